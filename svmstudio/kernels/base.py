@@ -1,0 +1,80 @@
+"""What every kernel can do."""
+
+import math
+from abc import ABC, abstractmethod
+from dataclasses import dataclass, replace
+from typing import ClassVar, Self
+
+import numpy as np
+
+from svmstudio.arrays import Floats
+from svmstudio.kernels.parameters import KernelError, Parameter, exact_text
+
+# Kernel values are made this many at a time: they stay in cache, and no m×m matrix ever exists.
+CHUNK = 1 << 15
+
+
+@dataclass(frozen=True)
+class Kernel(ABC):
+    """K(x, z) on points given as the rows of an array."""
+
+    name: ClassVar[str]
+    title: ClassVar[str]
+    parameters: ClassVar[tuple[Parameter, ...]] = ()
+    universal: ClassVar[bool] = False
+    """Whether it separates any distinct points, whatever their labels."""
+
+    def __post_init__(self) -> None:
+        for parameter, value in self.settings().items():
+            if fault := parameter.fault(value):
+                raise KernelError(f"In the {self.name} kernel, {fault}")
+
+    def __str__(self) -> str:
+        values = ", ".join(f"{p.name}={exact_text(value)}" for p, value in self.settings().items())
+        return f"{self.name}({values})" if values else self.name
+
+    def settings(self) -> dict[Parameter, float]:
+        """Each parameter with its value."""
+        return {parameter: getattr(self, parameter.name) for parameter in self.parameters}
+
+    def with_value(self, name: str, value: float) -> Self:
+        return replace(self, **{name: value})
+
+    @abstractmethod
+    def formula(self) -> str:
+        """The right-hand side of K(x, z) = …, with its numbers, as plain text."""
+
+    @abstractmethod
+    def describe(self) -> str:
+        """What a student should know about this kernel, as plain text."""
+
+    @abstractmethod
+    def matrix(self, left: Floats, right: Floats) -> Floats:
+        """K(left[i], right[j]). Fastest where `right` is the longer one."""
+
+    @abstractmethod
+    def diagonal(self, points: Floats) -> Floats:
+        """K(x, x) for each point."""
+
+    def features(self, points: Floats) -> Floats | None:
+        """Φ(x) as rows, where the feature space has finitely many dimensions."""
+        return None
+
+    @property
+    def reach(self) -> float:
+        """The distance past which K is below the rounding error of K(x, x)."""
+        return math.inf
+
+    def expand(self, centres: Floats, weights: Floats, points: Floats) -> Floats:
+        """Σⱼ weights[j] K(centres[j], x) at each of `points`."""
+        total = np.zeros(len(points))
+        points = np.asfortranarray(points)
+        step = max(1, CHUNK // max(1, len(points)))
+        for first in range(0, len(centres), step):
+            total += weights[first : first + step] @ self.matrix(centres[first : first + step], points)
+        return total
+
+    def expand_on_grid(self, centres: Floats, weights: Floats, xs: Floats, ys: Floats) -> Floats:
+        """`expand` at every (xs[j], ys[i]), indexed [i, j]."""
+        grid = np.array(np.meshgrid(xs, ys)).reshape(2, -1).T
+        return self.expand(centres, weights, grid).reshape(len(ys), len(xs))

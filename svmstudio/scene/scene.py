@@ -1,0 +1,97 @@
+"""Everything that a saved file holds, as one immutable value."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from svmstudio.arrays import Floats, frozen
+from svmstudio.errors import Refusal
+from svmstudio.solver import Model, Progress, Solution, as_points, train, unwatched
+
+NEGATIVE, POSITIVE = 0, 1
+
+
+@dataclass(frozen=True)
+class Bounds:
+    """A rectangle in the data's units."""
+
+    left: float
+    right: float
+    bottom: float
+    top: float
+
+    def __post_init__(self) -> None:
+        if not (0 < self.right - self.left < np.inf and 0 < self.top - self.bottom < np.inf):
+            raise Refusal("The view must have a finite width and height above 0.")
+
+
+@dataclass(frozen=True)
+class View:
+    """How a scene is shown. Changing it neither retrains nor enters the undo history."""
+
+    bounds: Bounds | None = None
+    """What must be visible; None fits the points."""
+    layers: frozenset[str] | None = None
+    """The names of the layers that are on; None means the default ones."""
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """How a generator drew the points, so that it can draw more from the same distribution."""
+
+    shape: str
+    size: int = 100
+    noise: float = 0.2
+    balance: float = 0.5
+    """The share of the positive class."""
+    seed: int = 0
+
+
+@dataclass(frozen=True, eq=False)
+class Scene:
+    """Labelled points with their model. Edit it with `dataclasses.replace`, which shares the arrays."""
+
+    points: Floats = field(default_factory=lambda: np.empty((0, 2)))
+    classes: NDArray[np.int8] = field(default_factory=lambda: np.empty(0, np.int8))
+    """Each point's index into `class_names`."""
+    model: Model = field(default_factory=Model)
+    view: View = field(default_factory=View)
+    class_names: tuple[str, ...] = ("−1", "+1")
+    axis_names: tuple[str, str] = ("x₁", "x₂")
+    title: str = ""
+    notes: str = ""
+    recipe: Recipe | None = None
+
+    def __post_init__(self) -> None:
+        # Read-only arrays come from another scene: they are checked already, and sharing them keeps undo small.
+        if not _is_frozen(self.points):
+            object.__setattr__(self, "points", as_points(self.points))
+        if len(self.class_names) != 2:
+            raise Refusal(f"A scene has two classes, not {len(self.class_names)}.")
+        if not _is_frozen(self.classes):
+            if not np.isin(self.classes, range(len(self.class_names))).all():
+                raise Refusal("A point's class must be 0 (negative) or 1 (positive).")
+            object.__setattr__(self, "classes", frozen(np.array(self.classes, np.int8)))
+        if self.classes.shape != (len(self.points),):
+            raise Refusal(f"There are {len(self.points)} points but {self.classes.size} classes.")
+
+    def __len__(self) -> int:
+        return len(self.points)
+
+    def __bool__(self) -> bool:
+        return True
+
+    @cached_property
+    def labels(self) -> NDArray[np.int8]:
+        """±1 for each point."""
+        return frozen(2 * self.classes - 1)
+
+    def solve(self, start: Solution | None = None, progress: Progress = unwatched) -> Solution:
+        """Train on this scene, warm from `start`. Raises `NoSolution` where there is no answer."""
+        return train(self.points, self.labels, self.model, start, progress)
+
+
+def _is_frozen(array: object) -> bool:
+    return isinstance(array, np.ndarray) and array.flags.owndata and not array.flags.writeable

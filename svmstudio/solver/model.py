@@ -1,0 +1,83 @@
+"""The settings that, with the points, decide the machine."""
+
+import math
+from dataclasses import dataclass, field
+from typing import Literal, Self, get_args
+
+import numpy as np
+
+from svmstudio.arrays import Floats
+from svmstudio.errors import Refusal
+from svmstudio.kernels import RBF, Kernel, Parameter
+
+Loss = Literal["hinge", "squared-hinge"]
+LOSSES: tuple[Loss, ...] = get_args(Loss)
+
+COST = Parameter(
+    "C",
+    "C",
+    "The price of slack. A large C punishes every point inside the margin; a small C buys a wider margin.",
+    slider=(1e-3, 1e6),
+    logarithmic=True,
+)
+
+
+@dataclass(frozen=True)
+class Scaling:
+    """The fixed shift and scale between the data's units and what the kernel sees."""
+
+    mean: tuple[float, float]
+    deviation: tuple[float, float]
+
+    def __post_init__(self) -> None:
+        if not all(map(math.isfinite, self.mean + self.deviation)) or min(self.deviation) <= 0:
+            raise Refusal("Standardizing needs a finite mean and a finite standard deviation above 0.")
+
+    @classmethod
+    def standardizing(cls, points: Floats) -> Self:
+        """Mean 0 and population standard deviation 1 for `points`; a constant column is only shifted."""
+        if not len(points):
+            return cls((0.0, 0.0), (1.0, 1.0))
+        with np.errstate(over="ignore", invalid="ignore"):
+            mean = points.mean(axis=0)
+            deviation = np.where(np.ptp(points, axis=0) > 0, points.std(axis=0), 1.0)
+        return cls(tuple(mean.tolist()), tuple(deviation.tolist()))
+
+    def apply(self, points: Floats) -> Floats:
+        return (points - self.mean) / self.deviation
+
+
+@dataclass(frozen=True)
+class Model:
+    kernel: Kernel = field(default_factory=RBF)
+    C: float = 1.0
+    """Finite, and kept while `hard_margin` is on, so that switching back restores it."""
+    hard_margin: bool = False
+    loss: Loss = "hinge"
+    offset: bool = True
+    scaling: Scaling | None = None
+
+    def __post_init__(self) -> None:
+        if fault := COST.fault(self.C):
+            raise Refusal(fault)
+        if self.loss not in LOSSES:
+            raise Refusal(f"Unknown loss {self.loss!r}. The losses are {' and '.join(LOSSES)}.")
+
+    @property
+    def cost(self) -> float:
+        """The C that is in force: infinite for a hard margin."""
+        return math.inf if self.hard_margin else self.C
+
+    @property
+    def quadratic(self) -> bool:
+        """Whether slack is paid for by its square."""
+        return self.loss == "squared-hinge" and not self.hard_margin
+
+    def with_cost(self, cost: float) -> "Model":
+        """This model with C = `cost`, where infinity means a hard margin."""
+        hard = cost == math.inf
+        return Model(self.kernel, self.C if hard else cost, hard, self.loss, self.offset, self.scaling)
+
+    def scaled(self, points: Floats) -> Floats:
+        """`points` as the kernel sees them."""
+        return self.scaling.apply(points) if self.scaling else points
