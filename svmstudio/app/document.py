@@ -1,0 +1,219 @@
+"""The open scene with its selection and undo history. Panels read it and ask it for edits."""
+
+from collections.abc import Callable
+from dataclasses import fields, replace
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import ArrayLike
+from PySide6.QtCore import QObject, Signal
+
+from svmstudio.app.history import History, Source, Step
+from svmstudio.app.lanes import Lane
+from svmstudio.app.notices import Notice, Remedy, describe_error
+from svmstudio.app.results import Results
+from svmstudio.arrays import Indices, frozen
+from svmstudio.errors import Refusal
+from svmstudio.scene import Scene, View
+
+NOTHING: Indices = frozen(np.empty(0, np.intp))
+UNTITLED = "Untitled"
+
+
+class Document(QObject):
+    scene_changed = Signal()
+    """The points or the model changed: by an edit, undo, redo or opening."""
+    view_changed = Signal()
+    reframed = Signal()
+    """The scene was replaced by one with a view of its own. Comes before `scene_changed`."""
+    selection_changed = Signal()
+    state_changed = Signal()
+    """The name, the path, `modified`, or what can be undone may have changed."""
+    notice_changed = Signal()
+
+    def __init__(self, scene: Scene, parent: QObject | None = None) -> None:
+        super().__init__(parent)
+        self.results = Results(self)
+        self.chores = Lane("chores", self)
+        """For work that no edit cancels, such as reading a file."""
+        self.notice: Notice | None = None
+        self._in_gesture = False
+        self._before_gesture: list[Step] | None = None
+        """Once the gesture has made its step: the redo steps that it displaced."""
+        self.open(scene)
+
+    @property
+    def scene(self) -> Scene:
+        return self._history.present.scene
+
+    @property
+    def selection(self) -> Indices:
+        """The selected points, in ascending order."""
+        return self._history.present.selection
+
+    @property
+    def name(self) -> str:
+        return self._history.present.source.name
+
+    @property
+    def path(self) -> Path | None:
+        """The scene file that Save writes to."""
+        return self._history.present.source.path
+
+    @property
+    def modified(self) -> bool:
+        return self._history.present.revision is not self._history.present.source.saved
+
+    @property
+    def undo_label(self) -> str | None:
+        return self._history.present.label if self._history.past else None
+
+    @property
+    def redo_label(self) -> str | None:
+        return self._history.future[-1].label if self._history.future else None
+
+    def open(self, scene: Scene, path: Path | None = None, name: str = "", modified: bool = False) -> None:
+        """Start afresh on `scene`, with no undo history."""
+        self.end_gesture()
+        revision = object()
+        name = name or (path.name if path else scene.title or UNTITLED)
+        source = Source(name, path, None if modified else revision)
+        self._history = History(Step(scene, NOTHING, source, revision))
+        self._announce(reframed=True)
+
+    def visit(self, label: str, scene: Scene) -> None:
+        """Switch to another scene as one undo step. Save will not write it over the file that was open."""
+        self.end_gesture()
+        revision = object()
+        # Unsaved work now lives in the undo history, so closing must still ask.
+        source = Source(scene.title or UNTITLED, None, None if self.modified else revision)
+        self._history.push(Step(scene, NOTHING, source, revision, label, reframes=True))
+        self._announce(reframed=True)
+
+    def mark_saved(self, path: Path) -> None:
+        step = self._history.present
+        step.source.name, step.source.path, step.source.saved = path.name, path, step.revision
+        self.state_changed.emit()
+
+    def edit(
+        self,
+        label: str,
+        change: Callable[[Scene], Scene],
+        selection: ArrayLike | None = None,
+        reframe: bool = False,
+    ) -> bool:
+        """Apply `change` as an undo step. A `Refusal` is shown in place, and gives False.
+
+        The selection is kept unless one is given or points go. With `reframe` the new scene's view is used.
+        """
+        old = self._history.present
+        try:
+            scene = change(old.scene)
+        except Refusal as refusal:
+            self.report(refusal)
+            return False
+        if _same_content(scene, old.scene):
+            return True
+        if selection is None:
+            chosen = old.selection if len(scene) >= len(old.scene) and not reframe else NOTHING
+        else:
+            chosen = _as_selection(selection)
+        if not reframe and scene.view is not old.scene.view:
+            scene = replace(scene, view=old.scene.view)
+        step = Step(scene, chosen, old.source, object(), label, reframe)
+        if self._before_gesture is not None:
+            step.reframes |= old.reframes
+            self._history.present = step
+        else:
+            self._before_gesture = self._history.future if self._in_gesture else None
+            self._history.push(step)
+        self._announce(reframe, reselected=chosen is not old.selection)
+        return True
+
+    def begin_gesture(self) -> None:
+        """Until `end_gesture`, all edits make one undo step."""
+        self.end_gesture()
+        self._in_gesture = True
+
+    def end_gesture(self) -> None:
+        history = self._history if self._before_gesture is not None else None
+        if history and _same_content(history.present.scene, history.past[-1].scene):
+            self.cancel_gesture()
+        self._in_gesture, self._before_gesture = False, None
+
+    def cancel_gesture(self) -> None:
+        """Take back what the gesture has done, and leave no trace of it."""
+        displaced, self._in_gesture, self._before_gesture = self._before_gesture, False, None
+        if displaced is not None:
+            self.undo()
+            self._history.future = displaced
+            self.state_changed.emit()
+
+    @property
+    def in_gesture(self) -> bool:
+        return self._in_gesture
+
+    def undo(self) -> None:
+        self.end_gesture()
+        if self._history.past:
+            self._travel(self._history.back, self._history.present.reframes)
+
+    def redo(self) -> None:
+        self.end_gesture()
+        if self._history.future:
+            self._travel(self._history.forward, self._history.future[-1].reframes)
+
+    def select(self, indices: ArrayLike) -> None:
+        chosen = _as_selection(indices)
+        if not np.array_equal(chosen, self.selection):
+            self._history.present.selection = chosen
+            self.selection_changed.emit()
+
+    def set_view(self, view: View) -> None:
+        if view != self.scene.view:
+            self._history.present.scene = replace(self.scene, view=view)
+            self.view_changed.emit()
+
+    def notify(self, text: str, *remedies: Remedy, problem: bool = False, sticky: bool = False) -> None:
+        """Show a message over the canvas until it is dismissed or, unless `sticky`, until the next edit."""
+        self.notice = Notice(text, remedies, problem, sticky)
+        self.notice_changed.emit()
+
+    def report(self, error: Exception) -> None:
+        self.notify(describe_error(error), problem=True)
+
+    def dismiss_notice(self) -> None:
+        self.notice = None
+        self.notice_changed.emit()
+
+    def close(self) -> None:
+        """Stop all background work."""
+        self.results.close()
+        self.chores.close()
+
+    def _travel(self, move: Callable[[], None], reframes: bool) -> None:
+        view = self.scene.view
+        move()
+        if not reframes:
+            self._history.present.scene = replace(self.scene, view=view)
+        self._announce(reframes)
+
+    def _announce(self, reframed: bool, reselected: bool = True) -> None:
+        if self.notice and not self.notice.sticky:
+            self.dismiss_notice()
+        if reframed:
+            self.reframed.emit()
+        self.results.request(self.scene, streaming=self._in_gesture)
+        self.scene_changed.emit()
+        if reselected:
+            self.selection_changed.emit()
+        self.state_changed.emit()
+
+
+def _as_selection(indices: ArrayLike) -> Indices:
+    return frozen(np.unique(np.asarray(indices, np.intp)))
+
+
+def _same_content(one: Scene, other: Scene) -> bool:
+    pairs = ((getattr(one, f.name), getattr(other, f.name)) for f in fields(Scene) if f.name != "view")
+    return all(a is b or (np.array_equal(a, b) if isinstance(a, np.ndarray) else a == b) for a, b in pairs)

@@ -1,0 +1,53 @@
+"""The undo history: whole scenes, which share their unchanged arrays."""
+
+from collections import deque
+from dataclasses import dataclass
+from pathlib import Path
+
+from svmstudio.arrays import Indices
+from svmstudio.scene import Scene
+
+UNDO_STEPS = 500
+
+
+@dataclass(eq=False)
+class Source:
+    """Where a run of steps came from, and which of them is on disk."""
+
+    name: str
+    path: Path | None = None
+    saved: object = None
+    """The `revision` that needs no saving."""
+
+
+@dataclass(eq=False)
+class Step:
+    scene: Scene
+    selection: Indices
+    source: Source
+    revision: object
+    """Stands for the points and the model; the view changes under the same revision."""
+    label: str = ""
+    """The edit that led here."""
+    reframes: bool = False
+    """Whether that edit brought its own view, so that undoing it brings the old view back."""
+
+
+class History:
+    def __init__(self, first: Step) -> None:
+        self.present = first
+        self.past: deque[Step] = deque(maxlen=UNDO_STEPS)
+        self.future: list[Step] = []
+
+    def push(self, step: Step) -> None:
+        self.past.append(self.present)
+        self.present = step
+        self.future = []
+
+    def back(self) -> None:
+        self.future.append(self.present)
+        self.present = self.past.pop()
+
+    def forward(self) -> None:
+        self.past.append(self.present)
+        self.present = self.future.pop()
