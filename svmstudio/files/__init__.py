@@ -1,0 +1,1 @@
+"""Scene files, data import and text export."""

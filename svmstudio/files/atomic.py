@@ -1,0 +1,41 @@
+"""Writes a file so that a failure leaves the old one whole."""
+
+import errno
+import os
+import stat
+from contextlib import suppress
+from pathlib import Path
+
+from svmstudio.errors import Refusal
+
+
+def write_atomically(path: str | os.PathLike[str], data: bytes) -> None:
+    """Write `data` beside `path`, then swap it in. A failure is a `Refusal` that says why."""
+    try:
+        if os.path.exists(path) and not os.path.isfile(path):
+            Path(path).write_bytes(data)  # A pipe or a device must not be replaced by a file.
+        else:
+            _swap_in(Path(os.path.realpath(path)), data)
+    except OSError as error:
+        reason = "its folder does not exist" if error.errno == errno.ENOENT else error.strerror or error
+        raise Refusal(f"Cannot write {path}: {reason}.") from error
+
+
+def _swap_in(target: Path, data: bytes) -> None:
+    old_mode = stat.S_IMODE(target.stat().st_mode) if target.exists() else None
+    # A rename would get round the file's own protection.
+    if old_mode is not None and not (old_mode & 0o222 and os.access(target, os.W_OK)):
+        raise PermissionError(errno.EACCES, "the file is read-only")
+    draft = target.with_name(f".svmstudio-{os.urandom(6).hex()}.tmp")
+    try:
+        with draft.open("xb") as file:
+            if old_mode is not None:
+                with suppress(OSError):  # Some memory sticks and network drives have no modes.
+                    draft.chmod(old_mode)
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+        os.replace(draft, target)
+    finally:
+        with suppress(OSError):
+            draft.unlink()

@@ -1,0 +1,40 @@
+"""The ready scenes in resources/examples, in the order of their file names."""
+
+from dataclasses import dataclass
+from functools import cache, cached_property
+from pathlib import Path
+
+from svmstudio.files.scene_file import SUFFIX, decode_scene
+from svmstudio.resource_files import RESOURCES
+from svmstudio.scene import Scene
+
+
+@dataclass(frozen=True)
+class Example:
+    path: Path
+
+    @property
+    def title(self) -> str:
+        return self._scene.title
+
+    @property
+    def notes(self) -> str:
+        """One line on what to try."""
+        return self._scene.notes
+
+    def load(self) -> Scene:
+        return self._scene
+
+    @cached_property
+    def _scene(self) -> Scene:
+        return decode_scene(self.path.read_bytes(), self.path.name)
+
+
+@cache
+def examples() -> tuple[Example, ...]:
+    return tuple(map(Example, sorted((RESOURCES / "examples").glob(f"*{SUFFIX}"))))
+
+
+def opening_scene() -> Scene:
+    """What the window shows when it is given nothing."""
+    return examples()[0].load()

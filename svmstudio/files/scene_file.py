@@ -1,0 +1,125 @@
+"""A scene as readable JSON, described in docs/scene-format.md."""
+
+import os
+import re
+from typing import Annotated, Any
+
+import msgspec
+import numpy as np
+
+from svmstudio.errors import Refusal
+from svmstudio.files.atomic import write_atomically
+from svmstudio.kernels import parse_kernel
+from svmstudio.scene import Bounds, Recipe, Scene, View
+from svmstudio.scene.generators import check_recipe
+from svmstudio.solver import MAX_POINTS, Loss, Model, Scaling
+
+SUFFIX = ".svmscene"
+FORMAT = "svmstudio scene"
+VERSION = 1
+# Ten times the size of the largest scene.
+MAX_SCENE_BYTES = 16_000_000
+
+
+class _Header(msgspec.Struct):
+    """What every version has, so that a newer file is named as one."""
+
+    format: str
+    version: Annotated[int, msgspec.Meta(ge=1)]
+
+
+class _Model(msgspec.Struct, forbid_unknown_fields=True):
+    kernel: str = "rbf"
+    C: float = 1.0
+    hard_margin: bool = False
+    loss: Loss = "hinge"
+    offset: bool = True
+    scaling: Scaling | None = None
+
+
+class _View(msgspec.Struct, forbid_unknown_fields=True):
+    bounds: Bounds | None = None
+    layers: list[str] | None = None
+
+
+class _File(_Header, kw_only=True, forbid_unknown_fields=True):
+    title: str = ""
+    notes: str = ""
+    axes: tuple[str, str] = Scene.axis_names
+    classes: tuple[str, ...] = Scene.class_names
+    model: _Model = msgspec.field(default_factory=_Model)
+    view: _View = msgspec.field(default_factory=_View)
+    recipe: Recipe | None = None
+    points: Annotated[list[tuple[float, float, int]], msgspec.Meta(max_length=MAX_POINTS)]
+
+
+def encode_scene(scene: Scene) -> bytes:
+    """One setting or one point to a line, with floats that read back bit for bit."""
+    model, layers = scene.model, scene.view.layers
+    file = _File(
+        FORMAT,
+        VERSION,
+        title=scene.title,
+        notes=scene.notes,
+        axes=scene.axis_names,
+        classes=scene.class_names,
+        model=_Model(str(model.kernel), model.C, model.hard_margin, model.loss, model.offset, model.scaling),
+        view=_View(scene.view.bounds, None if layers is None else sorted(layers)),
+        recipe=scene.recipe,
+        points=list(zip(*scene.points.T.tolist(), scene.classes.tolist(), strict=True)),
+    )
+    values = {name: _one_line(value) for name, value in msgspec.structs.asdict(file).items()}
+    if len(scene):
+        values["points"] = b"[\n    %s\n  ]" % values["points"][1:-1].replace(b"], ", b"],\n    ")
+    return b"{\n%s\n}\n" % b",\n".join(b'  "%s": %s' % (name.encode(), text) for name, text in values.items())
+
+
+def decode_scene(data: bytes, name: str = "This file") -> Scene:
+    """The scene in `data`. A refusal calls it `name`."""
+    if len(data) > MAX_SCENE_BYTES:
+        raise Refusal(f"{name} is too large for a scene, which holds at most {MAX_POINTS:,} points.")
+    try:
+        text = data.decode("utf-8-sig")
+        header = msgspec.json.decode(text, type=_Header)
+        if header.format != FORMAT:
+            raise Refusal(f"its format is {header.format[:40]!r}, not {FORMAT!r}")
+        if header.version <= VERSION:
+            return _as_scene(msgspec.json.decode(text, type=_File))
+    except (ValueError, RecursionError, msgspec.MsgspecError) as error:
+        raise Refusal(f"{name} is damaged, or is not a scene: {str(error).rstrip('.')}.") from None
+    raise Refusal(
+        f"{name} was saved by a newer svmstudio (format version {header.version}; "
+        f"this one reads up to {VERSION}). Update svmstudio to open it."
+    )
+
+
+def save_scene(scene: Scene, path: str | os.PathLike[str]) -> None:
+    write_atomically(path, encode_scene(scene))
+
+
+def looks_like_scene(data: bytes) -> bool:
+    """Whether `data` begins as a JSON object does, which no table does."""
+    return bool(re.match(rb'(\xef\xbb\xbf)?\s*\{\s*("|\}|$)', data))
+
+
+def _one_line(value: Any) -> bytes:
+    return msgspec.json.format(msgspec.json.encode(value, enc_hook=np.generic.item), indent=0)
+
+
+def _as_scene(file: _File) -> Scene:
+    if file.recipe:
+        check_recipe(file.recipe)
+    model, layers = file.model, file.view.layers
+    return Scene(
+        points=np.array([point[:2] for point in file.points]),
+        classes=np.array([point[2] for point in file.points]),
+        model=Model(
+            parse_kernel(model.kernel), model.C, model.hard_margin, model.loss, model.offset, model.scaling
+        ),
+        view=View(file.view.bounds, None if layers is None else frozenset(layers)),
+        class_names=file.classes,
+        axis_names=file.axes,
+        title=file.title,
+        notes=file.notes,
+        recipe=file.recipe,
+    )

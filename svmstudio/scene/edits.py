@@ -1,0 +1,73 @@
+"""Edits as pure functions from a scene to a scene. Arrays that do not change are shared."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from svmstudio.arrays import Indices
+from svmstudio.scene.scene import NEGATIVE, POSITIVE, Scene
+from svmstudio.solver import Scaling, as_points
+
+# Past this ratio of the two standard deviations, a kernel all but ignores the narrower coordinate.
+WILD_RATIO = 10.0
+
+
+def add_points(scene: Scene, points: ArrayLike, class_index: ArrayLike) -> Scene:
+    """Append one point or many, with one class for all or a class for each."""
+    added = as_points(np.atleast_2d(points))
+    classes = np.broadcast_to(class_index, len(added))
+    return replace(
+        scene, points=np.concatenate([scene.points, added]), classes=np.concatenate([scene.classes, classes])
+    )
+
+
+def move_points(scene: Scene, indices: ArrayLike, positions: ArrayLike) -> Scene:
+    points = scene.points.copy(order="F")
+    points[_rows(indices)] = np.reshape(positions, (-1, 2))
+    return replace(scene, points=points)
+
+
+def delete_points(scene: Scene, indices: ArrayLike) -> Scene:
+    rows = _rows(indices)
+    return replace(scene, points=np.delete(scene.points, rows, 0), classes=np.delete(scene.classes, rows))
+
+
+def set_classes(scene: Scene, indices: ArrayLike, class_index: ArrayLike) -> Scene:
+    classes = scene.classes.astype(int)
+    classes[_rows(indices)] = class_index
+    return replace(scene, classes=classes)
+
+
+def flip_points(scene: Scene, indices: ArrayLike) -> Scene:
+    return set_classes(scene, indices, NEGATIVE + POSITIVE - scene.classes[_rows(indices)])
+
+
+def clear_points(scene: Scene) -> Scene:
+    """No points, and none of the text that described them. The model, view and names stay."""
+    return replace(scene, points=scene.points[:0], classes=scene.classes[:0], title="", notes="", recipe=None)
+
+
+def with_model(scene: Scene, **changes: Any) -> Scene:
+    return replace(scene, model=replace(scene.model, **changes))
+
+
+def standardized(scene: Scene, on: bool) -> Scene:
+    """Fix the scaling from the points as they are now, or remove it."""
+    return with_model(scene, scaling=Scaling.standardizing(scene.points) if on else None)
+
+
+def scales_differ_wildly(scene: Scene) -> bool:
+    """Whether to offer Standardize: it is off, and one coordinate's spread dwarfs the other's."""
+    if scene.model.scaling or len(scene) < 2 or (scene.points == scene.points[0]).all(axis=0).any():
+        return False
+    with np.errstate(over="ignore", invalid="ignore"):
+        spread = scene.points.std(axis=0)
+        return bool(spread.max() > WILD_RATIO * spread.min())
+
+
+def _rows(indices: ArrayLike) -> Indices:
+    """Row numbers from one number, a sequence of them or a mask."""
+    given = np.atleast_1d(indices)
+    return np.flatnonzero(given) if given.dtype == bool else given.astype(np.intp)

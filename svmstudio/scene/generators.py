@@ -1,0 +1,122 @@
+"""Seeded data sets. Each shape is one distribution per class, about six units across."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+import numpy as np
+from numpy.typing import NDArray
+
+from svmstudio.arrays import Floats
+from svmstudio.errors import Refusal
+from svmstudio.scene.edits import standardized
+from svmstudio.scene.scene import NEGATIVE, POSITIVE, Recipe, Scene
+from svmstudio.solver import check_count
+
+Skeleton = Callable[[int, Floats], Floats]
+"""Noise-free places for the class of sign ±1, from rows of three uniform numbers in [0, 1)."""
+
+BLOB_AXIS = np.array([0.8, 0.6])
+
+
+@dataclass(frozen=True)
+class Shape:
+    """A class's distribution is its skeleton blurred by an isotropic Gaussian."""
+
+    title: str
+    skeleton: Skeleton
+    least_spread: float = 0.0
+    """The Gaussian's standard deviation at noise 0."""
+    spread_per_noise: float = 1.0
+    gap: float | None = None
+    """If given, no point lies nearer than this to the line across `BLOB_AXIS`, or on its wrong side."""
+
+    def spread(self, noise: float) -> float:
+        return self.least_spread + self.spread_per_noise * noise
+
+    def draw(self, class_index: int, count: int, noise: float, random: np.random.Generator) -> Floats:
+        """`count` independent points of one class. A larger count keeps the earlier points."""
+        sign = 2 * class_index - 1
+        for_place, for_blur = random.spawn(2)
+        points = self.skeleton(sign, for_place.random((count, 3)))
+        points = points + self.spread(noise) * for_blur.standard_normal((count, 2))
+        if self.gap is not None:
+            # Mirrored, not clipped, so that no points pile up on the edge of the gap.
+            trespass = np.maximum(0, self.gap - sign * (points @ BLOB_AXIS))
+            points += 2 * sign * trespass[:, None] * BLOB_AXIS
+        return points
+
+
+def _polar(radius: Floats | float, angle: Floats) -> Floats:
+    return np.column_stack([radius * np.cos(angle), radius * np.sin(angle)])
+
+
+def _blobs(distance: float) -> Skeleton:
+    return lambda sign, uniform: np.tile(sign * distance * BLOB_AXIS, (len(uniform), 1))
+
+
+def _xor(sign: int, uniform: Floats) -> Floats:
+    return np.where(uniform[:, :1] < 0.5, -1.2, 1.2) * [1, -sign]
+
+
+def _circles(sign: int, uniform: Floats) -> Floats:
+    return _polar(0.8 if sign > 0 else 2.0, math.tau * uniform[:, 0])
+
+
+def _moons(sign: int, uniform: Floats) -> Floats:
+    return -sign * (_polar(1.6, math.pi * uniform[:, 0]) - [0.8, 0.4])
+
+
+def _spirals(sign: int, uniform: Floats) -> Floats:
+    along = np.sqrt(0.02 + 0.98 * uniform[:, 0])  # The root spreads points evenly along the arm.
+    return sign * _polar(3 * along, 1.25 * math.tau * along)
+
+
+def _checkerboard(sign: int, uniform: Floats) -> Floats:
+    row, pair = np.divmod((8 * uniform[:, 0]).astype(int), 2)
+    column = 2 * pair + (row + (sign > 0)) % 2
+    return 1.4 * (np.column_stack([column, row]) + uniform[:, 1:] - 2)
+
+
+SHAPES: dict[str, Shape] = {
+    "separable": Shape("Separable blobs", _blobs(1.5), least_spread=0.4, gap=0.3),
+    "overlapping": Shape("Overlapping blobs", _blobs(1.0), least_spread=0.65),
+    "xor": Shape("XOR", _xor, least_spread=0.25),
+    "circles": Shape("Circles", _circles),
+    "moons": Shape("Moons", _moons, spread_per_noise=1.25),
+    "spirals": Shape("Spirals", _spirals, spread_per_noise=0.6),
+    "checkerboard": Shape("Checkerboard", _checkerboard, spread_per_noise=0.25),
+}
+
+
+def check_recipe(recipe: Recipe) -> None:
+    if recipe.shape not in SHAPES:
+        raise Refusal(f"Unknown shape {recipe.shape!r}. The shapes are {', '.join(SHAPES)}.")
+    if recipe.size < 2:
+        raise Refusal(f"A generated set needs at least 2 points, not {recipe.size}.")
+    check_count(recipe.size)
+    if not 0 <= recipe.noise < math.inf:
+        raise Refusal(f"The noise must be a finite number of at least 0, not {recipe.noise:g}.")
+    if not 0 <= recipe.balance <= 1:
+        raise Refusal(f"The share of the positive class must be from 0 to 1, not {recipe.balance:g}.")
+    if recipe.seed < 0:
+        raise Refusal(f"The seed must be at least 0, not {recipe.seed}.")
+
+
+def generate(recipe: Recipe) -> tuple[Floats, NDArray[np.int8]]:
+    """Points and their classes, in the share that the recipe asks for but with one of each at least."""
+    check_recipe(recipe)
+    positives = min(max(1, round(recipe.size * recipe.balance)), recipe.size - 1)
+    counts = {NEGATIVE: recipe.size - positives, POSITIVE: positives}
+    parts = [
+        SHAPES[recipe.shape].draw(index, count, recipe.noise, np.random.default_rng([recipe.seed, index]))
+        for index, count in counts.items()
+    ]
+    return np.concatenate(parts), np.repeat(list(counts), list(counts.values())).astype(np.int8)
+
+
+def generated(scene: Scene, recipe: Recipe) -> Scene:
+    """Fresh points under `scene`'s model and layers. The old points' names and notes go with them."""
+    points, classes = generate(recipe)
+    fresh = Scene(points, classes, scene.model, replace(scene.view, bounds=None), recipe=recipe)
+    return standardized(fresh, scene.model.scaling is not None)
