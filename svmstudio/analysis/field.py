@@ -1,0 +1,105 @@
+"""The decision function sampled over a view, finely enough for its curves to look exact."""
+
+import math
+from collections.abc import Callable
+
+import numpy as np
+
+from svmstudio.analysis.contours import Field
+from svmstudio.analysis.field_expansion import Expansion
+from svmstudio.analysis.field_refinement import nearest_index, refine
+from svmstudio.arrays import Floats
+from svmstudio.scene import Bounds
+from svmstudio.solver import Progress, Solution, one_blas_thread, unwatched
+
+LEVELS = (-1.0, 0.0, 1.0)
+CELL = 4.0
+"""In pixels. A chord this long strays a tenth of a pixel from a curve of radius 20."""
+STRAIGHT_CELL = 24.0
+MAX_NODES = 1_500_000
+CELLS_PER_REACH = 30  # A Gaussian's reach is 9σ, so this is about three cells to σ.
+CELLS_ACROSS_DATA = 60
+NEGLIGIBLE = 1e-13
+"""A value this near 0 is what is left of a kernel's tail, and has no sign worth drawing."""
+
+
+def grid_over(bounds: Bounds, size: tuple[float, float], cell: float = CELL, stride: int = 1) -> list[Floats]:
+    """The xs and ys of nodes `cell` pixels apart that overhang a view of `size` pixels on every side.
+
+    The number of cells each way is a multiple of `stride`.
+    """
+    cell = max(cell, math.sqrt(size[0] * size[1] / MAX_NODES))
+    ticks = []
+    for low, high, pixels in ((bounds.left, bounds.right, size[0]), (bounds.bottom, bounds.top, size[1])):
+        cells = stride * math.ceil((pixels / cell + 3) / stride)
+        ticks.append(low + (np.arange(cells + 1) - 1.5) * ((high - low) * (cell / pixels)))
+    return ticks
+
+
+def sample_function(
+    on_grid: Callable[[Floats, Floats], Floats], bounds: Bounds, size: tuple[float, float]
+) -> Field:
+    """Any smooth function over a view. Like `Solution.decision_on_grid`, it takes xs and ys."""
+    xs, ys = grid_over(bounds, size)
+    with one_blas_thread(), np.errstate(all="ignore"):
+        return Field(xs, ys, on_grid(xs, ys))
+
+
+def sample_field(
+    solution: Solution,
+    bounds: Bounds,
+    size: tuple[float, float],
+    everywhere: bool = False,
+    progress: Progress = unwatched,
+) -> Field:
+    """f over `bounds`, shown at `size` pixels.
+
+    It is exact beside the boundary and the margins. With `everywhere` it is also fit to be shown as shades.
+    """
+    model = solution.model
+    support = solution.support if solution.w_norm else solution.support[:0]
+    weights = solution.alpha[support] * solution.labels[support]
+    mean, deviation = (model.scaling.mean, model.scaling.deviation) if model.scaling else ((0, 0), (1, 1))
+    with one_blas_thread(), np.errstate(all="ignore"):
+        terms = Expansion(model.kernel, model.scaled(solution.points[support]), weights, progress)
+        pixel = np.array([bounds.right - bounds.left, bounds.top - bounds.bottom]) / size / deviation
+        if solution.w is not None or not len(support):
+            cell = CELL if everywhere else STRAIGHT_CELL
+        else:
+            narrowest = model.kernel.reach / pixel.max() / CELLS_PER_REACH
+            extent = (np.ptp(terms.centres, axis=0) / pixel).max() or math.inf
+            cell = float(np.clip(min(narrowest, extent / CELLS_ACROSS_DATA), 1, CELL))
+        stride = 1 if terms.factors_by_axis else 4 if everywhere else 8
+        xs, ys = grid_over(bounds, size, cell, stride)
+        seen_xs, seen_ys = (xs - mean[0]) / deviation[0], (ys - mean[1]) / deviation[1]
+        if terms.factors_by_axis:
+            values = terms.on_grid(seen_xs, seen_ys)
+        else:
+            values = _refined(terms, seen_xs, seen_ys, solution.b, stride)
+        values += solution.b
+        if model.kernel.reach < math.inf and abs(solution.b) < NEGLIGIBLE:
+            values[np.abs(values) < NEGLIGIBLE] = 0
+        field = Field(xs, ys, values)
+        if model.kernel.reach < 12 * max(seen_xs[1] - seen_xs[0], seen_ys[1] - seen_ys[0]):
+            _keep_peaks(field, solution.points[support], solution.decision[support], solution.b)
+    return field
+
+
+def _refined(terms: Expansion, xs: Floats, ys: Floats, b: float, stride: int) -> Floats:
+    probes = np.array(np.meshgrid(np.linspace(xs[0], xs[-1], 5), np.linspace(ys[0], ys[-1], 5)))
+    probed = terms.at(probes.reshape(2, -1).T)
+    # Single precision is used only where its rounding moves no curve by a tenth of a pixel.
+    seeds, extent, farthest = terms.centres, min(np.ptp(xs), np.ptp(ys)), np.abs(probes).max()
+    quiet = 3e-7 * np.linalg.norm(terms.weights) < 1e-4 * np.ptp(probed)
+    if quiet and 1e-12 < farthest < min(1e12, 100 * extent) and 1e-12 < terms.kernel.reach < 1e12:
+        terms = terms.in_single_precision()
+    return refine(terms.at, xs, ys, [level - b for level in LEVELS], seeds, stride)
+
+
+def _keep_peaks(field: Field, points: Floats, peaks: Floats, b: float) -> None:
+    """Give a bump that is thinner than a cell its full height at the nearest node."""
+    x, y = points.T
+    inside = (field.xs[0] <= x) & (x <= field.xs[-1]) & (field.ys[0] <= y) & (y <= field.ys[-1])
+    rows, columns = nearest_index(field.ys, y[inside]), nearest_index(field.xs, x[inside])
+    sampled, peaks = field.values[rows, columns], peaks[inside]
+    field.values[rows, columns] = np.where(np.abs(peaks - b) > np.abs(sampled - b), peaks, sampled)

@@ -1,0 +1,62 @@
+"""A light axis with round ticks and a name in plain text."""
+
+import html
+import math
+
+import pyqtgraph as pg
+from PySide6.QtGui import QFontMetricsF
+
+from svmstudio.figure.text import elided
+from svmstudio.figure.theme import Theme
+from svmstudio.figure.ticks import LONGEST_LABEL, Ticks, ticks_between
+
+TICK_LENGTH = 4
+
+
+class Axis(pg.AxisItem):
+    """Its thickness depends only on the theme and on having a name, so zooming never shifts the plot."""
+
+    def __init__(self, side: str, theme: Theme) -> None:
+        self._theme, self._name, self._ticks = theme, "", Ticks([], [])
+        self._shown_name: str | None = None
+        super().__init__(side)
+        self.enableAutoSIPrefix(False)
+        self.setStyle(tickLength=TICK_LENGTH, tickAlpha=255, maxTickLevel=0, hideOverlappingLabels=30)
+        self.setCacheMode(self.CacheMode.DeviceCoordinateCache)
+        self.geometryChanged.connect(self._place_ticks)
+
+    def describe(self, theme: Theme, name: str) -> None:
+        self._theme, self._name, self._shown_name = theme, name, None
+        self.setPen(pg.mkPen(theme.faint, width=theme.hairline_width))
+        self.setTextPen(theme.muted)
+        self.setTickFont(theme.font(theme.tick_size))
+        self.label.setFont(theme.font())
+        ticks = QFontMetricsF(theme.font(theme.tick_size))
+        beside = 2 * TICK_LENGTH + (1.25 * QFontMetricsF(theme.font()).height() if name else 0)
+        if self.orientation == "left":
+            self.setWidth(math.ceil(ticks.horizontalAdvance(LONGEST_LABEL) + beside))
+        else:
+            self.setHeight(math.ceil(ticks.height() + beside))
+        self._place_ticks()
+
+    def setRange(self, mn: float, mx: float) -> None:
+        super().setRange(mn, mx)
+        self._place_ticks()
+
+    def tickValues(self, minVal: float, maxVal: float, size: float) -> list[tuple[float, list[float]]]:
+        return super().tickValues(minVal, maxVal, size) if self.logMode else [(1.0, self._ticks.values)]
+
+    def tickStrings(self, values: list[float], scale: float, spacing: float) -> list[str]:
+        return super().tickStrings(values, scale, spacing) if self.logMode else self._ticks.labels
+
+    def _place_ticks(self) -> None:
+        upright, (low, high) = self.orientation == "left", sorted(self.range)
+        length = max(1.0, self.size().height() if upright else self.size().width())
+        spacing = min(self._theme.tick_size * (4 if upright else 5), length / 3)
+        if high > low:
+            self._ticks = ticks_between(low, high, (high - low) * (spacing / length))
+        note, font = "" if self.logMode else self._ticks.note, self._theme.font()
+        name = elided(self._name, font, length - QFontMetricsF(font).horizontalAdvance(note)) + note
+        if name != self._shown_name:
+            self._shown_name = name
+            self.setLabel(html.escape(name) or None, color=self._theme.ink)

@@ -1,0 +1,58 @@
+"""Everything that a layer may draw from."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+from PySide6.QtGui import QPainter
+
+from svmstudio.analysis.contours import Field
+from svmstudio.arrays import Floats, Indices, Mask
+from svmstudio.figure.frame import Frame
+from svmstudio.figure.theme import Theme
+from svmstudio.scene import Scene
+from svmstudio.solver import Progress, Solution, unwatched
+
+
+@dataclass(frozen=True, eq=False)
+class Drawing:
+    """It holds no widget and never changes, so any thread may paint it."""
+
+    frame: Frame
+    theme: Theme
+    layers: frozenset[str]
+    scene: Scene
+    solution: Solution | None = None
+    """During an edit it is that of an earlier scene."""
+    field: Field | None = None
+    """The solution's f over the frame. Only the layers of the backdrop have it."""
+    loo_errors: Mask | None = None
+    vector: bool = False
+    """Whether shapes must be drawn as true outlines, for export, instead of in the quickest way."""
+    progress: Progress = unwatched
+
+    @cached_property
+    def pixels(self) -> Floats:
+        """Where the scene's points are."""
+        return self.frame.to_pixels(self.scene.points)
+
+    def per_point(self, values: NDArray) -> NDArray:
+        """`values`, one for each point of the solution, for each point of the scene; 0 for a new point."""
+        if len(values) == len(self.scene):
+            return values
+        index, found = self._matches
+        return values[index] * found
+
+    @cached_property
+    def _matches(self) -> tuple[Indices, Mask]:
+        assert self.solution is not None
+        solved, shown = (p[:, 0] + 1j * p[:, 1] for p in (self.solution.points, self.scene.points))
+        order = np.argsort(solved)
+        index = order[np.searchsorted(solved[order], shown).clip(max=len(solved) - 1)]
+        return index, solved[index] == shown
+
+
+Paint = Callable[[QPainter, Drawing], None]
+"""Draws one layer or overlay. The painter is antialiased and works in the frame's pixels."""

@@ -1,0 +1,92 @@
+"""The layers that show f over the plane. They make up the backdrop, which a worker paints."""
+
+from functools import lru_cache
+
+import numpy as np
+from numpy.typing import NDArray
+from PySide6.QtCore import QPointF
+from PySide6.QtGui import QPainter
+
+from svmstudio.analysis.contours import Curves, Field
+from svmstudio.arrays import Floats
+from svmstudio.figure.drawing import Drawing
+from svmstudio.figure.strokes import Line, fill_zones, shade, stroke
+from svmstudio.figure.text import paint_tag, tag_rect
+from svmstudio.figure.theme import Theme, tint
+
+BAND_OPACITY = 0.08
+MARGINS = ((-1.0, "−1"), (1.0, "+1"))
+
+
+def boundary_line(theme: Theme) -> Line:
+    return Line(theme.ink, theme.boundary_width)
+
+
+def margin_line(theme: Theme, class_index: int) -> Line:
+    return Line(theme.class_inks[class_index], theme.line_width, dashed=True)
+
+
+def paint_regions(painter: QPainter, drawing: Drawing) -> None:
+    if drawing.field is None or "field" in drawing.layers:
+        return
+    theme, edge = drawing.theme, 1 if "band" in drawing.layers else 0
+    negative, positive = map(tint, theme.classes, theme.region_opacities)
+    fill_zones(painter, drawing, drawing.field, [(-np.inf, -edge, negative), (edge, np.inf, positive)])
+
+
+def paint_band(painter: QPainter, drawing: Drawing) -> None:
+    if drawing.field is None:
+        return
+    theme = drawing.theme
+    if "regions" in drawing.layers and "field" not in drawing.layers:
+        negative, positive = map(tint, theme.classes, theme.band_opacities)
+        fill_zones(painter, drawing, drawing.field, [(-1, 0, negative), (0, 1, positive)])
+    else:
+        fill_zones(painter, drawing, drawing.field, [(-1, 1, tint(theme.muted, BAND_OPACITY))])
+
+
+def paint_graded(painter: QPainter, drawing: Drawing) -> None:
+    if field := drawing.field:
+        # The scale is fixed, so that one shade means one value of f in every picture.
+        squashed = np.where(np.isfinite(field.values), (1 + np.tanh(field.values / 2.5)) / 2, np.nan)
+        shade(painter, drawing, Field(field.xs, field.ys, squashed), _palette(drawing.theme))
+
+
+@lru_cache(maxsize=8)
+def _palette(theme: Theme) -> NDArray[np.uint32]:
+    ramp = np.linspace(-1, 1, 255).tolist()
+    colours = [tint(theme.classes[t > 0], abs(t) * theme.field_opacities[t > 0]) for t in ramp]
+    return np.array([colour.rgba() for colour in colours], np.uint32)
+
+
+def paint_boundary(painter: QPainter, drawing: Drawing) -> None:
+    if drawing.field:
+        stroke(painter, drawing, drawing.field.curves(0), boundary_line(drawing.theme))
+
+
+def paint_margins(painter: QPainter, drawing: Drawing) -> None:
+    if drawing.field is None or drawing.solution is None:
+        return
+    theme, font = drawing.theme, drawing.theme.font(drawing.theme.tick_size, bold=True)
+    margins = [drawing.field.curves(level) for level, _ in MARGINS]
+    for class_index, curves in enumerate(margins):
+        stroke(painter, drawing, curves, margin_line(theme, class_index))
+    points = drawing.solution.points
+    taken = drawing.frame.to_pixels(points[:: 1 + len(points) // 300])
+    for (_, text), curves, colour in zip(MARGINS, margins, theme.class_inks, strict=True):
+        if (place := _label_place(drawing, curves, taken)) is not None:
+            paint_tag(painter, theme, tag_rect(text, font, QPointF(*place)), text, font, colour)
+            taken = np.vstack([taken, place])
+
+
+def _label_place(drawing: Drawing, curves: Curves, taken: Floats) -> Floats | None:
+    """The highest point of `curves` that is clear of the `taken` pixels, or else the clearest."""
+    room = 2.2 * drawing.theme.tick_size
+    pixels = drawing.frame.to_pixels(curves.points)
+    pixels = pixels[drawing.frame.holds(pixels, room)]
+    if not len(pixels):
+        return None
+    # The slant settles ties along a level line, where the label would jump about.
+    pixels = pixels[np.argsort(pixels[:, 1] - 0.2 * pixels[:, 0])][:: 1 + len(pixels) // 48]
+    clearance = ((pixels[:, :1] - taken[:, 0]) ** 2 + (pixels[:, 1:] - taken[:, 1]) ** 2).min(axis=1)
+    return pixels[np.minimum(clearance, room**2).argmax()]

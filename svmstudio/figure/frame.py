@@ -1,0 +1,117 @@
+"""Which part of the plane is on show, and how it maps to pixels."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from svmstudio.arrays import Floats, Mask
+from svmstudio.scene import Bounds
+from svmstudio.solver import Scaling
+
+MAX_ASPECT = 10
+"""Ranges that differ by more than this are scaled apart."""
+PADDING = 0.09
+FARTHEST = 1e300
+# A view keeps enough digits for every pixel to have coordinates of its own.
+NARROWEST, NARROWEST_SHARE = 1e-290, 1e-11
+OFF_SCREEN = 1e7
+"""In pixels. Qt's painter needs coordinates that fit an integer."""
+
+
+def _bounds_around(centre: Floats, extent: Floats) -> Bounds:
+    centre = np.clip(centre, -FARTHEST, FARTHEST)
+    half = np.clip(extent, _narrowest(centre), FARTHEST) / 2
+    (left, bottom), (right, top) = (centre - half).tolist(), (centre + half).tolist()
+    return Bounds(left, right, bottom, top)
+
+
+def _narrowest(centre: Floats) -> Floats:
+    return np.maximum(NARROWEST, NARROWEST_SHARE * np.abs(centre))
+
+
+def _units(scaling: Scaling | None) -> Floats:
+    return np.array(scaling.deviation if scaling else (1.0, 1.0))
+
+
+@np.errstate(over="ignore")
+def bounds_of(points: Floats, scaling: Scaling | None = None) -> Bounds:
+    """A view of all `points`, with some room around them."""
+    if not len(points):
+        return Bounds(-3, 3, -3, 3)
+    points, units = np.clip(points, -FARTHEST, FARTHEST), _units(scaling)
+    low, high = points.min(axis=0), points.max(axis=0)
+    extent = (high - low) / units
+    # A few clicks that happen to line up say nothing about the axes' ranges.
+    if len(points) < 4 or not extent.all():
+        extent = np.maximum(extent, extent.max() / 2 or 5.0)
+    return _bounds_around((low + high) / 2, extent * units * (1 + 2 * PADDING))
+
+
+@dataclass(frozen=True)
+class Frame:
+    """`bounds` shown on `width` × `height` pixels. Pixels count from the top left corner."""
+
+    bounds: Bounds
+    width: float
+    height: float
+
+    @classmethod
+    def showing(cls, wanted: Bounds, width: float, height: float, scaling: Scaling | None = None) -> Self:
+        """The least view that holds `wanted` at one scale for both axes, as the model sees them."""
+        frame, units = cls(wanted, width, height), _units(scaling)
+        with np.errstate(all="ignore"):
+            extent, pixel = frame.extent / units, frame.pixel_size / units
+            if not extent.max() <= MAX_ASPECT * extent.min():
+                needed = frame.extent
+            elif pixel.max() > pixel.min() * (1 + 1e-9):
+                needed = pixel.max() * units * frame.size
+            else:
+                needed = frame.extent
+        if (needed == frame.extent).all() and (needed >= _narrowest(frame.centre) / 2).all():
+            return frame
+        return cls(_bounds_around(frame.centre, needed), width, height)
+
+    @property
+    def size(self) -> tuple[float, float]:
+        return self.width, self.height
+
+    @cached_property
+    def extent(self) -> Floats:
+        return np.array([self.bounds.right - self.bounds.left, self.bounds.top - self.bounds.bottom], float)
+
+    @property
+    def centre(self) -> Floats:
+        return np.array([self.bounds.left, self.bounds.bottom]) + self.extent / 2
+
+    @cached_property
+    def pixel_size(self) -> Floats:
+        """A pixel's width and height in the data's units."""
+        return self.extent / self.size
+
+    @np.errstate(over="ignore")
+    def to_pixels(self, points: Floats) -> Floats:
+        pixels = np.empty(points.shape, order="F")
+        pixels[:, 0] = (points[:, 0] - self.bounds.left) / self.pixel_size[0]
+        pixels[:, 1] = (self.bounds.top - points[:, 1]) / self.pixel_size[1]
+        return pixels.clip(-OFF_SCREEN, OFF_SCREEN, out=pixels)
+
+    def to_data(self, pixels: ArrayLike) -> Floats:
+        return np.multiply(pixels, self.pixel_size * (1, -1)) + np.array([self.bounds.left, self.bounds.top])
+
+    def holds(self, pixels: Floats, inset: float = 0) -> Mask:
+        x, y = pixels.T
+        return (x >= inset) & (x <= self.width - inset) & (y >= inset) & (y <= self.height - inset)
+
+    def panned(self, right: float, down: float) -> Bounds:
+        """The bounds after the content has moved by so many pixels."""
+        return _bounds_around(self.centre + self.pixel_size * (-right, down), self.extent)
+
+    @np.errstate(over="ignore")
+    def zoomed(self, factor: float, anchor: Floats) -> Bounds:
+        """The bounds after magnifying by `factor`, as far as digits last, with the point `anchor` held still."""
+        most = max(1.0, (self.extent / _narrowest(self.centre)).min())
+        factor = min(max(factor, self.extent.max() / FARTHEST), most)
+        return _bounds_around(anchor + (self.centre - anchor) / factor, self.extent / factor)

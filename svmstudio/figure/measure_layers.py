@@ -1,0 +1,118 @@
+"""The layers that measure: the grid, slack, w and the margin's width."""
+
+import numpy as np
+from PySide6.QtCore import QPointF
+from PySide6.QtGui import QColor, QPainter, QPainterPath
+
+from svmstudio.analysis.contours import Curves
+from svmstudio.arrays import Floats
+from svmstudio.figure.drawing import Drawing
+from svmstudio.figure.frame import Frame
+from svmstudio.figure.strokes import Line, stroke
+from svmstudio.figure.text import number, paint_tag, tag_rect
+from svmstudio.figure.theme import Theme
+from svmstudio.figure.ticks import multiples, round_step
+from svmstudio.solver import Solution
+
+GRID_PIXELS = 18
+
+
+def grid_step(frame: Frame) -> Floats:
+    """The grid's round spacing along each axis, in the data's units."""
+    return np.array([round_step(GRID_PIXELS * pixel) for pixel in frame.pixel_size])
+
+
+def paint_grid(painter: QPainter, drawing: Drawing) -> None:
+    view, (across, up) = drawing.frame.bounds, grid_step(drawing.frame)
+    lines = [(x, view.bottom, x, view.top) for x in multiples(across, view.left, view.right)]
+    lines += [(view.left, y, view.right, y) for y in multiples(up, view.bottom, view.top)]
+    line = Line(drawing.theme.muted, drawing.theme.hairline_width, opacity=0.16)
+    stroke(painter, drawing, Curves.segments(*np.hsplit(np.reshape(lines, (-1, 4)), 2)), line)
+
+
+def slack_line(theme: Theme, class_index: int) -> Line:
+    return Line(theme.class_inks[class_index], theme.line_width, opacity=0.6)
+
+
+def _rise(solution: Solution) -> Floats | None:
+    """For a linear machine, the step along w that raises f by 1, in the data's units."""
+    if solution.w is None or not solution.w_norm:
+        return None
+    scaling = solution.model.scaling
+    return solution.w / solution.w_norm / solution.w_norm * (scaling.deviation if scaling else 1)
+
+
+def paint_slack(painter: QPainter, drawing: Drawing) -> None:
+    solution, frame = drawing.solution, drawing.frame
+    if solution is None or drawing.field is None:
+        return
+    for class_index, label in enumerate((-1, 1)):
+        short = (solution.slack > 0) & (solution.labels == label)
+        starts = solution.points[short]
+        if (rise := _rise(solution)) is not None:
+            ends = starts + label * solution.slack[short, None] * rise
+        elif len(margin := drawing.field.curves(label)):
+            from scipy.spatial import KDTree
+
+            starts = starts[frame.holds(frame.to_pixels(starts))]
+            ends = margin.points[KDTree(frame.to_pixels(margin.points)).query(frame.to_pixels(starts))[1]]
+        else:
+            continue
+        stroke(painter, drawing, _within(frame, starts, ends), slack_line(drawing.theme, class_index))
+
+
+@np.errstate(all="ignore")
+def _within(frame: Frame, starts: Floats, ends: Floats) -> Curves:
+    """The parts of these segments that are in view. Zoomed in, their ends are too far away to draw from."""
+    steps, low = ends - starts, frame.centre - frame.extent / 2
+    crossings = np.array([(low - starts) / steps, (low + frame.extent - starts) / steps])
+    enter = np.fmax.reduce(crossings.min(axis=0), axis=1, initial=0)[:, None]
+    leave = np.fmin.reduce(crossings.max(axis=0), axis=1, initial=1)[:, None]
+    seen = (enter < leave).ravel()
+    return Curves.segments((starts + enter * steps)[seen], (starts + leave * steps)[seen])
+
+
+def paint_w(painter: QPainter, drawing: Drawing) -> None:
+    solution, frame, theme = drawing.solution, drawing.frame, drawing.theme
+    if solution is None or drawing.field is None or (rise := _rise(solution)) is None:
+        return
+    boundary = frame.to_pixels(drawing.field.curves(0).points)
+    if len(boundary) < 2:
+        return
+    ends = boundary[np.argsort(boundary[:, np.ptp(boundary, axis=0).argmax()])[[0, -1]]]
+    foot, middle = (ends[0] + share * (ends[1] - ends[0]) for share in (0.3, 0.7))
+    half_width = rise / frame.pixel_size * (1, -1)
+    length = np.hypot(*half_width)
+    if not 0 < length < np.inf:
+        return
+    direction, size = half_width / length, theme.text_size
+
+    _arrow(painter, theme, foot, direction, 5.5 * size, theme.boundary_width)
+    font = theme.font(size + 2, bold=True)
+    font.setItalic(True)
+    paint_tag(
+        painter, theme, tag_rect("w", font, QPointF(*foot + 6.6 * size * direction)), "w", font, theme.ink
+    )
+
+    for side in (direction, -direction):
+        _arrow(painter, theme, middle, side, min(length, frame.width + frame.height), theme.line_width)
+    text, font = f"2/‖w‖ = {number(2 / solution.w_norm)}", theme.font()
+    rect = tag_rect(text, font, QPointF())
+    clearance = np.abs(direction) @ (rect.width(), rect.height()) / 2 + 4
+    place = middle if length > clearance + size else middle - (length + clearance) * direction
+    half = np.array([rect.width(), rect.height()]) / 2
+    rect.moveCenter(QPointF(*np.clip(place, half, frame.size - half)))
+    paint_tag(painter, theme, rect, text, font, theme.ink)
+
+
+def _arrow(
+    painter: QPainter, theme: Theme, tail: Floats, direction: Floats, length: float, width: float
+) -> None:
+    head = min(4 + 3 * width, length)
+    tip, neck = tail + length * direction, tail + (length - head) * direction
+    barb = 0.4 * head * np.array([direction[1], -direction[0]])
+    painter.setPen(Line(theme.ink, width).pen())
+    painter.drawLine(QPointF(*tail), QPointF(*neck))
+    path = QPainterPath()
+    path.addPolygon([QPointF(*corner) for corner in (tip, neck + barb, neck - barb, tip)])
+    painter.fillPath(path, QColor(theme.ink))

@@ -1,0 +1,97 @@
+"""The pyqtgraph item that paints a drawing inside the canvas's axes."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import pyqtgraph as pg
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QColor, QPainter
+
+from svmstudio.figure.backdrop import Backdrop, field_for
+from svmstudio.figure.drawing import Drawing, Paint
+from svmstudio.figure.layers import paint_backdrop, paint_marks
+from svmstudio.figure.pointer import Pointer
+from svmstudio.figure.recording import Step
+from svmstudio.solver import Progress
+
+STALE_OPACITY = 0.35
+LEAST_EXPORT_DETAIL = 2.0
+
+
+class Picture(pg.GraphicsObject):
+    """It works in pixels, so that coordinates of any size keep their digits."""
+
+    def __init__(self, view: pg.ViewBox, drawing: Drawing) -> None:
+        super().__init__()
+        self.drawing = drawing
+        self.backdrop: Backdrop | None = None
+        self.overlays: dict[str, Paint] = {}
+        self.pointer = Pointer()
+        self.stale = False
+        self._area = QRectF()
+        self.setParentItem(view)
+        self.setZValue(-1000)
+
+    def change(self, **changes: object) -> None:
+        self.drawing = replace(self.drawing, **changes)  # type: ignore[arg-type]
+        if "frame" in changes:
+            self.prepareGeometryChange()
+            self._area = QRectF(0, 0, *self.drawing.frame.size)
+        self.update()
+
+    def boundingRect(self) -> QRectF:
+        return self._area
+
+    def paint(self, painter: QPainter, *_: object) -> None:
+        drawing = self.drawing
+        painter.setClipRect(self._area, Qt.ClipOperation.IntersectClip)
+        if self._exportOpts:
+            self._exportOpts["recorder"].add(_exported(drawing, tuple(self.overlays.values())))
+            return
+        if self.backdrop:
+            painter.setOpacity(STALE_OPACITY if self.stale else 1)
+            self.backdrop.paint(painter, drawing.frame)
+            painter.setOpacity(1)
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        _paint_overlays(painter, drawing, tuple(self.overlays.values()))
+        self.pointer.paint_halos(painter, drawing)
+        paint_marks(painter, drawing)
+        self.pointer.paint_tools(painter, drawing)
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+        _paint_border(painter, drawing)
+
+
+def _exported(shown: Drawing, overlays: Sequence[Paint]) -> Step:
+    """The step that draws `shown` as vectors, with a field of its own at the output's resolution."""
+
+    def step(painter: QPainter, progress: Progress) -> None:
+        nonlocal shown
+        if shown.solution and shown.field is None:
+            detail = max(LEAST_EXPORT_DETAIL, painter.transform().m11())
+            shown = replace(
+                shown, field=field_for(shown.solution, shown.frame, shown.layers, detail, progress)
+            )
+        drawing = replace(shown, vector=True, progress=progress)
+        paint_backdrop(painter, drawing)
+        _paint_overlays(painter, drawing, overlays)
+        paint_marks(painter, drawing)
+        _paint_border(painter, drawing)
+
+    return step
+
+
+def _paint_overlays(painter: QPainter, drawing: Drawing, overlays: Sequence[Paint]) -> None:
+    for overlay in overlays:
+        painter.save()
+        try:
+            overlay(painter, drawing)
+        finally:
+            painter.restore()
+
+
+def _paint_border(painter: QPainter, drawing: Drawing) -> None:
+    """The two sides that have no axis."""
+    width, height = drawing.frame.size
+    line, colour = drawing.theme.hairline_width, QColor(drawing.theme.faint)
+    painter.fillRect(QRectF(0, 0, width, line), colour)
+    painter.fillRect(QRectF(width - line, 0, line, height), colour)

@@ -1,0 +1,101 @@
+"""The layers that mark single points. They follow the scene at once, even ahead of its solution."""
+
+from collections.abc import Callable
+
+import numpy as np
+from numpy.typing import NDArray
+from PySide6.QtGui import QPainter
+
+from svmstudio.arrays import Floats, Mask
+from svmstudio.figure.drawing import Drawing
+from svmstudio.figure.markers import Glyph, class_glyph, stamp
+from svmstudio.figure.theme import Theme
+
+SCALES_BY_ALPHA = (0.55, 0.75, 0.9, 1.04, 1.17, 1.29, 1.4, 1.5)
+"""The first is for α = 0; over the rest, a marker's area grows evenly with α."""
+# (Pixels of the view for each point in it, marker scale.)
+CROWDING = ((1500, 1.0), (600, 0.82), (220, 0.66), (60, 0.5), (0, 0.38))
+
+
+def marker_scale(drawing: Drawing) -> float:
+    """Markers shrink as the view fills up, so that the curves stay readable."""
+    frame = drawing.frame
+    room = frame.width * frame.height / max(1, np.count_nonzero(frame.holds(drawing.pixels)))
+    room *= (Theme.marker_radius / drawing.theme.marker_radius) ** 2
+    return next(scale for least, scale in CROWDING if room >= least)
+
+
+def support_ring(theme: Theme, scale: float = 1.0) -> Glyph:
+    width = theme.line_width * max(scale, 0.75) if scale < 1 else theme.line_width
+    return Glyph("circle", 1.78 * theme.marker_radius * scale, None, theme.ink, width)
+
+
+def outlier_ring(theme: Theme, scale: float = 1.0) -> Glyph:
+    width = 1.1 * theme.hairline_width * min(scale + 0.1, 1)
+    return Glyph("diamond", 2.1 * theme.marker_radius * scale, None, theme.muted, width)
+
+
+def loo_badge(theme: Theme, scale: float = 1.0) -> Glyph:
+    scale = min(max(scale, 0.7), 1)
+    return Glyph(
+        "badge", 0.9 * theme.marker_radius * scale, theme.badge, theme.ink, theme.hairline_width * scale
+    )
+
+
+def _sizes(drawing: Drawing) -> tuple[list[float], NDArray[np.intp]]:
+    """The marker scales in use, and each point's index into them."""
+    scale = marker_scale(drawing)
+    if "alpha" not in drawing.layers or drawing.solution is None:
+        return [scale], np.zeros(len(drawing.scene), np.intp)
+    alpha = drawing.solution.alpha
+    steps = np.ceil(alpha / (alpha.max() or 1) * (len(SCALES_BY_ALPHA) - 1)).astype(np.intp)
+    return [scale * factor for factor in SCALES_BY_ALPHA], drawing.per_point(steps)
+
+
+def paint_points(painter: QPainter, drawing: Drawing) -> None:
+    scales, steps = _sizes(drawing)
+    classes = range(len(drawing.scene.class_names))
+    glyphs = tuple(class_glyph(index, drawing.theme, scale) for scale in scales for index in classes)
+    stamp(painter, drawing, drawing.pixels, glyphs, steps * len(classes) + drawing.scene.classes)
+
+
+def _mark(
+    painter: QPainter,
+    drawing: Drawing,
+    marked: Mask,
+    glyph_at: Callable[[Theme, float], Glyph],
+    shift: Floats | float = 0,
+) -> None:
+    chosen = np.flatnonzero(drawing.per_point(marked))
+    if len(chosen):
+        scales, steps = _sizes(drawing)
+        glyphs = tuple(glyph_at(drawing.theme, scale) for scale in scales)
+        pixels = drawing.pixels[chosen] + np.array(scales)[steps[chosen], None] * shift
+        stamp(painter, drawing, pixels, glyphs, steps[chosen])
+
+
+def paint_support(painter: QPainter, drawing: Drawing) -> None:
+    if solution := drawing.solution:
+        ringed = solution.alpha > 0
+        _mark(
+            painter,
+            drawing,
+            ringed & ~solution.outliers if "outliers" in drawing.layers else ringed,
+            support_ring,
+        )
+
+
+def paint_outliers(painter: QPainter, drawing: Drawing) -> None:
+    if drawing.solution:
+        _mark(painter, drawing, drawing.solution.outliers, outlier_ring)
+
+
+def paint_loo(painter: QPainter, drawing: Drawing) -> None:
+    if drawing.solution and drawing.loo_errors is not None:
+        _mark(
+            painter,
+            drawing,
+            drawing.loo_errors,
+            loo_badge,
+            drawing.theme.marker_radius * np.array([1.6, -1.6]),
+        )

@@ -1,0 +1,65 @@
+"""Every colour, line width and type size of a figure, as one value."""
+
+from dataclasses import dataclass, replace
+
+from PySide6.QtGui import QColor, QFont
+
+
+@dataclass(frozen=True)
+class Theme:
+    """Colours are "#rrggbb", sizes are in pixels, and each pair is (negative class, positive class)."""
+
+    paper: str = "#ffffff"
+    ink: str = "#1c2430"
+    muted: str = "#5c6675"
+    faint: str = "#ccd2da"
+    selection: str = "#f2b600"
+    badge: str = "#ffd83d"
+    classes: tuple[str, ...] = ("#d55e00", "#0072b2")
+    marker_fills: tuple[str, ...] = classes
+    marker_edges: tuple[str, ...] = ("#ffffff", "#ffffff")
+    class_inks: tuple[str, ...] = ("#b04a00", "#005f96")
+    """For the margins and their labels: dark enough to read on the class's own region."""
+    region_opacities: tuple[float, ...] = (0.17, 0.17)
+    band_opacities: tuple[float, ...] = (0.06, 0.06)
+    field_opacities: tuple[float, ...] = (0.55, 0.55)
+
+    text_size: int = 13
+    tick_size: int = 12
+    title_size: int = 18
+    marker_radius: float = 5.2
+    boundary_width: float = 2.4
+    line_width: float = 1.5
+    hairline_width: float = 1.0
+
+    def font(self, size: int | None = None, bold: bool = False) -> QFont:
+        font = QFont()
+        font.setPixelSize(size or self.text_size)
+        font.setBold(bold)
+        # Unhinted text keeps its width at every scale, so one layout serves the screen and each export.
+        font.setHintingPreference(QFont.HintingPreference.PreferVerticalHinting)
+        return font
+
+
+def tint(colour: str, opacity: float) -> QColor:
+    tinted = QColor(colour)
+    tinted.setAlphaF(opacity)
+    return tinted
+
+
+LIGHT = Theme()
+GREYSCALE = replace(
+    LIGHT,
+    ink="#000000",
+    muted="#404040",
+    faint="#b8b8b8",
+    selection="#808080",
+    badge="#ffffff",
+    classes=("#9a9a9a", "#262626"),
+    marker_fills=("#ffffff", "#262626"),
+    marker_edges=("#000000", "#ffffff"),
+    class_inks=("#333333", "#333333"),
+    region_opacities=(0.0, 0.2),
+    band_opacities=(0.1, 0.11),
+    field_opacities=(0.0, 0.5),
+)
