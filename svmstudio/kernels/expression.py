@@ -45,5 +45,7 @@ def _named(name: str, keywords: list[ast.keyword]) -> Kernel:
         try:
             values[keyword.arg] = float(written)
         except ValueError:
-            raise KernelError(f"In the {name} kernel, {keyword.arg} must be a number, not {written}.") from None
+            raise KernelError(
+                f"In the {name} kernel, {keyword.arg} must be a number, not {written}."
+            ) from None
     return KERNELS[name](**values)

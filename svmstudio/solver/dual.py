@@ -1,0 +1,49 @@
+"""The one problem type that every loss and machine is written as."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from svmstudio.arrays import Floats
+from svmstudio.kernels import Kernel
+
+
+@dataclass(frozen=True, eq=False)
+class Dual:
+    """Minimise ½βᵀ(K + ridge·I)β − targetᵀβ, with lower ≤ β ≤ upper and groups·β = totals.
+
+    β is signed: for a classifier it is α∘y. Each equality has a multiplier, its offset, so that
+    f = Kβ + offsets·groups. The residual, target − f − ridge·β, is the direction in which β wants to move.
+    """
+
+    kernel: Kernel
+    points: Floats
+    target: Floats
+    lower: Floats
+    upper: Floats
+    ridge: float
+    groups: Floats
+    """One row of 0s and 1s for each equality. No variable is in two."""
+    totals: Floats
+
+    def __len__(self) -> int:
+        return len(self.points)
+
+    @cached_property
+    def diagonal(self) -> Floats:
+        return self.kernel.diagonal(self.points)
+
+    @cached_property
+    def row_bounds(self) -> Floats:
+        """A bound on |K| in each row, by Cauchy–Schwarz."""
+        roots = np.sqrt(self.diagonal)
+        return roots * roots.max()
+
+    @cached_property
+    def jitter(self) -> Floats:
+        """Added to a block's diagonal when it is factorised, never to the problem.
+
+        Where the block is singular, the step then runs along the flat direction until a bound stops it.
+        """
+        return 1e-14 * self.diagonal + 1e-100

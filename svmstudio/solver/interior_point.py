@@ -1,0 +1,114 @@
+"""cvxopt solves the dual over a working set, with the other variables held."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from cvxopt import matrix, solvers, spmatrix
+
+from svmstudio.arrays import Floats, Indices
+from svmstudio.solver.blocks import Block, Thin, block_of, bordered
+from svmstudio.solver.iterate import Iterate
+from svmstudio.solver.progress import Progress
+
+
+def solve_working_set(iterate: Iterate, members: Indices, progress: Progress) -> None:
+    """Move `iterate` to cvxopt's optimum over `members`, with its partition put exactly on the bounds.
+
+    cvxopt's status proves nothing either way, so it is not read: the certificate decides.
+    """
+    dual = iterate.dual
+    block, members = block_of(dual, members)
+    problem = _Step(iterate, members, block, progress)
+    try:
+        answer = problem.solve()
+    except (ValueError, ArithmeticError):  # A failed first factorisation. The finish goes on without it.
+        return
+    step, slack, multipliers, shift = (_view(answer[key]) for key in "xszy")
+    if not problem.improves(step):
+        return
+    values = np.clip(iterate.beta[members] + problem.unit * step, dual.lower[members], dual.upper[members])
+    active = slack * problem.unit < multipliers * np.abs(values).max()
+    values[problem.bounded[active]] = problem.bounds[active]
+    iterate.move(members, values, shift)
+    iterate.basis = np.flatnonzero(iterate.interior())
+    if isinstance(block, Thin) and not dual.ridge:
+        # Far more free points than dimensions: the finish picks the few that it needs.
+        iterate.basis = iterate.basis[: 0 if len(iterate.basis) > 64 else None]
+
+
+def _view(vector: matrix) -> Floats:
+    return np.frombuffer(vector) if len(vector) else np.empty(0)
+
+
+class _Step:
+    """The QP for the change in β, measured in `unit` so that cvxopt's tolerances mean the same at any scale."""
+
+    def __init__(self, iterate: Iterate, members: Indices, block: Block, progress: Progress) -> None:
+        dual, beta = iterate.dual, iterate.beta[members]
+        self._block, self._progress = block, progress
+        self._ridge, self._jitter = dual.ridge, 10 * dual.jitter[members]
+        self._groups, self._residual = dual.groups[:, members], iterate.residual[members]
+        bounds = np.concatenate((dual.lower[members], dual.upper[members]))
+        finite = np.flatnonzero(np.isfinite(bounds))
+        self.bounded, self.bounds = finite % len(members), bounds[finite]
+        self._signs = np.where(finite < len(members), -1.0, 1.0)
+        natural = 1 / (dual.diagonal[members].mean() + dual.ridge + 1e-100)
+        self.unit = np.abs(beta).max() or min(natural, (dual.upper - dual.lower)[members].max())
+        self._room = self._signs * (self.bounds - beta[self.bounded]) / self.unit
+        self._imbalance = iterate.imbalance() / self.unit
+
+    def solve(self) -> dict[str, Any]:
+        size, count = len(self._residual), len(self._room)
+        G = spmatrix(matrix(self._signs), matrix(np.arange(count)), matrix(self.bounded), (count, size))
+        A, b = (matrix(self._groups), matrix(self._imbalance)) if len(self._groups) else (None, None)
+        # Start near the iterate, pushed just inside the cone.
+        pressure = self._signs * self._residual[self.bounded]
+        slack = np.maximum(self._room, 0.1)
+        multipliers = np.maximum(pressure, 0) + (0.1 * np.abs(pressure).mean() + 1e-6) / slack
+        options = {"show_progress": False, "maxiters": 40, "reltol": 0.0, "feastol": 1e-4}
+        options["abstol"] = 1e-5 * size if size <= 100 else 1e-8 * size
+        return solvers.coneqp(
+            self._multiply,
+            matrix(-self._residual),
+            G,
+            matrix(self._room),
+            A=A,
+            b=b,
+            initvals={"s": matrix(slack), "z": matrix(multipliers)},
+            kktsolver=self._factorise,
+            options=options,
+        )
+
+    def improves(self, step: Floats) -> bool:
+        if not np.isfinite(step).all():
+            return False
+        rise = step @ (self._times(step) / 2 - self._residual)
+        return bool(rise < 1e-5 * len(step) or np.abs(self._imbalance).sum() > 1e-6)
+
+    def _times(self, vector: Floats) -> Floats:
+        product = self._block.times(vector)
+        return self.unit * (product + self._ridge * vector if self._ridge else product)
+
+    def _multiply(self, x: matrix, y: matrix, alpha: float = 1.0, beta: float = 0.0) -> None:
+        result = _view(y)
+        result[:] = alpha * self._times(_view(x)) + beta * result
+
+    def _factorise(self, scaling: dict[str, Any]) -> Callable[[matrix, matrix, matrix], None]:
+        """cvxopt's KKT system. G only selects variables, so it adds a diagonal to the block."""
+        self._progress(None)
+        size, unit, bounded = len(self._residual), self.unit, self.bounded
+        inverse = _view(scaling["di"]).copy()
+        signed = self._signs * inverse
+        pulling = signed * inverse
+        barrier = np.bincount(bounded, inverse * inverse, size) / unit
+        solve = bordered(self._block.factorise(barrier + self._jitter + self._ridge), self._groups)
+
+        def solve_in_place(x: matrix, y: matrix, z: matrix) -> None:
+            step, shift, dual_step = _view(x), _view(y), _view(z)
+            step += np.bincount(bounded, pulling * dual_step, size)
+            scaled, shift[:] = solve(step, shift * unit)
+            np.divide(scaled, unit, out=step)
+            dual_step[:] = signed * step[bounded] - inverse * dual_step
+
+        return solve_in_place

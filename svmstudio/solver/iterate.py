@@ -1,0 +1,106 @@
+"""A candidate β with its residual at every point, kept up to date as it moves."""
+
+import math
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from svmstudio.arrays import Floats, Indices, Mask
+from svmstudio.solver.dual import Dual
+
+EPSILON = float(np.finfo(float).eps)
+FLOOR_FACTOR = 1e-14
+
+
+@dataclass(eq=False)
+class Iterate:
+    """β always lies in the box, but the equalities need not hold yet."""
+
+    dual: Dual
+    beta: Floats
+    offsets: Floats
+    residual: Floats
+    noise: float
+    """An estimate of the rounding error that has gathered in `residual`."""
+    basis: Indices
+    """The variables that the next linear solve moves. The others are held, nearly always at a bound."""
+
+    @classmethod
+    def at(cls, dual: Dual, beta: Floats, offsets: Floats) -> Self:
+        iterate = cls(dual, beta, offsets, dual.target, 0.0, np.empty(0, np.intp))
+        iterate.basis = np.flatnonzero(iterate.interior())
+        iterate.refresh()
+        return iterate
+
+    def copy(self) -> "Iterate":
+        arrays = self.beta.copy(), self.offsets.copy(), self.residual.copy()
+        return Iterate(self.dual, *arrays, self.noise, self.basis)
+
+    def interior(self) -> Mask:
+        return (self.beta > self.dual.lower) & (self.beta < self.dual.upper)
+
+    def imbalance(self) -> Floats:
+        return self.dual.totals - self.dual.groups @ self.beta
+
+    def violations(self) -> Floats:
+        """How hard each variable pulls where it has room; below 0 where it presses on its bound."""
+        return pull(self.beta, self.residual, self.dual.lower, self.dual.upper)
+
+    @property
+    def aim(self) -> float:
+        """The violation that is not worth another step."""
+        return 1e-12 + 2 * self.noise
+
+    def refresh(self) -> None:
+        """Compute the residual from nothing, which sheds the gathered noise."""
+        dual, support = self.dual, np.flatnonzero(self.beta)
+        expansion = dual.kernel.expand(dual.points[support], self.beta[support], dual.points)
+        self.residual = dual.target - expansion - dual.ridge * self.beta - self.offsets @ dual.groups
+        self.noise = self.floor() / 32
+
+    def move(self, members: Indices, values: Floats, offset_step: Floats | None = None) -> None:
+        """Set β at `members` to `values`."""
+        dual, step = self.dual, values - self.beta[members]
+        self.beta[members] = values
+        members, step = members[step != 0], step[step != 0]
+        self.residual -= dual.kernel.expand(dual.points[members], step, dual.points)
+        self.residual[members] -= dual.ridge * step
+        if offset_step is not None:
+            self.move_offsets(offset_step)
+        self.add_noise(np.abs(step) @ dual.row_bounds[members])
+
+    def move_offsets(self, step: Floats) -> None:
+        self.offsets += step
+        self.residual -= step @ self.dual.groups
+
+    def add_noise(self, size: float) -> None:
+        """Account for an update of the residual by terms that total `size`."""
+        self.noise = math.hypot(self.noise, EPSILON * (size + np.abs(self.residual).max()))
+
+    def offset_interval(self, group: int) -> tuple[float, float]:
+        """The offsets at which no variable of `group` violates its KKT condition."""
+        inside = self.dual.groups[group] > 0
+        low = self.residual[inside & (self.beta < self.dual.upper)].max(initial=-np.inf)
+        high = self.residual[inside & (self.beta > self.dual.lower)].min(initial=np.inf)
+        return float(self.offsets[group] + low), float(self.offsets[group] + high)
+
+    def floor(self) -> float:
+        """The rounding floor 1e-14·max(|K|α): exact where it is large, else from the likeliest rows."""
+        dual, size = self.dual, np.abs(self.beta)
+        shares = size * dual.row_bounds
+        ceiling = FLOOR_FACTOR * float(shares.sum())
+        if ceiling < 1e-9:  # Far below the tolerance, so a bound will do.
+            return ceiling
+        support = np.flatnonzero(size)
+        centres, size = dual.points[support], size[support]
+        if ceiling > 1e-4:
+            chunks = np.array_split(dual.points, 1 + len(dual) * len(support) // 100_000)
+        else:
+            chunks = [dual.points[[dual.diagonal.argmax(), shares.argmax(), *self.basis[:4]]]]
+        return FLOOR_FACTOR * max(float((abs(dual.kernel.matrix(c, centres)) @ size).max()) for c in chunks)
+
+
+def pull(beta: Floats, residual: Floats, lower: Floats, upper: Floats) -> Floats:
+    """The KKT violation of each variable."""
+    return np.maximum(np.where(beta < upper, residual, -np.inf), np.where(beta > lower, -residual, -np.inf))

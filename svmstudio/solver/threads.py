@@ -1,0 +1,45 @@
+"""numpy and cvxopt each bundle an OpenBLAS. Their threads fight over the cores and cost 3× to 12×."""
+
+import threading
+from functools import cache
+from typing import Any
+
+import cvxopt.lapack  # noqa: F401  The controller finds only libraries that are loaded.
+from threadpoolctl import ThreadpoolController
+
+
+@cache
+def _libraries() -> list[Any]:
+    return ThreadpoolController().select(user_api="blas").lib_controllers
+
+
+class _Limit:
+    """The setting belongs to the process, so the first thread in sets it and the last one out restores it."""
+
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+        self._holders = 0
+        self._before: list[int] = []
+
+    def __enter__(self) -> None:
+        with self._lock:
+            if not self._holders:
+                self._before = [library.get_num_threads() for library in _libraries()]
+                for library in _libraries():
+                    library.set_num_threads(1)
+            self._holders += 1
+
+    def __exit__(self, *_: object) -> None:
+        with self._lock:
+            self._holders -= 1
+            if not self._holders:
+                for library, threads in zip(_libraries(), self._before, strict=True):
+                    library.set_num_threads(threads)
+
+
+_LIMIT = _Limit()
+
+
+def one_blas_thread() -> _Limit:
+    """A re-entrant context in which matrix work stays on the calling thread."""
+    return _LIMIT
