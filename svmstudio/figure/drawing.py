@@ -15,6 +15,9 @@ from svmstudio.figure.theme import Theme
 from svmstudio.scene import Scene
 from svmstudio.solver import Progress, Solution, unwatched
 
+CROWDING = ((55, 1.0), (22, 0.82), (8, 0.66), (2.2, 0.5), (0, 0.38))
+"""The marker scale for each least area of the view per point, in square marker radii."""
+
 
 @dataclass(frozen=True, eq=False)
 class Drawing:
@@ -37,6 +40,18 @@ class Drawing:
     def pixels(self) -> Floats:
         """Where the scene's points are."""
         return self.frame.to_pixels(self.scene.points)
+
+    @cached_property
+    def marker_scale(self) -> float:
+        """Markers shrink as the view fills up."""
+        in_view = int(np.count_nonzero(self.frame.holds(self.pixels)))
+        room = self.frame.width * self.frame.height / self.theme.marker_radius**2 / max(1, in_view)
+        return next(scale for least, scale in CROWDING if room >= least)
+
+    @property
+    def crowded(self) -> bool:
+        """Whether there are so many points that curves must be drawn over them to be seen."""
+        return self.marker_scale < 1
 
     def per_point(self, values: NDArray) -> NDArray:
         """`values`, one for each point of the solution, for each point of the scene; 0 for a new point."""

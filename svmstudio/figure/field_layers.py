@@ -14,7 +14,7 @@ from svmstudio.figure.strokes import Line, fill_zones, shade, stroke
 from svmstudio.figure.text import paint_tag, tag_rect
 from svmstudio.figure.theme import Theme, tint
 
-BAND_OPACITY = 0.08
+BAND_OPACITY, VEIL_OPACITY = 0.1, 0.3
 MARGINS = ((-1.0, "−1"), (1.0, "+1"))
 
 
@@ -38,7 +38,9 @@ def paint_band(painter: QPainter, drawing: Drawing) -> None:
     if drawing.field is None:
         return
     theme = drawing.theme
-    if "regions" in drawing.layers and "field" not in drawing.layers:
+    if "field" in drawing.layers:
+        fill_zones(painter, drawing, drawing.field, [(-1, 1, tint(theme.paper, VEIL_OPACITY))])
+    elif "regions" in drawing.layers:
         negative, positive = map(tint, theme.classes, theme.band_opacities)
         fill_zones(painter, drawing, drawing.field, [(-1, 0, negative), (0, 1, positive)])
     else:
@@ -73,15 +75,30 @@ def paint_margins(painter: QPainter, drawing: Drawing) -> None:
         stroke(painter, drawing, curves, margin_line(theme, class_index))
     points = drawing.solution.points
     taken = drawing.frame.to_pixels(points[:: 1 + len(points) // 300])
-    for (_, text), curves, colour in zip(MARGINS, margins, theme.class_inks, strict=True):
+    for (level, text), curves, colour in zip(MARGINS, margins, theme.class_inks, strict=True):
         if (place := _label_place(drawing, curves, taken)) is not None:
+            place = place + level * _step_aside(drawing, drawing.field, place)
             paint_tag(painter, theme, tag_rect(text, font, QPointF(*place)), text, font, colour)
             taken = np.vstack([taken, place])
 
 
+@np.errstate(all="ignore")
+def _step_aside(drawing: Drawing, field: Field, place: Floats) -> Floats:
+    """How far uphill a label at `place` on a margin must go to clear the boundary, where the band is thin."""
+    x, y = drawing.frame.to_data(place)
+    column, row = np.searchsorted(field.xs, x), np.searchsorted(field.ys, y)
+    (low_left, low_right), (high_left, high_right) = field.values[row - 1 : row + 1, column - 1 : column + 1]
+    rise = np.array(
+        [low_right + high_right - low_left - high_left, low_left + low_right - high_left - high_right]
+    )
+    slope = rise / 2 * drawing.frame.pixel_size / (field.xs[1] - field.xs[0], field.ys[1] - field.ys[0])
+    steepness = np.hypot(*slope)
+    return np.nan_to_num(slope / steepness * max(0, 1.5 * drawing.theme.tick_size - 1 / steepness))
+
+
 def _label_place(drawing: Drawing, curves: Curves, taken: Floats) -> Floats | None:
     """The highest point of `curves` that is clear of the `taken` pixels, or else the clearest."""
-    room = 2.2 * drawing.theme.tick_size
+    room = 2.6 * drawing.theme.tick_size
     pixels = drawing.frame.to_pixels(curves.points)
     pixels = pixels[drawing.frame.holds(pixels, room)]
     if not len(pixels):

@@ -111,7 +111,7 @@ class Frame:
 
     @np.errstate(over="ignore")
     def zoomed(self, factor: float, anchor: Floats) -> Bounds:
-        """The bounds after magnifying by `factor`, as far as digits last, with the point `anchor` held still."""
+        """The bounds after magnifying by `factor`, as far as digits last, with `anchor` held still."""
         most = max(1.0, (self.extent / _narrowest(self.centre)).min())
         factor = min(max(factor, self.extent.max() / FARTHEST), most)
         return _bounds_around(anchor + (self.centre - anchor) / factor, self.extent / factor)

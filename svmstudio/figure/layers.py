@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from enum import Enum, auto
 
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QLinearGradient, QPainter
@@ -16,6 +17,18 @@ from svmstudio.figure.strokes import Line
 from svmstudio.figure.theme import Theme, tint
 
 
+class Stage(Enum):
+    """When a layer is drawn. GROUND and CURVES are drawn on a worker, and only they have the field."""
+
+    GROUND = auto()
+    CURVES = auto()
+    """Under the points, or over them where they are crowded."""
+    GUIDES = auto()
+    """Under the points."""
+    MARKS = auto()
+    """Over the points."""
+
+
 @dataclass(frozen=True)
 class Layer:
     name: str
@@ -23,10 +36,8 @@ class Layer:
     title: str
     tooltip: str
     default: bool = False
-    backdrop: Paint | None = None
-    """What it draws from the field, under the points. It runs on a worker."""
-    marks: Paint | None = None
-    """What it draws over the points, in every frame."""
+    paint: Paint | None = None
+    stage: Stage = Stage.MARKS
     key: Callable[[Theme], Key] | None = None
 
 
@@ -41,20 +52,22 @@ def _graded_key(theme: Theme) -> Key:
     return Key("f(x)", swatch)
 
 
-# In the order of drawing.
+# Each stage draws its layers in this order.
 LAYERS = (
     Layer(
         "regions",
         "Regions",
         "Tints the plane by the class that the machine predicts: the sign of f(x).",
         default=True,
-        backdrop=field.paint_regions,
+        paint=field.paint_regions,
+        stage=Stage.GROUND,
     ),
     Layer(
         "field",
         "Graded field",
         "Shades the plane by the value of f(x), in place of the regions: deeper where |f| is larger.",
-        backdrop=field.paint_graded,
+        paint=field.paint_graded,
+        stage=Stage.GROUND,
         key=_graded_key,
     ),
     Layer(
@@ -62,15 +75,23 @@ LAYERS = (
         "Margin band",
         "Sets off the band between the margins, where −1 < f(x) < 1.",
         default=True,
-        backdrop=field.paint_band,
+        paint=field.paint_band,
+        stage=Stage.GROUND,
     ),
-    Layer("grid", "Grid", "Lines at round coordinates: the ones that points snap to."),
+    Layer(
+        "grid",
+        "Grid",
+        "Lines at round coordinates: the ones that points snap to.",
+        paint=measure.paint_grid,
+        stage=Stage.GUIDES,
+    ),
     Layer(
         "slack",
         "Slack ξ",
         "Joins each point with ξ > 0 to the nearest place on its own margin.\n"
         "With the linear kernel the line's length is ξ/‖w‖.",
-        backdrop=measure.paint_slack,
+        paint=measure.paint_slack,
+        stage=Stage.GROUND,
         key=lambda theme: Key("slack", Line(theme.muted, theme.line_width, opacity=0.6)),
     ),
     Layer(
@@ -78,7 +99,8 @@ LAYERS = (
         "Boundary",
         "The decision boundary f(x) = 0, where the prediction changes.",
         default=True,
-        backdrop=field.paint_boundary,
+        paint=field.paint_boundary,
+        stage=Stage.CURVES,
         key=lambda theme: Key("boundary", field.boundary_line(theme)),
     ),
     Layer(
@@ -86,7 +108,8 @@ LAYERS = (
         "Margins ±1",
         "The marginal hyperplanes f(x) = +1 and f(x) = −1. Support vectors with 0 < α < C lie on them.",
         default=True,
-        backdrop=field.paint_margins,
+        paint=field.paint_margins,
+        stage=Stage.CURVES,
         key=lambda theme: Key("margins", Line(theme.muted, theme.line_width, dashed=True)),
     ),
     Layer(
@@ -94,14 +117,15 @@ LAYERS = (
         "w and width",
         "For the linear kernel: the direction of w, at right angles to the boundary,\n"
         "and the band's width 2/‖w‖, which is twice the margin.",
-        backdrop=measure.paint_w,
+        paint=measure.paint_w,
+        stage=Stage.CURVES,
     ),
     Layer(
         "support",
         "Support vectors",
         "Rings the points with α > 0. They alone decide the boundary.",
         default=True,
-        marks=point.paint_support,
+        paint=point.paint_support,
         key=lambda theme: Key("support vector", point.support_ring(theme, 0.8)),
     ),
     Layer(
@@ -110,14 +134,14 @@ LAYERS = (
         "Puts a diamond round each support vector that pays for slack:\n"
         "α = C, or any α > 0 under the quadratic hinge.",
         default=True,
-        marks=point.paint_outliers,
+        paint=point.paint_outliers,
         key=lambda theme: Key("outlier", point.outlier_ring(theme, 0.8)),
     ),
     Layer(
         "loo",
         "LOO errors",
         "Puts a badge on each point that the machine gets wrong when it is trained without that point.",
-        marks=point.paint_loo,
+        paint=point.paint_loo,
         key=lambda theme: Key("LOO error", point.loo_badge(theme)),
     ),
     Layer("alpha", "Size by α", "Draws each point larger the more weight α it has; smallest where α = 0."),
@@ -126,24 +150,15 @@ LAYERS = (
 DEFAULT_LAYERS = frozenset(layer.name for layer in LAYERS if layer.default)
 
 
-def paint_backdrop(painter: QPainter, drawing: Drawing) -> None:
+def paint_stage(painter: QPainter, drawing: Drawing, stage: Stage) -> None:
     for layer in LAYERS:
-        if layer.backdrop and layer.name in drawing.layers:
+        if layer.paint and layer.stage is stage and layer.name in drawing.layers:
             drawing.progress(None)
-            layer.backdrop(painter, drawing)
-
-
-def paint_marks(painter: QPainter, drawing: Drawing) -> None:
-    if "grid" in drawing.layers:
-        measure.paint_grid(painter, drawing)
-    point.paint_points(painter, drawing)
-    for layer in LAYERS:
-        if layer.marks and layer.name in drawing.layers:
-            layer.marks(painter, drawing)
+            layer.paint(painter, drawing)
 
 
 def legend_keys(drawing: Drawing) -> list[Key]:
-    """They depend on no solution, so that the legend keeps its size, and the view its place, through edits."""
+    """They depend on no solution, so edits change neither the legend's size nor the view."""
     names = drawing.scene.class_names
     keys = [Key(names[index], class_glyph(index, drawing.theme)) for index in reversed(range(len(names)))]
     return keys + [layer.key(drawing.theme) for layer in LAYERS if layer.key and layer.name in drawing.layers]

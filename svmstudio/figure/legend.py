@@ -23,6 +23,18 @@ class Key:
     swatch: Glyph | Line | Callable[[QPainter, QRectF], None]
 
 
+def _rows(widths: Sequence[float], gap: float, limit: float) -> list[list[int]]:
+    rows: list[list[int]] = []
+    used = math.inf
+    for index, width in enumerate(widths):
+        if used + width > limit:
+            rows.append([])
+            used = 0
+        rows[-1].append(index)
+        used += width + gap
+    return rows
+
+
 class Legend(pg.GraphicsWidget):
     def __init__(self, parent: pg.GraphicsWidget, theme: Theme) -> None:
         super().__init__(parent)
@@ -34,23 +46,23 @@ class Legend(pg.GraphicsWidget):
         """Lay `keys` out in centred rows no wider than `width`, and return their height."""
         size, font = theme.text_size, theme.font()
         metrics, row_height, gap = QFontMetricsF(font), math.ceil(1.75 * size), 1.1 * size
-        rows: list[list[tuple[Key, float, float]]] = []
-        free: list[float] = []
-        for key in keys:
-            text = elided(key.text, font, min(LONGEST_TEXT * size, width - 3 * size))
-            swatch = 2 * key.swatch.radius + 2 if isinstance(key.swatch, Glyph) else 1.5 * size
-            needed = swatch + 0.4 * size + metrics.horizontalAdvance(text)
-            if not rows or needed + gap > free[-1]:
-                rows.append([])
-                free.append(width + gap)
-            rows[-1].append((Key(text, key.swatch), swatch, needed))
-            free[-1] -= needed + gap
+        texts = [elided(key.text, font, min(LONGEST_TEXT * size, width - 3 * size)) for key in keys]
+        swatches = [
+            2 * key.swatch.radius + 2 if isinstance(key.swatch, Glyph) else 1.5 * size for key in keys
+        ]
+        needs = [w + 0.4 * size + metrics.horizontalAdvance(t) for w, t in zip(swatches, texts, strict=True)]
+        rows = _rows(needs, gap, width)
+        # Narrow the rows while that adds none, so that the last is not left with a single key.
+        limit = width
+        while len(rows) > 1 and limit > 0 and len(even := _rows(needs, gap, limit)) == len(rows):
+            rows, limit = even, limit - size
         self._theme, self._placed = theme, []
         for count, row in enumerate(rows):
-            x, y = free[count] / 2, count * row_height
-            for key, swatch, needed in row:
-                self._placed.append((key, QRectF(x, y, swatch, row_height), QRectF(x, y, needed, row_height)))
-                x += needed + gap
+            x, y = (width + gap - sum(needs[index] + gap for index in row)) / 2, count * row_height
+            for index in row:
+                swatch, whole = (QRectF(x, y, side[index], row_height) for side in (swatches, needs))
+                self._placed.append((Key(texts[index], keys[index].swatch), swatch, whole))
+                x += needs[index] + gap
         self.resize(width, len(rows) * row_height)
         self.update()
         return len(rows) * row_height

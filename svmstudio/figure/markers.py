@@ -87,12 +87,12 @@ def stamp(
         side = sprites.height()
         fragments = PrimitiveArray(QPainter.PixmapFragment, 10)
         fragments.resize(len(pixels))
-        # Each row: centre, source rectangle, scale, rotation, opacity. On whole pixels a sprite is a plain copy.
+        # Each row: centre, source rectangle, scale, rotation, opacity. Whole pixels keep sprites sharp.
         rows = fragments.ndarray()
         rows[:] = (0, 0, 0, 0, side, side, 1 / ratio, 1 / ratio, 0, 1)
         rows[:, :2] = np.rint(pixels * ratio) / ratio
         rows[:, 2] = which * float(side)
-        painter.drawPixmapFragments(*fragments.drawargs(), sprites)
+        painter.drawPixmapFragments(*fragments.drawargs(), sprites)  # type: ignore[call-arg]
 
 
 def _stamp_outlines(

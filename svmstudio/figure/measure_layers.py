@@ -1,7 +1,7 @@
 """The layers that measure: the grid, slack, w and the margin's width."""
 
 import numpy as np
-from PySide6.QtCore import QPointF
+from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QColor, QPainter, QPainterPath
 
 from svmstudio.analysis.contours import Curves
@@ -10,7 +10,7 @@ from svmstudio.figure.drawing import Drawing
 from svmstudio.figure.frame import Frame
 from svmstudio.figure.strokes import Line, stroke
 from svmstudio.figure.text import number, paint_tag, tag_rect
-from svmstudio.figure.theme import Theme
+from svmstudio.figure.theme import Theme, tint
 from svmstudio.figure.ticks import multiples, round_step
 from svmstudio.solver import Solution
 
@@ -23,11 +23,17 @@ def grid_step(frame: Frame) -> Floats:
 
 
 def paint_grid(painter: QPainter, drawing: Drawing) -> None:
-    view, (across, up) = drawing.frame.bounds, grid_step(drawing.frame)
-    lines = [(x, view.bottom, x, view.top) for x in multiples(across, view.left, view.right)]
-    lines += [(view.left, y, view.right, y) for y in multiples(up, view.bottom, view.top)]
-    line = Line(drawing.theme.muted, drawing.theme.hairline_width, opacity=0.16)
-    stroke(painter, drawing, Curves.segments(*np.hsplit(np.reshape(lines, (-1, 4)), 2)), line)
+    frame, colour = drawing.frame, tint(drawing.theme.muted, 0.15)
+    view, (across, up), width = frame.bounds, grid_step(frame), drawing.theme.hairline_width
+    columns = [(x - view.left) / frame.pixel_size[0] for x in multiples(across, view.left, view.right)]
+    rows = [(view.top - y) / frame.pixel_size[1] for y in multiples(up, view.bottom, view.top)]
+    # On screen each line keeps to whole pixels, or some would look bolder than others.
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing, drawing.vector)
+    for x in columns:
+        painter.fillRect(QRectF(x - width / 2, 0, width, frame.height), colour)
+    for y in rows:
+        painter.fillRect(QRectF(0, y - width / 2, frame.width, width), colour)
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
 
 
 def slack_line(theme: Theme, class_index: int) -> Line:

@@ -1,6 +1,6 @@
 """The pyqtgraph item that paints a drawing inside the canvas's axes."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 import pyqtgraph as pg
@@ -9,7 +9,8 @@ from PySide6.QtGui import QColor, QPainter
 
 from svmstudio.figure.backdrop import Backdrop, field_for
 from svmstudio.figure.drawing import Drawing, Paint
-from svmstudio.figure.layers import paint_backdrop, paint_marks
+from svmstudio.figure.layers import Stage, paint_stage
+from svmstudio.figure.point_layers import paint_points
 from svmstudio.figure.pointer import Pointer
 from svmstudio.figure.recording import Step
 from svmstudio.solver import Progress
@@ -48,17 +49,39 @@ class Picture(pg.GraphicsObject):
         if self._exportOpts:
             self._exportOpts["recorder"].add(_exported(drawing, tuple(self.overlays.values())))
             return
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        _compose(painter, drawing, self._paint_backdrop, [*self.overlays.values(), self.pointer.paint_halos])
+        self.pointer.paint_tools(painter, drawing)
+
+    def _paint_backdrop(self, painter: QPainter, drawing: Drawing, stage: Stage) -> None:
         if self.backdrop:
             painter.setOpacity(STALE_OPACITY if self.stale else 1)
-            self.backdrop.paint(painter, drawing.frame)
+            self.backdrop.paint(painter, drawing.frame, stage)
             painter.setOpacity(1)
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        _paint_overlays(painter, drawing, tuple(self.overlays.values()))
-        self.pointer.paint_halos(painter, drawing)
-        paint_marks(painter, drawing)
-        self.pointer.paint_tools(painter, drawing)
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
-        _paint_border(painter, drawing)
+
+
+def _compose(
+    painter: QPainter,
+    drawing: Drawing,
+    paint_backdrop: Callable[[QPainter, Drawing, Stage], None],
+    overlays: Sequence[Paint],
+) -> None:
+    """The one order of drawing, for the screen and for export."""
+    paint_backdrop(painter, drawing, Stage.GROUND)
+    paint_stage(painter, drawing, Stage.GUIDES)
+    if not drawing.crowded:
+        paint_backdrop(painter, drawing, Stage.CURVES)
+    for overlay in overlays:
+        painter.save()
+        try:
+            overlay(painter, drawing)
+        finally:
+            painter.restore()
+    paint_points(painter, drawing)
+    paint_stage(painter, drawing, Stage.MARKS)
+    if drawing.crowded:
+        paint_backdrop(painter, drawing, Stage.CURVES)
+    _paint_border(painter, drawing)
 
 
 def _exported(shown: Drawing, overlays: Sequence[Paint]) -> Step:
@@ -71,22 +94,9 @@ def _exported(shown: Drawing, overlays: Sequence[Paint]) -> Step:
             shown = replace(
                 shown, field=field_for(shown.solution, shown.frame, shown.layers, detail, progress)
             )
-        drawing = replace(shown, vector=True, progress=progress)
-        paint_backdrop(painter, drawing)
-        _paint_overlays(painter, drawing, overlays)
-        paint_marks(painter, drawing)
-        _paint_border(painter, drawing)
+        _compose(painter, replace(shown, vector=True, progress=progress), paint_stage, overlays)
 
     return step
-
-
-def _paint_overlays(painter: QPainter, drawing: Drawing, overlays: Sequence[Paint]) -> None:
-    for overlay in overlays:
-        painter.save()
-        try:
-            overlay(painter, drawing)
-        finally:
-            painter.restore()
 
 
 def _paint_border(painter: QPainter, drawing: Drawing) -> None:

@@ -112,7 +112,7 @@ class Plot(pg.PlotWidget):
     def _arrange(self) -> None:
         size, width = self.theme.text_size, self.plotItem.size().width()
         keys = self._keys if self._legend_shown else ()
-        # The legend is centred over the data where it fits there in one row, and otherwise takes the full width.
+        # The legend is centred over the data if it fits there in one row, and else takes the full width.
         left = EDGE + self._axes["left"].maximumWidth()
         height = self._legend.arrange(keys, self.theme, max(1, width - left - size))
         if height > 2 * size:

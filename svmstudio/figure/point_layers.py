@@ -13,16 +13,6 @@ from svmstudio.figure.theme import Theme
 
 SCALES_BY_ALPHA = (0.55, 0.75, 0.9, 1.04, 1.17, 1.29, 1.4, 1.5)
 """The first is for α = 0; over the rest, a marker's area grows evenly with α."""
-# (Pixels of the view for each point in it, marker scale.)
-CROWDING = ((1500, 1.0), (600, 0.82), (220, 0.66), (60, 0.5), (0, 0.38))
-
-
-def marker_scale(drawing: Drawing) -> float:
-    """Markers shrink as the view fills up, so that the curves stay readable."""
-    frame = drawing.frame
-    room = frame.width * frame.height / max(1, np.count_nonzero(frame.holds(drawing.pixels)))
-    room *= (Theme.marker_radius / drawing.theme.marker_radius) ** 2
-    return next(scale for least, scale in CROWDING if room >= least)
 
 
 def support_ring(theme: Theme, scale: float = 1.0) -> Glyph:
@@ -44,7 +34,7 @@ def loo_badge(theme: Theme, scale: float = 1.0) -> Glyph:
 
 def _sizes(drawing: Drawing) -> tuple[list[float], NDArray[np.intp]]:
     """The marker scales in use, and each point's index into them."""
-    scale = marker_scale(drawing)
+    scale = drawing.marker_scale
     if "alpha" not in drawing.layers or drawing.solution is None:
         return [scale], np.zeros(len(drawing.scene), np.intp)
     alpha = drawing.solution.alpha

@@ -9,7 +9,6 @@ from PySide6.QtGui import QPainter
 from svmstudio.arrays import Floats, Indices
 from svmstudio.figure.drawing import Drawing
 from svmstudio.figure.markers import Glyph, stamp
-from svmstudio.figure.point_layers import marker_scale
 from svmstudio.figure.strokes import Line
 from svmstudio.figure.text import elided, number, paint_tag, tag_rect
 from svmstudio.figure.theme import tint
@@ -29,7 +28,7 @@ def point_under(drawing: Drawing, pixel: QPointF) -> int | None:
         return None
     away = distances(drawing, pixel)
     nearest = len(away) - 1 - int(away[::-1].argmin())
-    reach = GRAB_RADIUS * drawing.theme.marker_radius * max(marker_scale(drawing), 0.6)
+    reach = GRAB_RADIUS * drawing.theme.marker_radius * max(drawing.marker_scale, 0.6)
     return nearest if away[nearest] <= reach else None
 
 
@@ -67,7 +66,7 @@ class Pointer:
         hovered = None if self.hover is None else point_under(drawing, self.hover)
         if len(selected) or hovered is not None:
             theme = drawing.theme
-            radius = theme.marker_radius * (2.2 * marker_scale(drawing) + 0.6)
+            radius = theme.marker_radius * (2.2 * drawing.marker_scale + 0.6)
             for indices, opacity in ((selected, 0.7), ([] if hovered is None else [hovered], 0.3)):
                 halo = Glyph("circle", radius, theme.selection, opacity=opacity)
                 stamp(painter, drawing, drawing.pixels[indices], (halo,))

@@ -7,7 +7,7 @@ image, and some SVG viewers draw them in data units. So shapes are recorded in p
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from PySide6.QtCore import QLineF, QPointF, QRectF, QSize, Qt
+from PySide6.QtCore import QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import (
     QBrush,
     QFont,
@@ -61,10 +61,10 @@ class Recorder(QPaintEngine):
     def drawPath(self, path: QPainterPath) -> None:
         self._add_shape(path, self.painter().brush())
 
-    def drawPolygon(self, points: Any, *rest: Any) -> None:
+    def drawPolygon(self, points: Any, mode: QPaintEngine.PolygonDrawMode) -> None:
         path = QPainterPath()
         path.addPolygon(points)
-        if rest[-1] == QPaintEngine.PolygonDrawMode.PolylineMode:
+        if mode == QPaintEngine.PolygonDrawMode.PolylineMode:
             self._add_shape(path, QBrush())
         else:
             path.closeSubpath()

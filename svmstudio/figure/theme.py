@@ -36,9 +36,14 @@ class Theme:
         font = QFont()
         font.setPixelSize(size or self.text_size)
         font.setBold(bold)
-        # Unhinted text keeps its width at every scale, so one layout serves the screen and each export.
+        # Without sideways hinting, text keeps its width at every scale, so one layout serves every export.
         font.setHintingPreference(QFont.HintingPreference.PreferVerticalHinting)
         return font
+
+    def sized_like(self, other: "Theme") -> "Theme":
+        """These colours with the sizes of `other`."""
+        sizes = {name: value for name, value in vars(other).items() if isinstance(value, int | float)}
+        return replace(self, **sizes)  # type: ignore[arg-type]
 
 
 def tint(colour: str, opacity: float) -> QColor:

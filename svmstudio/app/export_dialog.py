@@ -1,0 +1,166 @@
+"""The dialog that previews any plot's export, then saves or copies it."""
+
+import re
+import threading
+from pathlib import Path
+
+from PySide6.QtCore import QSize, Qt, QTimer
+from PySide6.QtGui import QGuiApplication, QImage
+from PySide6.QtWidgets import (
+    QDialog,
+    QDialogButtonBox,
+    QFileDialog,
+    QGridLayout,
+    QLabel,
+    QProgressBar,
+    QWidget,
+)
+
+from svmstudio.app.export_form import FORMAT_TITLES, ExportForm
+from svmstudio.app.export_preview import ExportPreview
+from svmstudio.app.lanes import Job, Lane
+from svmstudio.figure.export import Figure
+from svmstudio.figure.plot import Plot
+from svmstudio.figure.presets import FORMATS, format_of
+from svmstudio.files.atomic import write_atomically
+from svmstudio.scene import Scene
+from svmstudio.solver import Progress
+
+PREVIEW_DELAY_MS = 40
+FORM_WIDTH = 310
+MOST_COPIED_PIXELS = 4096 * 4096
+"""The system converts a copied image on the GUI thread."""
+
+
+class ExportDialog(QDialog):
+    """Previews and files are made on workers, so the window stays live and Cancel always works."""
+
+    def __init__(
+        self,
+        plot: Plot,
+        parent: QWidget | None = None,
+        scene: Scene | None = None,
+        folder: Path | None = None,
+    ) -> None:
+        super().__init__(parent)
+        self.setWindowTitle("Export image")
+        self.written: Path | None = None
+        self._plot, self._folder = plot, Path(folder or "")
+        self._scene_title = "" if scene is None else scene.title
+        self.form, self.preview = ExportForm(plot, scene), ExportPreview()
+        self.form.setFixedWidth(max(FORM_WIDTH, self.form.minimumSizeHint().width()))
+        self.message = QLabel(wordWrap=True, textFormat=Qt.TextFormat.PlainText)
+        self._busy = QProgressBar(maximum=0, textVisible=False)
+        self._busy.hide()
+        buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
+        self.copy_button = buttons.addButton("&Copy", QDialogButtonBox.ButtonRole.ActionRole)
+        self.save_button = buttons.addButton("&Save…", QDialogButtonBox.ButtonRole.AcceptRole)
+        self.save_button.setDefault(True)
+
+        grid = QGridLayout(self)
+        grid.setHorizontalSpacing(16)
+        grid.addWidget(self.preview, 0, 0, 2, 1)
+        grid.addWidget(self.form, 0, 1, Qt.AlignmentFlag.AlignTop)
+        grid.addWidget(self._busy, 1, 1)
+        grid.addWidget(self.message, 2, 0)
+        grid.addWidget(buttons, 2, 1)
+        grid.setRowStretch(0, 1)
+        grid.setColumnStretch(0, 1)
+
+        self._lane = Lane("export", self)
+        self._previewer, self._exporter = self._lane.worker(), self._lane.worker()
+        self._previewer.finished.connect(self.preview.show_image)
+        self._exporter.finished.connect(self._deliver)
+        self._previewer.failed.connect(self._report)
+        self._exporter.failed.connect(self._report)
+        self._delay = QTimer(self, singleShot=True, interval=PREVIEW_DELAY_MS)
+        self._delay.timeout.connect(self._start_preview)
+        self.form.changed.connect(self._delay.start)
+        self.preview.resized.connect(self._delay.start)
+        self.copy_button.clicked.connect(self._copy)
+        buttons.accepted.connect(self._choose_file)
+        buttons.rejected.connect(self.reject)
+
+    def save(self, path: Path) -> None:
+        """Write the figure in the format that `path`'s extension names, then close."""
+        figure, scene = Figure(self._plot, self.form.options()), self.form.scene_to_embed
+
+        def write(progress: Progress) -> Path:
+            data = figure.encode(format_of(path), scene, progress)
+            progress(None)
+            write_atomically(path, data)
+            return path
+
+        self._start(write, f"Writing {path.name}…")
+
+    def done(self, result: int) -> None:
+        self._delay.stop()
+        self._lane.cancel()
+        # Closing waits for the workers, and compressing a huge PNG cannot be interrupted.
+        threading.Thread(target=self._lane.close, daemon=True).start()
+        super().done(result)
+
+    def _start_preview(self) -> None:
+        options = self.form.options()
+        fitted = self.preview.fitted(QSize(options.width, options.height))
+        figure, shrink = (
+            Figure(self._plot, options),
+            fitted.width() * self.devicePixelRatioF() / options.width,
+        )
+        self._previewer.submit(lambda progress: figure.image(shrink, progress))
+
+    def _choose_file(self) -> None:
+        extension = self.form.extension
+        name = "-".join(re.findall(r"\w+", self.form.title.text() or self._scene_title))[:50] or "figure"
+        chooser = QFileDialog(self, "Export image", str(self._folder / f"{name}.{extension}"))
+        chooser.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+        chooser.setNameFilter(f"{FORMAT_TITLES[extension]} (*.{extension})")
+        chooser.setDefaultSuffix(extension)
+        chooser.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        chooser.fileSelected.connect(self._save_chosen)
+        chooser.open()
+
+    def _save_chosen(self, name: str) -> None:
+        path = Path(name)
+        # In a name such as "C=0.1" the dot starts no extension. The chooser has not asked about the longer name.
+        completed = Path(f"{name}.{self.form.extension}")
+        self.save(path if path.suffix.lower()[1:] in FORMATS or completed.exists() else completed)
+
+    def _copy(self) -> None:
+        options = self.form.options()
+        figure = Figure(self._plot, options)
+        shrink = min(1.0, (MOST_COPIED_PIXELS / (options.width * options.height)) ** 0.5)
+        self._start(lambda progress: figure.image(shrink, progress), "Copying…")
+
+    def _start(self, job: Job, message: str) -> None:
+        self._show_state(message, busy=True)
+        self._exporter.submit(job)
+
+    def _deliver(self, result: Path | QImage) -> None:
+        if isinstance(result, QImage):
+            QGuiApplication.clipboard().setImage(result)
+            self._show_state(
+                f"Copied as an image of {result.width()} × {result.height()} pixels.", busy=False
+            )
+        else:
+            self.written = result
+            self.accept()
+
+    def _report(self, error: Exception) -> None:
+        self._show_state(str(error), busy=False)
+
+    def _show_state(self, message: str, busy: bool) -> None:
+        self.message.setText(message)
+        self._busy.setVisible(busy)
+        for control in (self.form, self.copy_button, self.save_button):
+            control.setEnabled(not busy)
+
+
+def export_plot(
+    plot: Plot, parent: QWidget | None, scene: Scene | None = None, folder: Path | None = None
+) -> Path | None:
+    """Run the dialog, and return the file that it wrote. `scene` is what the image may carry."""
+    dialog = ExportDialog(plot, parent, scene, folder)
+    dialog.exec()
+    dialog.deleteLater()
+    return dialog.written

@@ -1,0 +1,57 @@
+"""Figures with no window: for the command line and for notebooks."""
+
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+
+from PySide6.QtWidgets import QApplication
+
+from svmstudio.analysis.leave_one_out import leave_one_out
+from svmstudio.figure.canvas import Canvas
+from svmstudio.figure.export import Figure
+from svmstudio.figure.presets import ExportOptions
+from svmstudio.scene import Scene
+from svmstudio.solver import Solution
+
+NOTEBOOK = ExportOptions(720, 540, dpi=96)
+
+
+@contextmanager
+def _application() -> Iterator[None]:
+    if QApplication.instance():
+        yield
+        return
+    # Windows and macOS need no display server, and only their own platforms find their fonts.
+    platform = [] if sys.platform in ("win32", "darwin") else ["-platform", "offscreen"]
+    application = QApplication(["svmstudio", *platform])
+    try:
+        yield
+    finally:
+        # An offscreen application left running would keep this process from ever opening a window.
+        if platform:
+            application.shutdown()
+
+
+def image_bytes(
+    scene: Scene, solution: Solution, extension: str, options: ExportOptions, embed: bool
+) -> bytes:
+    """The file that the window would export for `scene`, with the scene's own view and layers."""
+    with _application():
+        canvas = Canvas()
+        try:
+            canvas.show_scene(scene)
+            canvas.set_view(scene.view.bounds)
+            canvas.set_layers(scene.view.layers)
+            canvas.show_solution(solution)
+            if "loo" in canvas.layers:
+                canvas.show_loo(leave_one_out(solution).errors)
+            figure = Figure(canvas, replace(options, legend=options.legend and canvas.legend_shown))
+            return figure.encode(extension, scene if embed else None)
+        finally:
+            canvas.deleteLater()
+
+
+def png_bytes(scene: Scene, solution: Solution) -> bytes:
+    """A picture sized for a notebook."""
+    return image_bytes(scene, solution, "png", NOTEBOOK, embed=False)
