@@ -11,6 +11,7 @@ from PySide6.QtCore import QObject, Signal
 from svmstudio.app.history import History, Source, Step
 from svmstudio.app.lanes import Lane
 from svmstudio.app.notices import Notice, Remedy, describe_error
+from svmstudio.app.pacer import Pacer
 from svmstudio.app.results import Results
 from svmstudio.arrays import Indices, frozen
 from svmstudio.errors import Refusal
@@ -34,6 +35,8 @@ class Document(QObject):
     def __init__(self, scene: Scene, parent: QObject | None = None) -> None:
         super().__init__(parent)
         self.results = Results(self)
+        self.results.failed.connect(self.report)
+        self.pacer = Pacer(self, lambda: self._in_gesture)
         self.chores = Lane("chores", self)
         """For work that no edit cancels, such as reading a file."""
         self.notice: Notice | None = None
@@ -202,6 +205,7 @@ class Document(QObject):
         if self.notice and not self.notice.sticky:
             self.dismiss_notice()
         if reframed:
+            self.results.forget()
             self.reframed.emit()
         self.results.request(self.scene, streaming=self._in_gesture)
         self.scene_changed.emit()

@@ -1,29 +1,187 @@
 """Keeps the solution, and what follows from it, in step with the scene."""
 
-from PySide6.QtCore import QObject, Signal
+import time
+from collections.abc import Callable
+from functools import partial
 
+from PySide6.QtCore import QObject, Qt, QTimer, Signal
+
+from svmstudio.analysis.leave_one_out import LeaveOneOut
+from svmstudio.app.answers import Answer, Drawing, Reading, Review, reviewing
 from svmstudio.app.lanes import Lane
 from svmstudio.scene import Scene
-from svmstudio.solver import Solution
+from svmstudio.solver import NoSolution, Progress, Solution
+
+STALE_AFTER_MS = 100
+# How long a solve may take in all once a newer edit waits. A drag is patient, so that results keep coming.
+DRAG_PATIENCE, EDIT_PATIENCE = 1.0, 0.1
+# Analysis resumes once the hand has rested this long.
+REST_MS = 120
+
+
+class Overdue(QTimer):
+    """Tells when something awaited has taken long enough for its predecessor to be dimmed."""
+
+    def __init__(self, parent: QObject, on_late: Callable[[], None]) -> None:
+        super().__init__(parent, singleShot=True, timerType=Qt.TimerType.PreciseTimer)
+        self.late = False
+        self.timeout.connect(self._expire)
+        self.timeout.connect(on_late)
+
+    def expect(self, waited: float = 0.0) -> None:
+        if not (self.late or self.isActive()):
+            remaining = STALE_AFTER_MS - round(1000 * waited)
+            self.late = remaining <= 0
+            if not self.late:
+                self.start(remaining)
+
+    def arrive(self) -> None:
+        self.stop()
+        self.late = False
+
+    def _expire(self) -> None:
+        self.late = True
 
 
 class Results(QObject):
     changed = Signal()
+    """The answer, the review or their staleness changed."""
+    failed = Signal(Exception)
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
-        self.solution: Solution | None = None
-        self._lane = Lane("solve", self)
-        self._solver = self._lane.worker()
-        self._solver.finished.connect(self._solved)
+        self.solving = Lane("solve", self)
+        self.analysis = Lane("analysis", self)
+        """Cancelled by every edit, and asleep while the boundary is awaited or the hand moves."""
+        self.drawing: Callable[[], Drawing | None] = lambda: None
+        """Asked at each request for what to draw on the worker, straight after the solve."""
+        self.answer: Answer | None = None
+        """The newest one. During a drag it can be a step behind the scene."""
+        self.review: Review | None = None
+        self._scene = Scene()
+        self._start: Solution | None = None
+        self._streaming = False
+        self._solver, self._reviewer = self.solving.worker(), self.analysis.worker()
+        self._solver.finished.connect(self._answered)
+        self._solver.failed.connect(self._crashed)
+        self._reviewer.advanced.connect(self._review_advanced)
+        self._reviewer.finished.connect(self._reviewed)
+        self._reviewer.failed.connect(self._review_crashed)
+        self._answer_due = Overdue(self, self.changed.emit)
+        self._review_due = Overdue(self, self.changed.emit)
+        self._rest = QTimer(self, singleShot=True, interval=REST_MS)
+        self._rest.timeout.connect(self._resume_analysis)
 
-    def request(self, scene: Scene, streaming: bool) -> None:
-        self.solution = None
-        self._solver.submit(lambda progress: scene.solve(None, progress))
+    @property
+    def pending(self) -> bool:
+        return self.answer is None or self.answer.scene is not self._scene
+
+    @property
+    def reviewing(self) -> bool:
+        return self._reviewer.busy
+
+    @property
+    def stale(self) -> bool:
+        return self._answer_due.late
+
+    @property
+    def solution(self) -> Solution | None:
+        """The solution of the scene exactly as it is now."""
+        return self.answer.solution if self.answer and not self.pending else None
+
+    @property
+    def loo(self) -> LeaveOneOut | None:
+        """The leave-one-out result of `solution`."""
+        return self.review.loo if self.review and self.review.solution is self.solution else None
+
+    @property
+    def reading(self) -> Reading:
+        answer = self.answer
+        scene = answer.scene if answer and not self.stale else self._scene
+        return Reading(scene, answer and answer.solution, self.review, self.stale, self._review_due.late)
+
+    def activity(self) -> tuple[str, float | None] | None:
+        """The work that is taking a noticeable time, and the share of it that is done."""
+        if self.stale:
+            return "Solving", self._solver.share
+        if self._review_due.late and self._reviewer.busy and not self.analysis.paused:
+            return "Leave-one-out", self._reviewer.share
+        return None
+
+    def request(self, scene: Scene, streaming: bool = False) -> None:
+        self._scene, self._streaming = scene, streaming
+        self.analysis.cancel()
+        self.analysis.set_paused(True)
+        job = partial(self._solve, scene, self.drawing(), time.monotonic())
+        self._solver.submit(job, DRAG_PATIENCE if streaming else EDIT_PATIENCE)
+        self._answer_due.expect()
+        self._review_due.expect()
+
+    def forget(self) -> None:
+        """Drop all that is known, because the next scene has nothing to do with the last."""
+        self.solving.cancel()
+        self.answer = self.review = self._start = None
+
+    def make_way(self) -> None:
+        """Keep analysis asleep a little longer: the user is moving something."""
+        self.analysis.set_paused(True)
+        self._rest.start()
 
     def close(self) -> None:
-        self._lane.close()
+        self.analysis.close()
+        self.solving.close()
 
-    def _solved(self, solution: Solution) -> None:
-        self.solution = solution
+    def _solve(self, scene: Scene, drawing: Drawing | None, asked: float, progress: Progress) -> Answer:
+        """Runs on the solve lane."""
+        began = time.monotonic()
+        try:
+            solution = self._start = scene.solve(self._start, progress)
+        except NoSolution as refusal:
+            # Without its traceback, which would keep the solver's arrays alive.
+            return Answer(scene, asked, error=refusal.with_traceback(None))
+        for lazy in ("w_norm", "w", "roles", "slack", "b_interval"):
+            getattr(solution, lazy)
+        backdrop = drawing.render(solution, progress) if drawing else None
+        return Answer(scene, asked, solution, backdrop=backdrop, seconds=time.monotonic() - began)
+
+    def _answered(self, answer: Answer) -> None:
+        self.answer = answer
+        self._answer_due.arrive()
+        if self.pending:
+            self._answer_due.expect(waited=time.monotonic() - answer.asked)
+        elif self._streaming:
+            self.make_way()
+        elif not self._rest.isActive():
+            self._resume_analysis()
+        if answer.solution is None:
+            self.review = None
+            self._review_due.arrive()
+        elif not self.pending:
+            self._reviewer.submit(partial(reviewing, answer.solution))
         self.changed.emit()
+
+    def _crashed(self, error: Exception) -> None:
+        if not self._solver.busy:
+            self._start = None
+            self._answered(Answer(self._scene, time.monotonic(), error=error))
+        else:
+            self.failed.emit(error)
+
+    def _resume_analysis(self) -> None:
+        if not self.pending:
+            self.analysis.set_paused(False)
+
+    def _review_advanced(self, review: Review) -> None:
+        # The old count stays on show, to be dimmed in its turn, so that a quick review does not flicker.
+        if self.review is None or self._review_due.late:
+            self.review = review
+            self.changed.emit()
+
+    def _reviewed(self, review: Review | None) -> None:
+        self.review = review
+        self._review_due.arrive()
+        self.changed.emit()
+
+    def _review_crashed(self, error: Exception) -> None:
+        self._reviewed(None)
+        self.failed.emit(error)

@@ -1,0 +1,43 @@
+"""Opens the window."""
+
+import signal
+import sys
+import traceback
+from pathlib import Path
+from types import TracebackType
+
+from PySide6.QtCore import QEventLoop, QTimer
+
+from svmstudio.app.runtime import application, smooth_interpreter
+from svmstudio.app.window import Window
+from svmstudio.files.examples import opening_scene
+from svmstudio.scene import Scene
+
+
+def run(path: Path | str | None = None, scene: Scene | None = None) -> Scene:
+    """Show the file at `path`, or `scene`, or else the opening example. Returns the scene as it was left."""
+    application()
+    window = Window(scene or opening_scene())
+
+    def show_uncaught(kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
+        traceback.print_exception(kind, error, trace)
+        if isinstance(error, Exception):
+            window.document.report(error)
+
+    # A loop of our own, so that a host such as IPython keeps its application and can call this again.
+    loop = QEventLoop()
+    window.closed.connect(loop.quit)
+    window.show()
+    if scene is None:
+        QTimer.singleShot(0, window, lambda: window.filing.start(Path(path) if path else None))
+    hook, sys.excepthook = sys.excepthook, show_uncaught
+    interrupt = signal.signal(signal.SIGINT, lambda *_: QTimer.singleShot(0, window, window.close))
+    try:
+        with smooth_interpreter():
+            loop.exec()
+    finally:
+        signal.signal(signal.SIGINT, interrupt)
+        sys.excepthook = hook
+        window.document.close()
+        window.deleteLater()
+    return window.document.scene

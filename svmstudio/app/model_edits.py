@@ -1,0 +1,86 @@
+"""The model's settings as edits, shared by the Model panel and the Model menu."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import partial
+
+from svmstudio.app.document import Document
+from svmstudio.kernels import KERNELS, Kernel
+from svmstudio.scene import Scene
+from svmstudio.scene.edits import standardized, with_model
+from svmstudio.solver import Loss, Model
+
+LOSS_TITLES: dict[Loss, str] = {"hinge": "Hinge", "squared-hinge": "Quadratic hinge"}
+LOSS_TIP = (
+    "How slack is paid for. The hinge costs C·ξ and caps each α at C. "
+    "The quadratic hinge costs C·ξ², so points far on the wrong side pull much harder."
+)
+
+
+@dataclass(frozen=True)
+class Switch:
+    name: str
+    title: str
+    tip: str
+    is_on: Callable[[Model], bool]
+    turn: Callable[[Scene, bool], Scene]
+
+
+SWITCHES = (
+    Switch(
+        "hard_margin",
+        "Hard margin",
+        "C = ∞: no point may lie inside the margin. There is a solution only if the classes can be separated.",
+        lambda model: model.hard_margin,
+        lambda scene, on: with_model(scene, hard_margin=on),
+    ),
+    Switch(
+        "offset",
+        "Offset b",
+        "Lets f(x) have a constant term b. Without it, a linear boundary must pass through the origin.",
+        lambda model: model.offset,
+        lambda scene, on: with_model(scene, offset=on),
+    ),
+    Switch(
+        "standardize",
+        "Standardize",
+        "The kernel sees each coordinate with mean 0 and standard deviation 1, as measured when you switch "
+        "this on. The axes keep the data's units.",
+        lambda model: model.scaling is not None,
+        standardized,
+    ),
+)
+
+
+class ModelEdits:
+    def __init__(self, document: Document) -> None:
+        self._document = document
+        self._last_used: dict[str, Kernel] = {}
+
+    @property
+    def model(self) -> Model:
+        return self._document.scene.model
+
+    def choose_kernel(self, name: str) -> None:
+        """Going back to a kernel brings back its parameters, so that two can be compared."""
+        self._last_used[self.model.kernel.name] = self.model.kernel
+        kernel = self._last_used.get(name) or KERNELS[name]()
+        self._document.edit("Change Kernel", partial(with_model, kernel=kernel))
+
+    def set_parameter(self, name: str, value: float) -> None:
+        self._document.edit(
+            f"Change {name}",
+            lambda scene: with_model(scene, kernel=scene.model.kernel.with_value(name, value)),
+        )
+
+    def set_cost(self, cost: float) -> None:
+        self._document.edit("Change C", lambda scene: replace(scene, model=scene.model.with_cost(cost)))
+
+    def scale_cost(self, factor: float) -> None:
+        self.set_cost(float(f"{self.model.C * factor:.12g}"))
+
+    def choose_loss(self, loss: Loss) -> None:
+        self._document.edit("Change Loss", partial(with_model, loss=loss))
+
+    def toggle(self, switch: Switch) -> None:
+        self._document.edit(switch.title, lambda scene: switch.turn(scene, not switch.is_on(scene.model)))

@@ -1,0 +1,42 @@
+"""A switch for each layer of the canvas."""
+
+from dataclasses import replace
+
+from PySide6.QtWidgets import QCheckBox
+
+from svmstudio.app.document import Document
+from svmstudio.app.panels.panel import Panel
+from svmstudio.app.widgets.text import describe
+from svmstudio.figure.layers import DEFAULT_LAYERS, LAYERS
+
+
+def layers_on(document: Document) -> frozenset[str]:
+    layers = document.scene.view.layers
+    return DEFAULT_LAYERS if layers is None else layers
+
+
+def show_layer(document: Document, name: str, on: bool) -> None:
+    layers = layers_on(document) | {name} if on else layers_on(document) - {name}
+    document.set_view(replace(document.scene.view, layers=layers))
+
+
+class LayersPanel(Panel):
+    title = "Show"
+
+    def __init__(self, document: Document) -> None:
+        super().__init__(document)
+        self.boxes = {layer.name: QCheckBox(layer.title) for layer in LAYERS}
+        self.column.setSpacing(4)
+        for layer in LAYERS:
+            box = self.boxes[layer.name]
+            describe(box, layer.title, layer.tooltip.replace("\n", " "))
+            box.clicked.connect(lambda on, name=layer.name: show_layer(document, name, on))
+            self.column.addWidget(box)
+        self.column.addStretch()
+        document.view_changed.connect(self.refresh)
+        document.reframed.connect(self.refresh)
+
+    def refresh(self) -> None:
+        on = layers_on(self.document)
+        for name, box in self.boxes.items():
+            box.setChecked(name in on)

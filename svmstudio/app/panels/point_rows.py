@@ -1,0 +1,112 @@
+"""The points as a table model. It reads the arrays directly, so its cost is that of the visible rows."""
+
+from functools import partial
+from typing import Any
+
+import numpy as np
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
+
+from svmstudio.app.document import NOTHING, Document
+from svmstudio.app.panels.point_columns import CLASS, COLUMNS
+from svmstudio.app.widgets.parameter_control import read_number
+from svmstudio.app.widgets.text import tooltip
+from svmstudio.errors import Refusal
+from svmstudio.kernels.parameters import exact_text
+from svmstudio.scene import Scene
+from svmstudio.scene.edits import move_points
+
+Index = QModelIndex | QPersistentModelIndex
+ItemRole = Qt.ItemDataRole
+ROOT = QModelIndex()
+READ_ONLY = Qt.ItemFlag.ItemIsEnabled
+EDITABLE = READ_ONLY | Qt.ItemFlag.ItemIsEditable
+
+
+class PointRows(QAbstractTableModel):
+    def __init__(self, document: Document) -> None:
+        super().__init__(document)
+        self._document = document
+        self.order = NOTHING
+        """The point in each row."""
+        self.selected = np.zeros(0, bool)
+        self.stale = [False] * len(COLUMNS)
+        self.scene = Scene()
+        self._values: list[Any] = [None] * len(COLUMNS)
+        self._sorted_by, self._descending = 0, False
+
+    def refresh(self, keep_order: bool = False) -> None:
+        reading = self._document.results.reading
+        count, before = len(reading.scene), len(self.order)
+        if count > before:
+            self.beginInsertRows(ROOT, before, count - 1)
+        elif count < before:
+            self.beginRemoveRows(ROOT, count, before - 1)
+        self.scene = reading.scene
+        self._values = [column.values(reading) for column in COLUMNS]
+        self.stale = [column.stale(reading) for column in COLUMNS]
+        selection = self._document.selection
+        self.selected = np.zeros(count, bool)
+        self.selected[selection[selection < count]] = True
+        if count != before or not keep_order:
+            self._put_in_order()
+        if count > before:
+            self.endInsertRows()
+        elif count < before:
+            self.endRemoveRows()
+
+    def text(self, point: int, column: int) -> str:
+        values = self._values[column]
+        if COLUMNS[column] is CLASS:
+            return self.scene.class_names[values[point]]
+        return "" if values is None else COLUMNS[column].text(values[point].item())
+
+    def sort(self, column: int, order: Qt.SortOrder = Qt.SortOrder.AscendingOrder) -> None:
+        self._sorted_by, self._descending = column, order == Qt.SortOrder.DescendingOrder
+        self.layoutAboutToBeChanged.emit()
+        self._put_in_order()
+        self.layoutChanged.emit()
+
+    def rowCount(self, parent: Index = ROOT) -> int:
+        return 0 if parent.isValid() else len(self.order)
+
+    def columnCount(self, parent: Index = ROOT) -> int:
+        return len(COLUMNS)
+
+    def flags(self, index: Index) -> Qt.ItemFlag:
+        return READ_ONLY if COLUMNS[index.column()].axis is None else EDITABLE
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = ItemRole.DisplayRole) -> Any:
+        if orientation != Qt.Orientation.Horizontal:
+            return None
+        column = COLUMNS[section]
+        if role == ItemRole.ToolTipRole:
+            name = "" if column.axis is None else self.scene.axis_names[column.axis] + "\n"
+            return tooltip(name + column.tip)
+        return column.title if role == ItemRole.DisplayRole else None
+
+    def data(self, index: Index, role: int = ItemRole.DisplayRole) -> Any:
+        point, values = self.order[index.row()], self._values[index.column()]
+        if role not in (ItemRole.DisplayRole, ItemRole.EditRole, ItemRole.ToolTipRole):
+            return None
+        exact = role != ItemRole.DisplayRole and values is not None and values.dtype.kind == "f"
+        text = exact_text(values[point]) if exact else self.text(point, index.column())
+        return tooltip(text) if role == ItemRole.ToolTipRole else text
+
+    def setData(self, index: Index, value: Any, role: int = ItemRole.EditRole) -> bool:
+        point, axis = self.order[index.row()], COLUMNS[index.column()].axis
+        if axis is None or len(self.order) != len(self._document.scene):
+            return False
+        position = self._document.scene.points[point].copy()
+        try:
+            position[axis] = read_number(str(value), "A coordinate")
+        except Refusal as refusal:
+            self._document.report(refusal)
+            return False
+        return self._document.edit("Move Point", partial(move_points, indices=[point], positions=position))
+
+    def _put_in_order(self) -> None:
+        keys = self._values[self._sorted_by]
+        if keys is not None:
+            self.order = np.argsort(-keys.astype(float) if self._descending else keys, kind="stable")
+        elif len(self.order) != len(self.scene):
+            self.order = np.arange(len(self.scene))

@@ -1,0 +1,50 @@
+"""The table of points, and why the selected one has its role."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QHBoxLayout
+
+from svmstudio.app.answers import Reading
+from svmstudio.app.document import Document
+from svmstudio.app.panels.panel import SIDE, Panel
+from svmstudio.app.panels.point_table import PointTable
+from svmstudio.app.panels.roles import reason
+from svmstudio.app.widgets.text import Readout, counted, smaller
+from svmstudio.arrays import Indices
+
+
+class PointsPanel(Panel):
+    title = "Points"
+
+    def __init__(self, document: Document) -> None:
+        super().__init__(document)
+        self.table = PointTable(document)
+        self.table.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+        self.sentence = Readout(lines=3)
+        self.sentence.setFont(smaller(self.font()))
+        self.sentence.setAccessibleName("About the selection")
+        below = QHBoxLayout()
+        below.setContentsMargins(SIDE, 2, SIDE, 4)
+        below.addWidget(self.sentence)
+        self.column.setContentsMargins(0, 0, 0, 0)
+        self.column.addWidget(self.table, 1)
+        self.column.addLayout(below)
+        self.follow(document.results.changed, document.selection_changed)
+
+    def refresh(self) -> None:
+        self.table.refresh()
+        reading, selection = self.document.results.reading, self.document.selection
+        self.sentence.show_text(_about(selection, reading), reading.stale)
+
+
+def _about(selection: Indices, reading: Reading) -> str:
+    solution = reading.by_point
+    if not len(selection):
+        return "Select a point to read why it has its role." if solution else ""
+    selected = f"{counted(len(selection), 'point')} selected"
+    if solution is None or selection[-1] >= len(reading.scene):
+        return f"{selected}."
+    if len(selection) == 1:
+        return reason(solution, int(selection[0]))
+    support = counted(int((solution.alpha[selection] > 0).sum()), "support vector")
+    outliers = counted(int(solution.outliers[selection].sum()), "outlier")
+    return f"{selected}, with {support} and {outliers} among them."

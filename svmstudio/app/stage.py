@@ -1,0 +1,94 @@
+"""The middle of the window: one line of hint, the canvas, and the messages that float over it."""
+
+from PySide6.QtGui import QPalette, QResizeEvent
+from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
+
+from svmstudio.app.canvas_link import CanvasLink
+from svmstudio.app.document import Document
+from svmstudio.app.mouse.tools import TOOLS, MouseTools
+from svmstudio.app.notices import Notice
+from svmstudio.app.problems import explain, offer_standardizing
+from svmstudio.app.widgets.banner import Banner
+from svmstudio.app.widgets.text import Readout, describe
+from svmstudio.figure.canvas import Canvas
+
+BANNER_WIDTH, BANNER_SIDE, BANNER_GAP = 680, 56, 10
+
+
+class Stage(QWidget):
+    def __init__(self, document: Document) -> None:
+        super().__init__()
+        self._document = document
+        self.canvas = Canvas()
+        self.canvas.setAccessibleName("Canvas")
+        self.link = CanvasLink(document, self.canvas)
+        self.tools = MouseTools(document, self.canvas)
+        self.hint = Readout(muted=True)
+        self.setBackgroundRole(QPalette.ColorRole.Base)
+        self.setAutoFillBackground(True)
+        self.setMinimumSize(360, 280)
+        hint_row = QHBoxLayout()
+        hint_row.setContentsMargins(12, 7, 8, 0)
+        hint_row.addWidget(self.hint)
+        column = QVBoxLayout(self)
+        column.setContentsMargins(0, 0, 0, 0)
+        column.setSpacing(0)
+        column.addLayout(hint_row)
+        column.addWidget(self.canvas, 1)
+
+        self.problem, self.message = Banner(self), Banner(self)
+        """The state of the scene, and the outcome of the last command."""
+        self._advice: Notice | None = None
+        self._dismissed: Notice | None = None
+        self.problem.dismissed.connect(self._dismiss_problem)
+        self.message.dismissed.connect(document.dismiss_notice)
+        document.notice_changed.connect(self._show_notices)
+        document.results.changed.connect(self._show_notices)
+        document.reframed.connect(self._advise)
+        document.scene_changed.connect(self._show_hint)
+        self.tools.changed.connect(self._show_hint)
+        self._advise()
+        self._show_hint()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._arrange()
+
+    def _show_hint(self) -> None:
+        notes = self._document.scene.notes if self.tools.tool is TOOLS[0] else ""
+        text = notes.strip().partition("\n")[0] or self.tools.tool.hint
+        if text != self.hint.text():
+            self.hint.show_text(text)
+            describe(self.hint, "Hint", notes or text)
+
+    def _advise(self) -> None:
+        self._advice, self._dismissed = offer_standardizing(self._document), None
+
+    def _dismiss_problem(self) -> None:
+        self._dismissed = self.problem.notice
+        self._show_notices()
+
+    def _show_notices(self) -> None:
+        document, results = self._document, self._document.results
+        if document.scene.model.scaling or self._dismissed == self._advice:
+            self._advice = None
+        problem = None
+        if results.answer and not results.stale:
+            problem = explain(results.answer, document, self.tools.choose_class) or self._advice
+        if problem != self._dismissed:
+            self._dismissed = None
+        before = self.problem.notice, self.message.notice
+        self.problem.show_notice(None if self._dismissed else problem)
+        self.message.show_notice(document.notice)
+        if before != (self.problem.notice, self.message.notice):
+            self._arrange()
+
+    def _arrange(self) -> None:
+        top = self.canvas.y() + round(self.canvas.plot_rect.top())
+        width = min(self.width() - 2 * BANNER_SIDE, BANNER_WIDTH)
+        for banner in (self.problem, self.message):
+            if banner.notice:
+                height = banner.heightForWidth(width)
+                banner.setGeometry(
+                    (self.width() - width) // 2 + BANNER_SIDE // 3, top + BANNER_GAP, width, height
+                )
+                top += BANNER_GAP + height

@@ -1,0 +1,60 @@
+"""A message with its remedies, floating over the canvas so that the canvas never changes size."""
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QFrame, QHBoxLayout, QLabel, QPushButton, QToolButton, QWidget
+
+from svmstudio.app.actions import literal
+from svmstudio.app.notices import Notice
+from svmstudio.app.styling import icon
+from svmstudio.app.widgets.text import describe
+
+MAX_CHARACTERS = 700
+
+
+class Banner(QFrame):
+    dismissed = Signal()
+
+    def __init__(self, parent: QWidget) -> None:
+        super().__init__(parent)
+        self.setObjectName("banner")
+        self.setAccessibleName("Message")
+        self.notice: Notice | None = None
+        self.buttons: list[QPushButton] = []
+        self.label = QLabel(textFormat=Qt.TextFormat.PlainText, wordWrap=True)
+        self.label.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self.close_button = QToolButton()
+        self.close_button.setIcon(icon("close"))
+        describe(self.close_button, "Dismiss", "Hide this message")
+        self.close_button.clicked.connect(self.dismissed)
+        self._row = QHBoxLayout(self)
+        self._row.setContentsMargins(14, 7, 6, 7)
+        self._row.addWidget(self.label, 1)
+        self._row.addWidget(self.close_button)
+        self.hide()
+
+    def show_notice(self, notice: Notice | None) -> None:
+        same, self.notice = notice == self.notice, notice
+        if same:
+            return
+        while self.buttons:
+            button = self.buttons.pop()
+            button.hide()
+            button.deleteLater()
+        if notice:
+            text = notice.text
+            self.label.setText(text if len(text) <= MAX_CHARACTERS else text[:MAX_CHARACTERS] + "…")
+            for index, remedy in enumerate(notice.remedies):
+                button = QPushButton(literal(remedy.text))
+                button.clicked.connect(lambda _=False, index=index: self._apply(index))
+                self._row.insertWidget(1 + index, button)
+                self.buttons.append(button)
+                button.show()
+            self.setProperty("problem", notice.problem)
+            self.style().polish(self)
+        self.setVisible(notice is not None)
+
+    def _apply(self, index: int) -> None:
+        if self.notice:
+            remedy = self.notice.remedies[index]
+            self.dismissed.emit()
+            remedy.run()

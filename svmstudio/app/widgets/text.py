@@ -1,0 +1,85 @@
+"""Text that changes often, and the helpers that keep any text plain."""
+
+import html
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QColor, QFont, QPainter, QPaintEvent, QPalette
+from PySide6.QtWidgets import QLabel, QSizePolicy, QWidget
+
+LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
+RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+
+
+def number(value: float, digits: int = 4) -> str:
+    """`value` to so many significant digits, with a true minus sign and a short exponent."""
+    mantissa, _, exponent = f"{value + 0.0:.{digits}g}".partition("e")
+    return (f"{mantissa}e{int(exponent)}" if exponent else mantissa).replace("-", "−")
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def tooltip(text: str) -> str:
+    """Plain `text` as a tooltip that wraps."""
+    return text and "<p>" + html.escape(text).replace("\n", "<br>") + "</p>"
+
+
+def describe(widget: QWidget, name: str, tip: str) -> None:
+    widget.setAccessibleName(name)
+    widget.setToolTip(tooltip(tip))
+
+
+def heading(text: str) -> QLabel:
+    label = QLabel(text)
+    label.setObjectName("heading")
+    return label
+
+
+def muted(label: QLabel) -> QLabel:
+    label.setObjectName("muted")
+    return label
+
+
+def smaller(font: QFont) -> QFont:
+    font = QFont(font)
+    font.setPointSizeF(font.pointSizeF() * 0.9)
+    return font
+
+
+def text_colour(palette: QPalette, muted: bool = False, dimmed: bool = False) -> QColor:
+    group = QPalette.ColorGroup.Disabled if dimmed else QPalette.ColorGroup.Active
+    return palette.color(group, QPalette.ColorRole.PlaceholderText if muted else QPalette.ColorRole.Text)
+
+
+class Readout(QWidget):
+    """Plain text in a fixed number of lines. Unlike a label's, a change of text never redoes the layout."""
+
+    def __init__(self, lines: int = 1, align: Qt.AlignmentFlag = LEFT, muted: bool = False) -> None:
+        super().__init__()
+        self.dimmed = False
+        self._text, self._lines, self._align, self._muted = "", lines, align, muted
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
+
+    def text(self) -> str:
+        return self._text
+
+    def show_text(self, text: str, dimmed: bool = False) -> None:
+        if (text, dimmed) != (self._text, self.dimmed):
+            self._text, self.dimmed = text, dimmed
+            self.setAccessibleDescription(text)
+            self.update()
+
+    def sizeHint(self) -> QSize:
+        return QSize(20, self._lines * self.fontMetrics().lineSpacing() + 2)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.setPen(text_colour(self.palette(), self._muted, self.dimmed))
+            if self._lines == 1:
+                text = self.fontMetrics().elidedText(self._text, Qt.TextElideMode.ElideRight, self.width())
+                painter.drawText(self.rect(), self._align, text)
+            else:
+                painter.drawText(
+                    self.rect(), Qt.AlignmentFlag.AlignTop | Qt.TextFlag.TextWordWrap, self._text
+                )

@@ -1,0 +1,92 @@
+"""The main window, which puts the parts together."""
+
+from PySide6.QtCore import QByteArray, QPoint, QSettings, Signal
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
+from PySide6.QtWidgets import QMainWindow, QMenu
+
+from svmstudio.app.actions import Actions
+from svmstudio.app.commands import entries
+from svmstudio.app.document import Document
+from svmstudio.app.filing import Filing
+from svmstudio.app.model_edits import ModelEdits
+from svmstudio.app.status import Status
+from svmstudio.app.toolbar import Toolbar
+from svmstudio.app.workspace import Workspace
+from svmstudio.scene import Scene
+
+DEFAULT_SIZE = (1280, 720)
+POINT_MENU = ("flip", "delete", "copy")
+
+
+class Window(QMainWindow):
+    closed = Signal()
+
+    def __init__(self, scene: Scene) -> None:
+        super().__init__()
+        self.document = document = Document(scene, self)
+        self.model_edits = ModelEdits(document)
+        self.workspace = workspace = Workspace(document, self.model_edits)
+        self.canvas = workspace.stage.canvas
+        self.status = Status(document)
+        self.filing = Filing(self, document)
+        self.commands = Actions(self, entries(self))
+        self.toolbar = Toolbar(document, self.commands)
+        self.setCentralWidget(workspace)
+        self.setStatusBar(self.status)
+        self.addToolBar(self.toolbar)
+        self.setAcceptDrops(True)
+
+        self.point_menu = QMenu(self)
+        self.point_menu.addActions([self.commands[name] for name in POINT_MENU])
+        workspace.bars.addActions([self.commands["export_bars"], self.commands["copy_bars"]])
+        workspace.stage.tools.menu_wanted.connect(self.point_menu.popup)
+        workspace.points.table.customContextMenuRequested.connect(self._show_table_menu)
+        for signal in (document.state_changed, document.selection_changed, workspace.stage.tools.changed):
+            signal.connect(self._show_state)
+        self._show_state()
+        self._recall_layout()
+        self.canvas.setFocus()
+
+    @property
+    def settled(self) -> bool:
+        """Whether everything on screen is final: the boundary, the leave-one-out error and the panels."""
+        return (
+            self.workspace.stage.link.settled
+            and not self.document.results.reviewing
+            and self.document.pacer.idle
+        )
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if self.filing.accepts(event.mimeData()):
+            event.acceptProposedAction()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        event.acceptProposedAction()
+        self.filing.receive(event.mimeData())
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        if not self.filing.may_close():
+            event.ignore()
+            return
+        settings = QSettings()
+        settings.setValue("layout/window", self.saveGeometry())
+        self.workspace.remember(settings)
+        self.hide()
+        self.document.close()
+        self.closed.emit()
+
+    def _recall_layout(self) -> None:
+        settings = QSettings()
+        geometry = settings.value("layout/window")
+        if not (isinstance(geometry, QByteArray) and self.restoreGeometry(geometry)):
+            self.resize(*DEFAULT_SIZE)
+        self.workspace.recall(settings)
+
+    def _show_state(self) -> None:
+        # "[*]" is where Qt puts the modified marker; doubled, it stands for itself.
+        self.setWindowTitle(f"{self.document.name.replace('[*]', '[*][*]')}[*] — svmstudio")
+        self.setWindowModified(self.document.modified)
+        self.commands.refresh()
+
+    def _show_table_menu(self, position: QPoint) -> None:
+        self.point_menu.popup(self.workspace.points.table.viewport().mapToGlobal(position))

@@ -1,0 +1,119 @@
+"""Where the panels go, and the memory of how the user arranged them."""
+
+from PySide6.QtCore import QByteArray, QSettings, Qt
+from PySide6.QtGui import QFontMetricsF
+from PySide6.QtWidgets import QFrame, QScrollArea, QSizePolicy, QSplitter, QTabWidget, QVBoxLayout, QWidget
+
+from svmstudio.app.document import Document
+from svmstudio.app.model_edits import ModelEdits
+from svmstudio.app.panels.bars import BarsPanel
+from svmstudio.app.panels.generator import GeneratorPanel
+from svmstudio.app.panels.layers import LayersPanel
+from svmstudio.app.panels.model import ModelPanel
+from svmstudio.app.panels.points import PointsPanel
+from svmstudio.app.panels.solution import SolutionPanel
+from svmstudio.app.stage import Stage
+
+# In widths of a digit, so that the columns grow with the font.
+LEFT_WIDTH, RIGHT_WIDTH = 27.5, 44
+BARS_HEIGHT = 116
+
+
+def _splitter(name: str, orientation: Qt.Orientation, *widgets: QWidget, stretching: int) -> QSplitter:
+    splitter = QSplitter(orientation, objectName=name, handleWidth=1, childrenCollapsible=False)
+    for index, widget in enumerate(widgets):
+        splitter.addWidget(widget)
+        splitter.setStretchFactor(index, int(index == stretching))
+    return splitter
+
+
+def _scrolling(widget: QWidget) -> QScrollArea:
+    area = QScrollArea(widgetResizable=True, frameShape=QFrame.Shape.NoFrame)
+    area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+    area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+    area.setWidget(widget)
+    return area
+
+
+class Workspace(QWidget):
+    def __init__(self, document: Document, model_edits: ModelEdits) -> None:
+        super().__init__()
+        self.model = ModelPanel(document, model_edits)
+        self.layers, self.generator = LayersPanel(document), GeneratorPanel(document)
+        self.stage = Stage(document)
+        self.solution, self.bars, self.points = (
+            SolutionPanel(document),
+            BarsPanel(document),
+            PointsPanel(document),
+        )
+
+        self.tabs = QTabWidget()
+        self.tabs.tabBar().setAccessibleName("Layers or generator")
+        for panel in (self.layers, self.generator):
+            self.tabs.addTab(_scrolling(panel), panel.title)
+        self.settings = QWidget()
+        column = QVBoxLayout(self.settings)
+        column.setContentsMargins(0, 0, 0, 0)
+        column.setSpacing(0)
+        column.addWidget(self.model)
+        column.addWidget(self.tabs, 1)
+        self.settings.setMinimumWidth(self._digits(LEFT_WIDTH))
+        self.solution.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
+
+        upright, across = Qt.Orientation.Vertical, Qt.Orientation.Horizontal
+        self.middle = _splitter("middle", upright, self.stage, stretching=0)
+        """A widget added here goes under the canvas."""
+        self.readings = _splitter("readings", upright, self.solution, self.bars, self.points, stretching=2)
+        self.readings.setMinimumWidth(self._digits(RIGHT_WIDTH))
+        self.columns = _splitter("columns", across, self.settings, self.middle, self.readings, stretching=1)
+        self.parts: dict[str, QWidget] = {
+            "Model and Layers": self.settings,
+            "Solution": self.solution,
+            "α and ξ Bars": self.bars,
+            "Points Table": self.points,
+        }
+        """What the View menu can hide."""
+        whole = QVBoxLayout(self)
+        whole.setContentsMargins(0, 0, 0, 0)
+        whole.addWidget(self.columns)
+        self._set_default_sizes()
+
+    def show_part(self, part: QWidget, shown: bool) -> None:
+        part.setVisible(shown)
+        self.readings.setVisible(
+            not all(self.readings.widget(i).isHidden() for i in range(self.readings.count()))
+        )
+
+    def show_generator(self) -> None:
+        self.show_part(self.settings, True)
+        self.tabs.setCurrentIndex(1)
+
+    def reset(self) -> None:
+        for part in self.parts.values():
+            self.show_part(part, True)
+        self.tabs.setCurrentIndex(0)
+        self._set_default_sizes()
+
+    def remember(self, settings: QSettings) -> None:
+        for splitter in self.findChildren(QSplitter):
+            settings.setValue(f"layout/{splitter.objectName()}", splitter.saveState())
+        settings.setValue(
+            "layout/hidden", "|".join(title for title, part in self.parts.items() if part.isHidden())
+        )
+
+    def recall(self, settings: QSettings) -> None:
+        for splitter in self.findChildren(QSplitter):
+            if isinstance(state := settings.value(f"layout/{splitter.objectName()}"), QByteArray):
+                splitter.restoreState(state)
+        for title in str(settings.value("layout/hidden", "")).split("|"):
+            if title in self.parts:
+                self.show_part(self.parts[title], False)
+
+    def _digits(self, count: float) -> int:
+        return round(count * QFontMetricsF(self.font()).horizontalAdvance("0"))
+
+    def _set_default_sizes(self) -> None:
+        left, right = self._digits(LEFT_WIDTH), self._digits(RIGHT_WIDTH)
+        self.columns.setSizes([left, max(1, self.width() - left - right - 2), right])
+        top = self.solution.sizeHint().height()
+        self.readings.setSizes([top, BARS_HEIGHT, max(1, self.height() - top - BARS_HEIGHT - 2)])
