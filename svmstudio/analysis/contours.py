@@ -34,7 +34,7 @@ class Curves:
         return replace(self, points=transform(self.points))
 
 
-NO_CURVES = Curves(np.empty((0, 2)), np.empty(0, bool))
+NO_RINGS = Curves(np.empty((0, 2)), np.empty(0, bool)), np.empty(0, bool)
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,22 +50,19 @@ class Field:
 
     def curves(self, level: float) -> Curves:
         """Where the function equals `level`."""
-        rings = self._rings(level)
-        if not len(rings):
-            return rings
-        column, row = np.rint(rings.points).astype(int).T
-        node, width = row * self._padded.shape[1] + column, self._padded.shape[1]
-        around = self._padded.take(node + np.array([[-1], [1], [-width], [width]]), mode="clip")
-        on_rim = (around == OUTSIDE).any(axis=0)
-        joined = rings.joined & ~(on_rim & np.roll(on_rim, -1))
-        used = joined | np.roll(joined, 1)
-        return Curves(self._positions(rings.points[used]), joined[used])
+        rings, on_rim = self._rings(level)
+        joined = rings.joined.copy()
+        joined[:-1] &= ~(on_rim[:-1] & on_rim[1:])
+        used = joined.copy()
+        used[1:] |= joined[:-1]
+        return Curves(rings.points[used], joined[used])
 
     def region(self, low: float, high: float) -> Curves:
         """Closed rings whose even-odd filling is where low < value ≤ high. Either end may be infinite."""
-        below, above = self._rings(low), self._rings(high)
-        points = np.concatenate([below.points, above.points])
-        return Curves(self._positions(points), np.concatenate([below.joined, above.joined]))
+        below, above = self._rings(low)[0], self._rings(high)[0]
+        return Curves(
+            np.concatenate([below.points, above.points]), np.concatenate([below.joined, above.joined])
+        )
 
     def tiles(self, cells: int) -> Iterator["Field"]:
         """The field in abutting squares of `cells` cells a side."""
@@ -75,11 +72,16 @@ class Field:
                 yield Field(self.xs[columns], self.ys[rows], self.values[rows, columns])
 
     @cached_property
+    def _all_known(self) -> bool:
+        return bool(np.isfinite(self.values).all())
+
+    @cached_property
     def _padded(self) -> Floats:
         padded = np.full((len(self.ys) + 2, len(self.xs) + 2), OUTSIDE)
         inner = padded[1:-1, 1:-1]
-        np.clip(self.values, -LARGEST, LARGEST, out=inner)
-        inner[~np.isfinite(self.values)] = OUTSIDE
+        self.values.clip(-LARGEST, LARGEST, out=inner)
+        if not self._all_known:
+            inner[~np.isfinite(self.values)] = OUTSIDE
         return padded
 
     @cached_property
@@ -87,29 +89,40 @@ class Field:
         return contour_generator(z=self._padded, line_type=LineType.ChunkCombinedOffset, corner_mask=False)
 
     @cached_property
-    def _traced(self) -> dict[float, Curves]:
-        return {np.inf: NO_CURVES}
+    def _traced(self) -> dict[float, tuple[Curves, Mask]]:
+        return {np.inf: NO_RINGS}
 
-    def _rings(self, level: float) -> Curves:
-        """The outline of value > level, in units of the padded grid's cells."""
+    def _rings(self, level: float) -> tuple[Curves, Mask]:
+        """The outline of value > level, and which of its points only follow the rim of what is known."""
         if level not in self._traced:
             self._traced[level] = self._trace(level)
         return self._traced[level]
 
-    def _trace(self, level: float) -> Curves:
-        if level == -np.inf and np.isfinite(self.values).all():
-            right, top = len(self.xs), len(self.ys)
-            corners = np.array([(1, 1), (right, 1), (right, top), (1, top), (1, 1)], float)
-            return Curves(corners, np.arange(5) < 4)
-        (points,), (offsets,) = self._tracer.lines(max(level, BELOW_ALL))
-        if points is None or offsets is None:
-            return NO_CURVES
-        joined = np.ones(len(points), bool)
+    def _trace(self, level: float) -> tuple[Curves, Mask]:
+        if level == -np.inf and self._all_known:
+            corners = np.column_stack([self.xs[[0, -1, -1, 0, 0]], self.ys[[0, 0, -1, -1, 0]]])
+            return Curves(corners, np.arange(5) < 4), np.ones(5, bool)
+        (traced,), (offsets,) = self._tracer.lines(max(level, BELOW_ALL))
+        if traced is None or offsets is None:
+            return NO_RINGS
+        nodes, joined = np.asarray(traced, float), np.ones(len(traced), bool)
         joined[np.asarray(offsets[1:], int) - 1] = False
-        return Curves(np.asarray(points, float), joined)
 
-    def _positions(self, nodes: Floats) -> Floats:
-        positions = np.empty_like(nodes)
+        # The rim is straight, so most of its points add nothing.
+        flat = nodes[1:] == nodes[:-1]
+        flat &= ~flat[:, ::-1]  # A corner comes twice, and must stay.
+        straight = flat[1:] & flat[:-1]
+        width = self._padded.shape[1]
+        nearest = np.rint(nodes).astype(int) @ (1, width)
+        on_rim = (
+            self._padded.take(nearest + np.array([[-1], [1], [-width], [width]]), mode="clip") == OUTSIDE
+        ).any(0)
+        kept = np.ones(len(nodes), bool)
+        kept[1:-1] = ~(
+            (straight[:, 0] | straight[:, 1]) & joined[1:-1] & joined[:-2] & on_rim[:-2] & on_rim[2:]
+        )
+
+        nodes = nodes[kept]
         for axis, ticks in enumerate((self.xs, self.ys)):
-            positions[:, axis] = np.interp(nodes[:, axis], np.arange(1, len(ticks) + 1), ticks)
-        return positions
+            nodes[:, axis] = np.interp(nodes[:, axis], np.arange(1.0, len(ticks) + 1), ticks)
+        return Curves(nodes, joined[kept]), on_rim[kept]

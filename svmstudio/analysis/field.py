@@ -13,14 +13,14 @@ from svmstudio.scene import Bounds
 from svmstudio.solver import Progress, Solution, one_blas_thread, unwatched
 
 LEVELS = (-1.0, 0.0, 1.0)
-CELL = 4.0
-"""In pixels. A chord this long strays a tenth of a pixel from a curve of radius 20."""
+CELL = 5.0
+"""In pixels. A chord this long strays a tenth of a pixel from a curve of radius 30."""
 STRAIGHT_CELL = 24.0
 MAX_NODES = 1_500_000
 CELLS_PER_REACH = 30  # A Gaussian's reach is 9σ, so this is about three cells to σ.
 CELLS_ACROSS_DATA = 60
 NEGLIGIBLE = 1e-13
-"""A value this near 0 is what is left of a kernel's tail, and has no sign worth drawing."""
+"""As a share of the largest α. A smaller f is the last of a kernel's tail, and has no sign worth drawing."""
 
 
 def grid_over(bounds: Bounds, size: tuple[float, float], cell: float = CELL, stride: int = 1) -> list[Floats]:
@@ -77,8 +77,9 @@ def sample_field(
         else:
             values = _refined(terms, seen_xs, seen_ys, solution.b, stride)
         values += solution.b
-        if model.kernel.reach < math.inf and abs(solution.b) < NEGLIGIBLE:
-            values[np.abs(values) < NEGLIGIBLE] = 0
+        faintest = NEGLIGIBLE * solution.alpha.max()
+        if abs(solution.b) <= faintest and (model.kernel.reach < math.inf or not len(support)):
+            _blank_plateaus(values, faintest)
         field = Field(xs, ys, values)
         if model.kernel.reach < 12 * max(seen_xs[1] - seen_xs[0], seen_ys[1] - seen_ys[0]):
             _keep_peaks(field, solution.points[support], solution.decision[support], solution.b)
@@ -94,6 +95,13 @@ def _refined(terms: Expansion, xs: Floats, ys: Floats, b: float, stride: int) ->
     if quiet and 1e-12 < farthest < min(1e12, 100 * extent) and 1e-12 < terms.kernel.reach < 1e12:
         terms = terms.in_single_precision()
     return refine(terms.at, xs, ys, [level - b for level in LEVELS], seeds, stride)
+
+
+def _blank_plateaus(values: Floats, faintest: float) -> None:
+    """Mark as unknown where f has died away all around, but not where a boundary runs through a node."""
+    faint = np.pad(np.abs(values) <= faintest, 1, mode="edge")
+    faint = faint[:-2] & faint[1:-1] & faint[2:]
+    values[faint[:, :-2] & faint[:, 1:-1] & faint[:, 2:]] = np.nan
 
 
 def _keep_peaks(field: Field, points: Floats, peaks: Floats, b: float) -> None:

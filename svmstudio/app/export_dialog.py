@@ -122,7 +122,7 @@ class ExportDialog(QDialog):
 
     def _save_chosen(self, name: str) -> None:
         path = Path(name)
-        # In a name such as "C=0.1" the dot starts no extension. The chooser has not asked about the longer name.
+        # In a name such as "C=0.1" the dot starts no extension. Nobody has agreed to replace `completed`.
         completed = Path(f"{name}.{self.form.extension}")
         self.save(path if path.suffix.lower()[1:] in FORMATS or completed.exists() else completed)
 

@@ -43,6 +43,10 @@ class Axis(pg.AxisItem):
         super().setRange(mn, mx)
         self._place_ticks()
 
+    def resizeEvent(self, event: object = None) -> None:
+        super().resizeEvent(event)
+        self._place_name()
+
     def tickValues(self, minVal: float, maxVal: float, size: float) -> list[tuple[float, list[float]]]:
         return super().tickValues(minVal, maxVal, size) if self.logMode else [(1.0, self._ticks.values)]
 
@@ -59,4 +63,13 @@ class Axis(pg.AxisItem):
         name = elided(self._name, font, length - QFontMetricsF(font).horizontalAdvance(note)) + note
         if name != self._shown_name:
             self._shown_name = name
-            self.setLabel(html.escape(name) or None, color=self._theme.ink)
+            style = {"color": self._theme.ink, "font-size": f"{self._theme.text_size}px"}
+            self.setLabel(html.escape(name) or None, **style)
+        self._place_name()
+
+    def _place_name(self) -> None:
+        """Keep the upright name beside the labels, however much room is held for longer ones."""
+        if self.orientation == "left" and self._name and not self.logMode:
+            metrics = QFontMetricsF(self._theme.font(self._theme.tick_size))
+            widest = max(map(metrics.horizontalAdvance, [*self._ticks.labels, "−0.0"]))
+            self.label.setX(round(metrics.horizontalAdvance(LONGEST_LABEL) - widest) - TICK_LENGTH)

@@ -1,11 +1,12 @@
 """The layers that show f over the plane. They make up the backdrop, which a worker paints."""
 
+from dataclasses import replace
 from functools import lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
 from PySide6.QtCore import QPointF
-from PySide6.QtGui import QPainter
+from PySide6.QtGui import QColor, QPainter
 
 from svmstudio.analysis.contours import Curves, Field
 from svmstudio.arrays import Floats
@@ -15,6 +16,8 @@ from svmstudio.figure.text import paint_tag, tag_rect
 from svmstudio.figure.theme import Theme, tint
 
 BAND_OPACITY, VEIL_OPACITY = 0.1, 0.3
+MOST_INK = 0.04
+"""The share of the view that the boundary may cover before it is drawn thinner."""
 MARGINS = ((-1.0, "−1"), (1.0, "+1"))
 
 
@@ -54,16 +57,26 @@ def paint_graded(painter: QPainter, drawing: Drawing) -> None:
         shade(painter, drawing, Field(field.xs, field.ys, squashed), _palette(drawing.theme))
 
 
+def graded_colour(theme: Theme, share: float) -> QColor:
+    """From the negative class's deepest shade at −1 to the positive class's at 1."""
+    return tint(theme.classes[share > 0], abs(share) * theme.field_opacities[share > 0])
+
+
 @lru_cache(maxsize=8)
 def _palette(theme: Theme) -> NDArray[np.uint32]:
-    ramp = np.linspace(-1, 1, 255).tolist()
-    colours = [tint(theme.classes[t > 0], abs(t) * theme.field_opacities[t > 0]) for t in ramp]
-    return np.array([colour.rgba() for colour in colours], np.uint32)
+    return np.array(
+        [graded_colour(theme, share).rgba() for share in np.linspace(-1, 1, 255).tolist()], np.uint32
+    )
 
 
 def paint_boundary(painter: QPainter, drawing: Drawing) -> None:
     if drawing.field:
-        stroke(painter, drawing, drawing.field.curves(0), boundary_line(drawing.theme))
+        curves, line = drawing.field.curves(0), boundary_line(drawing.theme)
+        # At full width, a boundary that winds round hundreds of points would bury them.
+        steps = np.diff(drawing.frame.to_pixels(curves.points), axis=0)[curves.joined[:-1]]
+        inked = np.abs(steps).sum() * line.width / (drawing.frame.width * drawing.frame.height)
+        thinning = float(np.clip(MOST_INK / (inked or 1e-9), 0.45, 1))
+        stroke(painter, drawing, curves, replace(line, width=line.width * thinning))
 
 
 def paint_margins(painter: QPainter, drawing: Drawing) -> None:
@@ -74,7 +87,7 @@ def paint_margins(painter: QPainter, drawing: Drawing) -> None:
     for class_index, curves in enumerate(margins):
         stroke(painter, drawing, curves, margin_line(theme, class_index))
     points = drawing.solution.points
-    taken = drawing.frame.to_pixels(points[:: 1 + len(points) // 300])
+    taken = drawing.frame.to_pixels(points[:: 1 + len(points) // 200])
     for (level, text), curves, colour in zip(MARGINS, margins, theme.class_inks, strict=True):
         if (place := _label_place(drawing, curves, taken)) is not None:
             place = place + level * _step_aside(drawing, drawing.field, place)
@@ -104,6 +117,6 @@ def _label_place(drawing: Drawing, curves: Curves, taken: Floats) -> Floats | No
     if not len(pixels):
         return None
     # The slant settles ties along a level line, where the label would jump about.
-    pixels = pixels[np.argsort(pixels[:, 1] - 0.2 * pixels[:, 0])][:: 1 + len(pixels) // 48]
+    pixels = pixels[np.argsort(pixels[:, 1] - 0.2 * pixels[:, 0])][:: 1 + len(pixels) // 32]
     clearance = ((pixels[:, :1] - taken[:, 0]) ** 2 + (pixels[:, 1:] - taken[:, 1]) ** 2).min(axis=1)
     return pixels[np.minimum(clearance, room**2).argmax()]

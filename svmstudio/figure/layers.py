@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from enum import Enum, auto
 
 from PySide6.QtCore import QRectF
-from PySide6.QtGui import QLinearGradient, QPainter
+from PySide6.QtGui import QPainter
 
 from svmstudio.figure import field_layers as field
 from svmstudio.figure import measure_layers as measure
@@ -14,7 +14,7 @@ from svmstudio.figure.drawing import Drawing, Paint
 from svmstudio.figure.legend import Key
 from svmstudio.figure.markers import class_glyph
 from svmstudio.figure.strokes import Line
-from svmstudio.figure.theme import Theme, tint
+from svmstudio.figure.theme import Theme
 
 
 class Stage(Enum):
@@ -43,11 +43,12 @@ class Layer:
 
 def _graded_key(theme: Theme) -> Key:
     def swatch(painter: QPainter, rect: QRectF) -> None:
-        ramp = QLinearGradient(rect.topLeft(), rect.topRight())
-        for end, (colour, opacity) in enumerate(zip(theme.classes, theme.field_opacities, strict=True)):
-            ramp.setColorAt(end, tint(colour, opacity))
-            ramp.setColorAt(0.49 + 0.02 * end, tint(colour, 0))
-        painter.fillRect(rect, ramp)
+        # In steps, because PDF viewers disagree about translucent gradients.
+        shares = (-1, -0.6, -0.25, 0.25, 0.6, 1)
+        step = QRectF(rect.left(), rect.top(), rect.width() / len(shares), rect.height())
+        for share in shares:
+            painter.fillRect(step, field.graded_colour(theme, share))
+            step.translate(step.width(), 0)
 
     return Key("f(x)", swatch)
 
@@ -135,6 +136,7 @@ LAYERS = (
         "α = C, or any α > 0 under the quadratic hinge.",
         default=True,
         paint=point.paint_outliers,
+        stage=Stage.GUIDES,
         key=lambda theme: Key("outlier", point.outlier_ring(theme, 0.8)),
     ),
     Layer(

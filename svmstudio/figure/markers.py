@@ -17,6 +17,7 @@ from svmstudio.figure.theme import LIGHT, Theme, tint
 
 Shape = Literal["circle", "square", "diamond", "badge"]
 CLASS_SHAPES: tuple[Shape, ...] = ("square", "circle")
+OUTLINES_PER_BATCH = 100
 
 
 @dataclass(frozen=True)
@@ -98,13 +99,16 @@ def stamp(
 def _stamp_outlines(
     painter: QPainter, drawing: Drawing, pixels: Floats, glyphs: tuple[Glyph, ...], which: NDArray[np.integer]
 ) -> None:
-    paths, prepared = [glyph.path() for glyph in glyphs], None
-    for count, ((x, y), index) in enumerate(zip(pixels.tolist(), which.tolist(), strict=True)):
-        if count % 256 == 0:
-            drawing.progress(None)
-        if index != prepared:
-            glyphs[prepared := index].prepare(painter)
-        painter.drawPath(paths[index].translated(x, y))
+    # Every change of pen costs an SVG a group, so like glyphs go together; in batches, or one class would
+    # bury the other.
+    paths = [glyph.path() for glyph in glyphs]
+    for first in range(0, len(pixels), OUTLINES_PER_BATCH):
+        drawing.progress(None)
+        batch = slice(first, first + OUTLINES_PER_BATCH)
+        for index in np.unique(which[batch]):
+            glyphs[index].prepare(painter)
+            for x, y in pixels[batch][which[batch] == index].tolist():
+                painter.drawPath(paths[index].translated(x, y))
 
 
 @lru_cache(maxsize=64)

@@ -41,12 +41,12 @@ def readout(drawing: Drawing, pixel: QPointF) -> str:
     for name, value, step in zip(drawing.scene.axis_names, place, frame.pixel_size, strict=True):
         decimals = -int(np.floor(np.log10(step)))
         digits = np.clip(np.log10(max(abs(value), step)) + decimals + 1, 1, 16)
-        style = f".{max(decimals, 0)}f" if -9 < decimals < 9 and abs(value) < 1e12 else f".{int(digits)}g"
+        style = f"z.{max(decimals, 0)}f" if -9 < decimals < 9 and abs(value) < 1e12 else f".{int(digits)}g"
         parts.append(f"{elided(name, font, frame.width / 6)} = {number(value, style)}")
     if drawing.solution:
         with np.errstate(all="ignore"):
             value = drawing.solution.decision_function([place])[0]
-        style = "+.3f" if abs(value) < 1e5 else "+.3g"
+        style = "+z.3f" if abs(value) < 1e5 else "+.3g"
         parts.append(f"f(x) = {number(value, style)}" if np.isfinite(value) else "f(x) overflows")
     return "    ".join(parts)
 

@@ -11,6 +11,7 @@ from PySide6.QtCore import QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import (
     QBrush,
     QFont,
+    QFontInfo,
     QImage,
     QPaintDevice,
     QPaintEngine,
@@ -88,7 +89,8 @@ class Recorder(QPaintEngine):
         self.add(draw, transformed=not flatten)
 
     def drawTextItem(self, origin: QPointF, item: QTextItem) -> None:  # type: ignore[override]
-        origin, text, font = QPointF(origin), item.text(), QFont(item.font())
+        origin, text, font = QPointF(origin), item.text().rstrip(), QFont(item.font())
+        font.setPixelSize(QFontInfo(font).pixelSize())  # A size in points would follow the output's DPI.
         colour = self.painter().pen().color()
 
         def draw(painter: QPainter, _: Progress) -> None:

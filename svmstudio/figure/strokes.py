@@ -7,8 +7,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-import pyqtgraph as pg
 from numpy.typing import NDArray
+from pyqtgraph.functions import create_qpolygonf, ndarray_from_qpolygonf
 from pyqtgraph.Qt.internals import PrimitiveArray
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QPainterPath, QPen
@@ -85,7 +85,13 @@ def _segments(curves: Curves, line: Line) -> Floats:
 
 
 def _path(curves: Curves) -> QPainterPath:
-    return pg.arrayToQPath(*curves.points.T, connect=curves.joined, finiteCheck=False)
+    path, first = QPainterPath(), 0
+    for end in [*(np.flatnonzero(~curves.joined[:-1]) + 1).tolist(), len(curves)]:
+        polygon = create_qpolygonf(end - first)
+        ndarray_from_qpolygonf(polygon)[:] = curves.points[first:end]
+        path.addPolygon(polygon)
+        first = end
+    return path
 
 
 def fill_zones(

@@ -37,7 +37,7 @@ def ticks_between(low: float, high: float, least_step: float) -> Ticks:
     offset, shift = Decimal(0), 0
     if not _fit(exact, power, 0):
         if not _fit(exact, power, power):
-            offset = (exact[0].scaleb(-power - 2).to_integral_value("ROUND_DOWN")).scaleb(power + 2)
+            offset = exact[0].scaleb(-power - 2).to_integral_value().scaleb(power + 2)
             exact = [value - offset for value in exact]
         shift = 0 if _fit(exact, power, 0) else power
     note = f" {'−' if offset > 0 else '+'} {number(abs(float(offset)), '.15g')}" if offset else ""
