@@ -1,1 +1,22 @@
-"""A desktop playground for support vector machines."""
+"""A desktop playground for support vector machines. The names below are described in docs/api.md."""
+
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from svmstudio.api import NoSolution, Refusal, Scene, Solution, fit, leave_one_out, load, save, show
+
+__all__ = ["NoSolution", "Refusal", "Scene", "Solution", "fit", "leave_one_out", "load", "save", "show"]
+
+
+def __getattr__(name: str) -> object:
+    # On first use, so that each command and the window load only what they need.
+    if name not in __all__:
+        raise AttributeError(f"module 'svmstudio' has no attribute {name!r}")
+    from svmstudio import api
+
+    globals().update({public: getattr(api, public) for public in __all__})
+    return globals()[name]
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -65,7 +65,7 @@ class Scene:
     recipe: Recipe | None = None
 
     def __post_init__(self) -> None:
-        # Read-only arrays come from another scene: they are checked already, and sharing them keeps undo small.
+        # Read-only arrays come from another scene: they are checked, and sharing them keeps undo small.
         if not _is_frozen(self.points):
             object.__setattr__(self, "points", as_points(self.points))
         if len(self.class_names) != 2:

@@ -1,0 +1,5 @@
+import sys
+
+from svmstudio.cli import main
+
+sys.exit(main())

@@ -1,0 +1,63 @@
+"""The few questions that must be answered before the user goes on."""
+
+import re
+from pathlib import Path
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
+
+from svmstudio.app.filing import recent
+from svmstudio.files.scene_file import SUFFIX
+
+Button = QMessageBox.StandardButton
+
+# All files first: data files often have no extension, or a wrong one.
+OPEN_FILTERS = [
+    "All files (*)",
+    f"Scenes and exported images (*{SUFFIX} *.png *.svg)",
+    "Data (*.csv *.tsv *.txt *.dat *.data *.tab *.arff *.libsvm *.xlsx *.xls *.ods *.mat *.npz *.npy)",
+]
+
+
+def path_to_open(parent: QWidget) -> Path | None:
+    dialog = QFileDialog(parent, "Open", str(recent.folder()))
+    dialog.setNameFilters(OPEN_FILTERS)
+    dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
+    return _chosen(dialog)
+
+
+def path_to_write(parent: QWidget, title: str, kind: str, proposal: Path) -> Path | None:
+    """The dialog asks before it replaces a file."""
+    dialog = QFileDialog(parent, title, str(proposal.parent), f"{kind} (*{proposal.suffix})")
+    dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+    dialog.setDefaultSuffix(proposal.suffix)
+    dialog.selectFile(proposal.name)
+    return _chosen(dialog)
+
+
+def proposal_for(name: str, ending: str) -> Path:
+    """A place for a file made from the document called `name`. It never is a file that exists."""
+    stem = re.sub(r'[\\/:*?"<>|\s]+', " ", re.sub(r"\.\w{1,9}$", "", name)).strip(" .")[:80] or "scene"
+    path, number = recent.folder() / f"{stem}{ending}", 1
+    while path.exists():
+        number += 1
+        path = path.with_name(f"{stem} {number}{ending}")
+    return path
+
+
+def ask(parent: QWidget, question: str, *buttons: Button) -> Button:
+    """The first button is the default, and Escape gives Cancel."""
+    box = QMessageBox(QMessageBox.Icon.Warning, "svmstudio", question, Button.Cancel, parent)
+    box.setTextFormat(Qt.TextFormat.PlainText)
+    for button in buttons:
+        box.addButton(button)
+    box.setDefaultButton(buttons[0])
+    answer = Button(box.exec())
+    box.deleteLater()
+    return answer
+
+
+def _chosen(dialog: QFileDialog) -> Path | None:
+    path = Path(dialog.selectedFiles()[0]) if dialog.exec() else None
+    dialog.deleteLater()
+    return path

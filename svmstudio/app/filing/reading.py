@@ -1,0 +1,94 @@
+"""The slow parts of opening, as plain functions for a worker."""
+
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from svmstudio.errors import Refusal
+from svmstudio.files.choice import Choice, Imported, chosen_rows, class_counts, classes_of, import_table
+from svmstudio.files.embedding import is_image
+from svmstudio.files.opening import open_bytes, open_file
+from svmstudio.files.roles import coordinate_columns
+from svmstudio.files.suggestion import suggest, with_default_classes
+from svmstudio.files.table import Table
+from svmstudio.scene import Scene
+from svmstudio.solver import MAX_POINTS
+
+
+@dataclass(frozen=True)
+class Sheet:
+    """A table with what the dialog offers for it."""
+
+    table: Table
+    choice: Choice
+    numeric: list[int]
+    """The likely coordinates, then the row numbers and IDs."""
+    labels: list[int]
+
+
+@dataclass(frozen=True)
+class Reading:
+    """Either `imported`, ready to show, or `sheets` to ask about."""
+
+    imported: Imported | None = None
+    is_scene_file: bool = False
+    sheets: tuple[Sheet, ...] = ()
+
+
+@dataclass(frozen=True)
+class Preview:
+    choice: Choice
+    counts: dict[str, int]
+    """Every class of the label column, in order, with its complete rows."""
+    rows: int
+    """How many rows the choice takes before sampling."""
+    outcome: Imported | Refusal
+
+
+def read(source: Path | str) -> Reading:
+    """Read the file at a path, or pasted text."""
+    if isinstance(source, Path):
+        opened = open_file(source)
+    else:
+        opened = open_bytes(source.encode(errors="replace"), "the pasted text")
+    if isinstance(opened, Scene):
+        return Reading(Imported(opened, ()), isinstance(source, Path) and _is_scene_file(source))
+    suggestion = suggest(opened)
+    sheets = [(opened, suggestion.choice)]
+    for table in opened.other_sheets:
+        try:
+            sheets.append((table, suggest(table).choice))
+        except Refusal:
+            continue
+    if len(sheets) == 1 and not suggestion.questions:
+        return Reading(import_table(opened, suggestion.choice))
+    return Reading(sheets=tuple(_sheet(*pair) for pair in sheets))
+
+
+def preview(table: Table, choice: Choice, new_label: bool) -> Preview:
+    if new_label:
+        choice = with_default_classes(table, choice)
+    counts = dict(
+        zip(classes_of(table, choice.label).names, class_counts(table, choice).tolist(), strict=True)
+    )
+    rows = len(chosen_rows(table, choice)[0])
+    if rows <= MAX_POINTS:
+        choice = replace(choice, sample=None)
+    try:
+        return Preview(choice, counts, rows, import_table(table, choice))
+    except Refusal as refusal:
+        return Preview(choice, counts, rows, refusal)
+
+
+def _sheet(table: Table, choice: Choice) -> Sheet:
+    numeric = [index for index, column in enumerate(table.columns) if column.is_numeric]
+    offered = dict.fromkeys([*coordinate_columns(table), choice.x, choice.y, *numeric])
+    labels = [index for index, column in enumerate(table.columns) if column.classes and column.classes.names]
+    return Sheet(table, choice, list(offered), labels)
+
+
+def _is_scene_file(path: Path) -> bool:
+    """Whether Save may write to it, which it may not to an image."""
+    if not path.is_file():
+        return False
+    with path.open("rb") as file:
+        return not is_image(file.read(4096))

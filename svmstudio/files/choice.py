@@ -1,0 +1,166 @@
+"""From a table to a scene, by a choice of columns and classes."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from svmstudio.arrays import Indices, Mask
+from svmstudio.errors import Refusal
+from svmstudio.files.spelling import Mark, quoted
+from svmstudio.files.table import MAX_CLASSES, MISSING, Classes, Table
+from svmstudio.scene import NEGATIVE, POSITIVE, Scene
+from svmstudio.solver import check_count
+
+# Exported labels carry these where the names alone would not read back on the same sides.
+SIDE_PREFIXES = ("negative: ", "positive: ")
+
+
+@dataclass(frozen=True)
+class Choice:
+    """Columns by their index in the table, and classes by their index in the label column's names."""
+
+    x: int
+    y: int
+    label: int | None
+    """None puts every point in one class."""
+    positive: int | None = None
+    """None means all classes but the negative one."""
+    negative: int | None = None
+    """None means all classes but the positive one."""
+    sample: int | None = None
+    seed: int = 0
+    decimal: Mark | None = None
+    """The decimal mark of the columns that leave it in doubt."""
+
+
+@dataclass(frozen=True)
+class Imported:
+    scene: Scene
+    remarks: tuple[str, ...]
+    """Sentences on every row that is not in the scene."""
+
+
+def classes_of(table: Table, label: int | None) -> Classes:
+    if label is None:
+        return Classes((Scene.class_names[POSITIVE],), np.zeros(len(table), np.int32))
+    if (classes := table.columns[label].classes) is None:
+        raise Refusal(
+            f"{table.title(label)} cannot be the label: it has over {MAX_CLASSES} different values."
+        )
+    return classes
+
+
+def complete_rows(table: Table, choice: Choice) -> Mask:
+    """The rows with a value in every chosen column."""
+    has_label = classes_of(table, choice.label).codes != MISSING
+    return has_label & ~table.columns[choice.x].blank & ~table.columns[choice.y].blank
+
+
+def class_counts(table: Table, choice: Choice) -> Indices:
+    """How many complete rows each class has."""
+    classes = classes_of(table, choice.label)
+    return np.bincount(classes.codes[complete_rows(table, choice)], minlength=len(classes.names))
+
+
+def chosen_rows(table: Table, choice: Choice) -> tuple[Indices, Mask]:
+    """The complete rows of the chosen classes, and which of them are positive."""
+    codes = classes_of(table, choice.label).codes
+    positive = codes != choice.negative if choice.positive is None else codes == choice.positive
+    negative = ~positive if choice.negative is None else codes == choice.negative
+    rows = np.flatnonzero(complete_rows(table, choice) & (positive | negative))
+    return rows, positive[rows]
+
+
+def import_table(table: Table, choice: Choice) -> Imported:
+    if len({choice.x, choice.y, choice.label}) < 3:
+        raise Refusal("The two coordinates and the label must be three different columns.")
+    if choice.positive is not None and choice.positive == choice.negative:
+        raise Refusal("The positive and the negative class must differ.")
+    rows, positive = chosen_rows(table, choice)
+    for index in (choice.x, choice.y):
+        _check_numbers(table, index, rows, choice.decimal)
+    if not len(rows):
+        raise Refusal(f"No row of {table.name} has a value in all the chosen columns.")
+    remarks = [*table.remarks, *_left_out(table, choice, len(rows))]
+    class_names = _class_names(table, choice, rows, positive)
+    if choice.sample is not None and choice.sample < len(rows):
+        remarks.append(f"A stratified sample of {choice.sample:,} of {len(rows):,} rows, seed {choice.seed}.")
+        kept = _stratified(positive, choice.sample, choice.seed)
+        rows, positive = rows[kept], positive[kept]
+    check_count(len(rows))
+    scene = Scene(
+        np.column_stack(
+            [table.columns[index].values(choice.decimal)[rows] for index in (choice.x, choice.y)]
+        ),
+        positive.astype(np.int8),
+        class_names=class_names,
+        axis_names=(_axis_name(table, choice.x, 0), _axis_name(table, choice.y, 1)),
+    )
+    return Imported(scene, tuple(remarks))
+
+
+def doubt_about_decimals(table: Table, choice: Choice) -> str | None:
+    for index in (choice.x, choice.y):
+        if doubt := table.columns[index].doubt:
+            return (
+                f"On {table.where(doubt.row)}, {table.title(index)} is {quoted(doubt.text)}, "
+                "which may have a decimal mark or a thousands separator."
+            )
+    return None
+
+
+def _check_numbers(table: Table, index: int, rows: Indices, decimal: Mark | None) -> None:
+    column = table.columns[index]
+    bad = rows[~np.isfinite(column.values(decimal)[rows])]
+    if len(bad):
+        more = f" The column has {_rows(len(bad) - 1)} more like it." if len(bad) > 1 else ""
+        raise Refusal(
+            f"On {table.where(bad[0])} of {table.name}, {table.title(index)} is "
+            f"{quoted(column.text(bad[0]))}, which is not a finite number.{more}"
+        )
+
+
+def _left_out(table: Table, choice: Choice, kept: int) -> list[str]:
+    holes = np.flatnonzero(~complete_rows(table, choice))
+    remarks = []
+    if len(holes):
+        where = ("the first on " if len(holes) > 1 else "") + table.where(holes[0])
+        remarks.append(f"Dropped {_rows(len(holes))} with a missing value ({where}).")
+    if others := len(table) - len(holes) - kept:
+        remarks.append(f"Left out {_rows(others)} of other classes.")
+    return remarks
+
+
+def _class_names(table: Table, choice: Choice, rows: Indices, positive: Mask) -> tuple[str, ...]:
+    classes = classes_of(table, choice.label)
+    names: list[str | None] = []
+    for side, chosen in ((NEGATIVE, choice.negative), (POSITIVE, choice.positive)):
+        found = (
+            np.flatnonzero(np.bincount(classes.codes[rows[positive == side]])) if chosen is None else [chosen]
+        )
+        names.append(classes.names[found[0]].removeprefix(SIDE_PREFIXES[side]) if len(found) == 1 else None)
+    if names[NEGATIVE] in ("-1", None) and names[POSITIVE] in ("1", "+1", None) and len(classes.names) <= 2:
+        return Scene.class_names
+    return tuple(name or f"not {other}" for name, other in zip(names, names[::-1], strict=True))
+
+
+def _axis_name(table: Table, index: int, axis: int) -> str:
+    column = table.columns[index]
+    name = column.name or (table.title(index) if len(table.columns) > 3 else Scene.axis_names[axis])
+    return f"{name} ({column.unit})" if column.unit else name
+
+
+def _stratified(positive: Mask, size: int, seed: int) -> Indices:
+    """`size` rows in file order, each class in its share and none lost."""
+    if size < 2 or seed < 0:
+        raise Refusal("A sample needs at least 2 rows, and a seed of at least 0.")
+    groups = [np.flatnonzero(positive), np.flatnonzero(~positive)]
+    share = round(size * len(groups[0]) / len(positive))
+    share = min(max(share, bool(len(groups[0]))), size - bool(len(groups[1])))
+    random = np.random.default_rng(seed)
+    drawn = [random.choice(g, n, replace=False) for g, n in zip(groups, (share, size - share), strict=True)]
+    return np.sort(np.concatenate(drawn))
+
+
+def _rows(count: int) -> str:
+    return f"{count:,} row{'s' * (count != 1)}"

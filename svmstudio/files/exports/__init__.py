@@ -1,0 +1,1 @@
+"""A scene's data and solution as text for other programs."""

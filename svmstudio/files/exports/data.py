@@ -1,0 +1,64 @@
+"""The points alone, in forms that read back as the same points on the same sides."""
+
+import csv
+import io
+from collections.abc import Iterable, Sequence
+
+from svmstudio.files.choice import SIDE_PREFIXES
+from svmstudio.files.spelling import NO_LABEL, fold, is_blank, looks_numeric, to_number
+from svmstudio.kernels.parameters import exact_text
+from svmstudio.scene import Scene
+
+
+def data_csv(scene: Scene) -> bytes:
+    labels = _labels(scene)
+    header = [*map(as_text_cell, scene.axis_names), "class"]
+    rows = zip(*scene.points.T.tolist(), (labels[index] for index in scene.classes.tolist()), strict=True)
+    return csv_bytes(header, rows)
+
+
+def data_libsvm(scene: Scene) -> bytes:
+    """Zeros are written too, so that a coordinate that is 0 throughout is not lost."""
+    rows = zip(scene.labels.tolist(), scene.points.tolist(), strict=True)
+    return "".join(f"{label:+d} 1:{x!r} 2:{y!r}\n" for label, (x, y) in rows).encode()
+
+
+def csv_bytes(header: Sequence[str], rows: Iterable[Sequence[object]]) -> bytes:
+    text = io.StringIO()
+    writer = csv.writer(text)
+    writer.writerow(header)
+    writer.writerows(rows)
+    return text.getvalue().encode("utf-8-sig")  # Excel needs the mark to read UTF-8.
+
+
+def as_text_cell(name: str) -> str:
+    """`name`, behind an apostrophe where it could be taken for a formula, a number or a comment."""
+    is_plain = (
+        name[:1].isalpha() or name[:1] in ("(", "[") or (name[:1].isdigit() and not looks_numeric(name))
+    )
+    return name if is_plain and not is_blank(name) and name[1:2] != "#" else f"'{name}"
+
+
+def class_cells(scene: Scene) -> list[str]:
+    """Each class's name as a spreadsheet cell: a number as a number, and text as text."""
+    return [_as_number(name) or as_text_cell(name) for name in scene.class_names]
+
+
+def _labels(scene: Scene) -> list[str]:
+    """The classes' names alone where these tell which is positive; otherwise each with its side."""
+    negative, positive = cells = class_cells(scene)
+    if scene.class_names == Scene.class_names:
+        return cells
+    if all(map(_as_number, cells)):
+        in_order = to_number(negative) < to_number(positive)
+    else:
+        plain = all(cell[0].isalpha() and fold(cell) not in NO_LABEL for cell in cells)
+        in_order = plain and negative < positive and fold(negative) != fold(positive)
+    if in_order and len(set(scene.classes.tolist())) == 2:
+        return cells
+    return [prefix + name for prefix, name in zip(SIDE_PREFIXES, scene.class_names, strict=True)]
+
+
+def _as_number(name: str) -> str:
+    text = exact_text(to_number(name))
+    return text if text == name.replace("−", "-").removeprefix("+") and text != "nan" else ""

@@ -1,0 +1,106 @@
+"""Cells parted by tabs, semicolons, bars, commas or spaces. Orange's .tab files are among them."""
+
+import csv
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from itertools import islice
+
+from svmstudio.errors import Refusal
+from svmstudio.files.cells import Row
+from svmstudio.files.formats.text import lines_of
+from svmstudio.files.grid import read_grid
+from svmstudio.files.limits import MAX_COLUMNS
+from svmstudio.files.spelling import looks_numeric
+from svmstudio.files.table import Table
+
+# Rarest in ordinary text first: a file with semicolons and decimal commas also splits at its commas.
+SEPARATORS = "\t;|,"
+SAMPLE_LINES = 150
+SAMPLE_CHARACTERS = 200_000
+MAX_LINE = 40 * MAX_COLUMNS
+WIDE_GAP = re.compile(r"\s{2,}|\t")
+TWO_NUMBERS = re.compile(r"[-+\d.]+[\s;|]+[-+\d.]+")
+HASH_THEN_SPACE = re.compile(r"^([#%]+|//)\s+")
+
+
+def read(text: str) -> Table:
+    sample = list(islice(filter(str.strip, _lines(text[:SAMPLE_CHARACTERS])), SAMPLE_LINES))
+    scores = {
+        separator: _regularity(_cells(line, separator) for line in sample)[0] for separator in SEPARATORS
+    }
+    by_gaps = [_regularity(map(split, sample)) for split in (_at_wide_gaps, _at_spaces)]
+    spaced, width = max(by_gaps, key=lambda score: score[0])
+    # Words in titles and labels flatter the split at spaces, so a real separator need not quite match it.
+    enough = max(1, 0.75 * max(spaced, *scores.values()))
+    separator = next((separator for separator, score in scores.items() if score >= enough), None)
+    if separator is None:
+        return read_grid(_aligned_rows(text, width), holes_show=False)
+    return read_grid(separated_rows(_lines(text), separator), "," if separator == ";" else ".")
+
+
+def separated_rows(
+    lines: Iterable[str], separator: str, first_line: int = 1, **dialect: str
+) -> Iterator[Row]:
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, **dialect)  # type: ignore[arg-type]
+    line = first_line
+    try:
+        for cells in reader:
+            following = first_line + reader.line_num
+            if following - line > 1 and any(_swallows_rows(cell, separator, len(cells)) for cell in cells):
+                raise csv.Error("a quotation mark is never closed")
+            yield line, cells
+            line = following
+    except csv.Error as error:
+        raise Refusal(f"Line {line} cannot be read: {error}. Check its quotation marks.") from None
+
+
+def _swallows_rows(cell: str, separator: str, width: int) -> bool:
+    """Whether a cell that runs over several lines has taken in rows of data."""
+    return any(
+        len(cells := line.split(separator)) >= width and sum(map(looks_numeric, cells)) >= 2
+        for line in cell.split("\n")[1:]
+    )
+
+
+def _lines(text: str) -> Iterator[str]:
+    for number, line in enumerate(lines_of(text), 1):
+        if len(line) > MAX_LINE:
+            raise Refusal(f"Line {number} is longer than the limit of {MAX_LINE:,} characters.")
+        yield line
+
+
+def _cells(line: str, separator: str) -> list[str]:
+    try:
+        return next(csv.reader([line.strip("\n")], delimiter=separator, skipinitialspace=True), [])
+    except csv.Error:
+        return []
+
+
+def _regularity(rows: Iterable[list[str]]) -> tuple[int, int]:
+    """How many of `rows` have two numbers and one common width, and that width."""
+    widths = Counter(len(cells) for cells in rows if _splits_well(cells[:50]))
+    return max(((count, width) for width, count in widths.items()), default=(0, 0))
+
+
+def _splits_well(cells: list[str]) -> bool:
+    words = [cell for cell in cells if not looks_numeric(cell) or cell.endswith(",")]
+    return len(cells) - len(words) >= 2 and not any(TWO_NUMBERS.fullmatch(word.strip()) for word in words)
+
+
+def _at_spaces(line: str) -> list[str]:
+    return _cells(line.strip().replace("\t", " "), " ") if '"' in line else line.split()
+
+
+def _at_wide_gaps(line: str) -> list[str]:
+    return [cell.strip('"') for cell in WIDE_GAP.split(line.strip())]
+
+
+def _aligned_rows(text: str, width: int) -> Iterator[Row]:
+    for number, line in enumerate(_lines(text), 1):
+        if line[0] in "#%/":
+            line = HASH_THEN_SPACE.sub(r"\1", line)
+        cells = _at_spaces(line)
+        if len(cells) > width and len(wide := _at_wide_gaps(line)) == width:
+            cells = wide
+        yield number, cells

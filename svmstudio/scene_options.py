@@ -1,0 +1,68 @@
+"""The options that every command shares: which data to take from FILE, and which model to train."""
+
+import argparse
+import sys
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from svmstudio.scene import Scene
+
+Options = dict[str, dict[str, Any]]
+
+MODEL: Options = {
+    "--kernel": {
+        "metavar": "EXPR",
+        "help": "such as linear, 'poly(degree=2)' or 'rbf(gamma=2)' (default: rbf)",
+    },
+    "-C": {"metavar": "VALUE", "help": "the price of slack, or inf for a hard margin (default: 1)"},
+    "--loss": {"metavar": "LOSS", "help": "hinge (default) or squared-hinge"},
+    "--offset": {"action": argparse.BooleanOptionalAction, "help": "with or without b (default: with)"},
+    "--standardize": {
+        "action": argparse.BooleanOptionalAction,
+        "help": "give each coordinate mean 0 and standard deviation 1 (default: off)",
+    },
+}
+COLUMNS: Options = {
+    "--x": {"metavar": "COL", "help": "the horizontal coordinate, by name or by number from 1"},
+    "--y": {"metavar": "COL", "help": "the vertical coordinate"},
+    "--label": {"metavar": "COL", "help": "the column of classes"},
+    "--positive": {"metavar": "VALUE", "help": "the class +1; alone, it stands against all the rest"},
+    "--negative": {"metavar": "VALUE", "help": "the class -1"},
+    "--sheet": {"metavar": "NAME", "help": "a workbook's sheet (default: the first with data)"},
+    "--decimal": {"choices": ["point", "comma"], "help": "the decimal mark, where 1,234 leaves it open"},
+    "--sample": {"metavar": "N", "type": int, "help": "take a stratified sample of N rows"},
+    "--seed": {"metavar": "N", "type": int, "help": "the sample's seed (default: 0)"},
+}
+
+
+def add_scene_options(parser: argparse.ArgumentParser) -> None:
+    for title, options in (("model (overrides a scene's)", MODEL), ("columns of a data file", COLUMNS)):
+        group = parser.add_argument_group(title)
+        for flag, settings in options.items():
+            group.add_argument(flag, **settings)
+
+
+def any_given(arguments: argparse.Namespace) -> bool:
+    return any(value is not None for value in _values(arguments, MODEL | COLUMNS).values())
+
+
+def scene_from(arguments: argparse.Namespace) -> "Scene":
+    """The scene that the arguments describe. Rows that are left out are told on stderr."""
+    from svmstudio.files.examples import opening_scene
+    from svmstudio.files.loading import load_scene
+    from svmstudio.scene.edits import scales_differ_wildly, with_settings
+
+    if arguments.file is None:
+        return with_settings(opening_scene(), **_values(arguments, MODEL))
+    imported = load_scene(arguments.file, **_values(arguments, COLUMNS))
+    scene = with_settings(imported.scene, **_values(arguments, MODEL))
+    remarks = list(imported.remarks)
+    if arguments.standardize is None and scales_differ_wildly(scene):
+        remarks.append("The two coordinates differ widely in scale; consider --standardize.")
+    for remark in remarks:
+        print(f"svmstudio: {remark}", file=sys.stderr)
+    return scene
+
+
+def _values(arguments: argparse.Namespace, options: Options) -> dict[str, Any]:
+    return {name: getattr(arguments, name) for name in (flag.lstrip("-") for flag in options)}
