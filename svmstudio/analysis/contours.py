@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Self
+from typing import Any, Self, cast
 
 import numpy as np
 from contourpy import ContourGenerator, LineType, contour_generator
@@ -102,7 +102,7 @@ class Field:
         if level == -np.inf and self._all_known:
             corners = np.column_stack([self.xs[[0, -1, -1, 0, 0]], self.ys[[0, 0, -1, -1, 0]]])
             return Curves(corners, np.arange(5) < 4), np.ones(5, bool)
-        (traced,), (offsets,) = self._tracer.lines(max(level, BELOW_ALL))
+        (traced,), (offsets,) = cast(Any, self._tracer.lines(max(level, BELOW_ALL)))
         if traced is None or offsets is None:
             return NO_RINGS
         nodes, joined = np.asarray(traced, float), np.ones(len(traced), bool)

@@ -15,7 +15,7 @@ from svmstudio.figure.theme import Theme
 from svmstudio.scene import Scene
 from svmstudio.solver import Progress, Solution, unwatched
 
-CROWDING = ((55, 1.0), (22, 0.82), (8, 0.66), (2.2, 0.5), (0, 0.38))
+CROWDING = ((45, 1.0), (18, 0.78), (6.5, 0.6), (1.8, 0.46), (0, 0.35))
 """The marker scale for each least area of the view per point, in square marker radii."""
 
 

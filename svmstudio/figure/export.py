@@ -1,8 +1,10 @@
 """Turns any plot into a PNG, SVG or PDF file, or puts it on the clipboard."""
 
+import threading
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 
-from PySide6.QtCore import QRectF, QSize, Qt
+from PySide6.QtCore import QObject, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QGuiApplication, QImage, QPainter
 
 from svmstudio.figure import formats
@@ -92,6 +94,25 @@ def screen_options(plot: Plot) -> ExportOptions:
     return replace(as_on_screen(plot.viewport().width(), plot.viewport().height()), legend=plot.legend_shown)
 
 
-def copy_to_clipboard(plot: Plot) -> None:
-    """Copy the plot as it is on screen, with no cursor or selection."""
-    QGuiApplication.clipboard().setImage(Figure(plot, screen_options(plot)).image())
+class _Courier(QObject):
+    """Carries an image from a worker to the clipboard, which only the GUI thread may touch."""
+
+    painted = Signal(QImage)
+    copied = Signal()
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self.painted.connect(self._deliver)
+
+    def _deliver(self, image: QImage) -> None:
+        QGuiApplication.clipboard().setImage(image)
+        self.copied.emit()
+        self.deleteLater()
+
+
+def copy_to_clipboard(plot: Plot, when_copied: Callable[[], None] | None = None) -> None:
+    """Copy the plot as it is on screen, with no cursor or selection. It is painted in the background."""
+    figure, courier = Figure(plot, screen_options(plot)), _Courier(QGuiApplication.clipboard())
+    if when_copied:
+        courier.copied.connect(when_copied)
+    threading.Thread(target=lambda: courier.painted.emit(figure.image()), name="copy").start()

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable
 
 import numpy as np
+import shiboken6
 from PySide6.QtCore import QBuffer, QIODevice, QMarginsF, QRect, QSize, QSizeF
 from PySide6.QtGui import QFont, QFontInfo, QImage, QImageWriter, QPageSize, QPainter, QPdfWriter
 from PySide6.QtSvg import QSvgGenerator
@@ -77,10 +78,14 @@ def _pdf(paint: Painting, options: ExportOptions, progress: Progress) -> bytes:
     writer.setResolution(options.dpi)
     writer.setTitle(one_line(options.title))
     writer.setCreator("svmstudio")
-    with QPainter(writer) as painter:
+    painter = QPainter(writer)
+    try:
         # A page is a whole number of points, so it can differ a little from the size asked for.
         painter.scale(writer.width() / options.width, writer.height() / options.height)
         paint(painter, size, progress)
+    finally:
+        # Ending compresses the page. Unlike `end`, the destructor lets other threads run meanwhile.
+        shiboken6.delete(painter)
     return bytes(buffer.data().data())
 
 

@@ -127,7 +127,7 @@ LAYERS = (
         "Rings the points with α > 0. They alone decide the boundary.",
         default=True,
         paint=point.paint_support,
-        key=lambda theme: Key("support vector", point.support_ring(theme, 0.8)),
+        key=lambda theme: Key("support vector", point.support_ring(theme, 0.72)),
     ),
     Layer(
         "outliers",
@@ -137,7 +137,7 @@ LAYERS = (
         default=True,
         paint=point.paint_outliers,
         stage=Stage.GUIDES,
-        key=lambda theme: Key("outlier", point.outlier_ring(theme, 0.8)),
+        key=lambda theme: Key("outlier", point.outlier_ring(theme, 0.72)),
     ),
     Layer(
         "loo",

@@ -27,7 +27,7 @@ class Theme:
     text_size: int = 13
     tick_size: int = 12
     title_size: int = 18
-    marker_radius: float = 5.2
+    marker_radius: float = 5.7
     boundary_width: float = 2.4
     line_width: float = 1.5
     hairline_width: float = 1.0

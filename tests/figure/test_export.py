@@ -34,7 +34,7 @@ def test_transparency_is_optional(show, scene, pixels):
     assert corners == [255, 0]
 
 
-def test_the_copy_is_the_view_on_screen_without_cursor_or_selection(show, scene, pixels):
+def test_the_copy_is_the_view_on_screen_without_cursor_or_selection(show, scene, pixels, qtbot):
     canvas = show(scene)
     canvas.zoom(1.3)
     screen = pixels(canvas)
@@ -42,7 +42,8 @@ def test_the_copy_is_the_view_on_screen_without_cursor_or_selection(show, scene,
     canvas.show_rubber_band(QRectF(100, 100, 300, 300))
     canvas.show_brush(QPointF(200, 200), 60)
     canvas.set_stale(True)
-    copy_to_clipboard(canvas)
+    with qtbot.waitCallback() as copied:
+        copy_to_clipboard(canvas, lambda: copied())
     copied = pixels(QGuiApplication.clipboard().image()).reshape(480, 2, 640, 2, 4).mean(axis=(1, 3))
     assert (np.abs(copied - screen).max(axis=2) > 20).mean() < 0.03
 
