@@ -6,7 +6,7 @@ import numpy as np
 
 from svmstudio.arrays import Mask, frozen
 from svmstudio.solver import Progress, Solution, one_blas_thread, unwatched
-from svmstudio.solver.removal import Removals
+from svmstudio.solver.removal import wrong_when_left_out
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,11 +38,9 @@ def leave_one_out(solution: Solution, progress: Progress = unwatched) -> LeaveOn
     # Without a point of α = 0, w stays and b moves only within its interval: enough to matter only where w = 0.
     loose = not solution.w_norm and not optimum.interior().any()
     doubtful = np.flatnonzero(~errors & ((solution.alpha > 0) | loose))
-    with one_blas_thread():
-        removals = Removals(optimum)
-        for done, index in enumerate(doubtful.tolist()):
-            progress(done / len(doubtful))
-            errors[index] = removals.sign_without(index, progress) != labels[index]
+    if len(doubtful):
+        with one_blas_thread():
+            errors[doubtful] = wrong_when_left_out(optimum, doubtful, progress)
     bound = solution.n_support / len(labels) if solution.w_norm else None
     # With equal classes, the class of the point left out is always the minority of its fold.
     majority_flips = solution.model.offset and 2 * positives == len(labels) and errors.mean() > 0.5

@@ -8,6 +8,7 @@ import numpy as np
 
 from svmstudio.arrays import Floats, Indices
 from svmstudio.kernels.base import Kernel
+from svmstudio.kernels.gauss_transform import gauss_transform
 from svmstudio.kernels.parameters import Parameter
 
 # exp(−40) is 4e-18, which is lost when added to 1.
@@ -202,6 +203,10 @@ class RBF(Kernel):
 
     def diagonal(self, points: Floats) -> Floats:
         return np.ones(len(points))
+
+    def expand(self, centres: Floats, weights: Floats, points: Floats) -> Floats:
+        values = gauss_transform(self.gamma, centres, weights, points)
+        return super().expand(centres, weights, points) if values is None else values
 
     def expand_on_grid(self, centres: Floats, weights: Floats, xs: Floats, ys: Floats) -> Floats:
         across = np.exp(-self.gamma * (xs - centres[:, :1]) ** 2)

@@ -20,8 +20,8 @@ Solve = Callable[[Floats], Floats]
 
 
 class Block(Protocol):
-    def times(self, vector: Floats) -> Floats:
-        """K·vector."""
+    def times(self, vectors: Floats) -> Floats:
+        """Kv, for one v or for each row."""
 
     def factorise(self, diagonal: Floats) -> Solve:
         """Solves (K + diag(diagonal))x = v, for one v or for each row. Raises ArithmeticError on failure."""
@@ -31,6 +31,18 @@ def _solved(routine: Callable[[matrix, matrix], None], factor: matrix, vectors: 
     columns = matrix(vectors.T)
     routine(factor, columns)
     return np.asarray(columns).T.reshape(vectors.shape)
+
+
+def solve_definite(values: Floats, vector: Floats) -> Floats:
+    """Solves a symmetric positive definite system, or raises ArithmeticError."""
+    return _solved(lapack.posv, matrix(values.T), vector)
+
+
+def solve_square(values: Floats, vector: Floats) -> Floats:
+    """np.linalg.solve with a third of its overhead. Raises ArithmeticError where `values` is singular."""
+    solution = matrix(vector)
+    lapack.gesv(matrix(values), solution)
+    return np.frombuffer(solution)
 
 
 def _flushed(values: Floats) -> Floats:
@@ -49,8 +61,8 @@ class Dense:
         self._factor = matrix(0.0, self._values.shape)
         self._factor_view = np.asarray(self._factor).T
 
-    def times(self, vector: Floats) -> Floats:
-        return self._values @ vector
+    def times(self, vectors: Floats) -> Floats:
+        return vectors @ self._values
 
     def factorise(self, diagonal: Floats) -> Solve:
         self._factor_view[:] = self._values
@@ -73,9 +85,11 @@ class Banded:
                 below = row[shift : shift + band]
                 columns[first + shift, : len(below)] = below
 
-    def times(self, vector: Floats) -> Floats:
-        product = matrix(0.0, (len(vector), 1))
-        blas.sbmv(self._values, matrix(vector), product)
+    def times(self, vectors: Floats) -> Floats:
+        if vectors.ndim > 1:
+            return np.array([self.times(vector) for vector in vectors])
+        product = matrix(0.0, (len(vectors), 1))
+        blas.sbmv(self._values, matrix(vectors), product)
         return np.asarray(product).ravel()
 
     def factorise(self, diagonal: Floats) -> Solve:
@@ -92,8 +106,8 @@ class Thin:
     def __init__(self, rows: Floats) -> None:
         self._rows = rows
 
-    def times(self, vector: Floats) -> Floats:
-        return (self._rows @ vector) @ self._rows
+    def times(self, vectors: Floats) -> Floats:
+        return (vectors @ self._rows.T) @ self._rows
 
     def factorise(self, diagonal: Floats) -> Solve:
         root = diagonal**-0.5

@@ -8,11 +8,13 @@ import numpy as np
 
 from svmstudio.arrays import Floats, frozen
 from svmstudio.solver.iterate import Iterate
+from svmstudio.solver.rows import Rows
 
 TOLERANCE = 1e-8
 """The violation in yf that is accepted, unless the rounding floor is higher."""
 WORST_FLOOR = 1e-3
 """Past this floor an answer would mean nothing."""
+KEPT_ROWS = 2_000_000
 
 
 class Swamped(ArithmeticError):
@@ -25,6 +27,8 @@ class Optimum(Iterate):
 
     violation: float
     tolerance: float
+    basis_rows: list[Floats] | None
+    """Kept where they are few, because the next warm start needs them."""
 
     @property
     def rounding(self) -> float:
@@ -48,7 +52,7 @@ class Optimum(Iterate):
         return math.sqrt(max(0.0, self.beta @ self.expansion))
 
 
-def certify(iterate: Iterate) -> Optimum | None:
+def certify(iterate: Iterate, rows: Rows) -> Optimum | None:
     """The iterate as an `Optimum`, or None where it is not one."""
     floor = iterate.floor()
     if not floor <= 10 * WORST_FLOOR:
@@ -60,14 +64,18 @@ def certify(iterate: Iterate) -> Optimum | None:
     violation = max(0.0, float(iterate.violations().max()))
     # The finish can nearly always get far below the tolerance, so ask that of it.
     if not violation <= min(tolerance - 2 * iterate.noise, 4 * iterate.aim):
+        # With K(x, x) = 0, a variable can run off along a flat direction without raising the floor.
+        if (np.abs(iterate.beta) * iterate.dual.jitter).max() > 0.1:
+            raise Swamped
         return None
     if np.abs(iterate.imbalance()).sum() > 1e-11 * np.abs(iterate.beta).sum():
         return None
     if floor > WORST_FLOOR:
         raise Swamped
-    arrays = map(frozen, (iterate.beta, iterate.offsets, iterate.residual))
-    beta, offsets, residual = arrays
-    return Optimum(iterate.dual, beta, offsets, residual, iterate.noise, iterate.basis, violation, tolerance)
+    beta, offsets, residual = map(frozen, (iterate.beta, iterate.offsets, iterate.residual))
+    basis = iterate.basis
+    kept = rows.many(basis.tolist()) if len(basis) * rows.width <= KEPT_ROWS and rows.has(basis) else None
+    return Optimum(iterate.dual, beta, offsets, residual, iterate.noise, basis, violation, tolerance, kept)
 
 
 def _centre_loose_offsets(iterate: Iterate) -> None:

@@ -1,5 +1,6 @@
 """The one problem type that every loss and machine is written as."""
 
+import copy
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -30,9 +31,24 @@ class Dual:
     def __len__(self) -> int:
         return len(self.points)
 
+    def holding_at_zero(self, index: int) -> "Dual":
+        """This problem without variable `index`, which keeps its place so that rows of K can be shared."""
+        held = copy.copy(self)  # Keeps the cached properties.
+        for name in "lower", "upper":
+            bounds = getattr(self, name).copy()
+            bounds[index] = 0.0
+            object.__setattr__(held, name, bounds)
+        return held
+
     @cached_property
     def diagonal(self) -> Floats:
         return self.kernel.diagonal(self.points)
+
+    @cached_property
+    def typical(self) -> float:
+        """A middling K(x, x), above 0."""
+        sample = sorted(self.diagonal[:: 1 + len(self) // 16].tolist())
+        return sample[len(sample) // 2] or float(self.diagonal.max()) or 1.0
 
     @cached_property
     def row_bounds(self) -> Floats:
@@ -46,4 +62,4 @@ class Dual:
 
         Where the block is singular, the step then runs along the flat direction until a bound stops it.
         """
-        return 1e-14 * self.diagonal + 1e-100
+        return 1e-14 * np.maximum(self.diagonal, self.typical / 100)

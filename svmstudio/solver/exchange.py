@@ -5,13 +5,14 @@ import numpy as np
 from svmstudio.solver.blocks import block_of, bordered
 from svmstudio.solver.iterate import Iterate, pull
 from svmstudio.solver.progress import Progress
+from svmstudio.solver.rows import Rows
 
 HELD = 1e50
 """A diagonal entry that keeps a variable still, so that one block serves every partition."""
 MOST_STEPS = 12
 
 
-def exchange(iterate: Iterate, progress: Progress) -> bool:
+def exchange(iterate: Iterate, rows: Rows, progress: Progress) -> bool:
     """Solve exactly over the free variables and the violators, with the rest held.
 
     It is quick where the block is well conditioned but can wander where it is not.
@@ -53,6 +54,7 @@ def exchange(iterate: Iterate, progress: Progress) -> bool:
         fewest = min(fewest, switches)
     if switches or not np.isfinite(residual).all():
         return False
-    iterate.move(members, beta, offset_step)
+    iterate.move(members, beta, rows)
+    iterate.move_offsets(offset_step)
     iterate.basis = members[free]
     return True

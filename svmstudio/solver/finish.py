@@ -6,8 +6,9 @@ from svmstudio.solver.blocks import MOST_VALUES
 from svmstudio.solver.certificate import Optimum, certify
 from svmstudio.solver.exchange import exchange
 from svmstudio.solver.iterate import Iterate
-from svmstudio.solver.pivots import Pivots, Rows
+from svmstudio.solver.pivots import Pivots
 from svmstudio.solver.progress import Progress
+from svmstudio.solver.rows import Rows
 
 MANY_FREE = 64
 
@@ -23,8 +24,8 @@ class Finish:
         """The optimum, or None where `budget` pivots only brought `iterate` nearer to it."""
         for attempt in range(6):
             settled = self._exchange(iterate) or self._pivot(iterate, budget)
-            _snap_to_bounds(iterate, 1e-10 if attempt == 0 else 1e-13)
-            if optimum := certify(iterate):
+            _snap_to_bounds(iterate, self._rows, 1e-10 if attempt == 0 else 1e-13)
+            if optimum := certify(iterate, self._rows):
                 return optimum
             if not settled:
                 break
@@ -34,7 +35,7 @@ class Finish:
         if len(iterate.basis) <= MANY_FREE and not iterate.dual.ridge:
             return False
         before = iterate.basis
-        if not exchange(iterate, self._progress):
+        if not exchange(iterate, self._rows, self._progress):
             return False
         self.pivots += len(np.setxor1d(before, iterate.basis, assume_unique=True))
         return True
@@ -48,7 +49,7 @@ class Finish:
         return settled
 
 
-def _snap_to_bounds(iterate: Iterate, share: float) -> None:
+def _snap_to_bounds(iterate: Iterate, rows: Rows, share: float) -> None:
     """A basic variable that ends within rounding of a bound is at that bound, and not free."""
     dual, basis = iterate.dual, iterate.basis
     beta, lower, upper = iterate.beta[basis], dual.lower[basis], dual.upper[basis]
@@ -57,5 +58,5 @@ def _snap_to_bounds(iterate: Iterate, share: float) -> None:
     near = (room <= share * np.abs(iterate.beta).max()) & (room * dual.row_bounds[basis] <= 1e3 * iterate.aim)
     near |= room <= 0
     if near.any():
-        iterate.move(basis[near], np.where(beta - lower < upper - beta, lower, upper)[near])
+        iterate.move(basis[near], np.where(beta - lower < upper - beta, lower, upper)[near], rows)
         iterate.basis = basis[~near]

@@ -15,6 +15,7 @@ from svmstudio.solver.progress import Progress
 def solve_working_set(iterate: Iterate, members: Indices, progress: Progress) -> None:
     """Move `iterate` to cvxopt's optimum over `members`, with its partition put exactly on the bounds.
 
+    Its residual may be a mere estimate before, and is exact afterwards.
     cvxopt's status proves nothing either way, so it is not read: the certificate decides.
     """
     dual = iterate.dual
@@ -23,18 +24,19 @@ def solve_working_set(iterate: Iterate, members: Indices, progress: Progress) ->
     try:
         answer = problem.solve()
     except (ValueError, ArithmeticError):  # A failed first factorisation. The finish goes on without it.
-        return
-    step, slack, multipliers, shift = (_view(answer[key]) for key in "xszy")
-    if not problem.improves(step):
-        return
-    values = np.clip(iterate.beta[members] + problem.unit * step, dual.lower[members], dual.upper[members])
-    active = slack * problem.unit < multipliers * np.abs(values).max()
-    values[problem.bounded[active]] = problem.bounds[active]
-    iterate.move(members, values, shift)
+        answer = None
+    if answer and problem.improves(_view(answer["x"])):
+        step, slack, multipliers, shift = (_view(answer[key]) for key in "xszy")
+        beta = np.clip(iterate.beta[members] + problem.unit * step, dual.lower[members], dual.upper[members])
+        active = slack * problem.unit < multipliers * np.abs(beta).max()
+        beta[problem.bounded[active]] = problem.bounds[active]
+        iterate.beta[members] = beta
+        iterate.offsets += shift
     iterate.basis = np.flatnonzero(iterate.interior())
-    if isinstance(block, Thin) and not dual.ridge:
+    if isinstance(block, Thin) and not dual.ridge and len(iterate.basis) > 64:
         # Far more free points than dimensions: the finish picks the few that it needs.
-        iterate.basis = iterate.basis[: 0 if len(iterate.basis) > 64 else None]
+        iterate.basis = iterate.basis[:0]
+    iterate.refresh()
 
 
 def _view(vector: matrix) -> Floats:
@@ -47,8 +49,9 @@ class _Step:
     def __init__(self, iterate: Iterate, members: Indices, block: Block, progress: Progress) -> None:
         dual, beta = iterate.dual, iterate.beta[members]
         self._block, self._progress = block, progress
+        self._pressure = iterate.residual[members]
         self._ridge, self._jitter = dual.ridge, 10 * dual.jitter[members]
-        self._groups, self._residual = dual.groups[:, members], iterate.residual[members]
+        self._groups, self._residual = dual.groups[:, members], iterate.residual_at(members)
         bounds = np.concatenate((dual.lower[members], dual.upper[members]))
         finite = np.flatnonzero(np.isfinite(bounds))
         self.bounded, self.bounds = finite % len(members), bounds[finite]
@@ -63,11 +66,11 @@ class _Step:
         G = spmatrix(matrix(self._signs), matrix(np.arange(count)), matrix(self.bounded), (count, size))
         A, b = (matrix(self._groups), matrix(self._imbalance)) if len(self._groups) else (None, None)
         # Start near the iterate, pushed just inside the cone.
-        pressure = self._signs * self._residual[self.bounded]
+        pressure = self._signs * self._pressure[self.bounded]
         slack = np.maximum(self._room, 0.1)
         multipliers = np.maximum(pressure, 0) + (0.1 * np.abs(pressure).mean() + 1e-6) / slack
         options = {"show_progress": False, "maxiters": 40, "reltol": 0.0, "feastol": 1e-4}
-        options["abstol"] = 1e-5 * size if size <= 100 else 1e-8 * size
+        options["abstol"] = (1e-6 if size <= 400 else 1e-8) * size
         return solvers.coneqp(
             self._multiply,
             matrix(-self._residual),

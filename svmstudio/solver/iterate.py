@@ -8,6 +8,7 @@ import numpy as np
 
 from svmstudio.arrays import Floats, Indices, Mask
 from svmstudio.solver.dual import Dual
+from svmstudio.solver.rows import Rows
 
 EPSILON = float(np.finfo(float).eps)
 FLOOR_FACTOR = 1e-14
@@ -52,23 +53,25 @@ class Iterate:
         """The violation that is not worth another step."""
         return 1e-12 + 2 * self.noise
 
-    def refresh(self) -> None:
-        """Compute the residual from nothing, which sheds the gathered noise."""
+    def residual_at(self, members: Indices | slice) -> Floats:
+        """The residual at `members`, computed from nothing."""
         dual, support = self.dual, np.flatnonzero(self.beta)
-        expansion = dual.kernel.expand(dual.points[support], self.beta[support], dual.points)
-        self.residual = dual.target - expansion - dual.ridge * self.beta - self.offsets @ dual.groups
+        expansion = dual.kernel.expand(dual.points[support], self.beta[support], dual.points[members])
+        return (dual.target - dual.ridge * self.beta - self.offsets @ dual.groups)[members] - expansion
+
+    def refresh(self) -> None:
+        """Compute every residual from nothing, which sheds the gathered noise."""
+        self.residual = self.residual_at(slice(None))
         self.noise = self.floor() / 32
 
-    def move(self, members: Indices, values: Floats, offset_step: Floats | None = None) -> None:
+    def move(self, members: Indices, values: Floats, rows: Rows) -> None:
         """Set β at `members` to `values`."""
-        dual, step = self.dual, values - self.beta[members]
+        step = values - self.beta[members]
         self.beta[members] = values
         members, step = members[step != 0], step[step != 0]
-        self.residual -= dual.kernel.expand(dual.points[members], step, dual.points)
-        self.residual[members] -= dual.ridge * step
-        if offset_step is not None:
-            self.move_offsets(offset_step)
-        self.add_noise(np.abs(step) @ dual.row_bounds[members])
+        if len(members):
+            self.residual -= rows.combined(members, step)
+            self.add_noise(np.abs(step) @ self.dual.row_bounds[members])
 
     def move_offsets(self, step: Floats) -> None:
         self.offsets += step

@@ -15,6 +15,7 @@ from svmstudio.solver.errors import BeyondPrecision, NoSolution, NotSeparable, V
 from svmstudio.solver.inputs import as_labels, as_points, two_classes
 from svmstudio.solver.model import Loss, Model, Scaling
 from svmstudio.solver.progress import Progress, unwatched
+from svmstudio.solver.rows import Rows
 from svmstudio.solver.separability import clashing_pair, in_open_half_space
 from svmstudio.solver.solution import Solution
 from svmstudio.solver.solve import solve
@@ -69,7 +70,8 @@ def train(
         if not dual.diagonal.max() < LARGEST_KERNEL_VALUE:
             raise _too_large(model)
         try:
-            optimum, method = solve(dual, start and carry_over(start.optimum, dual), progress)
+            rows = Rows(dual)
+            optimum, method = solve(dual, start and carry_over(start.optimum, rows), progress, rows)
         except Swamped:
             raise _explain(dual, model, progress) from None
     return Solution(points, signs, classes, model, optimum, method, time.perf_counter() - began)

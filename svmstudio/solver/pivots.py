@@ -1,50 +1,17 @@
 """The exact finish, one variable at a time: solve the free block, stop at a bound or free a violator."""
 
 import math
+from itertools import count
 
 import numpy as np
 
-from svmstudio.arrays import Floats, Indices
+from svmstudio.solver.blocks import solve_square
 from svmstudio.solver.certificate import WORST_FLOOR
-from svmstudio.solver.dual import Dual
 from svmstudio.solver.iterate import EPSILON, Iterate
 from svmstudio.solver.progress import Progress
+from svmstudio.solver.rows import Rows
 
-CACHED_VALUES = 4_000_000
-
-
-class Rows:
-    """Rows of the KKT matrix [[K + ridge·I, groupsᵀ], [groups, 0]], made on demand and kept for reuse.
-
-    The offsets follow the variables, so one symmetric solve moves both.
-    """
-
-    def __init__(self, dual: Dual) -> None:
-        self.dual = dual
-        self.width = len(dual) + len(dual.groups)
-        self._kept: dict[int, Floats] = {}
-
-    def make(self, variables: Indices | list[int]) -> Floats:
-        dual, rows = self.dual, np.empty((len(variables), self.width))
-        rows[:, : len(dual)] = dual.kernel.matrix(dual.points[variables], dual.points)
-        rows[:, len(dual) :] = dual.groups.T[variables]
-        if dual.ridge:
-            rows[np.arange(len(variables)), variables] += dual.ridge
-        return rows
-
-    def many(self, variables: list[int]) -> list[Floats]:
-        if len(self._kept) * self.width > CACHED_VALUES:
-            self._kept = {variable: self._kept[variable] for variable in variables if variable in self._kept}
-        missing = [variable for variable in variables if variable not in self._kept]
-        step = 1 + 30_000 // self.width
-        for first in range(0, len(missing), step):
-            chunk = missing[first : first + step]
-            self._kept.update(zip(chunk, self.make(chunk), strict=True))
-        return [self._kept[variable] for variable in variables]
-
-    def one(self, variable: int) -> Floats:
-        row = self._kept.get(variable)
-        return self.many([variable])[0] if row is None else row
+SPARE = 12
 
 
 class Pivots:
@@ -60,17 +27,21 @@ class Pivots:
         self._may_rise = np.where(iterate.beta < dual.upper, 0.0, -np.inf)
         self._may_fall = np.where(iterate.beta > dual.lower, 0.0, np.inf)
         self._overshoot = 1e-13 * float(np.abs(iterate.beta).max())
-        self._basis = list(range(self._size, rows.width))
-        self._table = np.empty((self._groups + len(iterate.basis) + 8, rows.width))
+        basis = iterate.basis
+        self._may_rise[basis] = self._may_fall[basis] = 0.0
+        self._basis: list[int] = [*range(self._size, rows.width), *basis.tolist()]
+        self._lower: list[float] = [-math.inf] * self._groups + dual.lower[basis].tolist()
+        self._upper: list[float] = [math.inf] * self._groups + dual.upper[basis].tolist()
+        self._jitter = np.concatenate((np.zeros(self._groups), dual.jitter[basis], np.empty(SPARE)))
+        self._table = np.empty((len(self._jitter), rows.width))
         self._table[: self._groups, : self._size] = dual.groups
         self._table[: self._groups, self._size :] = 0.0
-        self._limits = [(-math.inf, math.inf)] * self._groups
-        self._jitter = [0.0] * self._groups
+        if len(basis):
+            filled = self._table[self._groups : len(self._basis)].ravel()
+            np.concatenate(rows.many(basis.tolist()), out=filled)
+        self._row_bounds = np.concatenate((dual.row_bounds, np.zeros(self._groups)))
         self.count = 0
         """How many variables have entered or left the basis."""
-        first = iterate.basis.tolist()
-        for variable, row in zip(first, rows.many(first), strict=True):
-            self._enter(variable, row)
 
     def run(self, budget: int, progress: Progress) -> bool:
         """Walk for at most `budget` steps, and say whether no violator is left."""
@@ -98,22 +69,25 @@ class Pivots:
         basis = np.array(self._basis)
         table = self._table[: len(basis)]
         block = table.take(basis, axis=1)
-        block.ravel()[:: len(basis) + 1] += self._jitter
-        step = np.linalg.solve(block, self._residual[basis])
+        block.ravel()[:: len(basis) + 1] += self._jitter[: len(basis)]
+        try:
+            step = solve_square(block.T, self._residual[basis])
+        except ArithmeticError:  # Rounding happened to cancel the jitter.
+            self._jitter[: len(basis)] *= 3
+            return True, 0.0
         values = self._values[basis]
         # The basis is short, and on short lists plain Python beats a dozen numpy calls.
-        share, blocker, stop = 1.0, -1, 0.0
-        moves = zip(values.tolist(), step.tolist(), self._limits, strict=True)
-        for slot, (value, change, (low, high)) in enumerate(moves):
-            if not low - self._overshoot <= value + change <= high + self._overshoot:
+        share, blocker, stop, slack = 1.0, -1, 0.0, self._overshoot
+        for slot, end, low, high in zip(count(), (values + step).tolist(), self._lower, self._upper):
+            if not low - slack <= end <= high + slack and (change := step.item(slot)):
                 bound = high if change > 0 else low
-                if (reached := max(0.0, (bound - value) / change) if change else 0.0) < share:
+                if (reached := max(0.0, (bound - values.item(slot)) / change)) < share:
                     share, blocker, stop = reached, slot, bound
         if blocker >= 0:
             step *= share
         self._values[basis] = values + step
         self._residual -= step @ table
-        size = float(np.abs(step[self._groups :]) @ self._iterate.dual.row_bounds[basis[self._groups :]])
+        size = float(np.abs(step) @ self._row_bounds[basis])
         if blocker >= 0:
             self._leave(blocker, stop)
         return blocker >= 0, size
@@ -126,8 +100,7 @@ class Pivots:
         if violation <= aim:
             return False
         if variable not in self._basis:  # A basic one only needs the step refined.
-            self._enter(variable, self._rows.one(variable))
-            self.count += 1
+            self._enter(variable)
         return True
 
     def _cover_groups(self) -> bool:
@@ -144,28 +117,28 @@ class Pivots:
                         return False
                     keenness = -residual if rising else residual
                 variable = int(np.where(members > 0, keenness, -np.inf).argmax())
-                self._enter(variable, self._rows.one(variable))
-                self.count += 1
+                self._enter(variable)
         return True
 
-    def _enter(self, variable: int, row: Floats) -> None:
-        dual = self._iterate.dual
-        if len(self._basis) == len(self._table):
-            self._table = np.concatenate((self._table, np.empty_like(self._table)))
-        self._table[len(self._basis)] = row
+    def _enter(self, variable: int) -> None:
+        dual, slot = self._iterate.dual, len(self._basis)
+        if slot == len(self._table):
+            self._table = np.concatenate((self._table, np.empty((SPARE + slot // 4, self._rows.width))))
+            self._jitter = np.resize(self._jitter, len(self._table))
+        self._table[slot], self._jitter[slot] = self._rows.one(variable), dual.jitter[variable]
         self._basis.append(variable)
-        self._limits.append((dual.lower.item(variable), dual.upper.item(variable)))
-        self._jitter.append(dual.jitter.item(variable))
+        self._lower.append(dual.lower.item(variable))
+        self._upper.append(dual.upper.item(variable))
         self._may_rise[variable] = self._may_fall[variable] = 0.0
+        self.count += 1
 
     def _leave(self, slot: int, bound: float) -> None:
-        variable, (low, high) = self._basis[slot], self._limits[slot]
+        variable, last = self._basis[slot], len(self._basis) - 1
         self._values[variable] = bound
-        self._may_rise[variable] = 0.0 if bound < high else -np.inf
-        self._may_fall[variable] = 0.0 if bound > low else np.inf
-        last = len(self._basis) - 1
-        self._table[slot] = self._table[last]
-        self._basis[slot], self._limits[slot] = self._basis[last], self._limits[last]
-        self._jitter[slot] = self._jitter[last]
-        del self._basis[last], self._limits[last], self._jitter[last]
+        self._may_rise[variable] = 0.0 if bound < self._upper[slot] else -np.inf
+        self._may_fall[variable] = 0.0 if bound > self._lower[slot] else np.inf
+        self._table[slot], self._jitter[slot] = self._table[last], self._jitter[last]
+        self._basis[slot], self._lower[slot] = self._basis[last], self._lower[last]
+        self._upper[slot] = self._upper[last]
+        del self._basis[last], self._lower[last], self._upper[last]
         self.count += 1

@@ -11,8 +11,8 @@ from svmstudio.solver.finish import Finish
 from svmstudio.solver.guess import guess
 from svmstudio.solver.interior_point import solve_working_set
 from svmstudio.solver.iterate import Iterate
-from svmstudio.solver.pivots import Rows
 from svmstudio.solver.progress import Progress
+from svmstudio.solver.rows import Rows
 from svmstudio.solver.threads import one_blas_thread
 
 WARM_PIVOTS = 60
@@ -31,12 +31,12 @@ def solve(
             try:
                 if optimum := finish(start, WARM_PIVOTS):
                     return optimum, f"warm start, {_counted(finish.pivots, 'pivot')}"
-            except (Swamped, np.linalg.LinAlgError):
+            except Swamped:
                 start = None
         for iterate in _beginnings(dual, start, progress):
             try:
                 return _by_working_sets(iterate, finish, progress)
-            except (Swamped, np.linalg.LinAlgError):
+            except Swamped:
                 continue
     raise Swamped
 
@@ -46,10 +46,7 @@ def _beginnings(dual: Dual, start: Iterate | None, progress: Progress) -> Iterat
     if start is not None and np.count_nonzero(start.violations() > start.aim) <= SMALL + len(start.basis):
         yield start
     if len(dual) > SMALL:
-        try:
-            yield guess(dual, progress)
-        except np.linalg.LinAlgError:
-            pass
+        yield guess(dual, progress)
     yield Iterate.at(dual, np.clip(0.0, dual.lower, dual.upper), np.zeros(len(dual.groups)))
 
 
