@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any, Self, cast
 
 import numpy as np
@@ -35,6 +35,11 @@ class Curves:
 
 
 NO_RINGS = Curves(np.empty((0, 2)), np.empty(0, bool)), np.empty(0, bool)
+
+
+@lru_cache(maxsize=1)
+def _node_numbers(shape: tuple[int, int]) -> Floats:
+    return np.indices(shape, float)[::-1]
 
 
 @dataclass(frozen=True, eq=False)
@@ -86,7 +91,10 @@ class Field:
 
     @cached_property
     def _tracer(self) -> ContourGenerator:
-        return contour_generator(z=self._padded, line_type=LineType.ChunkCombinedOffset, corner_mask=False)
+        columns, rows = _node_numbers(self._padded.shape)
+        return contour_generator(
+            columns, rows, self._padded, line_type=LineType.ChunkCombinedOffset, corner_mask=False
+        )
 
     @cached_property
     def _traced(self) -> dict[float, tuple[Curves, Mask]]:

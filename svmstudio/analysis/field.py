@@ -13,12 +13,11 @@ from svmstudio.scene import Bounds
 from svmstudio.solver import Progress, Solution, one_blas_thread, unwatched
 
 LEVELS = (-1.0, 0.0, 1.0)
-CELL = 5.0
-"""In pixels. A chord this long strays a tenth of a pixel from a curve of radius 30."""
-STRAIGHT_CELL = 24.0
+# Cells, in pixels: for any function, for one known to be smooth, and for one whose curves are straight.
+CELL, SMOOTH_CELL, STRAIGHT_CELL = 5.0, 7.0, 32.0
+CHORD_ERROR = 0.15
+"""How far a curve's chords may stray from it, in pixels."""
 MAX_NODES = 1_500_000
-CELLS_PER_REACH = 30  # A Gaussian's reach is 9σ, so this is about three cells to σ.
-CELLS_ACROSS_DATA = 60
 NEGLIGIBLE = 1e-13
 """As a share of the largest α. A smaller f is the last of a kernel's tail, and has no sign worth drawing."""
 
@@ -66,9 +65,9 @@ def sample_field(
         if solution.w is not None or not len(support):
             cell = CELL if everywhere else STRAIGHT_CELL
         else:
-            narrowest = model.kernel.reach / pixel.max() / CELLS_PER_REACH
-            extent = (np.ptp(terms.centres, axis=0) / pixel).max() or math.inf
-            cell = float(np.clip(min(narrowest, extent / CELLS_ACROSS_DATA), 1, CELL))
+            cell = min(
+                _cell_for(terms, pixel), SMOOTH_CELL if terms.factors_by_axis and not everywhere else CELL
+            )
         stride = 1 if terms.factors_by_axis else 4 if everywhere else 8
         xs, ys = grid_over(bounds, size, cell, stride)
         seen_xs, seen_ys = (xs - mean[0]) / deviation[0], (ys - mean[1]) / deviation[1]
@@ -84,6 +83,14 @@ def sample_field(
         if model.kernel.reach < 12 * max(seen_xs[1] - seen_xs[0], seen_ys[1] - seen_ys[0]):
             _keep_peaks(field, solution.points[support], solution.decision[support], solution.b)
     return field
+
+
+def _cell_for(terms: Expansion, pixel: Floats) -> float:
+    """A cell, in pixels, that suits the tightest bend to be expected. A chord c strays c²/8r from a circle."""
+    extent = (np.ptp(terms.centres, axis=0) / pixel).max() or math.inf
+    # A Gaussian's reach is 9σ, and its curves bend with radii down to about 0.6σ.
+    radius = min(terms.kernel.reach / pixel.max() / 15, extent / 6)
+    return max(1.0, math.sqrt(8 * CHORD_ERROR * radius))
 
 
 def _refined(terms: Expansion, xs: Floats, ys: Floats, b: float, stride: int) -> Floats:

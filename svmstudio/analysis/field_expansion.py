@@ -50,15 +50,17 @@ class Expansion:
 
     def at(self, points: Floats) -> Floats:
         self.progress(None)
-        low, high = points.min(axis=0), points.max(axis=0)
-        near = self._reaching(low, high)
-        axis = np.argmax(high - low)
-        work = len(near.centres) * len(points)
-        if len(points) > 1 and work > (FEW if high[axis] - low[axis] > self.kernel.reach else BATCH):
-            total = np.empty(len(points))
-            for half in np.array_split(np.argsort(points[:, axis]), 2):
-                total[half] = near.at(points[half])
-            return total
+        near = self
+        if len(points) > 1 and len(self.centres) * len(points) > FEW:
+            low, high = points.min(axis=0), points.max(axis=0)
+            near, axis = self._reaching(low, high), np.argmax(high - low)
+            if len(near.centres) * len(points) > (
+                FEW if high[axis] - low[axis] > self.kernel.reach else BATCH
+            ):
+                total = np.empty(len(points))
+                for half in np.array_split(np.argsort(points[:, axis]), 2):
+                    total[half] = near.at(points[half])
+                return total
         return self.kernel.expand(near.centres, near.weights, points.astype(self.centres.dtype))
 
     def _reaching(self, low: Floats, high: Floats) -> Self:

@@ -114,7 +114,8 @@ class Canvas(Plot):
     # The pointer and the selection
 
     def show_selection(self, indices: ArrayLike) -> None:
-        self._point(selection=np.asarray(indices, np.intp))
+        if not np.array_equal(indices, self._picture.pointer.selection):
+            self._point(selection=np.array(indices, np.intp))
 
     def show_rubber_band(self, rect: QRectF | None) -> None:
         self._point(rubber_band=None if rect is None else rect.normalized().translated(-self._box.pos()))

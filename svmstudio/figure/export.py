@@ -100,7 +100,7 @@ class _Courier(QObject):
     painted = Signal(QImage)
     copied = Signal()
 
-    def __init__(self, parent: QObject) -> None:
+    def __init__(self, parent: QObject | None) -> None:
         super().__init__(parent)
         self.painted.connect(self._deliver)
 
@@ -112,7 +112,7 @@ class _Courier(QObject):
 
 def copy_to_clipboard(plot: Plot, when_copied: Callable[[], None] | None = None) -> None:
     """Copy the plot as it is on screen, with no cursor or selection. It is painted in the background."""
-    figure, courier = Figure(plot, screen_options(plot)), _Courier(QGuiApplication.clipboard())
+    figure, courier = Figure(plot, screen_options(plot)), _Courier(QGuiApplication.instance())
     if when_copied:
         courier.copied.connect(when_copied)
     threading.Thread(target=lambda: courier.painted.emit(figure.image()), name="copy").start()

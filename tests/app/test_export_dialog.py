@@ -18,15 +18,14 @@ SCENE = Scene([(0, 0), (1, 1), (2, 0)], [0, 1, 0])
 @pytest.fixture
 def dialog(qtbot, tmp_path):
     canvas = Canvas()
-    qtbot.addWidget(canvas)
+    qtbot.addWidget(canvas, before_close_func=lambda _: dialog.reject())
     canvas.resize(400, 300)
     canvas.show()
     canvas.show_scene(SCENE)
     canvas.show_solution(SCENE.solve())
     dialog = ExportDialog(canvas, canvas, SCENE, tmp_path)
     dialog.show()
-    yield dialog
-    dialog.reject()
+    return dialog
 
 
 def save_as(qtbot, dialog, name):
