@@ -86,7 +86,7 @@ def sample_field(
 
 
 def _cell_for(terms: Expansion, pixel: Floats) -> float:
-    """A cell, in pixels, that suits the tightest bend to be expected. A chord c strays c²/8r from a circle."""
+    """The cell, in pixels, for the tightest bend to be expected. A chord c strays c²/8r from a circle."""
     extent = (np.ptp(terms.centres, axis=0) / pixel).max() or math.inf
     # A Gaussian's reach is 9σ, and its curves bend with radii down to about 0.6σ.
     radius = min(terms.kernel.reach / pixel.max() / 15, extent / 6)

@@ -8,7 +8,7 @@ from PySide6.QtGui import QFontMetricsF
 
 from svmstudio.figure.text import elided
 from svmstudio.figure.theme import Theme
-from svmstudio.figure.ticks import LONGEST_LABEL, Ticks, ticks_between
+from svmstudio.figure.ticks import Ticks, ticks_between
 
 TICK_LENGTH = 4
 
@@ -16,7 +16,8 @@ TICK_LENGTH = 4
 class Axis(pg.AxisItem):
     """Its thickness depends only on the theme and on having a name, so zooming never shifts the plot."""
 
-    def __init__(self, side: str, theme: Theme) -> None:
+    def __init__(self, side: str, theme: Theme, longest_label: str) -> None:
+        self._longest_label = longest_label
         self._theme, self._name, self._ticks = theme, "", Ticks([], [])
         self._shown_name: str | None = None
         super().__init__(side)
@@ -34,7 +35,7 @@ class Axis(pg.AxisItem):
         ticks = QFontMetricsF(theme.font(theme.tick_size))
         beside = 2 * TICK_LENGTH + (1.25 * QFontMetricsF(theme.font()).height() if name else 0)
         if self.orientation == "left":
-            self.setWidth(math.ceil(ticks.horizontalAdvance(LONGEST_LABEL) + beside))
+            self.setWidth(math.ceil(ticks.horizontalAdvance(self._longest_label) + beside))
         else:
             self.setHeight(math.ceil(ticks.height() + beside))
         self._place_ticks()
@@ -72,4 +73,4 @@ class Axis(pg.AxisItem):
         if self.orientation == "left" and self._name and not self.logMode:
             metrics = QFontMetricsF(self._theme.font(self._theme.tick_size))
             widest = max(map(metrics.horizontalAdvance, [*self._ticks.labels, "−0.0"]))
-            self.label.setX(round(metrics.horizontalAdvance(LONGEST_LABEL) - widest) - TICK_LENGTH)
+            self.label.setX(round(metrics.horizontalAdvance(self._longest_label) - widest) - TICK_LENGTH)

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 
+from PySide6.QtCore import QEvent
 from PySide6.QtWidgets import QApplication
 
 from svmstudio.analysis.leave_one_out import leave_one_out
@@ -50,6 +51,7 @@ def image_bytes(
             return figure.encode(extension, scene if embed else None)
         finally:
             canvas.deleteLater()
+            QApplication.sendPostedEvents(canvas, QEvent.Type.DeferredDelete)  # No event loop may be running.
 
 
 def png_bytes(scene: Scene, solution: Solution) -> bytes:

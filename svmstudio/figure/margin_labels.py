@@ -45,7 +45,7 @@ def label_place(frame: Frame, field: Field, level: float, taken: Floats, size: f
 
 
 def _uphill(frame: Frame, field: Field, place: Floats, clearance: float) -> Floats:
-    """The step that takes a label on a margin `clearance` pixels from the boundary, where the band is thinner."""
+    """The step that takes a label `clearance` pixels from the boundary, where the band is thinner."""
     x, y = frame.to_data(place)
     column, row = field.xs.searchsorted(x), field.ys.searchsorted(y)
     (a, b), (c, d) = field.values[row - 1 : row + 1, column - 1 : column + 1].tolist()

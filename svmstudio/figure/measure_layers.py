@@ -15,6 +15,8 @@ from svmstudio.figure.ticks import multiples, round_step
 from svmstudio.solver import Solution
 
 GRID_PIXELS = 18
+# As shares of the visible boundary, best first.
+W_PLACE, WIDTH_PLACES = 0.3, (0.7, 0.8, 0.6, 0.88, 0.5)
 
 
 def grid_step(frame: Frame) -> Floats:
@@ -86,7 +88,7 @@ def paint_w(painter: QPainter, drawing: Drawing) -> None:
     if len(boundary) < 2:
         return
     ends = boundary[np.argsort(boundary[:, np.ptp(boundary, axis=0).argmax()])[[0, -1]]]
-    foot, middle = (ends[0] + share * (ends[1] - ends[0]) for share in (0.3, 0.7))
+    foot, *middles = (ends[0] + share * (ends[1] - ends[0]) for share in (W_PLACE, *WIDTH_PLACES))
     half_width = rise / frame.pixel_size * (1, -1)
     length = np.hypot(*half_width)
     if not 0 < length < np.inf:
@@ -100,14 +102,26 @@ def paint_w(painter: QPainter, drawing: Drawing) -> None:
         painter, theme, tag_rect("w", font, QPointF(*foot + 6.6 * size * direction)), "w", font, theme.ink
     )
 
+    points = frame.to_pixels(solution.points)
+    _paint_width(painter, drawing, f"2/‖w‖ = {number(2 / solution.w_norm)}", middles, half_width, points)
+
+
+def _paint_width(
+    painter: QPainter, drawing: Drawing, text: str, middles: list[Floats], half_width: Floats, points: Floats
+) -> None:
+    """A double arrow across the band, at whichever of `middles` leaves the fewest `points` under its label."""
+    frame, theme, font = drawing.frame, drawing.theme, drawing.theme.font()
+    length = np.hypot(*half_width)
+    direction, rect = half_width / length, tag_rect(text, font, QPointF())
+    half = np.array([rect.width(), rect.height()]) / 2
+    clearance = np.abs(direction) @ half + 4
+    shifts = [0] if length > clearance + theme.text_size else [-length - clearance, length + clearance]
+    choices = [(at, np.clip(at + by * direction, half, frame.size - half)) for at in middles for by in shifts]
+    room = half + theme.marker_radius
+    middle, place = min(choices, key=lambda choice: (np.abs(points - choice[1]) < room).all(axis=1).sum())
     for side in (direction, -direction):
         _arrow(painter, theme, middle, side, min(length, frame.width + frame.height), theme.line_width)
-    text, font = f"2/‖w‖ = {number(2 / solution.w_norm)}", theme.font()
-    rect = tag_rect(text, font, QPointF())
-    clearance = np.abs(direction) @ (rect.width(), rect.height()) / 2 + 4
-    place = middle if length > clearance + size else middle - (length + clearance) * direction
-    half = np.array([rect.width(), rect.height()]) / 2
-    rect.moveCenter(QPointF(*np.clip(place, half, frame.size - half)))
+    rect.moveCenter(QPointF(*place))
     paint_tag(painter, theme, rect, text, font, theme.ink)
 
 

@@ -12,6 +12,7 @@ from svmstudio.figure.axis import Axis
 from svmstudio.figure.legend import Key, Legend
 from svmstudio.figure.recording import Step, Tape
 from svmstudio.figure.theme import LIGHT, Theme
+from svmstudio.figure.ticks import LONGEST_LABEL
 
 EDGE = 4
 
@@ -19,8 +20,11 @@ EDGE = 4
 class Plot(pg.PlotWidget):
     """Add ordinary pyqtgraph items to it, and colour them from `theme` in `restyle`."""
 
+    longest_tick_label = LONGEST_LABEL
+    """What the left axis holds room for. A plot that sets its own, shorter ticks can ask for less."""
+
     def __init__(self, parent: QWidget | None = None, theme: Theme = LIGHT) -> None:
-        axes = {side: Axis(side, theme) for side in ("bottom", "left")}
+        axes = {side: Axis(side, theme, self.longest_tick_label) for side in ("bottom", "left")}
         super().__init__(parent, background=theme.paper, axisItems=axes, enableMenu=False)
         self.theme = theme
         self._axes = axes
