@@ -36,7 +36,7 @@ def entries(window: Window) -> Iterator[Entry]:
     document, tools = window.document, window.workspace.stage.tools
     yield from window.filing.actions()
     yield from _file(window)
-    yield from _edit(document, tools)
+    yield from _edit(document, tools, RowCopier(document, window.workspace.points.table.rows))
     yield from _view(window)
     yield from _data(window, tools)
     yield from _model(window.model_edits)
@@ -66,7 +66,7 @@ def _file(window: Window) -> Iterator[Entry]:
     yield Action("quit", "File", "&Quit", window.close, "Ctrl+Q", section=9)
 
 
-def _edit(document: Document, tools: MouseTools) -> Iterator[Entry]:
+def _edit(document: Document, tools: MouseTools, copier: RowCopier) -> Iterator[Entry]:
     def selected() -> bool:
         return len(document.selection) > 0
 
@@ -102,7 +102,7 @@ def _edit(document: Document, tools: MouseTools) -> Iterator[Entry]:
         enabled=lambda: document.redo_label is not None,
     )
     tip = "Copy the selected points, or all of them, as rows for a spreadsheet"
-    yield Action("copy", "Edit", "&Copy Rows", RowCopier(document).copy, "Ctrl+C", tip, section=1)
+    yield Action("copy", "Edit", "&Copy Rows", copier.copy, "Ctrl+C", tip, section=1)
     yield Action("select_all", "Edit", "Select &All", select_all, "Ctrl+A", section=2)
     yield Action(
         "select_support", "Edit", "Select &Support Vectors", select_support, "Ctrl+Shift+A", section=2

@@ -30,7 +30,7 @@ SWITCHES = (
     Switch(
         "hard_margin",
         "Hard margin",
-        "C = ∞: no point may lie inside the margin. There is a solution only if the classes can be separated.",
+        "C = ∞: no point may lie inside the margin. It has a solution only if the classes can be separated.",
         lambda model: model.hard_margin,
         lambda scene, on: with_model(scene, hard_margin=on),
     ),

@@ -17,8 +17,7 @@ def copy(plot: Plot, document: Document) -> None:
     from svmstudio.figure.export import copy_to_clipboard
 
     if _is_current(document):
-        copy_to_clipboard(plot)
-        document.notify("The picture is on the clipboard.")
+        copy_to_clipboard(plot, lambda: document.notify("The picture is on the clipboard."))
 
 
 def _is_current(document: Document) -> bool:

@@ -33,12 +33,10 @@ def explain(answer: Answer, document: Document, choose_class: Callable[[int], No
             return None
         case NoPoints():
             sample = offer("Generate points", partial(generated, recipe=Recipe("moons")), reframe=True)
-            return Notice(
-                "No points yet. Click to add one, and right-click to add one of the other class.", (sample,)
-            )
+            return Notice("No points yet. Click to add one, and right-click for the other class.", (sample,))
         case OneClass():
             missing = 1 - int(scene.classes[0])
-            text = f"Every point is in one class. An SVM needs a point of class {scene.class_names[missing]} too."
+            text = f"Every point is in one class. Add a point of class {scene.class_names[missing]} too."
             return Notice(text, (Remedy("Switch to that class", partial(choose_class, missing)),))
         case NotSeparable() | BeyondPrecision():
             remedies = [soft]

@@ -98,7 +98,8 @@ class Results(QObject):
     def reading(self) -> Reading:
         answer = self.answer
         scene = answer.scene if answer and not self.stale else self._scene
-        return Reading(scene, answer and answer.solution, self.review, self.stale, self._review_due.late)
+        solution = answer.solution if answer else None
+        return Reading(scene, solution, self.review, self.stale, self._review_due.late)
 
     def activity(self) -> tuple[str, float | None] | None:
         """The work that is taking a noticeable time, and the share of it that is done."""

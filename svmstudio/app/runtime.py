@@ -32,7 +32,7 @@ def application() -> QApplication:
 
 @contextmanager
 def smooth_interpreter() -> Iterator[None]:
-    """Hand the GIL over quickly, and collect cycles on the GUI thread, the only one that may destroy widgets."""
+    """Hand the GIL over quickly, and collect cycles only on the GUI thread, which may destroy widgets."""
     interval, collecting = sys.getswitchinterval(), gc.isenabled()
     sys.setswitchinterval(SWITCH_INTERVAL)
     gc.disable()

@@ -1,6 +1,6 @@
 """The middle of the window: one line of hint, the canvas, and the messages that float over it."""
 
-from PySide6.QtGui import QPalette, QResizeEvent
+from PySide6.QtGui import QPalette
 from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
 
 from svmstudio.app.canvas_link import CanvasLink
@@ -12,7 +12,7 @@ from svmstudio.app.widgets.banner import Banner
 from svmstudio.app.widgets.text import Readout, describe
 from svmstudio.figure.canvas import Canvas
 
-BANNER_WIDTH, BANNER_SIDE, BANNER_GAP = 680, 56, 10
+BANNER_WIDTH, BANNER_GAP = 720, 10
 
 
 class Stage(QWidget):
@@ -46,12 +46,10 @@ class Stage(QWidget):
         document.results.changed.connect(self._show_notices)
         document.reframed.connect(self._advise)
         document.scene_changed.connect(self._show_hint)
+        self.canvas.view_changed.connect(self._arrange)
         self.tools.changed.connect(self._show_hint)
         self._advise()
         self._show_hint()
-
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        self._arrange()
 
     def _show_hint(self) -> None:
         notes = self._document.scene.notes if self.tools.tool is TOOLS[0] else ""
@@ -83,12 +81,12 @@ class Stage(QWidget):
             self._arrange()
 
     def _arrange(self) -> None:
-        top = self.canvas.y() + round(self.canvas.plot_rect.top())
-        width = min(self.width() - 2 * BANNER_SIDE, BANNER_WIDTH)
+        area = self.canvas.plot_rect.toRect().translated(self.canvas.pos())
+        top, width = area.top() + BANNER_GAP, min(area.width() - 2 * BANNER_GAP, BANNER_WIDTH)
         for banner in (self.problem, self.message):
             if banner.notice:
-                height = banner.heightForWidth(width)
+                fitted = min(width, banner.one_line_width())
                 banner.setGeometry(
-                    (self.width() - width) // 2 + BANNER_SIDE // 3, top + BANNER_GAP, width, height
+                    area.center().x() - fitted // 2, top, fitted, banner.heightForWidth(fitted)
                 )
-                top += BANNER_GAP + height
+                top += banner.height() + BANNER_GAP

@@ -20,7 +20,8 @@ BARS_HEIGHT = 116
 
 
 def _splitter(name: str, orientation: Qt.Orientation, *widgets: QWidget, stretching: int) -> QSplitter:
-    splitter = QSplitter(orientation, objectName=name, handleWidth=1, childrenCollapsible=False)
+    splitter = QSplitter(orientation, handleWidth=1, childrenCollapsible=False)
+    splitter.setObjectName(name)
     for index, widget in enumerate(widgets):
         splitter.addWidget(widget)
         splitter.setStretchFactor(index, int(index == stretching))
@@ -28,7 +29,8 @@ def _splitter(name: str, orientation: Qt.Orientation, *widgets: QWidget, stretch
 
 
 def _scrolling(widget: QWidget) -> QScrollArea:
-    area = QScrollArea(widgetResizable=True, frameShape=QFrame.Shape.NoFrame)
+    area = QScrollArea(widgetResizable=True)
+    area.setFrameShape(QFrame.Shape.NoFrame)
     area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
     area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
     area.setWidget(widget)
@@ -63,7 +65,8 @@ class Workspace(QWidget):
         upright, across = Qt.Orientation.Vertical, Qt.Orientation.Horizontal
         self.middle = _splitter("middle", upright, self.stage, stretching=0)
         """A widget added here goes under the canvas."""
-        self.readings = _splitter("readings", upright, self.solution, self.bars, self.points, stretching=2)
+        self._reading_panels = (self.solution, self.bars, self.points)
+        self.readings = _splitter("readings", upright, *self._reading_panels, stretching=2)
         self.readings.setMinimumWidth(self._digits(RIGHT_WIDTH))
         self.columns = _splitter("columns", across, self.settings, self.middle, self.readings, stretching=1)
         self.parts: dict[str, QWidget] = {
@@ -80,9 +83,7 @@ class Workspace(QWidget):
 
     def show_part(self, part: QWidget, shown: bool) -> None:
         part.setVisible(shown)
-        self.readings.setVisible(
-            not all(self.readings.widget(i).isHidden() for i in range(self.readings.count()))
-        )
+        self.readings.setVisible(any(panel.isVisibleTo(self.readings) for panel in self._reading_panels))
 
     def show_generator(self) -> None:
         self.show_part(self.settings, True)

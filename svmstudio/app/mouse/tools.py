@@ -80,6 +80,7 @@ class MouseTools(QObject):
         self._gesture: Gesture | None = None
         self._button = Button.NoButton
         self._acting = False
+        self._readout: QPointF | None = None
         self._holding = QTimer(self, interval=HOLD_MS)
         self._holding.timeout.connect(self._hold)
         self._handlers: dict[QEvent.Type, Callable] = {
@@ -196,7 +197,10 @@ class MouseTools(QObject):
         if pos is not None and not canvas.plot_rect.contains(pos):
             pos = None
         dragging = gesture is not None and gesture.dragging
-        canvas.show_readout(None if dragging else pos)
+        readout = None if dragging else pos
+        if readout != self._readout:  # Each call costs a paint, and a drag has none to spare.
+            self._readout = readout
+            canvas.show_readout(readout)
         if self.tool.brush:
             canvas.show_brush(pos, BRUSH_PIXELS)
         if gesture and dragging:

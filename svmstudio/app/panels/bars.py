@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QContextMenuEvent, QMouseEvent
 from PySide6.QtWidgets import QMenu
 
@@ -13,7 +13,8 @@ from svmstudio.app.panels.panel import Panel
 from svmstudio.app.widgets.text import describe, number
 from svmstudio.arrays import Floats, Indices
 from svmstudio.figure.plot import Plot
-from svmstudio.figure.theme import tint
+from svmstudio.figure.recording import Step
+from svmstudio.figure.theme import Theme, tint
 from svmstudio.solver import Solution
 
 MAX_BARS = 250
@@ -39,7 +40,8 @@ class Bars(Plot):
         self._selection, self._stale = NOTHING, False
         self._run = 1
         self._scale: tuple[object, ...] = ()
-        self._highlight = self._add_bars()
+        self._highlight = pg.ScatterPlotItem(symbol="t", size=9)
+        self.addItem(self._highlight, ignoreBounds=True)
         self._alphas, self._slacks = ([self._add_bars() for _ in self.theme.classes] for _ in range(2))
         self._baseline = pg.InfiniteLine(0, angle=0)
         self.addItem(self._baseline)
@@ -55,19 +57,20 @@ class Bars(Plot):
         return f"α (up) and ξ (down) of each point, in order{runs}"
 
     def restyle(self) -> None:
-        self._highlight.setOpts(brush=tint(self.theme.selection, 0.45))
+        self._highlight.setBrush(self.theme.selection)
+        self._highlight.setPen(self.theme.ink)
         self._baseline.setPen(self.theme.faint)
         for alphas, slacks, colour in zip(self._alphas, self._slacks, self.theme.classes, strict=True):
             alphas.setOpts(brush=tint(colour, 1))
             slacks.setOpts(brush=tint(colour, SLACK_OPACITY))
 
-    def record(self, *args, **options):  # type: ignore[no-untyped-def]
+    def record(self, size: QSize, theme: Theme, legend: bool) -> list[Step]:
         """An export has no selection in it, and has room for the points' numbers."""
         self._highlight.hide()
         self.plotItem.showAxis("bottom")
         self.set_axis_names("point", "")
         try:
-            return super().record(*args, **options)
+            return super().record(size, theme, legend)
         finally:
             self.set_axis_names("", "")
             self.plotItem.hideAxis("bottom")
@@ -82,9 +85,8 @@ class Bars(Plot):
             self._draw()
         if selection is not self._selection or run != self._run:
             self._selection = selection
-            self._highlight.setOpts(
-                x=self._place(np.unique(selection // self._run) * self._run), y0=-1, height=2, width=self._run
-            )
+            places = np.unique(self._place(selection))
+            self._highlight.setData(x=places, y=np.full(len(places), 1.17))
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         solution = self._solution
@@ -105,7 +107,7 @@ class Bars(Plot):
 
     def _place(self, rows: Indices) -> Floats:
         """The middle of each row's bar, where the first point is number 1."""
-        return rows // self._run * self._run + (self._run + 1) / 2
+        return (rows // self._run * self._run).astype(float) + (self._run + 1) / 2
 
     def _draw(self) -> None:
         solution, none = self._solution, np.zeros(1)
@@ -125,7 +127,7 @@ class Bars(Plot):
             ticks = [(1, top), (0.5, "α"), (0, "0"), (-0.5, "ξ"), (-1, bottom)]
             self.plotItem.getAxis("left").setTicks([ticks])
             right = 0.5 + self._run * math.ceil(len(alpha) / self._run)
-            self.plotItem.getViewBox().setRange(xRange=(0.5, right), yRange=(-1.15, 1.05), padding=0)
+            self.plotItem.getViewBox().setRange(xRange=(0.5, right), yRange=(-1.15, 1.32), padding=0)
 
 
 class BarsPanel(Panel):

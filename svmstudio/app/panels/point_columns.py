@@ -9,18 +9,15 @@ from numpy.typing import NDArray
 
 from svmstudio.app.answers import Reading
 from svmstudio.app.panels import roles
-from svmstudio.app.widgets.text import number
 
 
 def short(value: float) -> str:
     """A number in about five characters. Only an exact 0 reads as 0."""
-    if 0.01 <= abs(value) < 9.995:
-        return f"{value:.2f}".replace("-", "−")
-    return (
-        number(round(value), 5)
-        if 99.95 <= abs(value) < 99_999.5
-        else number(value, 3 if 1 < abs(value) < 100 else 1)
-    )
+    size = abs(value)
+    if 0.01 <= size < 9999.5:
+        return f"{value:.{2 if size < 9.995 else 1 if size < 99.95 else 0}f}".replace("-", "−")
+    mantissa, _, exponent = f"{value:.0e}".partition("e")
+    return f"{mantissa}e{int(exponent)}".replace("-", "−") if size else "0"
 
 
 @dataclass(frozen=True)

@@ -65,6 +65,7 @@ class PointRows(QAbstractTableModel):
         self.layoutAboutToBeChanged.emit()
         self._put_in_order()
         self.layoutChanged.emit()
+        self.headerDataChanged.emit(Qt.Orientation.Horizontal, 0, len(COLUMNS) - 1)
 
     def rowCount(self, parent: Index = ROOT) -> int:
         return 0 if parent.isValid() else len(self.order)
@@ -82,7 +83,8 @@ class PointRows(QAbstractTableModel):
         if role == ItemRole.ToolTipRole:
             name = "" if column.axis is None else self.scene.axis_names[column.axis] + "\n"
             return tooltip(name + column.tip)
-        return column.title if role == ItemRole.DisplayRole else None
+        arrow = "" if section != self._sorted_by else "▾" if self._descending else "▴"
+        return arrow + column.title if role == ItemRole.DisplayRole else None
 
     def data(self, index: Index, role: int = ItemRole.DisplayRole) -> Any:
         point, values = self.order[index.row()], self._values[index.column()]

@@ -50,11 +50,16 @@ class PointTable(QTableView):
         side.setMinimumSectionSize(1)
         side.setDefaultSectionSize(self.fontMetrics().height() + 5)
         top.setFont(self.font())
+        top.setHighlightSections(False)
         top.setMinimumSectionSize(1)
         top.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
         top.setDefaultAlignment(RIGHT)
         top.setSortIndicator(0, Qt.SortOrder.AscendingOrder)
         self.setSortingEnabled(True)
+        top.setSortIndicatorShown(
+            False
+        )  # It would cover a narrow column's title, which has an arrow instead.
+        top.setSectionsClickable(True)
 
     def refresh(self) -> None:
         # Rows stay put under a hand that types in them or moves their point.

@@ -8,6 +8,8 @@ from svmstudio.app.widgets.text import number
 from svmstudio.solver import Solution
 
 NONE, AWAITED = "—", "…"
+# A part of w below this share of its length is rounding error, and reads as 0.
+NOISE = 1e-13
 
 
 @dataclass(frozen=True)
@@ -29,9 +31,10 @@ def _of_all(count: int, solution: Solution) -> str:
 
 
 def _w(solution: Solution) -> str:
-    return (
-        "in feature space" if solution.w is None else f"({', '.join(number(each, 3) for each in solution.w)})"
-    )
+    if solution.w is None:
+        return "in feature space"
+    parts = (each if abs(each) > NOISE * solution.w_norm else 0 for each in solution.w)
+    return f"({', '.join(number(each, 3) for each in parts)})"
 
 
 def _loo(review: Review) -> str:
@@ -62,12 +65,15 @@ ROWS = (
         Quantity(
             "w",
             "w",
-            "The weight vector Σ αᵢyᵢΦ(xᵢ), at right angles to the boundary. Only with the linear kernel does it "
-            "lie in the plane; with Standardize on, it is in standardized units.",
+            "The weight vector Σ αᵢyᵢΦ(xᵢ), at right angles to the boundary. Only with the linear kernel "
+            "does it lie in the plane; with Standardize on, it is in standardized units.",
             _w,
         ),
         Quantity(
-            "b", "b", "The offset: the constant term of f(x) = Σ αᵢyᵢK(xᵢ, x) + b.", lambda s: number(s.b)
+            "b",
+            "b",
+            "The offset: the constant term of f(x) = Σ αᵢyᵢK(xᵢ, x) + b.",
+            lambda s: number(s.b if abs(s.b) > s.optimum.rounding else 0),
         ),
     ),
     (

@@ -53,6 +53,10 @@ class Banner(QFrame):
             self.style().polish(self)
         self.setVisible(notice is not None)
 
+    def one_line_width(self) -> int:
+        text = self.label.fontMetrics().horizontalAdvance(self.label.text()) + 8
+        return self._row.sizeHint().width() - self.label.sizeHint().width() + text
+
     def _apply(self, index: int) -> None:
         if self.notice:
             remedy = self.notice.remedies[index]

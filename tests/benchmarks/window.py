@@ -1,0 +1,166 @@
+"""Times the real 1280×720 window, offscreen, with real mouse and key events. All times are in seconds."""
+
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from contextlib import contextmanager
+from pathlib import Path
+from unittest import mock
+
+import numpy as np
+from PySide6.QtCore import QEvent, QObject, QPoint, QSettings, Qt, QTimer
+from PySide6.QtTest import QTest
+
+from svmstudio.app.runtime import application, smooth_interpreter
+from svmstudio.app.window import Window
+from tests.app.hand import LEFT, PLAIN, keys, pixel, settle, wait_until
+from tests.benchmarks.window_gestures import GESTURES
+
+# It runs what the `svmstudio` command runs, and reports the first paint that has a solution in it.
+LAUNCH_PROBE = """
+import os, time
+from svmstudio.cli import main
+from svmstudio.figure.canvas import Canvas
+paint = Canvas.paintEvent
+def paint_and_report(canvas, event):
+    paint(canvas, event)
+    if canvas.drawing.solution:
+        print(time.time(), flush=True)
+        os._exit(0)
+Canvas.paintEvent = paint_and_report
+main([])
+"""
+
+
+class Screen(QObject):
+    """Tells when the canvas has been painted with the final picture of the scene and the view."""
+
+    def __init__(self, window):
+        super().__init__(window)
+        self._link, self._painted = window.workspace.stage.link, False
+        window.canvas.viewport().installEventFilter(self)
+
+    def eventFilter(self, watched, event):
+        if event.type() == QEvent.Type.Paint:
+            self._painted = self._link.settled
+        return False
+
+    def time(self, act):
+        self._painted = False
+        began = time.perf_counter()
+        act()
+        wait_until(lambda: self._painted, timeout=600)
+        return time.perf_counter() - began
+
+
+def private_environment(folder):
+    homes = {f"XDG_{kind}_HOME": folder for kind in ("CONFIG", "DATA", "STATE")}
+    return {"QT_QPA_PLATFORM": "offscreen", **homes}
+
+
+@contextmanager
+def opened(scene):
+    """The window with its default layout, set up as the product sets it up, showing `scene` solved."""
+    with tempfile.TemporaryDirectory() as folder, mock.patch.dict(os.environ, private_environment(folder)):
+        application()
+        QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, folder)
+        window = Window(scene)
+        window.show()
+        with smooth_interpreter():
+            try:
+                wait_until(lambda: window.workspace.stage.link.settled and window.isActiveWindow(), 600)
+                yield window
+            finally:
+                window.document.close()
+                window.hide()
+                window.deleteLater()
+                application().sendPostedEvents(None, QEvent.Type.DeferredDelete)
+
+
+def frame_times(scene, frames=120):
+    """From each mouse move of a support vector, 3 pixels along a circle, to the painted new boundary."""
+    with opened(scene) as window:
+        screen, surface, solution = Screen(window), window.canvas.viewport(), window.document.results.solution
+        # A free one where there is any: every move of it moves the boundary.
+        free = solution.support[~solution.outliers[solution.support]]
+        candidates = [pixel(window, scene.points[index]) for index in [*free, *solution.support]]
+        room = window.canvas.plot_rect.adjusted(45, 45, -45, -45)
+        start = next(
+            place
+            for place in candidates
+            if room.contains(place) and solution.alpha[window.canvas.point_at(place.toPointF())] > 0
+        )
+        angles = 0.15 * np.arange(3, frames + 3)
+        path = [start + QPoint(round(20 * np.sin(a)), round(20 - 20 * np.cos(a))) for a in angles]
+        QTest.mousePress(surface, LEFT, PLAIN, start)
+        times = [screen.time(lambda place=place: QTest.mouseMove(surface, place)) for place in path]
+        QTest.mouseRelease(surface, LEFT, PLAIN, path[-1])
+        return times
+
+
+def gesture_times(scene, name):
+    """For each step of one of `GESTURES`, the time until its result is painted."""
+    with opened(scene) as window:
+        return _perform(window, name)
+
+
+def longest_stalls(scene, names=tuple(GESTURES)):
+    """For each gesture, the longest that the GUI thread kept a 1 ms timer waiting, until all was final."""
+    stalls = {}
+    for name in names:
+        with opened(scene) as window:
+            beats = [time.perf_counter()]
+            heart = QTimer(interval=1, timerType=Qt.TimerType.PreciseTimer)
+            heart.timeout.connect(lambda beats=beats: beats.append(time.perf_counter()))
+            heart.start()
+            _perform(window, name)
+            ended = time.perf_counter()
+            wait_until(lambda ended=ended, window=window: window.settled or time.perf_counter() > ended + 2)
+            heart.stop()
+            stalls[name] = float(np.diff([*beats, time.perf_counter()]).max())
+    return stalls
+
+
+def launch_time():
+    """From starting Python to the first solved picture."""
+    with tempfile.TemporaryDirectory() as folder:
+        began = time.time()
+        probe = subprocess.run(
+            [sys.executable, "-c", LAUNCH_PROBE],
+            env=os.environ | private_environment(folder),
+            cwd=Path(__file__).parents[2],
+            capture_output=True,
+            check=True,
+            timeout=60,
+        )
+    return float(probe.stdout) - began
+
+
+def memory_over_edits(scene, edits=10_000, every=1000):
+    """Resident megabytes after every thousand edits, each a solved and painted undo step. Linux only."""
+    sizes = []
+    with opened(scene) as window:
+        screen = Screen(window)
+        window.document.select(window.document.results.solution.support[:1])
+        for done in range(edits):
+            screen.time(lambda done=done: keys(window, ("Right", "Up", "Left", "Down")[done % 4]))
+            if (done + 1) % every == 0:
+                settle(window)
+                pages = int(Path("/proc/self/statm").read_text().split()[1])
+                sizes.append(pages * os.sysconf("SC_PAGE_SIZE") / 1e6)
+    return sizes
+
+
+def _perform(window, name):
+    screen, times = Screen(window), []
+    for act, until in GESTURES[name](window):
+        began = time.perf_counter()
+        if until is None:
+            screen.time(act)
+        else:
+            act()
+            wait_until(until, timeout=600)
+        times.append(time.perf_counter() - began)
+    return times
