@@ -16,7 +16,7 @@ from svmstudio.solver import Solution
 
 GRID_PIXELS = 18
 # As shares of the visible boundary, best first.
-W_PLACE, WIDTH_PLACES = 0.3, (0.7, 0.8, 0.6, 0.88, 0.5)
+W_PLACES, WIDTH_PLACES = (0.3, 0.36, 0.24, 0.42), (0.7, 0.8, 0.6, 0.88, 0.5)
 
 
 def grid_step(frame: Frame) -> Floats:
@@ -88,13 +88,17 @@ def paint_w(painter: QPainter, drawing: Drawing) -> None:
     if len(boundary) < 2:
         return
     ends = boundary[np.argsort(boundary[:, np.ptp(boundary, axis=0).argmax()])[[0, -1]]]
-    foot, *middles = (ends[0] + share * (ends[1] - ends[0]) for share in (W_PLACE, *WIDTH_PLACES))
+    feet, middles = (
+        [ends[0] + at * (ends[1] - ends[0]) for at in shares] for shares in (W_PLACES, WIDTH_PLACES)
+    )
     half_width = rise / frame.pixel_size * (1, -1)
     length = np.hypot(*half_width)
     if not 0 < length < np.inf:
         return
     direction, size = half_width / length, theme.text_size
 
+    points = frame.to_pixels(solution.points)
+    foot = min(feet, key=lambda at: _covered(points, at + 6.6 * size * direction, 1.5 * size))
     _arrow(painter, theme, foot, direction, 5.5 * size, theme.boundary_width)
     font = theme.font(size + 2, bold=True)
     font.setItalic(True)
@@ -102,14 +106,17 @@ def paint_w(painter: QPainter, drawing: Drawing) -> None:
         painter, theme, tag_rect("w", font, QPointF(*foot + 6.6 * size * direction)), "w", font, theme.ink
     )
 
-    points = frame.to_pixels(solution.points)
     _paint_width(painter, drawing, f"2/‖w‖ = {number(2 / solution.w_norm)}", middles, half_width, points)
+
+
+def _covered(points: Floats, centre: Floats, half_size: Floats | float) -> int:
+    return int((np.abs(points - centre) < half_size).all(axis=1).sum())
 
 
 def _paint_width(
     painter: QPainter, drawing: Drawing, text: str, middles: list[Floats], half_width: Floats, points: Floats
 ) -> None:
-    """A double arrow across the band, at whichever of `middles` leaves the fewest `points` under its label."""
+    """A double arrow across the band, at the one of `middles` where its label covers the fewest `points`."""
     frame, theme, font = drawing.frame, drawing.theme, drawing.theme.font()
     length = np.hypot(*half_width)
     direction, rect = half_width / length, tag_rect(text, font, QPointF())
@@ -118,7 +125,7 @@ def _paint_width(
     shifts = [0] if length > clearance + theme.text_size else [-length - clearance, length + clearance]
     choices = [(at, np.clip(at + by * direction, half, frame.size - half)) for at in middles for by in shifts]
     room = half + theme.marker_radius
-    middle, place = min(choices, key=lambda choice: (np.abs(points - choice[1]) < room).all(axis=1).sum())
+    middle, place = min(choices, key=lambda choice: _covered(points, choice[1], room))
     for side in (direction, -direction):
         _arrow(painter, theme, middle, side, min(length, frame.width + frame.height), theme.line_width)
     rect.moveCenter(QPointF(*place))
