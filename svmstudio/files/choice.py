@@ -146,7 +146,8 @@ def _class_names(table: Table, choice: Choice, rows: Indices, positive: Mask) ->
 
 def _axis_name(table: Table, index: int, axis: int) -> str:
     column = table.columns[index]
-    name = column.name or (table.title(index) if len(table.columns) > 3 else Scene.axis_names[axis])
+    has_others = sum(other.is_numeric for other in table.columns) > 3
+    name = column.name or (table.title(index) if has_others else Scene.axis_names[axis])
     return f"{name} ({column.unit})" if column.unit else name
 
 

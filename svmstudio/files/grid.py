@@ -9,12 +9,13 @@ from svmstudio.errors import Refusal
 from svmstudio.files.cells import Row, read_rows
 from svmstudio.files.heading import COMMENT, Heading, find_heading
 from svmstudio.files.limits import check_shape
-from svmstudio.files.spelling import Mark, fold, looks_numeric
+from svmstudio.files.spelling import Mark, fold, is_blank, looks_numeric
 from svmstudio.files.table import Table
 
 HEAD_ROWS = 300
 HEAD_CELLS = 50_000
 SUMMARY = re.compile(r"(grand )?(totals?|sum|summe|gesamt|mean|average|avg):?", re.IGNORECASE)
+DIGIT_FIRST = re.compile(r"\s*[-+−]?[.,]?\d")
 RULE = re.compile(r"[-=_*+:|~\s]*")
 
 
@@ -67,10 +68,24 @@ def _body(rows: Iterable[Row], heading: Heading, holes_show: bool) -> Iterator[R
             continue
         if header and header == [fold(cell) for cell in cells if cell.strip()]:
             continue
-        too_long = "".join(cells[width:]).strip()
-        if (too_long or (len(cells) < width and not holes_show)) and any(map(looks_numeric, cells)):
-            raise Refusal(f"Line {line} has {len(cells)} values where the other rows have {width}.")
+        if _is_misshapen(cells, heading, holes_show):
+            raise Refusal(
+                f"Line {line} does not have the {width} values of the other rows, but {len(cells)}."
+            )
         yield line, cells[:width] + [""] * (width - len(cells))
+
+
+def _is_misshapen(cells: list[str], heading: Heading, holes_show: bool) -> bool:
+    """Whether a row of data has cells that may have slipped into the wrong columns."""
+    width = len(heading.names)
+    if len(cells) == width or not any(map(DIGIT_FIRST.match, cells)):
+        return False
+    if len(cells) > width:
+        return bool("".join(cells[width:]).strip())
+    numbers = [cells[index] for index in heading.numeric if index < len(cells)]
+    in_place = all(looks_numeric(cell) or is_blank(cell) for cell in numbers)
+    is_footnote = not any(map(looks_numeric, cells)) and not DIGIT_FIRST.match(cells[0])
+    return not (is_footnote or (holes_show and in_place and numbers))
 
 
 def _is_rule(cells: list[str]) -> bool:

@@ -70,7 +70,7 @@ def find_heading(rows: list[list[str]]) -> Heading:
 
 def _header_row(above: list[list[str]], numeric: list[int], width: int, comments: list[bool]) -> int | None:
     """The row that names most columns, and of equals the nearest to the data."""
-    scores = {}
+    scores: dict[int, tuple[bool, bool, int, int]] = {}
     for index, row in enumerate(above):
         words = [cell for cell in _at(row, numeric) if cell and not looks_numeric(cell)]
         if (

@@ -64,7 +64,9 @@ def label_columns(table: Table, free: list[int], spare_numbers: bool) -> list[in
     repeats = [i for i, count in counts.items() if count <= max(2, min(FEW_CLASSES, len(table) // 2))]
     words = [i for i in counts if not table.columns[i].is_numeric and (i in repeats or not spare_numbers)]
     if not spare_numbers:
-        return [i for i in words if i in repeats and counts[i] > 1] or words
+        # A last column of two values is a label even so, and then it is a coordinate that is lacking.
+        last = [i for i in repeats if i == free[-1] >= 2 and counts[i] == 2 < len(table)]
+        return [i for i in words if i in repeats and counts[i] > 1] or words or last
     numbers = [i for i in repeats if table.columns[i].is_numeric and (counts[i] <= 2 or _is_whole(table, i))]
     coordinates = coordinate_columns(table)
     is_plain = len(coordinates) == 3 and not any(counts[i] > 1 for i in words)

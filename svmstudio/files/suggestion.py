@@ -143,7 +143,7 @@ def _guess_classes(table: Table, choice: Choice, wishes: Wishes, questions: list
     def described(index: int) -> str:
         lone = counts[index] == 1 and counts.max() > 2
         where = f", on {table.where(int((classes.codes == index).argmax()))}" if lone else ""
-        return f"{classes.names[index]} ({counts[index]:,}{where})"
+        return f"{listed([classes.names[index]])} ({counts[index]:,}{where})"
 
     present = listed([described(index) for index in np.flatnonzero(counts).tolist()])
     title = table.title(choice.label)

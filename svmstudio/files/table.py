@@ -160,7 +160,7 @@ class Table:
 
 
 def listed(names: list[str], most: int = 20) -> str:
-    shown = [name if name.isprintable() and len(name) <= 60 else quoted(name) for name in names[:most]]
+    shown = [name if name.isprintable() and len(name) <= 90 else quoted(name) for name in names[:most]]
     return ", ".join(shown) + (f" and {len(names) - most:,} more" if len(names) > most else "")
 
 

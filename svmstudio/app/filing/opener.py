@@ -104,7 +104,5 @@ class Opener(QObject):
         else:
             imported = replace(imported, remarks=())
         if imported.remarks:
-            # Opening may have raised an offer, such as Standardize, which must stay.
-            offer = document.notice if document.notice and not document.notice.sticky else Notice("")
-            document.notify(" ".join([*imported.remarks, offer.text]).strip(), *offer.remedies)
+            document.notify(" ".join(imported.remarks))
         self.settled.emit()

@@ -9,12 +9,14 @@ from svmstudio.files.spelling import NO_LABEL, fold, is_blank, looks_numeric, to
 from svmstudio.kernels.parameters import exact_text
 from svmstudio.scene import Scene
 
+CSV_ENCODING = "utf-8-sig"  # Excel needs the byte-order mark to read UTF-8.
+
 
 def data_csv(scene: Scene) -> bytes:
     labels = _labels(scene)
     header = [*map(as_text_cell, scene.axis_names), "class"]
     rows = zip(*scene.points.T.tolist(), (labels[index] for index in scene.classes.tolist()), strict=True)
-    return csv_bytes(header, rows)
+    return delimited(header, rows).encode(CSV_ENCODING)
 
 
 def data_libsvm(scene: Scene) -> bytes:
@@ -23,12 +25,12 @@ def data_libsvm(scene: Scene) -> bytes:
     return "".join(f"{label:+d} 1:{x!r} 2:{y!r}\n" for label, (x, y) in rows).encode()
 
 
-def csv_bytes(header: Sequence[str], rows: Iterable[Sequence[object]]) -> bytes:
+def delimited(header: Sequence[str], rows: Iterable[Sequence[object]], delimiter: str = ",") -> str:
     text = io.StringIO()
-    writer = csv.writer(text)
+    writer = csv.writer(text, delimiter=delimiter)
     writer.writerow(header)
     writer.writerows(rows)
-    return text.getvalue().encode("utf-8-sig")  # Excel needs the mark to read UTF-8.
+    return text.getvalue()
 
 
 def as_text_cell(name: str) -> str:

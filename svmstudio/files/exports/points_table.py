@@ -1,10 +1,10 @@
 """What the solution says about each point, as CSV and as LaTeX."""
 
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from svmstudio.arrays import Mask
-from svmstudio.files.exports.data import as_text_cell, class_cells, csv_bytes
+from svmstudio.files.exports.data import CSV_ENCODING, as_text_cell, class_cells, delimited
 from svmstudio.scene import Scene
 from svmstudio.solver import Role, Solution
 
@@ -36,19 +36,21 @@ LATEX |= {
 }
 
 
+def table_text(
+    scene: Scene,
+    solution: Solution | None,
+    loo_errors: Mask | None,
+    rows: Iterable[int] | None = None,
+    delimiter: str = ",",
+) -> str:
+    """The given rows, or all, with every number in full. What is not known yet is left empty."""
+    names = ["point id", *map(as_text_cell, scene.axis_names), "class", "alpha", "slack", "yf", "role", "LOO"]
+    cells = list(_rows(scene, solution, loo_errors, class_cells(scene)))
+    return delimited(names, cells if rows is None else (cells[row] for row in rows), delimiter)
+
+
 def table_csv(scene: Scene, solution: Solution, loo_errors: Mask) -> bytes:
-    """Every number in full."""
-    header = [
-        "point id",
-        *map(as_text_cell, scene.axis_names),
-        "class",
-        "alpha",
-        "slack",
-        "yf",
-        "role",
-        "LOO",
-    ]
-    return csv_bytes(header, _rows(scene, solution, loo_errors, class_cells(scene)))
+    return table_text(scene, solution, loo_errors).encode(CSV_ENCODING)
 
 
 def table_latex(scene: Scene, solution: Solution, loo_errors: Mask) -> bytes:
@@ -71,16 +73,20 @@ def table_latex(scene: Scene, solution: Solution, loo_errors: Mask) -> bytes:
     return "".join(f"{line}\n" for line in lines).encode()
 
 
-def _rows(scene: Scene, solution: Solution, loo_errors: Mask, names: list[str]) -> Iterator[tuple]:
+def _rows(
+    scene: Scene, solution: Solution | None, loo_errors: Mask | None, names: list[str]
+) -> Iterator[tuple]:
+    unknown = [""] * len(scene)
+    solved = [unknown] * 4
+    if solution:
+        solved = [column.tolist() for column in (solution.alpha, solution.slack, solution.functional_margins)]
+        solved.append([ROLE_NAMES[role] for role in solution.roles.tolist()])
     return zip(
         range(1, len(scene) + 1),
         *scene.points.T.tolist(),
         (names[index] for index in scene.classes.tolist()),
-        solution.alpha.tolist(),
-        solution.slack.tolist(),
-        solution.functional_margins.tolist(),
-        (ROLE_NAMES[role] for role in solution.roles.tolist()),
-        ("wrong" if wrong else "right" for wrong in loo_errors),
+        *solved,
+        unknown if loo_errors is None else ("wrong" if wrong else "right" for wrong in loo_errors),
         strict=True,
     )
 

@@ -31,6 +31,8 @@ def read(text: str) -> Table:
     }
     by_gaps = [_regularity(map(split, sample)) for split in (_at_wide_gaps, _at_spaces)]
     spaced, width = max(by_gaps, key=lambda score: score[0])
+    if all(_has_spaced_decimal_commas(line) for line in sample[-3:]):
+        scores[","] = 0
     # Words in titles and labels flatter the split at spaces, so a real separator need not quite match it.
     enough = max(1, 0.75 * max(spaced, *scores.values()))
     separator = next((separator for separator, score in scores.items() if score >= enough), None)
@@ -86,6 +88,11 @@ def _regularity(rows: Iterable[list[str]]) -> tuple[int, int]:
 def _splits_well(cells: list[str]) -> bool:
     words = [cell for cell in cells if not looks_numeric(cell) or cell.endswith(",")]
     return len(cells) - len(words) >= 2 and not any(TWO_NUMBERS.fullmatch(word.strip()) for word in words)
+
+
+def _has_spaced_decimal_commas(line: str) -> bool:
+    """As in "65,5 170,2 m", whose middle could pass for 5 170 between two commas."""
+    return sum("," in word[:-1] and looks_numeric(word) for word in line.split()[:50]) >= 2
 
 
 def _at_spaces(line: str) -> list[str]:

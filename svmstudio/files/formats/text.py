@@ -6,17 +6,17 @@ from collections.abc import Iterator
 from svmstudio.errors import Refusal
 
 # Files of numbers have too few letters to tell one legacy code page from another.
-ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
+ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
 BLOCK = 1 << 20
 
 
 def decode(data: bytes) -> str:
-    from charset_normalizer import from_bytes
+    import chardet
 
-    match = from_bytes(data, cp_isolation=ENCODINGS, threshold=1.0).best()
-    if match is None:
-        raise Refusal("It is not in a format that svmstudio reads. If it is text, save it as UTF-8.")
-    return str(match)
+    encoding = chardet.detect(data, include_encodings=ENCODINGS, max_bytes=len(data) + 1)["encoding"]
+    if encoding is None:
+        raise Refusal("It is not text, nor in any other format that svmstudio reads.")
+    return data.decode(encoding, "replace")
 
 
 def lines_of(text: str) -> Iterator[str]:

@@ -1,0 +1,120 @@
+import csv
+import io
+import runpy
+from dataclasses import replace
+
+import matplotlib
+import matplotlib.pyplot as plt
+import numpy as np
+import pytest
+
+from svmstudio import leave_one_out
+from svmstudio.files.exports.data import data_csv, data_libsvm
+from svmstudio.files.exports.points_table import table_csv, table_latex, table_text
+from svmstudio.files.exports.script import python_script
+from svmstudio.scene import Recipe, Scene
+from svmstudio.scene.edits import set_classes, with_settings
+from svmstudio.scene.generators import generated
+
+SCENE = generated(Scene(), Recipe("moons", 24))
+NAMES = [
+    ("−1", "+1"),
+    ("0", "1"),
+    ("fox", "wolf"),
+    ("wolf", "fox"),
+    ("10", "2"),
+    ("not a", "a"),
+    ("Yes", "yes"),
+    ("NA", "EU"),
+    ("=1+1", "@SUM(A1)"),
+    ("-", "+"),
+    ('a, "b"', "c; d"),
+    ("2020", "#1"),
+    ("$x^{2$", "_a\\"),
+    ("'''\nraise SystemExit", '"""{x}'),
+]
+
+
+def cells(data):
+    return list(csv.reader(io.StringIO(data.decode("utf-8-sig"))))
+
+
+@pytest.mark.parametrize("names", NAMES, ids=range(len(NAMES)))
+def test_exported_data_reads_back_the_same_and_holds_no_formula(load, names):
+    data = data_csv(replace(SCENE, class_names=names, axis_names=names))
+    back = load(data).scene
+    assert np.array_equal(back.points, SCENE.points)
+    assert np.array_equal(back.classes, SCENE.classes)
+    assert (back.class_names, back.axis_names) == (names, names)
+    header, *rows = cells(data)
+    assert not any(cell[0] in "=+-@" for cell in {*header, *(row[2] for row in rows)} - {"-1"})
+
+
+@pytest.mark.parametrize("export", [data_csv, data_libsvm])
+@pytest.mark.parametrize("only", [0, 1])
+def test_one_class_on_a_line_reads_back(load, export, only):
+    scene = set_classes(Scene([[1, 0], [2, 0]], [0, 0], class_names=("b", "a")), [0, 1], only)
+    back = load(export(scene)).scene
+    assert (back.points.tolist(), back.classes.tolist()) == ([[1, 0], [2, 0]], [only, only])
+
+
+def test_libsvm_data_reads_back_in_scikit_learn_too(load):
+    from sklearn.datasets import load_svmlight_file
+
+    points, labels = load_svmlight_file(io.BytesIO(data_libsvm(SCENE)))
+    assert np.array_equal(points.toarray(), SCENE.points)
+    assert np.array_equal(labels, SCENE.labels)
+    assert np.array_equal(load(data_libsvm(SCENE)).scene.points, SCENE.points)
+
+
+def test_the_points_table_holds_the_solution_in_full():
+    scene = replace(SCENE, class_names=("=A1", "b"))
+    solution = scene.solve()
+    errors = leave_one_out(solution).errors
+    header, *rows = cells(table_csv(scene, solution, errors))
+    columns = dict(zip(header, zip(*rows, strict=True), strict=True))
+    assert [*map(float, columns["alpha"])] == solution.alpha.tolist()
+    assert [*map(float, columns["slack"])] == solution.slack.tolist()
+    assert [word == "wrong" for word in columns["LOO"]] == errors.tolist()
+    assert set(columns["class"]) == {"'=A1", "b"}
+    assert table_text(scene, None, None, [23], "\t").splitlines()[1].split("\t")[3:] == ["b", *[""] * 5]
+
+
+def test_latex_keeps_text_as_text():
+    scene = Scene([[3, 3], [4, 3e-7], [1, 1]], [1, 1, 0], class_names=("\\input{a}", "50% & more"))
+    solution = with_settings(scene, "linear", np.inf).solve()
+    text = table_latex(scene, solution, np.zeros(3, bool)).decode("ascii")
+    assert r"\textbackslash{}input\{a\}" in text
+    assert r"2 & $4$ & $3 \times 10^{-7}$ & 50\% \& more &" in text
+    assert {line.count(" & ") for line in text.splitlines() if line.endswith(r"\\")} == {8}
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [
+        {"kernel": "linear"},
+        {"kernel": "poly(degree=3, gamma=0.5)", "C": 3, "standardize": True},
+        {"kernel": "rbf(gamma=2)", "C": np.inf},
+        {"kernel": "exp(gamma=0.3)"},
+        {"kernel": "laplacian", "C": 5},
+        {"kernel": "linear", "C": 1e-3},
+        {"kernel": "rbf", "loss": "squared-hinge", "C": 10, "standardize": True},
+        {"kernel": "poly(degree=2)", "offset": False},
+        {"kernel": "rbf", "offset": False, "C": np.inf},
+    ],
+    ids=str,
+)
+@pytest.mark.filterwarnings("ignore:.*non-interactive")
+def test_the_script_reproduces_the_decision_values(tmp_path, settings):
+    matplotlib.use("agg")
+    scene = replace(with_settings(SCENE, **settings), class_names=NAMES[-1], axis_names=NAMES[-2])
+    solution = scene.solve()
+    (tmp_path / "scene.py").write_bytes(python_script(scene, solution))
+    with matplotlib.rc_context():
+        script = runpy.run_path(str(tmp_path / "scene.py"))
+        assert [text.get_text() for text in plt.gca().get_legend().texts][:2] == list(NAMES[-1])
+        assert (plt.gca().get_xlabel(), plt.gca().xaxis.label.get_parse_math()) == (NAMES[-2][0], False)
+    plt.close("all")
+    probes = np.random.default_rng(0).uniform(-2, 2, (50, 2))
+    assert np.allclose(script["decision"](probes), solution.decision_function(probes), atol=1e-4)
+    assert sorted(script["support"]) == solution.support.tolist()
