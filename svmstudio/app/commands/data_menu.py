@@ -1,0 +1,67 @@
+"""The Data menu."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import partial
+from typing import TYPE_CHECKING
+
+from PySide6.QtWidgets import QMenu
+
+from svmstudio.app.actions import Action, Entry, Submenu, literal
+from svmstudio.app.mouse.tools import TOOLS, MouseTools, Tool
+from svmstudio.app.panels.generator import RESAMPLE_TIP, generate, resample
+from svmstudio.app.panels.layers import show_layer
+from svmstudio.files.examples import examples
+from svmstudio.scene import NEGATIVE, POSITIVE
+from svmstudio.scene.generators import SHAPES
+
+if TYPE_CHECKING:
+    from svmstudio.app.window import Window
+
+
+def entries(window: Window, tools: MouseTools) -> Iterator[Entry]:
+    document = window.document
+
+    def class_action(index: int, key: str) -> Action:
+        return Action(
+            f"class_{index}",
+            "Data",
+            lambda: literal(f"Class {document.scene.class_names[index]}"),
+            partial(tools.choose_class, index),
+            key,
+            "New points get this class",
+            checked=lambda: tools.class_index == index,
+        )
+
+    def tool_action(tool: Tool) -> Action:
+        run, name, tip = partial(tools.choose_tool, tool), f"tool_{tool.name.lower()}", tool.hint.rstrip(".")
+        return Action(name, "Data", tool.name, run, tool.key, tip, 1, checked=lambda: tools.tool is tool)
+
+    def toggle_snapping() -> None:
+        tools.set_snapping(not tools.snapping)
+        show_layer(document, "grid", tools.snapping)
+
+    def list_examples(menu: QMenu) -> None:
+        for example in examples():
+            action = menu.addAction(
+                literal(example.title), partial(document.visit, "Open Example", example.load())
+            )
+            action.setToolTip(example.notes)
+
+    def choose_shape(name: str) -> None:
+        generate(document, shape=name)
+        window.workspace.show_generator()
+
+    yield class_action(POSITIVE, "1")
+    yield class_action(NEGATIVE, "2")
+    yield from map(tool_action, TOOLS)
+    tip = "Put new and moved points on round coordinates"
+    yield Action(
+        "snap", "Data", "Snap to &Grid", toggle_snapping, "G", tip, 2, checked=lambda: tools.snapping
+    )
+    yield Submenu("examples", "Data", "E&xamples", list_examples, section=3)
+    yield Submenu("generate", "Data", "Ge&nerate", section=3)
+    for name, shape in SHAPES.items():
+        yield Action(f"generate_{name}", "generate", shape.title, partial(choose_shape, name))
+    yield Action("resample", "Data", "New Sa&mple", partial(resample, document), "Ctrl+R", RESAMPLE_TIP, 3)

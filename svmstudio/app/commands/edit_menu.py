@@ -1,0 +1,76 @@
+"""The Edit menu."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from PySide6.QtGui import QKeySequence
+
+from svmstudio.app.actions import Action, Entry, Submenu
+from svmstudio.app.document import Document
+from svmstudio.app.mouse.tools import ARROWS, MouseTools
+from svmstudio.app.row_copier import RowCopier
+from svmstudio.scene.edits import clear_points, delete_points, flip_points
+
+Standard = QKeySequence.StandardKey
+
+
+def entries(document: Document, tools: MouseTools, copier: RowCopier) -> Iterator[Entry]:
+    def selected() -> bool:
+        return len(document.selection) > 0
+
+    def select_all() -> None:
+        document.select(range(len(document.scene)))
+
+    def select_support() -> None:
+        if solution := document.results.solution:
+            document.select(solution.support)
+
+    def flip() -> None:
+        document.edit("Flip Class", partial(flip_points, indices=document.selection))
+
+    def delete() -> None:
+        document.edit("Delete", partial(delete_points, indices=document.selection))
+
+    yield Action(
+        "undo",
+        "Edit",
+        lambda: f"&Undo {document.undo_label or ''}".strip(),
+        document.undo,
+        Standard.Undo,
+        "Take back the last change",
+        enabled=lambda: document.undo_label is not None,
+    )
+    yield Action(
+        "redo",
+        "Edit",
+        lambda: f"&Redo {document.redo_label or ''}".strip(),
+        document.redo,
+        ("Ctrl+Shift+Z", "Ctrl+Y"),
+        "Make the change again",
+        enabled=lambda: document.redo_label is not None,
+    )
+    tip = "Copy the selected points, or all of them, as rows for a spreadsheet"
+    yield Action("copy", "Edit", "&Copy Rows", copier.copy, "Ctrl+C", tip, section=1)
+    yield Action("select_all", "Edit", "Select &All", select_all, "Ctrl+A", section=2)
+    yield Action(
+        "select_support", "Edit", "Select &Support Vectors", select_support, "Ctrl+Shift+A", section=2
+    )
+    yield Action("select_none", "Edit", "Select &None", tools.escape, "Esc", section=2)
+    yield Action("flip", "Edit", "&Flip Class", flip, "F", section=3, enabled=selected)
+    yield Action("delete", "Edit", "&Delete", delete, ("Del", "Backspace"), section=3, enabled=selected)
+    yield Submenu("nudge", "Edit", "Nud&ge", section=3)
+    for key, direction in ARROWS.items():
+        # The canvas handles the arrows itself, so that sliders and the table keep theirs.
+        name = QKeySequence(key).toString()
+        run = partial(tools.nudge, direction)
+        yield Action(f"nudge_{name.lower()}", "nudge", f"{name}\t{name}", run, enabled=selected)
+    clear = partial(document.edit, "Clear Points", clear_points)
+    yield Action(
+        "clear",
+        "Edit",
+        "C&lear Points",
+        clear,
+        "Ctrl+Del",
+        section=4,
+        enabled=lambda: len(document.scene) > 0,
+    )

@@ -1,0 +1,45 @@
+"""The View menu."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import partial
+from typing import TYPE_CHECKING
+
+from svmstudio.app.actions import Action, Entry, Submenu
+from svmstudio.app.panels.layers import layers_on, show_layer
+from svmstudio.figure.layers import LAYERS, Layer
+
+if TYPE_CHECKING:
+    from svmstudio.app.window import Window
+
+ZOOM_STEP = 1.4
+
+
+def entries(window: Window) -> Iterator[Entry]:
+    canvas, document, workspace = window.canvas, window.document, window.workspace
+
+    def layer_action(layer: Layer) -> Action:
+        def shown() -> bool:
+            return layer.name in layers_on(document)
+
+        def toggle() -> None:
+            show_layer(document, layer.name, not shown())
+
+        return Action(f"layer_{layer.name}", "layers", layer.title, toggle, tip=layer.tooltip, checked=shown)
+
+    def part_action(title: str) -> Action:
+        part = workspace.parts[title]
+
+        def toggle() -> None:
+            workspace.show_part(part, part.isHidden())
+
+        return Action(f"part_{title}", "View", title, toggle, section=2, checked=lambda: not part.isHidden())
+
+    yield Action("zoom_in", "View", "Zoom &In", partial(canvas.zoom, ZOOM_STEP), ("Ctrl++", "Ctrl+="))
+    yield Action("zoom_out", "View", "Zoom &Out", partial(canvas.zoom, 1 / ZOOM_STEP), "Ctrl+-")
+    yield Action("fit", "View", "&Fit to Points", canvas.fit, "Ctrl+0", "Bring all points into view")
+    yield Submenu("layers", "View", "&Show", section=1)
+    yield from map(layer_action, LAYERS)
+    yield from map(part_action, workspace.parts)
+    yield Action("reset_layout", "View", "&Reset Layout", workspace.reset, section=3)
