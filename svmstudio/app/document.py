@@ -31,12 +31,13 @@ class Document(QObject):
     state_changed = Signal()
     """The name, the path, `modified`, or what can be undone may have changed."""
     notice_changed = Signal()
+    gesture_ended = Signal()
 
     def __init__(self, scene: Scene, parent: QObject | None = None) -> None:
         super().__init__(parent)
         self.results = Results(self)
         self.results.failed.connect(self.report)
-        self.pacer = Pacer(self, lambda: self._in_gesture)
+        self.pacer = Pacer(self, lambda: self._in_gesture and not self.results.stale)
         self.chores = Lane("chores", self)
         """For work that no edit cancels, such as reading a file."""
         self.notice: Notice | None = None
@@ -139,10 +140,11 @@ class Document(QObject):
         self._in_gesture = True
 
     def end_gesture(self) -> None:
-        history = self._history if self._before_gesture is not None else None
-        if history and _same_content(history.present.scene, history.past[-1].scene):
+        if self._before_gesture is not None and _same_content(self.scene, self._history.past[-1].scene):
             self.cancel_gesture()
-        self._in_gesture, self._before_gesture = False, None
+        elif self._in_gesture:
+            self._in_gesture, self._before_gesture = False, None
+            self.gesture_ended.emit()
 
     def cancel_gesture(self) -> None:
         """Take back what the gesture has done, and leave no trace of it."""

@@ -27,7 +27,7 @@ def run(path: Path | str | None = None, scene: Scene | None = None) -> Scene:
     # A loop of our own, so that a host such as IPython keeps its application and can call this again.
     loop = QEventLoop()
     window.closed.connect(loop.quit)
-    window.show()
+    window.show_on_screen()
     if scene is None:
         QTimer.singleShot(0, window, lambda: window.filing.start(Path(path) if path else None))
     hook, sys.excepthook = sys.excepthook, show_uncaught

@@ -1,6 +1,7 @@
 """Exports or copies any plot. The exporting code is loaded on first use, since launch time counts."""
 
 from svmstudio.app.document import Document
+from svmstudio.app.panels.layers import layers_on
 from svmstudio.figure.plot import Plot
 
 
@@ -21,7 +22,12 @@ def copy(plot: Plot, document: Document) -> None:
 
 
 def _is_current(document: Document) -> bool:
-    """A picture is not dimmed, so it must not be taken of an outdated solution."""
-    if document.results.pending:
+    """A picture is not dimmed, so it must not be taken of an outdated or unfinished result."""
+    results = document.results
+    if results.pending:
         document.notify("The solution is still being computed. Try again when it is shown.")
-    return not document.results.pending
+    elif results.reviewing and "loo" in layers_on(document):
+        document.notify("The LOO errors are still being computed. Wait for them, or switch their layer off.")
+    else:
+        return True
+    return False

@@ -15,6 +15,7 @@ from svmstudio.app.workspace import Workspace
 from svmstudio.scene import Scene
 
 DEFAULT_SIZE = (1280, 720)
+TITLE_BAR_HEIGHT = 40
 POINT_MENU = ("flip", "delete", "copy")
 
 
@@ -55,6 +56,14 @@ class Window(QMainWindow):
             and not self.document.results.reviewing
             and self.document.pacer.idle
         )
+
+    def show_on_screen(self) -> None:
+        """On a screen as small as a projector's, the title bar would push the status bar off the edge."""
+        room = self.screen().availableSize()
+        if self.width() > room.width() or self.height() + TITLE_BAR_HEIGHT > room.height():
+            self.showMaximized()
+        else:
+            self.show()
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if self.filing.accepts(event.mimeData()):

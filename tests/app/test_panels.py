@@ -17,6 +17,9 @@ from tests.app.hand import (
     click,
     click_header,
     keys,
+    move,
+    press,
+    release,
     settle,
     type_into,
     wait_until,
@@ -199,3 +202,22 @@ def test_a_table_cell_is_short_and_reads_0_only_for_0():
     for value in values.tolist():
         assert len(short(value)) <= 6 or abs(value) < 1e-9
         assert float(short(value).replace("−", "-")) == pytest.approx(value, rel=0.5, abs=0)
+
+
+def test_a_half_typed_value_does_not_reach_the_next_kernel(window):
+    keys(window, "Ctrl+2")
+    field = window.workspace.model.parameters["gamma"].field
+    wait_until(field.isVisible)
+    field.setFocus()
+    QTest.keyClicks(field, "7")
+    window.commands["kernel_rbf"].trigger()
+    assert window.document.scene.model.kernel == RBF()
+
+
+def test_sorted_rows_stay_put_during_a_drag_and_are_sorted_after_it(window):
+    click_header(window.workspace.points.table, TITLES.index("x₁"))
+    press(window, (1, 0))
+    move(window, (3.5, 0))
+    assert cells(window, "#") == ["2", "1", "3", "4"]
+    release(window, (3.5, 0))
+    assert cells(window, "#") == ["2", "1", "4", "3"]

@@ -3,7 +3,7 @@
 from functools import partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QCheckBox, QHBoxLayout, QLabel, QVBoxLayout
+from PySide6.QtWidgets import QCheckBox, QHBoxLayout, QLabel, QVBoxLayout, QWidget
 
 from svmstudio.app.document import Document
 from svmstudio.app.model_edits import LOSS_TIP, LOSS_TITLES, SWITCHES, ModelEdits
@@ -83,13 +83,14 @@ class ModelPanel(Panel):
     def _build_parameters(self, kernel: Kernel) -> None:
         self.kernel.show_choice(kernel.name)
         for control in self.parameters.values():
+            control.field.blockSignals(True)  # What is half typed in it was meant for the old kernel.
             control.hide()
             control.deleteLater()
         self.parameters = {
             each.name: ParameterControl(each, self.document, partial(self._edits.set_parameter, each.name))
             for each in kernel.parameters
         }
-        before = self.kernel.focusProxy() or self.kernel
+        before: QWidget = self.kernel
         for control in self.parameters.values():
             self._parameter_rows.addWidget(control)
             self.setTabOrder(before, control.slider)

@@ -14,7 +14,7 @@ from svmstudio.app.panels import roles
 def short(value: float) -> str:
     """A number in about five characters. Only an exact 0 reads as 0."""
     size = abs(value)
-    if 0.01 <= size < 9999.5:
+    if 0.0095 <= size < 9999.5:
         return f"{value:.{2 if size < 9.995 else 1 if size < 99.95 else 0}f}".replace("-", "−")
     mantissa, _, exponent = f"{value:.0e}".partition("e")
     return f"{mantissa}e{int(exponent)}".replace("-", "−") if size else "0"
@@ -46,9 +46,9 @@ def _coordinate(axis: int, title: str) -> Column:
     return Column(title, tip, lambda reading: reading.scene.points[:, axis], axis=axis)
 
 
-CLASS = Column("y", "The point's class: y = +1 or −1.", lambda reading: reading.scene.classes, str, 20)
+CLASS = Column("y", "The point's class: y = +1 or −1.", lambda reading: reading.scene.classes, str, 18)
 COLUMNS = (
-    Column("#", "The point's number.", lambda reading: np.arange(1, len(reading.scene) + 1), str, 34),
+    Column("#", "The point's number.", lambda reading: np.arange(1, len(reading.scene) + 1), str, 39),
     _coordinate(0, "x₁"),
     _coordinate(1, "x₂"),
     CLASS,
@@ -61,7 +61,7 @@ COLUMNS = (
         "The label times f(x): 1 on the point's own margin, 0 on the boundary, negative on the wrong side.",
         "functional_margins",
     ),
-    _solved("role", roles.TIP, "roles", text=roles.WORDS.__getitem__, width=51),
+    _solved("role", roles.TIP, "roles", text=roles.WORDS.__getitem__, width=50),
     Column(
         "LOO",
         "Leave-one-out: ✗ where the machine trained without this point gets it wrong.",

@@ -28,7 +28,7 @@ class PointsPanel(Panel):
         self.column.setContentsMargins(0, 0, 0, 0)
         self.column.addWidget(self.table, 1)
         self.column.addLayout(below)
-        self.follow(document.results.changed, document.selection_changed)
+        self.follow(document.results.changed, document.selection_changed, document.gesture_ended)
 
     def refresh(self) -> None:
         self.table.refresh()

@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable
 
 from PySide6.QtCore import QEvent, QObject, Qt
-from PySide6.QtGui import QKeyEvent, QMouseEvent, QWheelEvent
+from PySide6.QtGui import QHideEvent, QKeyEvent, QMouseEvent, QWheelEvent
 from PySide6.QtWidgets import QHBoxLayout, QLabel, QLineEdit, QSlider, QStyle, QWidget
 
 from svmstudio.app.document import Document
@@ -72,6 +72,10 @@ class GestureSlider(QSlider):
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         super().mouseReleaseEvent(event)
         self._document.end_gesture()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        if self.isSliderDown():  # The release will never come.
+            self._document.end_gesture()
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         event.ignore()  # The wheel scrolls the panel; it must not retrain in passing.
