@@ -9,6 +9,7 @@ import numpy as np
 
 from svmstudio.arrays import Floats
 from svmstudio.kernels.parameters import KernelError, Parameter, exact_text
+from svmstudio.kernels.tiles import tiles
 
 # Kernel values are made this many at a time: they stay in cache, and no m×m matrix ever exists.
 CHUNK = 1 << 15
@@ -67,6 +68,18 @@ class Kernel(ABC):
 
     def expand(self, centres: Floats, weights: Floats, points: Floats) -> Floats:
         """Σⱼ weights[j] K(centres[j], x) at each of `points`."""
+        if len(centres) * len(points) < 8 * CHUNK or self.reach > np.ptp(points[:, 0]) / 3:
+            return self._expand_all(centres, weights, points)
+        # A narrow kernel: each tile of points meets only the centres within reach of it.
+        total = np.empty(len(points))
+        for tile in tiles(points, 100):
+            low, high = points[tile].min(axis=0) - self.reach, points[tile].max(axis=0) + self.reach
+            inside = (centres >= low) & (centres <= high)
+            near = inside[:, 0] & inside[:, 1]
+            total[tile] = self._expand_all(centres[near], weights[near], points[tile])
+        return total
+
+    def _expand_all(self, centres: Floats, weights: Floats, points: Floats) -> Floats:
         total = np.zeros(len(points))
         points = np.asfortranarray(points)
         step = max(1, CHUNK // max(1, len(points)))
