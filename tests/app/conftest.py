@@ -3,7 +3,7 @@ import gc
 import pytest
 from PySide6.QtCore import QCoreApplication, QEvent, QSettings
 
-from svmstudio.app.runtime import application
+from svmstudio.app.runtime import application, smooth_interpreter
 
 
 @pytest.fixture(autouse=True)
@@ -35,16 +35,16 @@ def open_window(qapp):
         settle(window)
         return window
 
-    # As in the product, cycles are never collected on a worker.
-    gc.disable()
-    yield open_window
-    for window in windows:
-        window.document.close()
-        window.hide()
-        window.deleteLater()
-    QCoreApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
-    gc.collect(0)
-    gc.enable()
+    with smooth_interpreter():
+        yield open_window
+        for window in windows:
+            window.document.close()
+            window.hide()
+            window.deleteLater()
+        QCoreApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+        # Here, so that no later test's worker is the one to destroy these widgets.
+        windows.clear()
+        gc.collect()
 
 
 @pytest.fixture

@@ -11,7 +11,7 @@ LEFT, RIGHT = Qt.MouseButton.LeftButton, Qt.MouseButton.RightButton
 PLAIN, SHIFT, CONTROL = (Qt.KeyboardModifier[f"{name}Modifier"] for name in ("No", "Shift", "Control"))
 
 
-def wait_until(condition, timeout=60):
+def wait_until(condition, timeout=20):
     """Run the event loop, asleep between events as in the product, until `condition()` holds."""
     deadline = time.monotonic() + timeout
     alarm = QTimer(interval=5)

@@ -5,6 +5,7 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
+from svmstudio.app.document import Document
 from svmstudio.app.history import UNDO_STEPS
 from svmstudio.scene.edits import with_model
 from tests.app.hand import (
@@ -170,13 +171,15 @@ def test_a_right_click_on_a_point_opens_its_menu(window):
     assert window.document.scene.classes.tolist() == [0, 0, 0, 1]
 
 
-def test_the_history_keeps_its_last_steps_and_they_share_the_points(window):
-    document, first = window.document, points(window)
+def test_the_history_keeps_its_last_steps_and_they_share_the_points():
+    document = Document(gap())
+    document.close()  # Nothing needs solving here.
+    first = document.scene.points
     for cost in range(1, UNDO_STEPS + 20):
         document.edit("C", lambda scene, cost=cost: with_model(scene, C=100.0 + cost))
     while document.undo_label:
         document.undo()
-    assert document.scene.model.C == 119 and points(window) is first
+    assert document.scene.model.C == 119 and document.scene.points is first
 
 
 def test_after_random_gestures_the_window_shows_the_true_solution_and_undo_leads_home(window):

@@ -8,7 +8,8 @@ from PySide6.QtWidgets import QApplication, QLineEdit
 
 from svmstudio.app.panels.point_columns import COLUMNS, short
 from svmstudio.kernels import RBF
-from svmstudio.scene.generators import generate
+from svmstudio.scene import Recipe
+from svmstudio.scene.generators import generate, generated
 from tests.app.hand import (
     CONTROL,
     LEFT,
@@ -221,3 +222,11 @@ def test_sorted_rows_stay_put_during_a_drag_and_are_sorted_after_it(window):
     assert cells(window, "#") == ["2", "1", "3", "4"]
     release(window, (3.5, 0))
     assert cells(window, "#") == ["2", "1", "4", "3"]
+
+
+def test_in_a_large_scene_the_first_bar_is_the_worst_point_of_the_negative_class(open_window):
+    window = open_window(generated(gap(), Recipe("overlapping", 600)))
+    bars, solution = window.workspace.bars.bars, window.document.results.solution
+    place = bars.mapFromScene(bars.plotItem.getViewBox().mapViewToScene(QPointF(2, -0.5)))
+    QTest.mouseClick(bars.viewport(), LEFT, PLAIN, place)
+    assert window.document.selection.tolist() == [np.where(solution.labels < 0, solution.slack, 0).argmax()]

@@ -29,7 +29,7 @@ def entries(window: Window) -> Iterator[Entry]:
         run=partial(pictures.copy, canvas, document),
         shortcut="Ctrl+Shift+C",
     )
-    of_bars = partial(action, enabled=bars.isVisible)
+    of_bars = partial(action, enabled=lambda: not window.workspace.bars.isHidden())
     yield of_bars("export_bars", text="Export α and ξ &Bars…", run=partial(pictures.export, bars, document))
     yield of_bars("copy_bars", text="Copy α and ξ Bars", run=partial(pictures.copy, bars, document))
     yield Action("quit", "File", "&Quit", window.close, "Ctrl+Q", section=9)

@@ -21,8 +21,8 @@ MAX_BARS = 250
 STALE_OPACITY, SLACK_OPACITY = 0.3, 0.55
 TIP = (
     "One bar for each point, in the colour of its class: its weight α upwards, and its slack ξ downwards. "
-    "In a large scene a bar is the tallest of a run of points. Click a bar to select its point; "
-    "right-click to export."
+    "A large scene is sorted by class and by yf, and a bar is the tallest of a run of points. "
+    "Click a bar to select its point; right-click to export."
 )
 
 
@@ -33,12 +33,16 @@ def tallest(values: Floats, run: int) -> Indices:
 
 
 class Bars(Plot):
+    longest_tick_label = "0.0056"
+
     def __init__(self, document: Document) -> None:
         super().__init__()
         self._document = document
         self._solution: Solution | None = None
         self._selection, self._stale = NOTHING, False
         self._run = 1
+        self._order = NOTHING
+        """The points from left to right."""
         self._scale: tuple[object, ...] = ()
         self._highlight = pg.ScatterPlotItem(symbol="t", size=9)
         self.addItem(self._highlight, ignoreBounds=True)
@@ -54,7 +58,7 @@ class Bars(Plot):
 
     def caption(self) -> str:
         runs = "" if self._run == 1 else f"; each bar is the tallest of {self._run} points"
-        return f"α (up) and ξ (down) of each point, in order{runs}"
+        return f"α (up) and ξ (down) of each point{runs}"
 
     def restyle(self) -> None:
         self._highlight.setBrush(self.theme.selection)
@@ -68,7 +72,7 @@ class Bars(Plot):
         """An export has no selection in it, and has room for the points' numbers."""
         self._highlight.hide()
         self.plotItem.showAxis("bottom")
-        self.set_axis_names("point", "")
+        self.set_axis_names("point" if self._run == 1 else "points, by class and yf", "")
         try:
             return super().record(size, theme, legend)
         finally:
@@ -79,20 +83,21 @@ class Bars(Plot):
     def show_solution(self, solution: Solution | None, selection: Indices, stale: bool) -> None:
         if stale != self._stale:
             self.plotItem.setOpacity(STALE_OPACITY if stale else 1)
-        run, self._stale = self._run, stale
-        if solution is not self._solution or not self._scale:
+        self._stale, redraw = stale, solution is not self._solution or not self._scale
+        if redraw:
             self._solution = solution
             self._draw()
-        if selection is not self._selection or run != self._run:
+        if selection is not self._selection or redraw:
             self._selection = selection
-            places = np.unique(self._place(selection))
+            places = np.unique(self._place(np.flatnonzero(np.isin(self._order, selection))))
             self._highlight.setData(x=places, y=np.full(len(places), 1.17))
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         solution = self._solution
         place = self.plotItem.getViewBox().mapSceneToView(self.mapToScene(event.position().toPoint()))
         if solution and event.button() == Qt.MouseButton.LeftButton:
-            peaks = tallest(solution.alpha if place.y() >= 0 else solution.slack, self._run)
+            values = solution.alpha if place.y() >= 0 else solution.slack
+            peaks = self._order[tallest(values[self._order], self._run)]
             bar = math.floor((place.x() - 0.5) / self._run)
             if 0 <= bar < len(peaks) and peaks[bar] < len(self._document.scene):
                 extending = event.modifiers() != Qt.KeyboardModifier.NoModifier
@@ -105,14 +110,20 @@ class Bars(Plot):
         self.addItem(bars, ignoreBounds=True)
         return bars
 
-    def _place(self, rows: Indices) -> Floats:
-        """The middle of each row's bar, where the first point is number 1."""
-        return (rows // self._run * self._run).astype(float) + (self._run + 1) / 2
+    def _place(self, slots: Indices) -> Floats:
+        """The middle of the bar for each place in the order, where the first place is 1."""
+        return (slots // self._run * self._run).astype(float) + (self._run + 1) / 2
 
     def _draw(self) -> None:
         solution, none = self._solution, np.zeros(1)
         alpha, slack, labels = (solution.alpha, solution.slack, solution.labels) if solution else (none,) * 3
         self._run = math.ceil(len(alpha) / MAX_BARS)
+        self._order = np.arange(len(alpha))
+        if solution and self._run > 1:
+            # Unsorted, nearly every run would hold a point with α = C, and the bars would be one solid block.
+            margins = solution.functional_margins
+            self._order = np.argsort(margins + labels * (1 + np.ptp(margins)))
+            alpha, slack, labels = alpha[self._order], slack[self._order], labels[self._order]
         width = self._run * (0.8 if len(alpha) < MAX_BARS / 3 else 1)
         for values, direction, items in ((alpha, 1, self._alphas), (slack, -1, self._slacks)):
             peaks = tallest(values, self._run)
@@ -127,7 +138,7 @@ class Bars(Plot):
             ticks = [(1, top), (0.5, "α"), (0, "0"), (-0.5, "ξ"), (-1, bottom)]
             self.plotItem.getAxis("left").setTicks([ticks])
             right = 0.5 + self._run * math.ceil(len(alpha) / self._run)
-            self.plotItem.getViewBox().setRange(xRange=(0.5, right), yRange=(-1.15, 1.32), padding=0)
+            self.plotItem.getViewBox().setRange(xRange=(0.5, 1.02 * right), yRange=(-1.15, 1.32), padding=0)
 
 
 class BarsPanel(Panel):
