@@ -22,12 +22,11 @@ class Kernel(ABC):
     name: ClassVar[str]
     title: ClassVar[str]
     parameters: ClassVar[tuple[Parameter, ...]] = ()
-    universal: ClassVar[bool] = False
-    """Whether it separates any distinct points, whatever their labels."""
+    """Its own. `settings` lists those of its parts too."""
 
     def __post_init__(self) -> None:
-        for parameter, value in self.settings().items():
-            if fault := parameter.fault(value):
+        for parameter in self.parameters:
+            if fault := parameter.fault(getattr(self, parameter.name)):
                 raise KernelError(f"In the {self.name} kernel, {fault}")
 
     def __str__(self) -> str:
@@ -40,6 +39,43 @@ class Kernel(ABC):
 
     def with_value(self, name: str, value: float) -> Self:
         return replace(self, **{name: value})
+
+    @property
+    def positive(self) -> bool:
+        """Whether every Gram matrix is positive semidefinite by construction, and so needs no test."""
+        return True
+
+    @property
+    def cancels(self) -> bool:
+        """Whether it holds a difference."""
+        return False
+
+    @property
+    def universal(self) -> bool:
+        """Whether it is known to separate any distinct points, whatever their labels."""
+        return False
+
+    @property
+    def independent(self) -> bool:
+        """Whether points at distinct `places` are known to be linearly independent in feature space."""
+        return self.universal
+
+    @property
+    def factors_by_axis(self) -> bool:
+        """Whether it has its own way to fill a grid, cheaper than node by node."""
+        return type(self).expand_on_grid is not Kernel.expand_on_grid
+
+    def places(self, points: Floats) -> Floats:
+        """A row for each point. The kernel cannot tell points with equal rows apart."""
+        return points
+
+    def magnitude(self, points: Floats) -> Floats:
+        """|K(x, x)| as it would be if nothing in it cancelled."""
+        return np.abs(self.diagonal(points))
+
+    def bound_to(self, points: Floats) -> Self:
+        """This kernel ready for training on `points`. Only `clip` depends on them."""
+        return self
 
     @abstractmethod
     def formula(self) -> str:

@@ -43,6 +43,7 @@ class Solution:
     classes: tuple[Any, Any]
     """The caller's own labels for −1 and +1."""
     model: Model
+    """Its kernel is the one that was used: a `clip` in it is bound to these points."""
     optimum: Optimum
     method: str
     """What produced it, such as "cvxopt" or "warm start, 3 pivots"."""
