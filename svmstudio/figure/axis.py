@@ -2,6 +2,7 @@
 
 import html
 import math
+from collections.abc import Callable
 
 import pyqtgraph as pg
 from PySide6.QtGui import QFontMetricsF
@@ -20,6 +21,8 @@ class Axis(pg.AxisItem):
         self._longest_label = longest_label
         self._theme, self._name, self._ticks = theme, "", Ticks([], [])
         self._shown_name: str | None = None
+        self.ticker: Callable[[float, float, float], Ticks] = ticks_between
+        """The ticks between two values, at least a step apart. It takes effect with the next range."""
         super().__init__(side)
         self.enableAutoSIPrefix(False)
         self.setStyle(tickLength=TICK_LENGTH, tickAlpha=255, maxTickLevel=0, hideOverlappingLabels=30)
@@ -59,7 +62,7 @@ class Axis(pg.AxisItem):
         length = max(1.0, self.size().height() if upright else self.size().width())
         spacing = min(self._theme.tick_size * (4 if upright else 5), length / 3)
         if high > low:
-            self._ticks = ticks_between(low, high, (high - low) * (spacing / length))
+            self._ticks = self.ticker(low, high, (high - low) * (spacing / length))
         note, font = "" if self.logMode else self._ticks.note, self._theme.font()
         name = elided(self._name, font, length - QFontMetricsF(font).horizontalAdvance(note)) + note
         if name != self._shown_name:

@@ -1,6 +1,6 @@
 """The plane with its points, curves and regions."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 
 import numpy as np
@@ -14,6 +14,7 @@ from svmstudio.figure.caption import caption_of
 from svmstudio.figure.drawing import Drawing, Paint
 from svmstudio.figure.frame import Frame, bounds_of
 from svmstudio.figure.layers import DEFAULT_LAYERS, legend_keys
+from svmstudio.figure.legend import Key
 from svmstudio.figure.measure_layers import grid_step
 from svmstudio.figure.picture import Picture
 from svmstudio.figure.plot import Plot
@@ -37,6 +38,7 @@ class Canvas(Plot):
         super().__init__(parent, theme)
         scene = Scene()
         self._wanted = bounds_of(scene.points)
+        self._overlay_keys: Callable[[Theme], list[Key]] = lambda theme: []
         self._box = self.plotItem.getViewBox()
         self._picture = Picture(self._box, Drawing(Frame(self._wanted, 1, 1), theme, DEFAULT_LAYERS, scene))
         self.setInteractive(False)
@@ -101,6 +103,12 @@ class Canvas(Plot):
         else:
             self._picture.overlays[name] = paint
         self._picture.update()
+
+    def set_overlay_keys(self, keys: Callable[[Theme], list[Key]]) -> None:
+        """What the legend says about the overlays."""
+        before, self._overlay_keys = self._overlay_keys, keys
+        if keys(self.theme) != before(self.theme):
+            self._show_legend()
 
     def restyle(self) -> None:
         self._picture.change(theme=self.theme)
@@ -213,7 +221,7 @@ class Canvas(Plot):
             self.field_outdated.emit()
 
     def _show_legend(self, shown: bool | None = None) -> None:
-        self.set_legend(legend_keys(self.drawing), shown)
+        self.set_legend(legend_keys(self.drawing) + self._overlay_keys(self.theme), shown)
 
     def _local(self, position: QPointF) -> QPointF:
         return QPointF(position) - self._box.pos()

@@ -20,6 +20,8 @@ class Theme:
     marker_edges: tuple[str, ...] = ("#ffffff", "#ffffff")
     class_inks: tuple[str, ...] = ("#b04a00", "#005f96")
     """For the margins and their labels: dark enough to read on the class's own region."""
+    accents: tuple[str, ...] = ("#00855f", "#9c3f96")
+    """For curves that belong to neither class."""
     region_opacities: tuple[float, ...] = (0.17, 0.17)
     band_opacities: tuple[float, ...] = (0.06, 0.06)
     field_opacities: tuple[float, ...] = (0.55, 0.55)
@@ -64,6 +66,7 @@ GREYSCALE = replace(
     marker_fills=("#ffffff", "#262626"),
     marker_edges=("#000000", "#ffffff"),
     class_inks=("#333333", "#333333"),
+    accents=("#4d4d4d", "#8c8c8c"),
     region_opacities=(0.0, 0.2),
     band_opacities=(0.1, 0.11),
     field_opacities=(0.0, 0.5),

@@ -46,6 +46,18 @@ def ticks_between(low: float, high: float, least_step: float) -> Ticks:
     return Ticks(values, _labels(exact, power, shift), note)
 
 
+def decades_between(low: float, high: float, least_step: float) -> Ticks:
+    """For a logarithmic axis: all three, and the ticks' values, are powers of ten."""
+    if high - low < 1:
+        plain = ticks_between(10**low, 10**high, 10**high * (1 - 10**-least_step))
+        return Ticks([math.log10(value) for value in plain.values], plain.labels, plain.note)
+    powers = multiples(math.ceil(0.7 * least_step), low - 1e-9, high + 1e-9)
+    raised = [f"10{str(power).translate(SUPERSCRIPTS).replace('-', '⁻')}" for power in powers]
+    return Ticks(
+        powers, [f"{10.0**p:g}" if abs(p) < 3 else text for p, text in zip(powers, raised, strict=True)]
+    )
+
+
 def _labels(values: list[Decimal], power: int, shift: int) -> list[str]:
     return [number(float(value.scaleb(-shift)), f".{max(0, shift - power)}f") for value in values]
 

@@ -1,0 +1,89 @@
+"""Opens and closes the explorers, and lists them in the Learn menu. It loads none of them at launch."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import partial
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QObject, Qt, Signal
+
+from svmstudio.app.actions import Action, Entry
+from svmstudio.app.document import Document
+from svmstudio.app.explorers.catalogue import EXPLORERS, Listing
+from svmstudio.app.workspace import Workspace
+
+if TYPE_CHECKING:
+    from svmstudio.app.explorers.explorer import Explorer
+    from svmstudio.app.explorers.pane import Pane
+
+
+class Explorers(QObject):
+    changed = Signal()
+
+    def __init__(self, document: Document, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        self._document, self._workspace = document, workspace
+        self.pane: Pane | None = None
+        self.name: str | None = None
+        """That of the open explorer."""
+        self._last = next(iter(EXPLORERS))
+
+    def open(self, name: str) -> Explorer:
+        from svmstudio.app.explorers.pane import Pane
+
+        if self.pane is None:
+            self.pane = Pane(self._document, self._workspace.stage.canvas, self._choose)
+        if self.name is None:
+            self._show_beside(self.pane, True)
+        explorer = self.pane.show_explorer(name)
+        self.name = self._last = name
+        self.changed.emit()
+        return explorer
+
+    def close(self) -> None:
+        if self.pane and self.name:
+            self.name = None
+            self._show_beside(self.pane, False)
+            self.changed.emit()
+
+    def entries(self) -> Iterator[Entry]:
+        groups = list(dict.fromkeys(listing.group for listing in EXPLORERS.values()))
+
+        def action(listing: Listing) -> Action:
+            return Action(
+                f"explore_{listing.name}",
+                "Learn",
+                listing.title,
+                partial(self.open, listing.name),
+                tip=listing.question,
+                section=2 + groups.index(listing.group),
+                checked=lambda: self.name == listing.name,
+            )
+
+        yield Action(
+            "explore",
+            "Learn",
+            "&Explorers",
+            lambda: self._choose(None if self.name else self._last),
+            "Ctrl+L",
+            "See where the numbers come from",
+            section=1,
+            checked=lambda: self.name is not None,
+        )
+        yield from map(action, EXPLORERS.values())
+
+    def _choose(self, name: str | None) -> None:
+        if name:
+            self.open(name)
+        else:
+            self.close()
+
+    def _show_beside(self, pane: Pane, shown: bool) -> None:
+        workspace = self._workspace
+        workspace.middle.setOrientation(Qt.Orientation.Horizontal)
+        workspace.middle.addWidget(pane)
+        pane.setVisible(shown)
+        workspace.readings.setVisible(not shown)
+        workspace.middle.setStretchFactor(1, 1)
+        workspace.middle.setSizes([5000, 5000])

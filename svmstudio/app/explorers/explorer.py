@@ -1,0 +1,176 @@
+"""What all explorers share."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QAction, QHideEvent
+from PySide6.QtWidgets import QBoxLayout, QGraphicsOpacityEffect, QHBoxLayout, QLabel, QVBoxLayout, QWidget
+
+from svmstudio.app import pictures
+from svmstudio.app.document import Document
+from svmstudio.app.explorers.computation import Computation
+from svmstudio.app.explorers.overlay import Overlay
+from svmstudio.app.lanes import Job
+from svmstudio.app.notices import describe_error
+from svmstudio.app.panels.panel import Panel
+from svmstudio.app.widgets.text import Readout
+from svmstudio.errors import Refusal
+from svmstudio.figure.canvas import Canvas
+from svmstudio.figure.drawing import Paint
+from svmstudio.figure.legend import Key
+from svmstudio.figure.picture import STALE_OPACITY
+from svmstudio.figure.plot import Plot
+from svmstudio.figure.theme import Theme
+from svmstudio.scene import Scene
+from svmstudio.solver import Solution
+
+AnyPlot = TypeVar("AnyPlot", bound=Plot)
+
+
+class Explorer(Panel):
+    """Controls, then plots, then a summary in words. A control's signal calls `changed`."""
+
+    summary_lines = 3
+
+    def __init__(self, document: Document, canvas: Canvas) -> None:
+        super().__init__(document)
+        self.canvas = canvas
+        self.plots: list[Plot] = []
+        self.computation = Computation(document.results, self)
+        self.summary = Readout(self.summary_lines)
+        self.message = QLabel(wordWrap=True, textFormat=Qt.TextFormat.PlainText)
+        self.message.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.message.hide()
+        self._body, self._controls = QWidget(), QVBoxLayout()
+        self._overlay: Overlay | None = None
+        self._dimming = QGraphicsOpacityEffect(self._body, opacity=STALE_OPACITY, enabled=False)
+        self._body.setGraphicsEffect(self._dimming)
+        self.figures = QVBoxLayout(self._body)
+        self.figures.setContentsMargins(0, 0, 0, 0)
+        self.figures.setSpacing(2)
+        self.figures.addWidget(self.summary)
+        self.column.setContentsMargins(12, 0, 12, 4)
+        self.column.addLayout(self._controls)
+        self.column.addWidget(self._body, 1)
+        self.column.addWidget(self.message, 1)
+        self.computation.delivered.connect(self._show_outcome)
+        self.computation.state_changed.connect(self._dim)
+        self.follow(
+            document.scene_changed,
+            document.results.changed,
+            document.selection_changed,
+            document.view_changed,
+        )
+
+    # For an explorer to define
+
+    def inputs(self, scene: Scene) -> tuple:
+        """All that the result depends on: it is computed afresh when any of it changes."""
+        return scene.points, scene.classes, scene.model
+
+    def plan(self, scene: Scene) -> Job:
+        """The job for the worker, which must touch no widget. A `Refusal` from either replaces the plots."""
+        raise NotImplementedError
+
+    def present(self, result: Any) -> None:
+        """Show a new result, partial or final."""
+        raise NotImplementedError
+
+    def annotate(self, result: Any) -> None:
+        """Show what is no input, such as the selection or a cursor. It is called often, so keep it light."""
+
+    # For an explorer to use
+
+    @property
+    def solution(self) -> Solution:
+        """For `plan`: the solution of the scene, or else the refusal that says why there is none."""
+        answer = self.document.results.answer
+        if answer and answer.solution:
+            return answer.solution
+        raise Refusal(
+            describe_error(answer.error) if answer and answer.error else "There is no solution yet."
+        )
+
+    def add_controls(self, *controls: QWidget | str) -> None:
+        """A row of them; a string is a label."""
+        row = QHBoxLayout()
+        for control in controls:
+            row.addWidget(QLabel(control) if isinstance(control, str) else control)
+        self._controls.addLayout(row)
+
+    def add_plot(self, plot: AnyPlot, stretch: int = 1, into: QBoxLayout | None = None) -> AnyPlot:
+        """Put `plot` under the others, or `into` a layout. It is exported by its accessible name."""
+        if into is None:
+            self.figures.insertWidget(self.figures.count() - 1, plot, stretch)
+        else:
+            into.addWidget(plot, stretch)
+        self.plots.append(plot)
+        plot.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
+        for text, send in (("Export…", pictures.export), ("Copy", pictures.copy)):
+            action = QAction(text, plot)
+            action.triggered.connect(lambda _=False, send=send: self._send(plot, send))
+            plot.addAction(action)
+        return plot
+
+    def set_overlay(self, paint: Paint | None, keys: Callable[[Theme], list[Key]] = lambda theme: []) -> None:
+        """Draw on the canvas while this explorer is open. `paint` runs again only when the view changes."""
+        self._overlay = Overlay(paint) if paint else None
+        self.canvas.set_overlay("explorer", self._overlay)
+        self.canvas.set_overlay_keys(keys)
+
+    def changed(self, *_: object) -> None:
+        self._outdated()
+
+    @property
+    def result(self) -> Any:
+        return self.computation.result
+
+    @property
+    def settled(self) -> bool:
+        """Whether what is on show is final, and of the scene as it is."""
+        computation, inputs = self.computation, self.inputs(self.document.scene)
+        return computation.complete and computation.follows(inputs) and self.document.pacer.idle
+
+    def refresh(self) -> None:
+        if self.isVisible():
+            scene = self.document.scene
+            self.computation.update(self.inputs(scene), lambda: self.plan(scene))
+            self._annotate()
+
+    def showEvent(self, event: Any) -> None:
+        self.refresh()
+        if self.computation.complete:
+            self._show_outcome()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self.computation.stop()
+        self.set_overlay(None)
+
+    def _show_outcome(self) -> None:
+        problem = self.computation.problem
+        self.message.setText(describe_error(problem) if problem else "")
+        self.message.setVisible(bool(problem))
+        self._body.setVisible(not problem)
+        if problem:
+            self.set_overlay(None)
+        else:
+            self.present(self.result)
+            self._annotate()
+
+    def _annotate(self) -> None:
+        if self.result is not None and self.computation.current:
+            self.annotate(self.result)
+
+    def _dim(self) -> None:
+        stale = self.computation.stale
+        self._dimming.setEnabled(stale)
+        if self._overlay and self._overlay.stale != stale:
+            self._overlay.stale = stale
+            self.canvas.set_overlay("explorer", self._overlay)
+
+    def _send(self, plot: Plot, send: Callable[[Plot, Document], None]) -> None:
+        if self.settled:
+            send(plot, self.document)
+        else:
+            self.document.notify("The explorer is still computing. Try again when it has finished.")

@@ -1,0 +1,116 @@
+"""The frame around the open explorer: a list to choose another from, its progress, and its exports."""
+
+from collections.abc import Callable
+from importlib import import_module
+from itertools import groupby
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QPalette, QStandardItem, QStandardItemModel
+from PySide6.QtWidgets import QHBoxLayout, QMenu, QProgressBar, QToolButton, QVBoxLayout, QWidget
+
+from svmstudio.app.actions import literal
+from svmstudio.app.document import Document
+from svmstudio.app.explorers.catalogue import EXPLORERS
+from svmstudio.app.explorers.explorer import Explorer
+from svmstudio.app.styling import icon
+from svmstudio.app.widgets.choice import Choice
+from svmstudio.app.widgets.text import Readout, describe
+from svmstudio.figure.canvas import Canvas
+
+LEAST_WIDTH = 440
+
+
+class Pane(QWidget):
+    def __init__(self, document: Document, canvas: Canvas, choose: Callable[[str | None], object]) -> None:
+        """`choose` opens an explorer by its name, or closes the pane."""
+        super().__init__()
+        self._document, self._canvas = document, canvas
+        self._made: dict[str, Explorer] = {}
+        self.explorer: Explorer | None = None
+        self.choice, self.question = _grouped_choice(choose), Readout(muted=True)
+        self.exports = QMenu(self)
+        self.exports.aboutToShow.connect(self._list_exports)
+        self.export_button = _button("export", "Export or copy a plot")
+        self.export_button.setMenu(self.exports)
+        self.close_button = _button("close", "Close the explorer")
+        self.close_button.clicked.connect(lambda: choose(None))
+        self.progress = QProgressBar(textVisible=False)
+        self.progress.setFixedHeight(3)
+        policy = self.progress.sizePolicy()
+        policy.setRetainSizeWhenHidden(True)
+        self.progress.setSizePolicy(policy)
+        self.setBackgroundRole(QPalette.ColorRole.Base)
+        self.setAutoFillBackground(True)
+        self.setMinimumWidth(LEAST_WIDTH)
+
+        top, head = QHBoxLayout(), QVBoxLayout()
+        top.addWidget(self.choice, 1)
+        top.addWidget(self.export_button)
+        top.addWidget(self.close_button)
+        top.setSpacing(4)
+        head.setContentsMargins(12, 6, 12, 3)
+        head.setSpacing(3)
+        head.addLayout(top)
+        head.addWidget(self.question)
+        head.addWidget(self.progress)
+        self._column = QVBoxLayout(self)
+        self._column.setContentsMargins(0, 0, 0, 0)
+        self._column.setSpacing(0)
+        self._column.addLayout(head)
+
+    def show_explorer(self, name: str) -> Explorer:
+        listing = EXPLORERS[name]
+        if name not in self._made:
+            module, _, kind = listing.source.partition(":")
+            made = getattr(import_module(f"{__package__}.{module}"), kind)(self._document, self._canvas)
+            made.setAccessibleName(listing.title)
+            made.computation.state_changed.connect(self._show_progress)
+            self._made[name] = made
+            self._column.addWidget(made, 1)
+        if self.explorer and self.explorer is not self._made[name]:
+            self.explorer.hide()
+        self.explorer = self._made[name]
+        self.explorer.show()
+        self.choice.show_choice(name)
+        self.question.show_text(listing.question)
+        self._show_progress()
+        return self.explorer
+
+    def _show_progress(self) -> None:
+        share = self.explorer.computation.share if self.explorer else None
+        self.progress.setVisible(bool(share))
+        self.progress.setValue(round(100 * (share or 0)))
+
+    def _list_exports(self) -> None:
+        self.exports.clear()
+        for plot in self.explorer.plots if self.explorer else ():
+            if plot.isVisible():
+                self.exports.addMenu(literal(plot.accessibleName())).addActions(plot.actions())
+        if self.exports.isEmpty():
+            self.exports.addAction("No plot is on show").setEnabled(False)
+
+
+def _grouped_choice(choose: Callable[[str], object]) -> Choice:
+    choice = Choice({}, lambda name: name and choose(name))
+    model, bold = choice.model(), choice.font()
+    assert isinstance(model, QStandardItemModel)
+    bold.setBold(True)
+    choice.blockSignals(True)
+    for group, listings in groupby(EXPLORERS.values(), lambda listing: listing.group):
+        heading = QStandardItem(group)
+        heading.setFlags(Qt.ItemFlag.NoItemFlags)
+        heading.setFont(bold)
+        model.appendRow(heading)
+        for listing in listings:
+            choice.addItem(listing.title, listing.name)
+    choice.blockSignals(False)
+    choice.setMaxVisibleItems(choice.count())
+    choice.setAccessibleName("Explorer")
+    return choice
+
+
+def _button(picture: str, name: str) -> QToolButton:
+    button = QToolButton(popupMode=QToolButton.ToolButtonPopupMode.InstantPopup)
+    button.setIcon(icon(picture))
+    describe(button, name, name)
+    return button
