@@ -1,6 +1,7 @@
 """A working set's block of K, in whichever form is cheapest to factorise."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Protocol
 
 import numpy as np
@@ -14,6 +15,8 @@ from svmstudio.solver.low_rank import Factor
 
 MOST_VALUES = 32_000_000
 """In a block. With its factor that is 512 MB, which keeps the whole program under 1 GB."""
+HELD = 1e50
+"""A diagonal entry that keeps a variable still, so that one block serves every partition."""
 STRIP = 64
 
 Solve = Callable[[Floats], Floats]
@@ -21,7 +24,7 @@ Solve = Callable[[Floats], Floats]
 
 class Block(Protocol):
     def times(self, vectors: Floats) -> Floats:
-        """Kv, for one v or for each row."""
+        """Kv."""
 
     def factorise(self, diagonal: Floats) -> Solve:
         """Solves (K + diag(diagonal))x = v, for one v or for each row. Raises ArithmeticError on failure."""
@@ -59,16 +62,32 @@ class Dense:
             self._values[first : first + STRIP, first:] = strip
             self._values[first:, first : first + STRIP] = strip.T
         self._factor = matrix(0.0, self._values.shape)
-        self._factor_view = np.asarray(self._factor).T
 
     def times(self, vectors: Floats) -> Floats:
         return vectors @ self._values
 
     def factorise(self, diagonal: Floats) -> Solve:
-        self._factor_view[:] = self._values
-        self._factor_view.ravel()[:: len(diagonal) + 1] += diagonal
-        lapack.potrf(self._factor)
-        return lambda vectors: _solved(lapack.potrs, self._factor, vectors)
+        moving = np.flatnonzero(diagonal < HELD)
+        size, everything = len(moving), len(moving) == len(diagonal)
+        corner = np.asarray(self._factor).T[:size, :size]
+        if everything:
+            corner[:] = self._values
+        else:
+            for first in range(0, size, STRIP):
+                corner[first : first + STRIP] = self._values[moving[first : first + STRIP]].take(
+                    moving, axis=1
+                )
+        np.einsum("ii->i", corner)[:] += diagonal[moving]
+        lapack.potrf(self._factor, n=size)
+
+        def solve(vectors: Floats) -> Floats:
+            if everything:
+                return _solved(lapack.potrs, self._factor, vectors)
+            result = np.zeros_like(vectors)
+            result[..., moving] = _solved(partial(lapack.potrs, n=size), self._factor, vectors[..., moving])
+            return result
+
+        return solve
 
 
 class Banded:
@@ -86,8 +105,6 @@ class Banded:
                 columns[first + shift, : len(below)] = below
 
     def times(self, vectors: Floats) -> Floats:
-        if vectors.ndim > 1:
-            return np.array([self.times(vector) for vector in vectors])
         product = matrix(0.0, (len(vectors), 1))
         blas.sbmv(self._values, matrix(vectors), product)
         return np.asarray(product).ravel()
@@ -137,7 +154,7 @@ def block_of(dual: Dual, members: Indices) -> tuple[Block, Indices]:
     points = np.asfortranarray(points)
     if dual.ridge and band > 500:
         factor = Factor(kernel, points, min(band // 6, 600))
-        if factor.grow(1e-14 * factor.leftover.max()):
+        if factor.grow(1e-13 * factor.leftover.max()):
             return Thin(factor.rows), members
     banded = band < size / 2
     needed = size * (band if banded else size)

@@ -1,60 +1,85 @@
-"""The exact finish for many free variables: every violator changes sides at once."""
+"""The exact finish for many free variables: it needs no rows of K, and moves many variables at once."""
 
 import numpy as np
 
-from svmstudio.solver.blocks import block_of, bordered
+from svmstudio.arrays import Floats, Indices, Mask
+from svmstudio.solver.blocks import HELD, block_of, bordered
 from svmstudio.solver.iterate import Iterate, pull
 from svmstudio.solver.progress import Progress
 from svmstudio.solver.rows import Rows
 
-HELD = 1e50
-"""A diagonal entry that keeps a variable still, so that one block serves every partition."""
-MOST_STEPS = 12
+BOLD_STEPS = 10
 
 
-def exchange(iterate: Iterate, rows: Rows, progress: Progress) -> bool:
-    """Solve exactly over the free variables and the violators, with the rest held.
+class Exchange:
+    """Solves exactly over `members`, with the other variables held."""
 
-    It is quick where the block is well conditioned but can wander where it is not.
-    It then returns False and leaves the iterate as it was.
-    """
-    dual, aim = iterate.dual, iterate.aim
-    chosen = iterate.interior() | (iterate.violations() > aim)
-    if not (dual.groups @ chosen).all():
-        return False
-    block, members = block_of(dual, np.flatnonzero(chosen))
-    lower, upper, groups = dual.lower[members], dual.upper[members], dual.groups[:, members]
-    beta, residual, imbalance = iterate.beta[members], iterate.residual[members], iterate.imbalance()
-    diagonal = dual.ridge + 10 * dual.jitter[members]
-    offset_step = np.zeros(len(groups))
-    free = np.ones(len(members), bool)
-    fewest = switches = len(members)
-    for _ in range(MOST_STEPS):
-        progress(None)
-        try:
+    def __init__(self, iterate: Iterate, members: Indices, progress: Progress) -> None:
+        dual = iterate.dual
+        self._iterate, self._progress = iterate, progress
+        self._block, members = block_of(dual, members)
+        self._members = members
+        self._lower, self._upper, self._groups = (
+            dual.lower[members],
+            dual.upper[members],
+            dual.groups[:, members],
+        )
+        self._diagonal = dual.ridge + 10 * dual.jitter[members]
+
+    def run(self, careful_steps: int, rows: Rows) -> bool:
+        """Move the iterate, and say whether it reached the optimum over the members.
+
+        Bold steps are quick where the block is well conditioned, but wander where it is not.
+        Careful steps then start afresh. Raises ArithmeticError where the block cannot be factorised.
+        """
+        settled = self._walk(BOLD_STEPS, careful=False) or self._walk(careful_steps, careful=True)
+        self._iterate.move(self._members, self._beta, rows)
+        self._iterate.move_offsets(self._offset_step)
+        self._iterate.basis = self._members[self._free]
+        return settled
+
+    def _walk(self, steps: int, careful: bool) -> bool:
+        iterate, groups = self._iterate, self._groups
+        self._beta, self._free = iterate.beta[self._members], iterate.interior()[self._members]
+        self._offset_step = np.zeros(len(groups))
+        residual, imbalance = iterate.residual[self._members], iterate.imbalance()
+        fewest = switches = len(residual)
+        if np.abs(residual[self._free]).max(initial=0.0) <= iterate.aim:
+            self._free |= pull(self._beta, residual, self._lower, self._upper) > iterate.aim
+        for count in range(steps):
+            self._progress(None)
+            if not (groups @ self._free).all():
+                return False
             if switches:
-                solve = bordered(block.factorise(np.where(free, diagonal, HELD)), groups)
-        except ArithmeticError:
-            return False
-        step, shift = solve(residual, imbalance)
-        wanted = beta + step * free
-        allowed = np.clip(wanted, lower, upper)
-        step, beta = allowed - beta, allowed
-        residual -= block.times(step) + dual.ridge * step + shift @ groups
-        imbalance -= groups @ step
-        offset_step += shift
-        violating = pull(beta, residual, lower, upper) > aim
-        switching = np.where(free, wanted != allowed, violating)
-        switches = int(switching.sum())
-        if not switches and not violating.any():
-            break
-        free ^= switching
-        if switches > 4 * fewest + 16 or not (groups @ free).all():
-            return False
-        fewest = min(fewest, switches)
-    if switches or not np.isfinite(residual).all():
+                solve = bordered(self._block.factorise(np.where(self._free, self._diagonal, HELD)), groups)
+            step, shift = solve(residual, imbalance)
+            share, stopped, moved = self._advance(step * self._free, careful)
+            step, self._beta = moved - self._beta, moved
+            residual -= self._block.times(step) + iterate.dual.ridge * step + share * shift @ groups
+            imbalance -= groups @ step
+            self._offset_step += share * shift
+            violating = pull(moved, residual, self._lower, self._upper) > iterate.aim
+            switching = stopped if share < 1 else np.where(self._free, stopped, violating)
+            self._free ^= switching
+            switches = int(switching.sum())
+            if not switches and (not violating.any() or count == steps - 1):
+                return bool(np.isfinite(residual).all())
+            if not careful and switches > 1.5 * fewest + 8 and count > 1:
+                return False
+            fewest = min(fewest, switches) if count else len(residual)
         return False
-    iterate.move(members, beta, rows)
-    iterate.move_offsets(offset_step)
-    iterate.basis = members[free]
-    return True
+
+    def _advance(self, step: Floats, careful: bool) -> tuple[float, Mask, Floats]:
+        """The share of `step` to take, who a bound stops, and the new β. A bold step clips and goes on."""
+        wanted = self._beta + step
+        allowed = np.clip(wanted, self._lower, self._upper)
+        if not careful or (wanted == allowed).all():
+            return 1.0, wanted != allowed, allowed
+        reached = np.where(wanted == allowed, np.inf, (allowed - self._beta) / step)
+        share = float(reached.min())
+        stopped = reached == share
+        return (
+            share,
+            stopped,
+            np.where(stopped, allowed, np.clip(self._beta + share * step, self._lower, self._upper)),
+        )

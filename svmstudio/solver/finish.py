@@ -4,13 +4,13 @@ import numpy as np
 
 from svmstudio.solver.blocks import MOST_VALUES
 from svmstudio.solver.certificate import Optimum, certify
-from svmstudio.solver.exchange import exchange
+from svmstudio.solver.exchange import Exchange
 from svmstudio.solver.iterate import Iterate
 from svmstudio.solver.pivots import Pivots
 from svmstudio.solver.progress import Progress
 from svmstudio.solver.rows import Rows
 
-MANY_FREE = 64
+MANY_FREE = 128
 
 
 class Finish:
@@ -20,10 +20,10 @@ class Finish:
         self._rows, self._progress = rows, progress
         self.pivots = 0
 
-    def __call__(self, iterate: Iterate, budget: int) -> Optimum | None:
-        """The optimum, or None where `budget` pivots only brought `iterate` nearer to it."""
-        for attempt in range(6):
-            settled = self._exchange(iterate) or self._pivot(iterate, budget)
+    def __call__(self, iterate: Iterate, effort: int) -> Optimum | None:
+        """The optimum, or None where `iterate` only came nearer. `effort` is in units of one cvxopt solve."""
+        for attempt in range(8):
+            settled = self._settle(iterate, effort)
             _snap_to_bounds(iterate, self._rows, 1e-10 if attempt == 0 else 1e-13)
             if optimum := certify(iterate, self._rows):
                 return optimum
@@ -31,20 +31,27 @@ class Finish:
                 break
         return None
 
-    def _exchange(self, iterate: Iterate) -> bool:
-        if len(iterate.basis) <= MANY_FREE and not iterate.dual.ridge:
-            return False
+    def _settle(self, iterate: Iterate, effort: int) -> bool:
         before = iterate.basis
-        if not exchange(iterate, self._rows, self._progress):
-            return False
-        self.pivots += len(np.setxor1d(before, iterate.basis, assume_unique=True))
-        return True
-
-    def _pivot(self, iterate: Iterate, budget: int) -> bool:
-        if len(iterate.basis) * len(iterate.dual) > MOST_VALUES / 3:
-            return False
+        if len(before) > MANY_FREE or (iterate.dual.ridge and len(before) > 8):
+            free, urgency = iterate.interior(), iterate.violations()
+            violators = np.count_nonzero(~free & (urgency > iterate.aim))
+            if not iterate.dual.ridge:  # Neighbours violate together, and freeing a few mends them all.
+                violators = min(violators, 30 + len(before) // 8)
+            # With a few near misses, since the step may turn them into violators.
+            size = min(len(free), np.count_nonzero(free) + violators + 12 + len(before) // 16)
+            try:
+                exchange = Exchange(iterate, iterate.most_urgent(size), self._progress)
+                settled = exchange.run(30 * effort, self._rows)
+            except ArithmeticError:
+                if len(before) * len(iterate.dual) > MOST_VALUES / 3:
+                    return False
+            else:
+                self.pivots += len(np.setxor1d(before, iterate.basis, assume_unique=True))
+                if settled or len(iterate.basis) > MANY_FREE:
+                    return settled
         pivots = Pivots(iterate, self._rows)
-        settled = pivots.run(budget, self._progress)
+        settled = pivots.run(60 * effort, self._progress)
         self.pivots += pivots.count
         return settled
 

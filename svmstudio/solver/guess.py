@@ -4,23 +4,25 @@ Adding ε to the ridge smooths the hinge. On a low-rank factor of K the smooth p
 Newton's method solves it in a few steps. ε then shrinks until few points are left in the smoothed zone.
 """
 
+import math
 from typing import NamedTuple
 
 import numpy as np
 
 from svmstudio.arrays import Floats, Mask
-from svmstudio.solver.blocks import solve_definite
+from svmstudio.solver.blocks import Thin, solve_definite
 from svmstudio.solver.dual import Dual
+from svmstudio.solver.interior_point import solve_working_set
 from svmstudio.solver.iterate import Iterate
 from svmstudio.solver.low_rank import Factor
 from svmstudio.solver.progress import Progress
 
 SHRINK = 4.0
-NEWTON_STEPS = 16
+NEWTON_STEPS = 14
 
 
 def guess(dual: Dual, progress: Progress) -> Iterate:
-    """An iterate for `solve_working_set`: its residual is only the smooth problem's."""
+    """An iterate for `solve_working_set`: its residual may be only the smooth problem's."""
     factor = Factor(dual.kernel, dual.points, min(len(dual) // 3, 400))
     width = float((dual.upper - dual.lower).max())
     smoothing = max(2 / width, dual.typical / 50)
@@ -31,6 +33,8 @@ def guess(dual: Dual, progress: Progress) -> Iterate:
         # What the factor misses of K(x, x) acts on that point alone, like more ridge.
         ridge = smoothing + dual.ridge + np.maximum(factor.leftover, 0)
         better = _minimise(dual, factor.rows, ridge, fit, progress)
+        if better is None and complete and math.isfinite(width) and len(dual) > 300:
+            return _by_cvxopt(dual, factor, max(least, 1e-13 * dual.diagonal.max()), progress)
         if better is None:
             break
         fit = better
@@ -39,10 +43,20 @@ def guess(dual: Dual, progress: Progress) -> Iterate:
             break
         if not complete and smoothing < factor.leftover.mean():
             break
-        smoothing /= SHRINK
+        # While few points reach C, the partition hardly depends on ε.
+        smoothing /= min(max(SHRINK, smoothing * width / 2), 30) if complete else SHRINK
     beta, offsets = np.clip(fit.beta, dual.lower, dual.upper), fit.weights[: len(dual.groups)].copy()
     estimate = fit.residual - dual.ridge * beta
     return Iterate(dual, beta, offsets, estimate, 0.0, np.flatnonzero(fit.undecided))
+
+
+def _by_cvxopt(dual: Dual, factor: Factor, tolerance: float, progress: Progress) -> Iterate:
+    """Newton's method stalls where C·K is huge. cvxopt, on all points with the factor for K, does not."""
+    factor.grow(tolerance, progress)
+    iterate = Iterate.at_zero(dual)
+    solve_working_set(iterate, Thin(factor.rows), np.arange(len(dual)), progress)
+    iterate.refresh()
+    return iterate
 
 
 class _Fit(NamedTuple):
@@ -78,10 +92,10 @@ def _minimise(dual: Dual, features: Floats, ridge: Floats, start: _Fit, progress
         except ArithmeticError:
             return None
         change = direction @ rows
-        rate, length = change / ridge, 1.0
-        if count:
-            slopes = -descent @ direction, steady @ direction, (penalty * direction) @ direction
-            length = _line_search(dual, wanted, rate, change, *slopes)
+        rate = change / ridge
+        length = _line_search(
+            dual, wanted, rate, change, steady @ direction, (penalty * direction) @ direction
+        )
         weights += length * direction
         wanted -= length * rate
         beta = np.minimum(np.maximum(wanted, dual.lower), dual.upper)
@@ -92,14 +106,19 @@ def _minimise(dual: Dual, features: Floats, ridge: Floats, start: _Fit, progress
 
 
 def _line_search(
-    dual: Dual, wanted: Floats, rate: Floats, change: Floats, first: float, steady: float, curvature: float
+    dual: Dual, wanted: Floats, rate: Floats, change: Floats, steady: float, curvature: float
 ) -> float:
-    """Roughly where the slope along the direction, `first` at 0 and rising, reaches 0."""
+    """Roughly where the objective's slope along the direction, which rises with the length, reaches 0."""
+
+    def slope_at(length: float) -> float:
+        beta = np.minimum(np.maximum(wanted - length * rate, dual.lower), dual.upper)
+        return float(steady + length * curvature - beta @ change)
+
+    first = slope_at(0.0)
     low, low_slope, high, high_slope, length = 0.0, first, 1.0, 0.0, 1.0
     for _ in range(20):
-        beta = np.minimum(np.maximum(wanted - length * rate, dual.lower), dual.upper)
-        slope = steady + length * curvature - beta @ change
-        if abs(slope) <= -0.3 * first or (slope < 0 and length == 1) or first >= 0:
+        slope = slope_at(length)
+        if abs(slope) <= -0.2 * first or (slope < 0 and length == 1) or first >= 0:
             break
         if slope < 0:
             low, low_slope = length, slope

@@ -7,19 +7,18 @@ import numpy as np
 from cvxopt import matrix, solvers, spmatrix
 
 from svmstudio.arrays import Floats, Indices
-from svmstudio.solver.blocks import Block, Thin, block_of, bordered
+from svmstudio.solver.blocks import Block, bordered
 from svmstudio.solver.iterate import Iterate
 from svmstudio.solver.progress import Progress
 
 
-def solve_working_set(iterate: Iterate, members: Indices, progress: Progress) -> None:
+def solve_working_set(iterate: Iterate, block: Block, members: Indices, progress: Progress) -> None:
     """Move `iterate` to cvxopt's optimum over `members`, with its partition put exactly on the bounds.
 
-    Its residual may be a mere estimate before, and is exact afterwards.
+    The residual may be a mere estimate, and is left for the caller to refresh.
     cvxopt's status proves nothing either way, so it is not read: the certificate decides.
     """
     dual = iterate.dual
-    block, members = block_of(dual, members)
     problem = _Step(iterate, members, block, progress)
     try:
         answer = problem.solve()
@@ -32,11 +31,6 @@ def solve_working_set(iterate: Iterate, members: Indices, progress: Progress) ->
         beta[problem.bounded[active]] = problem.bounds[active]
         iterate.beta[members] = beta
         iterate.offsets += shift
-    iterate.basis = np.flatnonzero(iterate.interior())
-    if isinstance(block, Thin) and not dual.ridge and len(iterate.basis) > 64:
-        # Far more free points than dimensions: the finish picks the few that it needs.
-        iterate.basis = iterate.basis[:0]
-    iterate.refresh()
 
 
 def _view(vector: matrix) -> Floats:
@@ -69,8 +63,9 @@ class _Step:
         pressure = self._signs * self._pressure[self.bounded]
         slack = np.maximum(self._room, 0.1)
         multipliers = np.maximum(pressure, 0) + (0.1 * np.abs(pressure).mean() + 1e-6) / slack
-        options = {"show_progress": False, "maxiters": 40, "reltol": 0.0, "feastol": 1e-4}
-        options["abstol"] = (1e-6 if size <= 400 else 1e-8) * size
+        # Pivots are cheap after a small set, so cvxopt may stop early there.
+        gap, residual, steps = (1e-6, 1e-4, 30) if size <= 400 else (1e-12, 1e-7, 80)
+        options = {"abstol": gap * size, "reltol": 0.0, "feastol": residual, "maxiters": steps}
         return solvers.coneqp(
             self._multiply,
             matrix(-self._residual),
@@ -80,7 +75,7 @@ class _Step:
             b=b,
             initvals={"s": matrix(slack), "z": matrix(multipliers)},
             kktsolver=self._factorise,
-            options=options,
+            options={**options, "show_progress": False},
         )
 
     def improves(self, step: Floats) -> bool:

@@ -34,6 +34,10 @@ class Iterate:
         iterate.refresh()
         return iterate
 
+    @classmethod
+    def at_zero(cls, dual: Dual) -> Self:
+        return cls.at(dual, np.clip(0.0, dual.lower, dual.upper), np.zeros(len(dual.groups)))
+
     def copy(self) -> "Iterate":
         arrays = self.beta.copy(), self.offsets.copy(), self.residual.copy()
         return Iterate(self.dual, *arrays, self.noise, self.basis)
@@ -47,6 +51,11 @@ class Iterate:
     def violations(self) -> Floats:
         """How hard each variable pulls where it has room; below 0 where it presses on its bound."""
         return pull(self.beta, self.residual, self.dual.lower, self.dual.upper)
+
+    def most_urgent(self, size: int) -> Indices:
+        """The free variables, then the worst violators, then those nearest to violating."""
+        urgency = np.where(self.interior(), np.inf, self.violations())
+        return np.argpartition(-urgency, size - 1)[:size]
 
     @property
     def aim(self) -> float:

@@ -12,18 +12,14 @@ from typing import NamedTuple
 import numpy as np
 
 from svmstudio.arrays import Floats, Indices, Mask
-from svmstudio.solver.blocks import block_of, bordered
+from svmstudio.solver.blocks import Dense, bordered
 from svmstudio.solver.certificate import Optimum
 from svmstudio.solver.progress import Progress
 
-NEAR = 40
 STEPS = 10
 ROUNDS = 3
 START_STEPS = 40
 RELAXATION = 1.7
-SIG = 8.0
-SB = 2.0
-BATCH_VALUES = 30_000
 
 
 class _Batch(NamedTuple):
@@ -38,22 +34,17 @@ class _Batch(NamedTuple):
 
 
 class Screen:
-    """For a classifier's optimum. A pool of the points nearest the margins makes up for the one left out."""
+    """For a classifier's optimum. A pool of points near the margins makes up for the one left out."""
 
-    def __init__(self, optimum: Optimum) -> None:
-        dual, free = optimum.dual, optimum.interior()
-        distance = np.where(free, 0.0, np.abs(optimum.residual))
-        size = min(len(dual), NEAR + np.count_nonzero(free) * 3 // 2)
-        self._optimum = optimum
-        self._block, self.pool = block_of(dual, np.argpartition(distance, size - 1)[:size])
-        self._residual = optimum.residual[self.pool]
-        alpha = np.abs(optimum.beta)
-        self._penalty = (SIG * 0.03 + SB * distance[self.pool]) * np.count_nonzero(alpha) / alpha.sum()
-        self._solve = bordered(self._block.factorise(self._penalty + dual.ridge), dual.groups[:, self.pool])
-        self._balanced = np.zeros(len(dual.groups))
-        # On a small pool, one product with the inverse is several times quicker than two triangular solves.
-        self._inverse = self._solve(np.diag(self._penalty), self._balanced)[0] if size <= 1000 else None
-        self.batch_size = max(64, BATCH_VALUES // size)
+    def __init__(self, optimum: Optimum, pool: Indices) -> None:
+        dual, alpha = optimum.dual, np.abs(optimum.beta)
+        self._optimum, self.pool, self._residual = optimum, pool, optimum.residual[pool]
+        self._block = Dense(dual.kernel, dual.points[pool])
+        # A variable that presses hard on its bound is held there more stiffly.
+        self._penalty = (0.12 + 3 * np.abs(self._residual)) * np.count_nonzero(alpha) / alpha.sum()
+        diagonal = self._penalty + dual.ridge + 100 * dual.jitter[pool]
+        self._solve = bordered(self._block.factorise(diagonal), dual.groups[:, pool])
+        self._inverse = self._solve(np.diag(self._penalty), np.zeros(len(dual.groups)))[0]
 
     def stay_correct(self, indices: Indices, progress: Progress) -> Mask:
         """True for those of `indices` that are proved to be no leave-one-out error."""
@@ -91,12 +82,7 @@ class Screen:
         for _ in range(steps):
             progress(None)
             step = np.minimum(np.maximum(state, batch.lower), batch.upper)
-            reflected = 2 * step - state
-            if self._inverse is None:
-                wanted = self._solve(reflected * self._penalty, self._balanced)[0]
-            else:
-                wanted = reflected @ self._inverse
-            state += RELAXATION * (wanted + batch.base - step)
+            state += RELAXATION * ((2 * step - state) @ self._inverse + batch.base - step)
         return np.minimum(np.maximum(state, batch.lower), batch.upper)
 
     def _proves(self, indices: Indices, rows: Floats, step: Floats) -> Mask:

@@ -1,11 +1,15 @@
 """Solves a dual: the last partition first, then cvxopt on working sets until the certificate holds."""
 
+import math
 from collections.abc import Iterator
+from itertools import count
 
 import numpy as np
 
 from svmstudio.arrays import Indices
-from svmstudio.solver.certificate import Optimum, Swamped
+from svmstudio.kernels.tiles import tiles
+from svmstudio.solver.blocks import block_of
+from svmstudio.solver.certificate import WORST_FLOOR, Optimum, Swamped
 from svmstudio.solver.dual import Dual
 from svmstudio.solver.finish import Finish
 from svmstudio.solver.guess import guess
@@ -15,8 +19,7 @@ from svmstudio.solver.progress import Progress
 from svmstudio.solver.rows import Rows
 from svmstudio.solver.threads import one_blas_thread
 
-WARM_PIVOTS = 60
-"""About as many as cost one cvxopt solve of a small working set."""
+TILE = 300
 SMALL = 60
 MOST_ROUNDS = 14
 
@@ -29,7 +32,7 @@ def solve(
     with one_blas_thread(), np.errstate(all="ignore"):
         if start is not None:
             try:
-                if optimum := finish(start, WARM_PIVOTS):
+                if optimum := finish(start, 1):
                     return optimum, f"warm start, {_counted(finish.pivots, 'pivot')}"
             except Swamped:
                 start = None
@@ -37,8 +40,16 @@ def solve(
             try:
                 return _by_working_sets(iterate, finish, progress)
             except Swamped:
-                continue
+                if _beats_zero(iterate):
+                    break
     raise Swamped
+
+
+def _beats_zero(iterate: Iterate) -> bool:
+    """Whether the objective shows that the optimum's α is at least about as large as this iterate's."""
+    dual, size = iterate.dual, np.abs(iterate.beta).sum()
+    gain = iterate.beta @ (dual.target + iterate.residual + iterate.offsets @ dual.groups) / 2
+    return bool(gain > size * (0.2 + iterate.noise) and np.abs(iterate.imbalance()).sum() < 1e-6 * size)
 
 
 def _beginnings(dual: Dual, start: Iterate | None, progress: Progress) -> Iterator[Iterate]:
@@ -47,30 +58,57 @@ def _beginnings(dual: Dual, start: Iterate | None, progress: Progress) -> Iterat
         yield start
     if len(dual) > SMALL:
         yield guess(dual, progress)
-    yield Iterate.at(dual, np.clip(0.0, dual.lower, dual.upper), np.zeros(len(dual.groups)))
+    yield Iterate.at_zero(dual)
 
 
 def _by_working_sets(iterate: Iterate, finish: Finish, progress: Progress) -> tuple[Optimum, str]:
+    dual = iterate.dual
+    dimensions = math.inf if (sample := dual.kernel.features(dual.points[:1])) is None else sample.size
+    if not dual.ridge and dimensions == math.inf:
+        _thin_out(iterate, progress)
+    members = np.empty(0, np.intp)
     for attempt in range(MOST_ROUNDS):
-        if not iterate.noise < 1e-2:
-            break
-        members = _working_set(iterate, SMALL << attempt)
-        solve_working_set(iterate, members, progress)
-        if optimum := finish(iterate, WARM_PIVOTS << attempt):
+        # Points that were dropped tend to come back, so the last set stays while it is affordable.
+        kept = members if len(members) <= 6 * TILE else members[:0]
+        members = np.union1d(kept, _working_set(iterate, SMALL << attempt))
+        solve_working_set(iterate, *block_of(dual, members), progress)
+        _refresh(iterate)
+        free = np.flatnonzero(iterate.interior())
+        # Of far more free points than dimensions, the finish picks the few that it needs.
+        iterate.basis = free if dual.ridge or len(free) <= SMALL + dimensions else free[:0]
+        if optimum := finish(iterate, 1 << attempt):
             return optimum, f"cvxopt on {_counted(len(members), 'point')}"
     raise Swamped
+
+
+def _thin_out(iterate: Iterate, progress: Progress) -> None:
+    """Settle a large working set tile by tile while that shrinks it, since a solve costs its size cubed."""
+    before = math.inf
+    for sweep in count():
+        members = _working_set(iterate, 4 * TILE)
+        if not 2 * TILE < len(members) < 0.9 * before:
+            return
+        for tile in tiles(iterate.dual.points[members], TILE, angle=sweep):
+            solve_working_set(iterate, *block_of(iterate.dual, members[tile]), progress)
+        _refresh(iterate)
+        before = len(members)
+
+
+def _refresh(iterate: Iterate) -> None:
+    iterate.refresh()
+    if not iterate.noise < WORST_FLOOR:
+        raise Swamped
 
 
 def _working_set(iterate: Iterate, extra: int) -> Indices:
     """The free variables, then up to `extra` more: the worst violators and the nearest to the margins."""
     if len(iterate.dual) <= extra:
         return np.arange(len(iterate.dual))
-    free, urgency = iterate.interior(), iterate.violations()
-    count, violators = np.count_nonzero(free), np.count_nonzero(~free & (urgency > iterate.aim))
-    size = min(len(urgency), count + min(extra + count // 2, 2 * violators + 12 + count // 8))
-    urgency[free] = np.inf
-    return np.argpartition(-urgency, size - 1)[:size]
+    free = iterate.interior()
+    size, violators = np.count_nonzero(free), np.count_nonzero(~free & (iterate.violations() > iterate.aim))
+    size += min(extra + size // 2, 2 * violators + 12 + size // 8)
+    return iterate.most_urgent(min(size, len(free)))
 
 
-def _counted(count: int, thing: str) -> str:
-    return f"{count:,} {thing}{'' if count == 1 else 's'}"
+def _counted(number: int, thing: str) -> str:
+    return f"{number:,} {thing}{'' if number == 1 else 's'}"
