@@ -1,4 +1,4 @@
-"""Shows arrays in the window, and a solution in a notebook. Qt is loaded only when a window opens."""
+"""Shows arrays in the window, and a solution in a notebook. Qt is loaded only then."""
 
 from dataclasses import replace
 from typing import Any
@@ -11,8 +11,6 @@ from svmstudio.kernels import Kernel
 from svmstudio.scene import Scene
 from svmstudio.scene.edits import with_settings
 from svmstudio.solver import Loss, Solution, as_labels, as_points, two_classes
-
-NOTEBOOK_SIZE = "720x540"
 
 
 def show(
@@ -36,31 +34,9 @@ def show(
 
 
 def notebook_png(solution: Solution) -> bytes:
-    """The figure of `solution`, drawn by another process.
+    from svmstudio.figure.headless import png_bytes
 
-    A process gets one Qt application. One made here, without a display, would leave `show` invisible.
-    """
-    import os
-    import subprocess
-    import sys
-    import tempfile
-    from pathlib import Path
-
-    from svmstudio.files.scene_file import save_scene
-
-    with tempfile.TemporaryDirectory() as folder:
-        source, picture = Path(folder, "scene"), Path(folder, "figure.png")
-        save_scene(_scene_from(solution, None), source)
-        options = ["-o", str(picture), "--size", NOTEBOOK_SIZE, "--caption", "--no-scene"]
-        done = subprocess.run(
-            [sys.executable, "-P", "-m", "svmstudio", "render", str(source), *options],
-            env=os.environ | {"PYTHONPATH": os.pathsep.join([str(Path(__file__).parents[1]), *sys.path])},
-            capture_output=True,
-            text=True,
-        )
-        if done.returncode:
-            raise Refusal(f"The figure could not be drawn. {done.stderr.strip()}")
-        return picture.read_bytes()
+    return png_bytes(_scene_from(solution, None), solution)
 
 
 def _scene_from(X: Any, y: Any) -> Scene:

@@ -1,5 +1,6 @@
 """Turns rows of text into columns, a batch at a time, so that a large file never exists as cells."""
 
+import math
 from array import array
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
@@ -11,22 +12,25 @@ import numpy as np
 from svmstudio.arrays import Floats
 from svmstudio.errors import Refusal
 from svmstudio.files.limits import check_shape
-from svmstudio.files.spelling import MARKS, Mark, is_blank, marks_that_read, proven_mark, to_number, unit_of
+from svmstudio.files.spelling import Mark, is_blank, marks_that_read, proven_mark, to_number, unit_of
 from svmstudio.files.table import MAX_CLASSES, NUMBER, Column, Doubt, Table
 
 Row = tuple[int, list[str]]
 """A line number and its cells."""
 
-BATCH_CELLS = 20_000
+SAMPLE_CELLS = 60_000
+# So few rows are alive at once that the cycle collector never starts, which halves the time.
+BATCH_ROWS = 250
 # Past this many different texts a column is neither labels nor numbers, and its words are not kept.
 MAX_TEXTS = 5 * MAX_CLASSES
+SLIP_RATIO = 100
 UNKEPT = "…"
 
 
 def read_rows(rows: Iterable[Row], names: Sequence[str], usual_mark: Mark = ".") -> Table:
     """A table of `rows`, which all have one cell for each of `names`."""
     check_shape(0, len(names))
-    batches = _batches(iter(rows), max(20, BATCH_CELLS // len(names)))
+    batches = _batches(iter(rows), max(50, SAMPLE_CELLS // len(names)))
     first = next(batches, None)
     if first is None:
         raise Refusal("It has no rows of data.")
@@ -44,9 +48,17 @@ def read_rows(rows: Iterable[Row], names: Sequence[str], usual_mark: Mark = ".")
 
 
 def _batches(rows: Iterator[Row], size: int) -> Iterator[tuple[Sequence[int], list[Sequence[str]]]]:
+    """Line numbers and columns: first of `size` rows, to learn from, and then of fewer."""
     while batch := list(islice(rows, size)):
         lines, cells = zip(*batch, strict=True)
-        yield lines, list(zip(*cells, strict=True))
+        columns: list[Sequence[str]] = list(zip(*cells, strict=True))
+        del batch, cells
+        yield lines, columns
+        size = min(size, BATCH_ROWS)
+
+
+def _readings(cell: str, unit: str) -> set[float]:
+    return {to_number(cell, mark, unit) for mark in marks_that_read(cell, unit)}
 
 
 class _ColumnReader:
@@ -59,6 +71,7 @@ class _ColumnReader:
         unit, count = (Counter(map(unit_of, self.filled)).most_common(1) or [("", 0)])[0]
         self.unit = unit if count > 1 and 2 * count > len(self.filled) else ""
         self.mark = proven_mark(self.filled, self.unit)
+        self.ceiling = self._ceiling() if self.mark else math.inf
         self.doubted: tuple[int, str] | None = None
         self.numbers, self.with_comma, self.codes = array("d"), array("d"), array("i")
         self.texts: dict[str, int] = {}
@@ -73,7 +86,7 @@ class _ColumnReader:
             return
         expected = proven or {usual}
         self.mark = usual if usual in expected else next(iter(expected))
-        two_ways = next((cell for cell in marked if len(marks_that_read(cell, self.unit)) == len(MARKS)), "")
+        two_ways = next((cell for cell in marked if len(_readings(cell, self.unit)) > 1), "")
         if two_ways and not (expected == {self.mark} and (self.mark in two_ways or proven == {usual})):
             self.mark, self.doubted = ".", (self.sample.index(two_ways), two_ways.strip())
 
@@ -114,8 +127,18 @@ class _ColumnReader:
                 numbers = np.array(plain, float)
                 if len(numbers) == len(cells) and np.isfinite(numbers).all():
                     return numbers
-        number_of = {cell: to_number(cell, mark, self.unit) for cell in set(cells)}
+        number_of = {cell: self._number(cell, mark) for cell in set(cells)}
         return np.array([number_of[cell] for cell in cells])
+
+    def _number(self, cell: str, mark: Mark) -> float:
+        number = to_number(cell, mark, self.unit)
+        is_slip = abs(number) > self.ceiling and len(_readings(cell, self.unit)) > 1
+        return math.nan if is_slip else number
+
+    def _ceiling(self) -> float:
+        """Among 1,5 and 2,25, a cell 3.142 is a slip of the finger, not three thousand."""
+        readings = (_readings(cell, self.unit) for cell in self.filled)
+        return SLIP_RATIO * max(abs(min(numbers)) for numbers in readings if len(numbers) == 1)
 
     def _code(self, text: str) -> int:
         text = text.strip()

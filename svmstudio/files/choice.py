@@ -6,7 +6,7 @@ import numpy as np
 
 from svmstudio.arrays import Indices, Mask
 from svmstudio.errors import Refusal
-from svmstudio.files.spelling import Mark, quoted
+from svmstudio.files.spelling import Mark, marks_that_read, quoted
 from svmstudio.files.table import MAX_CLASSES, MISSING, Classes, Table
 from svmstudio.scene import NEGATIVE, POSITIVE, Scene
 from svmstudio.solver import check_count
@@ -113,10 +113,14 @@ def _check_numbers(table: Table, index: int, rows: Indices, decimal: Mark | None
     column = table.columns[index]
     bad = rows[~np.isfinite(column.values(decimal)[rows])]
     if len(bad):
+        other_mark = marks_that_read(column.text(bad[0]))
+        fault = (
+            "but the other rows use another decimal mark" if other_mark else "which is not a finite number"
+        )
         more = f" The column has {_rows(len(bad) - 1)} more like it." if len(bad) > 1 else ""
         raise Refusal(
             f"On {table.where(bad[0])} of {table.name}, {table.title(index)} is "
-            f"{quoted(column.text(bad[0]))}, which is not a finite number.{more}"
+            f"{quoted(column.text(bad[0]))}, {fault}.{more}"
         )
 
 

@@ -13,8 +13,8 @@ UNIT = re.compile(
     r"[(\[].*[)\]]|[-–%$€£°]|°[CF]|([kcmµμn]?[mgslVAW]|mol|min|h|K|k?Hz|k?Pa|in|ft|lbs?)(/\w+)?|"
     r"years?|days?|units?|deg(rees)?|USD|EUR"
 )
-ORANGE_TYPE = re.compile(r"[cdst]|continuous|discrete|string|time|numeric|categorical|text")
-ORANGE_FLAG = re.compile(r"[cmiw]|class|meta|ignore|weight|\w+=\S*")
+ORANGE_NUMBERS = ("c", "continuous", "numeric")
+ORANGE_FLAG = re.compile(r"(c(?:lass)?|m(?:eta)?|i(?:gnore)?|w(?:eight)?)(?: |$)")
 ORANGE_PREFIX = re.compile(r"([cmi]?[CDST]|[CDST]?[cmi])#(?=.)")
 
 
@@ -46,31 +46,41 @@ def find_heading(rows: list[list[str]]) -> Heading:
         for index, cells in enumerate(zip(*data, strict=True))
         if 2 * sum(map(looks_numeric, cells)) > sum(not is_blank(cell) for cell in cells)
     ]
-    first = trimmed.index(data[0])
+    first = trimmed.index(next((row for row in data if not _words(row, numeric)), data[0]))
     if _numbers_the_columns(data):
         return Heading(
             first + 1, _fitted(["" if c.isdecimal() else c for c in data[0]], width), numeric, [], []
         )
     above = [_uncommented(row) for row in trimmed[:first]]
-    header = _header_row(
-        above, numeric, width, [row != cut for row, cut in zip(above, trimmed, strict=False)]
-    )
+    comments = [row != cut for row, cut in zip(above, trimmed, strict=False)]
+    values = {pair for row in data for pair in enumerate(row) if not is_blank(pair[1])}
+    familiar = [not values.isdisjoint(enumerate(row)) for row in above]
+    header = _header_row(above, numeric, width, comments, familiar)
     stated = Counter(len(row) for row, cut in zip(rows, trimmed, strict=True) if len(cut) == width)
     full_width = max(width, stated.most_common(1)[0][0])
     if header is None:
         # A first row with a hole or a bad cell in it is still a row, not a title.
-        while first and len(rows[first - 1]) >= width and _is_damaged_row(trimmed[first - 1], numeric):
-            first -= 1
+        for index in reversed(range(first)):
+            if len(rows[index]) >= width and _is_damaged_row(trimmed[index], numeric):
+                first = index
+            elif not comments[index]:
+                break
         return Heading(first, [""] * full_width, numeric, [], [])
     names = above[header]
     if len(names) == width - 1 and _names_the_rows([row[0] for row in data]):
         names = ["", *names]
-    return _with_notes(above, header + 1, _fitted(names, max(full_width, len(names))), numeric)
+    notes_end = next((index for index in range(header + 1, first) if familiar[index]), first)
+    return _with_notes(above[:notes_end], header + 1, _fitted(names, max(full_width, len(names))), numeric)
 
 
-def _header_row(above: list[list[str]], numeric: list[int], width: int, comments: list[bool]) -> int | None:
-    """The row that names most columns, and of equals the nearest to the data."""
-    scores: dict[int, tuple[bool, bool, int, int]] = {}
+def _header_row(
+    above: list[list[str]], numeric: list[int], width: int, comments: list[bool], familiar: list[bool]
+) -> int | None:
+    """The row that names most columns, and of equals the nearest to the data.
+
+    A `familiar` row shares a value with the data, so it is more likely to be a faulty row of it.
+    """
+    scores: dict[int, tuple[int, ...]] = {}
     for index, row in enumerate(above):
         words = [cell for cell in _at(row, numeric) if cell and not looks_numeric(cell)]
         if (
@@ -85,7 +95,7 @@ def _header_row(above: list[list[str]], numeric: list[int], width: int, comments
         is_note = _is_type_row(row) or all(map(UNIT.fullmatch, words))
         if not (is_note and scores):
             named = len({cell for cell in row[:width] if cell})
-            scores[index] = (not comments[index], len(row) <= width, named, index)
+            scores[index] = (not comments[index], not familiar[index], len(row) <= width, named, index)
     return max(scores, key=scores.__getitem__, default=None)
 
 
@@ -98,8 +108,8 @@ def _with_notes(above: list[list[str]], body: int, names: list[str], numeric: li
     ]
     if body < len(above) and _is_type_row(above[body]):
         body += 1
-        if body < len(above) and all(map(ORANGE_FLAG.fullmatch, " ".join(above[body]).split())):
-            flags = [cell[:1] if "=" not in cell else "" for cell in above[body]]
+        if body < len(above) and not any(map(looks_numeric, above[body])):
+            flags = [cell[0] if ORANGE_FLAG.match(cell) else "" for cell in above[body]]
             body += 1
     elif body < len(above):
         cells = _at(above[body], numeric)
@@ -110,16 +120,12 @@ def _with_notes(above: list[list[str]], body: int, names: list[str], numeric: li
 
 
 def _is_type_row(row: list[str]) -> bool:
-    """Orange's second row. It may also list a column's classes, with spaces between them."""
-    types = [cell for cell in row if ORANGE_TYPE.fullmatch(cell)]
-    listed = all(cell in types or not cell or " " in cell for cell in row)
-    return listed and sum(cell[0] in "cn" for cell in types) >= 2
+    """Orange's second row, which marks each column of numbers as continuous."""
+    return sum(cell in ORANGE_NUMBERS for cell in row) >= 2
 
 
 def _is_damaged_row(row: list[str], numeric: list[int]) -> bool:
-    cells = _at(row, numeric)
-    numbers = sum(map(looks_numeric, cells))
-    words = sum(not is_blank(cell) for cell in cells) - numbers
+    numbers, words = sum(map(looks_numeric, _at(row, numeric))), _words(row, numeric)
     is_setting = len(row) <= 2 and not looks_numeric(row[0])
     return not COMMENT.match(row[0]) and ((numbers > 0 and not is_setting) or (not words and len(row) > 2))
 
@@ -156,6 +162,11 @@ def _uncommented(row: list[str]) -> list[str]:
 def _unguarded(name: str) -> str:
     """Without the apostrophe that tells a spreadsheet to keep a cell as text."""
     return name[1:].removesuffix("'") if name.startswith("'") else name
+
+
+def _words(row: list[str], numeric: list[int]) -> int:
+    """How many cells hold text where a number belongs."""
+    return sum(not (is_blank(cell) or looks_numeric(cell)) for cell in _at(row, numeric))
 
 
 def _at(row: list[str], columns: list[int]) -> list[str]:

@@ -4,6 +4,7 @@ from svmstudio.errors import Refusal
 
 MAX_BYTES = 100_000_000
 MAX_COLUMNS = 10_000
+MAX_LINE = 400_000
 MAX_CELLS = 50_000_000
 
 

@@ -33,7 +33,7 @@ def is_identifier(table: Table, index: int) -> bool:
     if not whole or len(numbers) < 2 or COORDINATE.fullmatch(name) or index == table.label:
         return False
     in_first_column = not any(other.blank.size > other.blank.sum() for other in table.columns[:index])
-    if in_first_column and not name and sum(bool(other.name) for other in table.columns) > 2:
+    if not name and sum(bool(other.name) for other in table.columns) >= 2 + (len(table) < SHORT):
         return _all_differ(numbers)
     if len(table) < SHORT:
         return in_first_column and len(table.columns) > 3 and bool((np.diff(numbers) == 1).all())
@@ -53,26 +53,37 @@ def label_columns(table: Table, free: list[int], spare_numbers: bool) -> list[in
     """
     if table.label in free:
         return [table.label]
-    counts = {index: _class_count(table, index) for index in reversed(free)}
-    counts = {index: n for index, n in counts.items() if n and not is_identifier(table, index)}
+    counts = {
+        i: count for i in reversed(free) if i not in table.ignored and (count := _class_count(table, i))
+    }
+    few = [i for i, count in counts.items() if count <= max(2, min(FEW_CLASSES, len(table) // 2))]
     names = [fold(column.name) for column in table.columns]
-    named = [i for i in counts if LABEL.fullmatch(names[i])] or [
-        i for i in counts if names[i] == "y" and "x" not in names and counts[i] <= 2
-    ]
+    named = [i for i in counts if LABEL.fullmatch(names[i])]
+    named = named or [i for i in counts if names[i] == "y" and "x" not in names and counts[i] <= 2]
     if named:
         return named
-    repeats = [i for i, count in counts.items() if count <= max(2, min(FEW_CLASSES, len(table) // 2))]
-    words = [i for i in counts if not table.columns[i].is_numeric and (i in repeats or not spare_numbers)]
-    if not spare_numbers:
-        # A last column of two values is a label even so, and then it is a coordinate that is lacking.
-        last = [i for i in repeats if i == free[-1] >= 2 and counts[i] == 2 < len(table)]
-        return [i for i in words if i in repeats and counts[i] > 1] or words or last
-    numbers = [i for i in repeats if table.columns[i].is_numeric and (counts[i] <= 2 or _is_whole(table, i))]
     coordinates = coordinate_columns(table)
-    is_plain = len(coordinates) == 3 and not any(counts[i] > 1 for i in words)
-    if is_plain and coordinates[-1] in numbers and counts[coordinates[-1]] <= 2:
+    # Words, and numbers under a name such as cluster_id.
+    words = [
+        i for i in few if i not in coordinates and (counts[i] < len(table) or not table.columns[i].is_numeric)
+    ]
+    varied_words = [i for i in words if counts[i] > 1]
+    if not spare_numbers:
+        many_words = [
+            i for i in counts if not table.columns[i].is_numeric and counts[i] < max(len(table), SHORT)
+        ]
+        # A last column of two values is a label even so, and then it is a coordinate that is lacking.
+        last = [i for i in few if i == free[-1] >= 2 and counts[i] == 2 < len(table)]
+        return varied_words or many_words or words or last
+    numbers = [i for i in few if i in coordinates and (counts[i] <= 2 or _is_whole(table, i))]
+    if (
+        len(coordinates) == 3
+        and not varied_words
+        and coordinates[-1] in numbers
+        and counts[coordinates[-1]] <= 2
+    ):
         return coordinates[-1:]
-    likely = [i for i in words + numbers if counts[i] > 1] or words + numbers
+    likely = varied_words + [i for i in numbers if counts[i] > 1] or words + numbers
     return sorted(likely, key=lambda index: (index != free[-1], counts[index] > 2))
 
 

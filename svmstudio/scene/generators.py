@@ -34,7 +34,7 @@ class Shape:
     def spread(self, noise: float) -> float:
         return self.least_spread + self.spread_per_noise * noise
 
-    def draw(self, class_index: int, count: int, noise: float, random: np.random.Generator) -> Floats:
+    def draw(self, class_index: int, count: int, noise: float, random: "np.random.Generator") -> Floats:
         """`count` independent points of one class. A larger count keeps the earlier points."""
         sign = 2 * class_index - 1
         for_place, for_blur = random.spawn(2)

@@ -80,3 +80,7 @@ def test_a_large_file_offers_a_seeded_stratified_sample(load):
     assert np.array_equal(one.points, again.points)
     assert not np.array_equal(one.points, other.points)
     assert np.array_equal(one.classes, one.points[:, 0] * 8 % 10 == 0)
+
+
+def test_a_label_may_be_named_like_an_id(load):
+    assert load("cluster_id,a,b\n4,1.5,2\n7,2.5,3\n4,0.5,9\n").scene.class_names == ("4", "7")

@@ -31,6 +31,7 @@ FORMS = {
     "old Mac line ends": CLEAN.replace("\n", "\r"),
     "doubled line ends": CLEAN.replace("\n", "\r\r\n"),
     "titles": "Field survey, spring, by the lake\nAnimals,5\n\n" + CLEAN,
+    "numbers above the header": "Years,2020,2021\n" + CLEAN,
     "sep line": "sep=;\n" + CLEAN.replace(",", ";"),
     "comments": "# one, two, three\n" + CLEAN.replace("2.5,", "# 9,9,fox\n2.5,"),
     "header as a comment": "# made by savetxt\n# " + CLEAN.replace(",", " "),
@@ -44,6 +45,8 @@ FORMS = {
     "R's write.table": each_line(lambda i, line: f'"{3 * i}" ' * bool(i) + line.replace(",", " ")),
     "named rows": each_line(lambda i, line: f"{['name', *'abcde'][i]},{line}"),
     "an ID": each_line(lambda i, line: f"{line},{7919 * i % 1000 or 'AnimalID'}"),
+    "a time": each_line(lambda i, line: f"{f'1.2.2020 10.3{i}' if i else 'seen'},{line}"),
+    "row numbers last": each_line(lambda i, line: f"{line},{i * i or ''}"),
     "label case": CLEAN.replace("-7,fox", "-7, FOX "),
     "Orange": CLEAN.replace("animal\n", "animal\nc,continuous,fox wolf\n,,class\n").replace(",", "\t"),
     "Orange in one row": "C#größe,C#mass,cD#animal\n" + BODY,
@@ -84,7 +87,7 @@ def test_units_reach_the_axes(load):
 @pytest.mark.parametrize("hole", ["", "NA", "nan", "?", "#N/A", "-"])
 @pytest.mark.parametrize("header", ["", "a,b,c\n"])
 def test_a_missing_value_drops_its_row_and_is_told(load, hole, header):
-    imported = load(header + BODY.replace("1.5,", f"{hole},"))
+    imported = load(header + BODY.replace("1.5,", f"{hole},").replace("\n", "\n# note\n", 1))
     assert imported.scene.points.tolist() == POINTS[1:]
     assert imported.remarks == (f"Dropped 1 row with a missing value (line {1 + bool(header)}).",)
 
@@ -102,11 +105,13 @@ def test_a_missing_value_drops_its_row_and_is_told(load, hole, header):
         (CLEAN.replace("0.5,4,wolf", "0.5;4;wolf"), "Line 3"),
         (CLEAN.replace(",", ";").replace("0.125", "0,125"), "line 5 .* '0,125'"),
         ("a;b;c\n1,5;2;u\n2,5;3;v\n3.5;1;u\n", "line 4 .* '3.5'"),
+        ("a;b;c\n1,5;2;u\n2,5;3;v\n3.142;1;u\n", "line 4 .* '3.142', but .* decimal mark"),
+        (CLEAN.replace("1.5,-2.25", "small,light"), "line 2 .* 'small'"),
         ("a,b,c\n", "no rows"),
         (" \n", "empty"),
         (bytes(range(256)), "not text"),
     ],
-    ids=range(13),
+    ids=range(15),
 )
 def test_a_fault_is_named_by_its_line(load, content, cause):
     with pytest.raises(Refusal, match=cause):

@@ -98,6 +98,7 @@ def test_latex_keeps_text_as_text():
         {"kernel": "exp(gamma=0.3)"},
         {"kernel": "laplacian", "C": 5},
         {"kernel": "linear", "C": 1e-3},
+        {"kernel": "linear", "C": 1e5},
         {"kernel": "rbf", "loss": "squared-hinge", "C": 10, "standardize": True},
         {"kernel": "poly(degree=2)", "offset": False},
         {"kernel": "rbf", "offset": False, "C": np.inf},

@@ -11,6 +11,10 @@ from svmstudio.scene import Scene
 from svmstudio.solver import Model, Solution
 
 IN_SCIKIT_LEARN = ("linear", "poly", "rbf")
+# Past this Σ αᵢK(xᵢ, xᵢ), LIBSVM's rounding moves f by about 0.001 or more.
+SINGLE_PRECISION_REACH = 1e5
+# The script's cvxopt holds the whole Gram matrix.
+DENSE_POINTS = 2000
 KERNEL_CODE = {
     "linear": "A @ B.T",
     "poly": "({gamma} * A @ B.T + {coef0}) ** {degree}",
@@ -43,7 +47,7 @@ def decision(Z):
 
 """
 CVXOPT = """\
-# scikit-learn has no kernel SVM {lacking}, so cvxopt solves the dual:
+# {reason}, so cvxopt solves the dual:
 # minimise 1/2 a'Qa - sum(a) subject to Ga <= h{equality}.
 m = len(y)
 {box}
@@ -78,7 +82,8 @@ plt.show()
 
 def python_script(scene: Scene, solution: Solution) -> bytes:
     model = scene.model
-    by_cvxopt = model.quadratic or not model.offset
+    reason = _why_not_scikit_learn(solution)
+    by_cvxopt = bool(reason)
     own_kernel = by_cvxopt or model.kernel.name not in IN_SCIKIT_LEARN
     kernel = KERNEL.format(kernel=model.kernel, code=_kernel_code(model.kernel)) if own_kernel else ""
     imports = ["import matplotlib.pyplot as plt", "import numpy as np"]
@@ -91,10 +96,22 @@ def python_script(scene: Scene, solution: Solution) -> bytes:
         "\n".join(imports) + "\n",
         _data(scene),
         kernel,
-        _cvxopt(model, seen) if by_cvxopt else _svc(solution, own_kernel, seen),
+        _cvxopt(model, reason, seen) if by_cvxopt else _svc(solution, own_kernel, seen),
         _plot(scene),
     ]
     return "\n".join(filter(None, parts)).encode()
+
+
+def _why_not_scikit_learn(solution: Solution) -> str:
+    model = solution.model
+    if model.quadratic:
+        return "scikit-learn has no kernel SVM with the quadratic hinge"
+    if not model.offset:
+        return "scikit-learn has no kernel SVM without an offset"
+    magnitude = solution.alpha @ model.kernel.diagonal(model.scaled(solution.points))
+    if magnitude > SINGLE_PRECISION_REACH and len(solution.points) <= DENSE_POINTS:
+        return "scikit-learn keeps kernel values in single precision, too coarse for this problem"
+    return ""
 
 
 def _data(scene: Scene) -> str:
@@ -132,7 +149,7 @@ def _svc(solution: Solution, own_kernel: bool, seen: dict[str, str]) -> str:
     return SVC.format(note=note, arguments=arguments, C=exact_text(cost), **seen)
 
 
-def _cvxopt(model: Model, seen: dict[str, str]) -> str:
+def _cvxopt(model: Model, reason: str, seen: dict[str, str]) -> str:
     box = [] if model.hard_margin else [f"C = {exact_text(model.C)}"]
     box.append(
         "Q = np.outer(y, y) * kernel({X}, {X})".format(**seen) + " + np.eye(m) / (2 * C)" * model.quadratic
@@ -142,7 +159,7 @@ def _cvxopt(model: Model, seen: dict[str, str]) -> str:
     else:
         box.append("G, h = np.vstack([-np.eye(m), np.eye(m)]), np.repeat([0.0, C], m)")
     return CVXOPT.format(
-        lacking="with the quadratic hinge" if model.quadratic else "without an offset",
+        reason=reason,
         equality=" and y'a = 0" * model.offset,
         box="\n".join(box),
         parts=", y[None].copy(), 0.0" * model.offset,

@@ -2,7 +2,7 @@
 
 import csv
 import re
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import islice
 
@@ -10,7 +10,6 @@ from svmstudio.errors import Refusal
 from svmstudio.files.cells import Row
 from svmstudio.files.formats.text import lines_of
 from svmstudio.files.grid import read_grid
-from svmstudio.files.limits import MAX_COLUMNS
 from svmstudio.files.spelling import looks_numeric
 from svmstudio.files.table import Table
 
@@ -18,14 +17,13 @@ from svmstudio.files.table import Table
 SEPARATORS = "\t;|,"
 SAMPLE_LINES = 150
 SAMPLE_CHARACTERS = 200_000
-MAX_LINE = 40 * MAX_COLUMNS
 WIDE_GAP = re.compile(r"\s{2,}|\t")
 TWO_NUMBERS = re.compile(r"[-+\d.]+[\s;|]+[-+\d.]+")
 HASH_THEN_SPACE = re.compile(r"^([#%]+|//)\s+")
 
 
 def read(text: str) -> Table:
-    sample = list(islice(filter(str.strip, _lines(text[:SAMPLE_CHARACTERS])), SAMPLE_LINES))
+    sample = list(islice(filter(str.strip, lines_of(text[:SAMPLE_CHARACTERS])), SAMPLE_LINES))
     scores = {
         separator: _regularity(_cells(line, separator) for line in sample)[0] for separator in SEPARATORS
     }
@@ -34,11 +32,11 @@ def read(text: str) -> Table:
     if all(_has_spaced_decimal_commas(line) for line in sample[-3:]):
         scores[","] = 0
     # Words in titles and labels flatter the split at spaces, so a real separator need not quite match it.
-    enough = max(1, 0.75 * max(spaced, *scores.values()))
-    separator = next((separator for separator, score in scores.items() if score >= enough), None)
+    enough = 0.75 * max(spaced, *scores.values())
+    separator = next((separator for separator, score in scores.items() if score >= enough > 0), None)
     if separator is None:
         return read_grid(_aligned_rows(text, width), holes_show=False)
-    return read_grid(separated_rows(_lines(text), separator), "," if separator == ";" else ".")
+    return read_grid(separated_rows(lines_of(text), separator), "," if separator == ";" else ".")
 
 
 def separated_rows(
@@ -51,7 +49,8 @@ def separated_rows(
             following = first_line + reader.line_num
             if following - line > 1 and any(_swallows_rows(cell, separator, len(cells)) for cell in cells):
                 raise csv.Error("a quotation mark is never closed")
-            yield line, cells
+            if cells:
+                yield line, cells
             line = following
     except csv.Error as error:
         raise Refusal(f"Line {line} cannot be read: {error}. Check its quotation marks.") from None
@@ -65,13 +64,6 @@ def _swallows_rows(cell: str, separator: str, width: int) -> bool:
     )
 
 
-def _lines(text: str) -> Iterator[str]:
-    for number, line in enumerate(lines_of(text), 1):
-        if len(line) > MAX_LINE:
-            raise Refusal(f"Line {number} is longer than the limit of {MAX_LINE:,} characters.")
-        yield line
-
-
 def _cells(line: str, separator: str) -> list[str]:
     try:
         return next(csv.reader([line.strip("\n")], delimiter=separator, skipinitialspace=True), [])
@@ -79,15 +71,15 @@ def _cells(line: str, separator: str) -> list[str]:
         return []
 
 
-def _regularity(rows: Iterable[list[str]]) -> tuple[int, int]:
-    """How many of `rows` have two numbers and one common width, and that width."""
-    widths = Counter(len(cells) for cells in rows if _splits_well(cells[:50]))
+def _regularity(rows: Iterable[list[str]]) -> tuple[float, int]:
+    """How many of `rows` split well into one common width, and that width."""
+    widths: defaultdict[int, float] = defaultdict(float)
+    for cells in rows:
+        words = [cell.strip() for cell in cells[:50] if not looks_numeric(cell) or cell.endswith(",")]
+        if len(cells[:50]) - len(words) >= 2:
+            # Two numbers in one cell point to another separator, though they may be a date and a time.
+            widths[len(cells)] += 0.25 if any(map(TWO_NUMBERS.fullmatch, words)) else 1
     return max(((count, width) for width, count in widths.items()), default=(0, 0))
-
-
-def _splits_well(cells: list[str]) -> bool:
-    words = [cell for cell in cells if not looks_numeric(cell) or cell.endswith(",")]
-    return len(cells) - len(words) >= 2 and not any(TWO_NUMBERS.fullmatch(word.strip()) for word in words)
 
 
 def _has_spaced_decimal_commas(line: str) -> bool:
@@ -104,10 +96,11 @@ def _at_wide_gaps(line: str) -> list[str]:
 
 
 def _aligned_rows(text: str, width: int) -> Iterator[Row]:
-    for number, line in enumerate(_lines(text), 1):
+    for number, line in enumerate(lines_of(text), 1):
         if line[0] in "#%/":
             line = HASH_THEN_SPACE.sub(r"\1", line)
         cells = _at_spaces(line)
         if len(cells) > width and len(wide := _at_wide_gaps(line)) == width:
             cells = wide
-        yield number, cells
+        if cells:
+            yield number, cells

@@ -28,7 +28,7 @@ def read(data: bytes) -> Table:
             sheets = [sheet for sheet in workbook.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
             for sheet in sorted(sheets, key=lambda sheet: sheet.visible != SheetVisibleEnum.Visible):
                 try:
-                    table = read_grid(_rows(workbook.get_sheet_by_name(sheet.name)))
+                    table = read_grid(_rows(workbook.get_sheet_by_name(sheet.name, load_merged_cells=False)))
                     tables.append(replace(table, place="row", sheet=sheet.name))
                 except Refusal as refusal:
                     refusals.append(refusal)

@@ -115,13 +115,15 @@ def test_the_dialog_picks_columns_and_classes_with_a_live_preview(window, user, 
     assert not dialog.open_button.isEnabled()
     QTest.keyClicks(form.y_box, "pay")
     wait_until(lambda: dialog.imported)
+    assert form.standardize_box.isVisible()
+    assert dialog.imported.scene.model.scaling
     QTest.keyClick(form.standardize_box, Qt.Key.Key_Space)
     wait_until(lambda: dialog.imported)
     QTest.mouseClick(dialog.open_button, LEFT)
 
     scene = window.document.scene
     assert (len(scene), scene.axis_names, scene.class_names) == (13, ("b", "pay"), ("not u", "u"))
-    assert scene.model.scaling
+    assert scene.model.scaling is None
     assert scene.points[2, 1] == 4001
 
 
