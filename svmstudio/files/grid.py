@@ -85,6 +85,7 @@ def _is_misshapen(cells: list[str], heading: Heading, holes_show: bool) -> bool:
     numbers = [cells[index] for index in heading.numeric if index < len(cells)]
     in_place = all(looks_numeric(cell) or is_blank(cell) for cell in numbers)
     is_footnote = not any(map(looks_numeric, cells)) and not DIGIT_FIRST.match(cells[0])
+    is_footnote |= bool(SUMMARY.fullmatch(cells[0].strip()))
     return not (is_footnote or (holes_show and in_place and numbers))
 
 

@@ -72,7 +72,9 @@ def _read_table(data: bytes) -> Table:
     if data.startswith(b"\x93NUMPY"):
         return matrices.read_numpy(data)
     if data.startswith(b"MATLAB") and data[126:128] in (b"IM", b"MI"):
-        return matrices.read_matlab(data)
+        from svmstudio.files.formats import matlab
+
+        return matlab.read(data)
     text = decode(data)
     for known in (arff, libsvm):
         if known.recognises(text):

@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 from svmstudio.arrays import Indices
 from svmstudio.errors import Refusal
 from svmstudio.kernels import Kernel, parse_kernel
-from svmstudio.scene.scene import NEGATIVE, POSITIVE, Scene
+from svmstudio.scene.scene import NEGATIVE, POSITIVE, Scene, TestSet
 from svmstudio.solver import Loss, Scaling, as_points
 
 # Past this ratio of the two standard deviations, a kernel all but ignores the narrower coordinate.
@@ -47,8 +47,29 @@ def flip_points(scene: Scene, indices: ArrayLike) -> Scene:
 
 
 def clear_points(scene: Scene) -> Scene:
-    """No points, and none of the text that described them. The model, view and names stay."""
-    return replace(scene, points=scene.points[:0], classes=scene.classes[:0], title="", notes="", recipe=None)
+    """No points, and none of the text or test data that went with them. The model, view and names stay."""
+    emptied = delete_points(scene, np.arange(len(scene)))
+    return replace(emptied, title="", notes="", recipe=None, test=None)
+
+
+def with_test(scene: Scene, test: TestSet | None) -> Scene:
+    """Replace the test data. Points that were held out come back, after the others."""
+    if scene.test and scene.test.held_out:
+        scene = add_points(scene, scene.test.points, scene.test.classes)
+    return replace(scene, test=test)
+
+
+def hold_out(scene: Scene, share: float, seed: int = 0) -> Scene:
+    """Move a random `share` of each class into the test data. Every class keeps a point to train on."""
+    scene, random = with_test(scene, None), np.random.default_rng(seed)
+    groups = [np.flatnonzero(scene.classes == index) for index in np.unique(scene.classes)]
+    drawn = [random.permutation(rows)[: min(round(share * len(rows)), len(rows) - 1)] for rows in groups]
+    if not sum(map(len, drawn)):
+        raise Refusal(f"There are too few points to hold out {share:.0%} of a class. Add points.")
+    rows = np.sort(np.concatenate(drawn))
+    test = TestSet(scene.points[rows], scene.classes[rows], f"{share:.0%} held out", held_out=True)
+    # A scaling that was measured on the test points would leak them into the training.
+    return standardized(replace(delete_points(scene, rows), test=test), scene.model.scaling is not None)
 
 
 def with_model(scene: Scene, **changes: Any) -> Scene:

@@ -50,6 +50,32 @@ class Recipe:
 
 
 @dataclass(frozen=True, eq=False)
+class TestSet:
+    """Labelled points that the machine is measured on, and never trained on."""
+
+    points: Floats
+    classes: NDArray[np.int8]
+    source: str
+    """Where they are from, such as a file's name."""
+    held_out: bool = False
+    """Whether they were taken out of the scene, and so go back into it when the set is removed."""
+
+    def __post_init__(self) -> None:
+        checked = Scene(self.points, self.classes)
+        if not len(checked):
+            raise Refusal("The test data has no points.")
+        for name in ("points", "classes"):
+            object.__setattr__(self, name, getattr(checked, name))
+
+    def __len__(self) -> int:
+        return len(self.points)
+
+    @cached_property
+    def labels(self) -> Floats:
+        return frozen(2.0 * self.classes - 1)
+
+
+@dataclass(frozen=True, eq=False)
 class Scene:
     """Labelled points with their model. Edit it with `dataclasses.replace`, which shares the arrays."""
 
@@ -63,6 +89,7 @@ class Scene:
     title: str = ""
     notes: str = ""
     recipe: Recipe | None = None
+    test: TestSet | None = None
 
     def __post_init__(self) -> None:
         # Read-only arrays come from another scene: they are checked, and sharing them keeps undo small.

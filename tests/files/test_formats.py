@@ -77,6 +77,13 @@ def zipped(name, content):
     return file.getvalue()
 
 
+def mat_with_an_unknown_data_type():
+    """SciPy's reader can crash on this one."""
+    content = bytearray(written(scipy.io.savemat, {"X": X, "y": Y}))
+    content[177] = 0xF0
+    return bytes(content)
+
+
 FAULTS = {
     "Line 2 has '2:x'": lambda: "1 1:1 2:2\n-1 1:1 2:x\n",
     "Line 2 has the index '4000000000'": lambda: "1 1:1\n-1 4000000000:1\n",
@@ -92,7 +99,7 @@ FAULTS = {
     "100 MB when unpacked": lambda: zipped("X.npy", bytes(100_000_001)),
     "not a workbook. Unpack": lambda: zipped("a.csv", "1,2,3"),
     "is damaged": lambda: FORMS["xlsx"][:900],
-    "not a MATLAB file": lambda: FORMS["mat"][:150],
+    "not a MATLAB file": mat_with_an_unknown_data_type,
     "spans 1,000,000 rows by 702": lambda: workbook(data=cells() | {"ZZ1000000": 1}),
     "row 6 .* '#DIV/0!'": lambda: workbook(data=cells("CDE", 4) | {"C6": "#DIV/0!"}),
     "holds no scene": lambda: written(Image.new("RGB", (4, 4)).save, "png"),

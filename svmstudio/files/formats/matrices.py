@@ -1,9 +1,6 @@
-"""NumPy and MATLAB files that hold X and y. Nothing is ever unpickled."""
+"""NumPy files that hold X and y. Nothing is ever unpickled."""
 
 import io
-import math
-import struct
-import zlib
 from collections.abc import Iterable
 from typing import Any
 
@@ -12,17 +9,18 @@ from numpy.typing import NDArray
 
 from svmstudio.errors import Refusal
 from svmstudio.files.cells import read_rows
-from svmstudio.files.limits import MAX_BYTES, check_bytes, check_shape
+from svmstudio.files.limits import check_shape
 from svmstudio.files.table import Column, Table, listed
-
-MAT_HEADER = 128
-MAT_COMPRESSED = 15
 
 
 def read_numpy(data: bytes) -> Table:
     try:
         loaded = np.load(io.BytesIO(data), allow_pickle=False)
-        arrays = [loaded] if isinstance(loaded, np.ndarray) else [loaded[key] for key in _keys(loaded.files)]
+        arrays = (
+            [loaded]
+            if isinstance(loaded, np.ndarray)
+            else [loaded[key] for key in names_of_x_and_y(loaded.files)]
+        )
     except Refusal:
         raise
     except Exception as error:  # A damaged header can raise nearly anything.
@@ -34,38 +32,7 @@ def read_numpy(data: bytes) -> Table:
     return _table(*arrays)
 
 
-def read_matlab(data: bytes) -> Table:
-    from scipy.io import loadmat, whosmat
-
-    if data.startswith(b"MATLAB 7.3"):
-        raise Refusal("It is a MATLAB 7.3 file. Save it with: save('data.mat', 'X', 'y', '-v7').")
-    try:
-        _check_unpacked_size(data)
-        shapes = {name: shape for name, shape, _ in whosmat(io.BytesIO(data))}
-        keys = _keys(shapes)
-        for key in keys:
-            check_shape(math.prod(shapes[key]), 1)
-        loaded = loadmat(io.BytesIO(data), variable_names=keys)
-        arrays = [loaded[key].toarray() if hasattr(loaded[key], "toarray") else loaded[key] for key in keys]
-    except Refusal:
-        raise
-    except Exception as error:  # SciPy has no one error for a damaged file.
-        raise Refusal(f"It is not a MATLAB file that can be read ({error}).") from None
-    return _table(*arrays)
-
-
-def _check_unpacked_size(data: bytes) -> None:
-    tag = struct.Struct("<II" if data[MAT_HEADER - 2 : MAT_HEADER] == b"IM" else ">II")
-    position, total = MAT_HEADER, 0
-    while position + tag.size <= len(data):
-        kind, size = tag.unpack_from(data, position)
-        position += tag.size + size
-        if kind == MAT_COMPRESSED:
-            total += len(zlib.decompressobj().decompress(data[position - size : position], MAX_BYTES + 1))
-            check_bytes(total, " when unpacked")
-
-
-def _keys(available: Iterable[str]) -> list[str]:
+def names_of_x_and_y(available: Iterable[str]) -> list[str]:
     """The names of X and y, in either letter case; or of the only array."""
     names = list(available)
     found = [next((name for name in spellings if name in names), "") for spellings in ("Xx", "yY")]
@@ -96,7 +63,5 @@ def _table(X: NDArray[Any], y: NDArray[Any] | None = None) -> Table:
 def _labels(y: NDArray[Any]) -> Column:
     if y.dtype.kind in "iuf":
         return Column("y", y.astype(float))
-    if y.dtype.kind == "O":  # MATLAB's cell array: each cell is an array of its own.
-        y = np.array(["".join(map(str, np.ravel(cell))) for cell in y])
     texts = np.char.decode(y, errors="replace") if y.dtype.kind == "S" else y
     return read_rows(((0, [str(text)]) for text in texts), ["y"]).columns[0]
