@@ -7,13 +7,11 @@ from functools import cached_property
 import numpy as np
 
 from svmstudio.arrays import Floats, frozen
-from svmstudio.solver.iterate import Iterate
+from svmstudio.solver.iterate import WORST_FLOOR, Iterate
 from svmstudio.solver.rows import Rows
 
 TOLERANCE = 1e-8
 """The violation in yf that is accepted, unless the rounding floor is higher."""
-WORST_FLOOR = 1e-3
-"""Past this floor an answer would mean nothing."""
 KEPT_ROWS = 2_000_000
 
 

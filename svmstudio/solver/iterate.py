@@ -12,6 +12,8 @@ from svmstudio.solver.rows import Rows
 
 EPSILON = float(np.finfo(float).eps)
 FLOOR_FACTOR = 1e-14
+WORST_FLOOR = 1e-3
+"""Past this rounding floor an answer would mean nothing."""
 
 
 @dataclass(eq=False)
@@ -98,7 +100,7 @@ class Iterate:
         return float(self.offsets[group] + low), float(self.offsets[group] + high)
 
     def floor(self) -> float:
-        """The rounding floor 1e-14·max(|K|α): exact where it is large, else from the likeliest rows."""
+        """The rounding floor 1e-14·max(|K|α), from the likeliest rows; exact as to passing `WORST_FLOOR`."""
         dual, size = self.dual, np.abs(self.beta)
         shares = size * dual.row_bounds
         ceiling = FLOOR_FACTOR * float(shares.sum())
@@ -106,11 +108,16 @@ class Iterate:
             return ceiling
         support = np.flatnonzero(size)
         centres, size = dual.points[support], size[support]
-        if ceiling > 1e-4:
-            chunks = np.array_split(dual.points, 1 + len(dual) * len(support) // 100_000)
-        else:
-            chunks = [dual.points[[dual.diagonal.argmax(), shares.argmax(), *self.basis[:4]]]]
-        return FLOOR_FACTOR * max(float((abs(dual.kernel.matrix(c, centres)) @ size).max()) for c in chunks)
+
+        def floor_of(rows: Indices) -> float:
+            return FLOOR_FACTOR * float((np.abs(dual.kernel.matrix(dual.points[rows], centres)) @ size).max())
+
+        floor = floor_of(np.append(self.basis[:4], [dual.diagonal.argmax(), shares.argmax()]))
+        if floor <= WORST_FLOOR < ceiling:
+            suspects = np.flatnonzero(ceiling * dual.row_bounds >= WORST_FLOOR * dual.row_bounds.max())
+            chunks = np.array_split(suspects, min(len(suspects), 1 + len(suspects) * len(support) // 100_000))
+            floor = max(floor, *map(floor_of, chunks))
+        return floor
 
 
 def pull(beta: Floats, residual: Floats, lower: Floats, upper: Floats) -> Floats:

@@ -6,8 +6,7 @@ from itertools import count
 import numpy as np
 
 from svmstudio.solver.blocks import solve_square
-from svmstudio.solver.certificate import WORST_FLOOR
-from svmstudio.solver.iterate import EPSILON, Iterate
+from svmstudio.solver.iterate import EPSILON, WORST_FLOOR, Iterate
 from svmstudio.solver.progress import Progress
 from svmstudio.solver.rows import Rows
 

@@ -9,12 +9,12 @@ import numpy as np
 from svmstudio.arrays import Indices
 from svmstudio.kernels.tiles import tiles
 from svmstudio.solver.blocks import block_of
-from svmstudio.solver.certificate import WORST_FLOOR, Optimum, Swamped
+from svmstudio.solver.certificate import Optimum, Swamped
 from svmstudio.solver.dual import Dual
 from svmstudio.solver.finish import Finish
 from svmstudio.solver.guess import guess
 from svmstudio.solver.interior_point import solve_working_set
-from svmstudio.solver.iterate import Iterate
+from svmstudio.solver.iterate import WORST_FLOOR, Iterate
 from svmstudio.solver.progress import Progress
 from svmstudio.solver.rows import Rows
 from svmstudio.solver.threads import one_blas_thread

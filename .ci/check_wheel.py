@@ -1,0 +1,21 @@
+"""Checks that the wheel installed in the given folder has every resource, and draws a figure from one."""
+
+import subprocess
+import sys
+from pathlib import Path
+
+from svmstudio.resource_files import RESOURCES
+
+
+def files_in(folder: Path) -> set[Path]:
+    return {path.relative_to(folder) for path in folder.rglob("*") if path.is_file()}
+
+
+site = Path(sys.argv[1]).resolve()
+assert RESOURCES.resolve().is_relative_to(site), f"{RESOURCES} is not the wheel's"
+missing = files_in(Path(__file__).parents[1] / "resources") - files_in(RESOURCES)
+assert not missing, f"The wheel lacks {missing}"
+example = min((RESOURCES / "examples").iterdir())
+subprocess.run([site / "bin" / "svmstudio", "render", example, "-o", "example.png"], check=True)
+assert Path("example.png").read_bytes().startswith(b"\x89PNG")
+print("The wheel works outside the checkout.")

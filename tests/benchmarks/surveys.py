@@ -1,0 +1,70 @@
+"""Measurements that have no peer. Each yields rows."""
+
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+from statistics import median
+
+import numpy as np
+
+import svmstudio
+from tests.benchmarks import window
+from tests.benchmarks.problems import generated_problems, timed
+from tests.benchmarks.solver import DRAG_STEP
+
+EXTREMES = {
+    "rbf, C=1e6": {"kernel": "rbf", "C": 1e6},
+    "linear, C=1e6": {"kernel": "linear", "C": 1e6},
+    "gamma=1e-3": {"kernel": "rbf(gamma=1e-3)", "C": 10},
+    "gamma=10": {"kernel": "rbf(gamma=10)", "C": 10},
+    "gamma=1000": {"kernel": "rbf(gamma=1000)", "C": 10},
+    "laplacian": {"kernel": "laplacian", "C": 10},
+    "rbf, quadratic": {"kernel": "rbf", "C": 10, "loss": "squared-hinge"},
+}
+
+
+def _moons(sizes):
+    return [p for p in generated_problems(sizes) if (p.data, p.kernel) == ("moons", "rbf")]
+
+
+def _row(name, size, what, **figures):
+    return {"name": name, "m": size, "kernel": "rbf", "what": what, "ratio": None} | figures
+
+
+def gestures(sizes):
+    for problem in _moons(sizes or (1000, 20_000)):
+        for gesture in window.GESTURES:
+            seconds = median(window.gesture_times(problem.scene(), gesture))
+            stall = window.longest_stalls(problem.scene(), [gesture])[gesture]
+            yield _row("gestures", len(problem.y), gesture, ms=1e3 * seconds, stall_ms=1e3 * stall)
+
+
+def extremes(sizes):
+    for problem in _moons(sizes or (200, 1000, 5000)):
+        for what, model in EXTREMES.items():
+            cold, solution = timed(svmstudio.fit, problem.X, problem.y, **model)
+            drags = []
+            for index in np.random.default_rng(0).choice(solution.support, 7):
+                moved = problem.X.copy()
+                moved[index, 0] += DRAG_STEP
+                drags.append(timed(svmstudio.fit, moved, problem.y, start=solution, **model)[0])
+            figures = {"kernel": model["kernel"], "cold_ms": 1e3 * cold, "drag_ms": 1e3 * median(drags)}
+            yield _row("extremes", len(problem.y), what, **figures)
+
+
+def startup(sizes):
+    yield _row("startup", 0, "window", ms=1e3 * median(window.launch_time() for _ in range(5)))
+    for problem in _moons(sizes or (200,)):
+        with tempfile.TemporaryDirectory() as folder:
+            path = Path(folder, "moons.csv")
+            np.savetxt(path, np.column_stack((problem.X, problem.y)), delimiter=",")
+            command = [sys.executable, "-m", "svmstudio", "fit", path]
+            runs = [timed(subprocess.run, command, capture_output=True, check=True)[0] for _ in range(5)]
+        yield _row("startup", len(problem.y), "fit command", ms=1e3 * median(runs))
+
+
+def memory(sizes):
+    for problem in _moons(sizes or (1000,)):
+        for thousands, megabytes in enumerate(window.memory_over_edits(problem.scene()), 1):
+            yield _row("memory", len(problem.y), f"{thousands},000 edits", megabytes=megabytes)

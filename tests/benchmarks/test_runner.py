@@ -1,0 +1,17 @@
+import json
+
+import numpy as np
+
+from svmstudio.scene import Recipe
+from svmstudio.scene.generators import generate
+from tests.benchmarks.__main__ import main
+
+
+def test_json_is_one_row_for_each_kernel_on_a_given_file(tmp_path, capsys):
+    np.savetxt(tmp_path / "moons.csv", np.column_stack(generate(Recipe("moons", 30))), delimiter=",")
+    main(["cold", "--json", "--data", str(tmp_path / "moons.csv")])
+    rows = json.loads(capsys.readouterr().out)
+    assert [(row["name"], row["m"], row["kernel"]) for row in rows] == [
+        ("cold", 30, kernel) for kernel in ("linear", "cubic", "rbf")
+    ]
+    assert all(np.isclose(row["ratio"], row["peer_ms"] / row["ms"]) for row in rows)
