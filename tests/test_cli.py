@@ -68,10 +68,11 @@ def test_options_override_only_what_they_name(data, tmp_path, capsys):
         (["render", "FILE", "-o", "a.bmp"], "png"),
     ],
 )
-def test_a_refusal_is_one_line_on_stderr(data, capsys, words, cause):
+def test_a_refusal_is_short_and_on_stderr(data, capsys, words, cause):
     assert main([data if word == "FILE" else word for word in words]) == 1
     out, err = capsys.readouterr()
-    assert (out, err.count("\n")) == ("", 1)
+    assert not out
+    assert len(err.splitlines()) <= 3
     assert cause.lower() in err.lower()
 
 

@@ -69,8 +69,9 @@ def find_heading(rows: list[list[str]]) -> Heading:
     names = above[header]
     if len(names) == width - 1 and _names_the_rows([row[0] for row in data]):
         names = ["", *names]
-    notes_end = next((index for index in range(header + 1, first) if familiar[index]), first)
-    return _with_notes(above[:notes_end], header + 1, _fitted(names, max(full_width, len(names))), numeric)
+    if header + 1 < first and familiar[header + 1] and not _is_type_row(above[header + 1]):
+        above = above[: header + 1]  # A faulty row of data is not a row of units.
+    return _with_notes(above, header + 1, _fitted(names, max(full_width, len(names))), numeric)
 
 
 def _header_row(

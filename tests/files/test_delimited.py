@@ -150,3 +150,7 @@ def test_a_footnote_or_a_row_cut_short_is_dropped_and_told(load):
     imported = load(CLEAN + "7.5,8.5\nSource: a survey, 12 March\n")
     assert imported.scene.points.tolist() == POINTS
     assert imported.remarks == ("Dropped 2 rows with a missing value (the first on line 7).",)
+
+
+def test_oranges_type_letters_may_also_be_class_names(load):
+    assert load("a\tb\tk\nc\tc\td\n\t\tc\n1.5\t2\tc\n3\t4\td\n").scene.classes.tolist() == [0, 1]
