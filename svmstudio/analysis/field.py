@@ -80,7 +80,7 @@ def sample_field(
         if abs(solution.b) <= faintest and (model.kernel.reach < math.inf or not len(support)):
             _blank_plateaus(values, faintest)
         field = Field(xs, ys, values)
-        if model.kernel.reach < 12 * max(seen_xs[1] - seen_xs[0], seen_ys[1] - seen_ys[0]):
+        if model.kernel.grain < 12 * max(seen_xs[1] - seen_xs[0], seen_ys[1] - seen_ys[0]):
             _keep_peaks(field, solution.points[support], solution.decision[support], solution.b)
     return field
 
@@ -89,7 +89,7 @@ def _cell_for(terms: Expansion, pixel: Floats) -> float:
     """The cell, in pixels, for the tightest bend to be expected. A chord c strays c²/8r from a circle."""
     extent = (np.ptp(terms.centres, axis=0) / pixel).max() or math.inf
     # A Gaussian's reach is 9σ, and its curves bend with radii down to about 0.6σ.
-    radius = min(terms.kernel.reach / pixel.max() / 15, extent / 6)
+    radius = min(terms.kernel.grain / pixel.max() / 15, extent / 6)
     return max(1.0, math.sqrt(8 * CHORD_ERROR * radius))
 
 

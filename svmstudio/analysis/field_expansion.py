@@ -27,7 +27,7 @@ class Expansion:
     @property
     def factors_by_axis(self) -> bool:
         """Whether the kernel has its own way to fill a grid, cheaper than node by node."""
-        return type(self.kernel).expand_on_grid is not Kernel.expand_on_grid
+        return self.kernel.factors_by_axis
 
     def in_single_precision(self) -> Self:
         """Three times as fast, for a caller that has checked that seven digits are enough."""

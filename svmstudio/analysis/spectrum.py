@@ -1,10 +1,14 @@
 """The spectrum of a model's Gram matrix on a set of points."""
 
+from dataclasses import dataclass
+
 from svmstudio.arrays import Floats
 from svmstudio.kernels.spectrum import CUTOFF, MOST_POINTS, Spectrum, decompose, subsample
-from svmstudio.solver import Model, one_blas_thread
+from svmstudio.solver import Model, NoPoints, Untestable, one_blas_thread
+from svmstudio.solver.definiteness import WHOLE, counterexample
+from svmstudio.solver.errors import Counterexample
 
-__all__ = ["CUTOFF", "MOST_POINTS", "Spectrum", "spectrum_of", "subsample"]
+__all__ = ["CUTOFF", "MOST_POINTS", "KernelReport", "Spectrum", "report_on", "spectrum_of", "subsample"]
 
 
 def spectrum_of(model: Model, points: Floats, most: int = MOST_POINTS) -> Spectrum:
@@ -12,3 +16,48 @@ def spectrum_of(model: Model, points: Floats, most: int = MOST_POINTS) -> Spectr
     seen = model.scaled(points)
     with one_blas_thread():
         return decompose(model.kernel.bound_to(seen), seen, most)
+
+
+@dataclass(frozen=True, eq=False)
+class KernelReport:
+    """Its fields are the keys of `svmstudio kernel --json`."""
+
+    kernel: str
+    n_points: int
+    n_sampled: int
+    """How many points `eigenvalues`, `rank` and `cutoff` are of."""
+    rank: int
+    cutoff: float
+    positive_semidefinite: bool | None
+    """On all the points. None where they are too many to tell."""
+    positive_by_construction: bool
+    negative_value: float | None
+    """cᵀKc for the unit vector c in `negative_weights`."""
+    eigenvalues: Floats
+    negative_weights: Floats | None
+
+
+def report_on(model: Model, points: Floats) -> KernelReport:
+    if not len(points):
+        raise NoPoints("There are no points to test the kernel on.")
+    spectrum = spectrum_of(model, points, WHOLE if len(points) <= WHOLE else MOST_POINTS)
+    kernel, found, decided = spectrum.kernel, None, True
+    if not spectrum.complete:
+        try:
+            found = counterexample(kernel, model.scaled(points))
+        except Untestable:
+            decided = False
+    elif not (kernel.positive or spectrum.positive_semidefinite):
+        found = Counterexample(spectrum.vectors[:, -1], float(spectrum.values[-1]), len(points))
+    return KernelReport(
+        kernel=str(kernel),
+        n_points=len(points),
+        n_sampled=len(spectrum.sample),
+        rank=spectrum.rank,
+        cutoff=spectrum.cutoff,
+        positive_semidefinite=found is None if decided else None,
+        positive_by_construction=kernel.positive,
+        negative_value=found.eigenvalue if found else None,
+        eigenvalues=spectrum.values,
+        negative_weights=found.weights if found else None,
+    )

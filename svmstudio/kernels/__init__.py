@@ -3,17 +3,21 @@
 from svmstudio.kernels.base import Kernel
 from svmstudio.kernels.expression import KERNELS, parse_kernel
 from svmstudio.kernels.parameters import KernelError, Parameter
-from svmstudio.kernels.standard import RBF, Exponential, Laplacian, Linear, Polynomial
+from svmstudio.kernels.polynomial import Polynomial
+from svmstudio.kernels.standard import RBF, Exponential, Laplacian, Linear, Sigmoid
+from svmstudio.kernels.tokens import ExpressionError
 
 __all__ = [
     "KERNELS",
     "RBF",
     "Exponential",
+    "ExpressionError",
     "Kernel",
     "KernelError",
     "Laplacian",
     "Linear",
     "Parameter",
     "Polynomial",
+    "Sigmoid",
     "parse_kernel",
 ]

@@ -9,6 +9,7 @@ import numpy as np
 
 from svmstudio.arrays import Floats
 from svmstudio.kernels.parameters import KernelError, Parameter, exact_text
+from svmstudio.kernels.separable import Separable
 from svmstudio.kernels.tiles import tiles
 
 # Kernel values are made this many at a time: they stay in cache, and no m×m matrix ever exists.
@@ -46,9 +47,9 @@ class Kernel(ABC):
         return True
 
     @property
-    def cancels(self) -> bool:
-        """Whether it holds a difference."""
-        return False
+    def separable(self) -> Separable | None:
+        """Its terms, where each factors by axis."""
+        return None
 
     @property
     def universal(self) -> bool:
@@ -101,6 +102,11 @@ class Kernel(ABC):
     def reach(self) -> float:
         """The distance past which K is below the rounding error of K(x, x)."""
         return math.inf
+
+    @property
+    def grain(self) -> float:
+        """The reach of its narrowest part, which decides how finely it must be drawn."""
+        return self.reach
 
     def expand(self, centres: Floats, weights: Floats, points: Floats) -> Floats:
         """Σⱼ weights[j] K(centres[j], x) at each of `points`."""

@@ -17,6 +17,9 @@ MOST_POINTS = 1000
 class Overflow(KernelError):
     """The kernel's values do not fit in floating point."""
 
+    def __str__(self) -> str:
+        return "This kernel's values are too large on these points. Standardize the data."
+
 
 @dataclass(frozen=True, eq=False)
 class Spectrum:
@@ -75,15 +78,14 @@ def finite_matrix(kernel: Kernel, left: Floats, right: Floats) -> Floats:
     with np.errstate(all="ignore"):
         values = kernel.matrix(left, right)
     if not np.abs(values).max(initial=0.0) < 1e140:
-        raise Overflow("This kernel's values are too large on these points. Standardize the data.")
+        raise Overflow
     return values
 
 
 def cutoff_for(kernel: Kernel, points: Floats, largest: float) -> float:
     """Where a difference cancels, its terms and not its `largest` eigenvalue set the size of the rounding."""
     with np.errstate(all="ignore"):
-        terms = 0.0 if kernel.positive and not kernel.cancels else kernel.magnitude(points).sum()
-    return CUTOFF * float(max(largest, terms / 100))
+        return CUTOFF * float(kernel.magnitude(points).max(initial=largest))
 
 
 def decompose(kernel: Kernel, points: Floats, most: int = MOST_POINTS) -> Spectrum:

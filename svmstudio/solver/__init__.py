@@ -2,11 +2,13 @@
 
 from svmstudio.solver.errors import (
     BeyondPrecision,
+    Indefinite,
     NoPoints,
     NoSolution,
     NotSeparable,
     OneClass,
     TooMuchMemory,
+    Untestable,
     ValuesTooLarge,
 )
 from svmstudio.solver.inputs import MAX_POINTS, as_labels, as_points, check_count, two_classes
@@ -22,6 +24,7 @@ __all__ = [
     "MAX_POINTS",
     "BeyondPrecision",
     "Cancelled",
+    "Indefinite",
     "Loss",
     "Model",
     "NoPoints",
@@ -33,6 +36,7 @@ __all__ = [
     "Scaling",
     "Solution",
     "TooMuchMemory",
+    "Untestable",
     "ValuesTooLarge",
     "as_labels",
     "as_points",

@@ -1,5 +1,8 @@
 """Why a problem has no answer. Each class calls for its own remedy in the window."""
 
+from dataclasses import dataclass
+
+from svmstudio.arrays import Floats
 from svmstudio.errors import Refusal
 
 
@@ -29,3 +32,28 @@ class ValuesTooLarge(NoSolution):
 
 class TooMuchMemory(NoSolution):
     """The solve would pass the memory limit."""
+
+
+@dataclass(frozen=True, eq=False)
+class Counterexample:
+    """A unit vector c with cᵀKc < 0: the eigenvector of the lowest eigenvalue on `tested` of the points."""
+
+    weights: Floats
+    """One for each point; 0 for those that were not tested."""
+    eigenvalue: float
+    tested: int
+
+    def __str__(self) -> str:
+        some = "" if self.tested == len(self.weights) else f" on {self.tested:,} of them"
+        value = f"{self.eigenvalue:.4g}".replace("-", "−")
+        return f"Not a kernel on these points: the Gram matrix{some} has the negative eigenvalue {value}"
+
+
+class Indefinite(NoSolution):
+    """The Gram matrix has a negative eigenvalue, so the dual is not convex. The remedy is `clip`."""
+
+    counterexample: Counterexample
+
+
+class Untestable(NoSolution):
+    """The Gram matrix is too large to prove positive semidefinite. The remedy is `clip`."""

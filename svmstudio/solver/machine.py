@@ -2,6 +2,7 @@
 
 import math
 import time
+from dataclasses import replace
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -9,9 +10,12 @@ from numpy.typing import ArrayLike
 from svmstudio.arrays import Floats
 from svmstudio.errors import Refusal
 from svmstudio.kernels import Kernel, parse_kernel
+from svmstudio.kernels.composite import Composite
+from svmstudio.kernels.spectrum import Overflow
 from svmstudio.solver.certificate import Swamped
+from svmstudio.solver.definiteness import counterexample
 from svmstudio.solver.dual import Dual
-from svmstudio.solver.errors import BeyondPrecision, NoSolution, NotSeparable, ValuesTooLarge
+from svmstudio.solver.errors import BeyondPrecision, Indefinite, NoSolution, NotSeparable, ValuesTooLarge
 from svmstudio.solver.inputs import as_labels, as_points, two_classes
 from svmstudio.solver.model import Loss, Model, Scaling
 from svmstudio.solver.progress import Progress, unwatched
@@ -19,6 +23,7 @@ from svmstudio.solver.rows import Rows
 from svmstudio.solver.separability import clashing_pair, in_open_half_space
 from svmstudio.solver.solution import Solution
 from svmstudio.solver.solve import solve
+from svmstudio.solver.threads import one_blas_thread
 from svmstudio.solver.warm_start import carry_over
 
 LARGEST_KERNEL_VALUE = 1e80
@@ -66,6 +71,8 @@ def train(
     began = time.perf_counter()
     signs, classes = two_classes(as_labels(labels, len(points)))
     with np.errstate(all="ignore"):
+        if isinstance(model.kernel, Composite) or not model.kernel.positive:
+            model = _admitted(model, points, start, progress)
         dual = _dual(points, signs, model)
         if not dual.diagonal.max() < LARGEST_KERNEL_VALUE:
             raise _too_large(model)
@@ -75,6 +82,26 @@ def train(
         except Swamped:
             raise _explain(dual, model, progress) from None
     return Solution(points, signs, classes, model, optimum, method, time.perf_counter() - began)
+
+
+def _admitted(model: Model, points: Floats, start: Solution | None, progress: Progress) -> Model:
+    """`model` with its kernel bound to `points`, provided that it is a kernel on them."""
+    seen = model.scaled(points)
+    try:
+        with one_blas_thread():
+            kernel = model.kernel.bound_to(seen)
+        passed = start and start.model.kernel == kernel and np.array_equal(start.optimum.dual.points, seen)
+        found = None if passed else counterexample(kernel, seen, progress)
+    except Overflow:
+        raise _too_large(model) from None
+    if found:
+        refusal = Indefinite(
+            f"{found}, so it is not positive semidefinite. "
+            f"To train with the negative part of the spectrum removed, use clip({kernel})."
+        )
+        refusal.counterexample = found
+        raise refusal
+    return model if kernel is model.kernel else replace(model, kernel=kernel)
 
 
 def _dual(points: Floats, signs: Floats, model: Model) -> Dual:
@@ -95,11 +122,12 @@ def _dual(points: Floats, signs: Floats, model: Model) -> Dual:
 def _explain(dual: Dual, model: Model, progress: Progress) -> NoSolution:
     if not model.hard_margin:
         return _too_large(model)
-    if pair := clashing_pair(dual.points, dual.target):
-        return NotSeparable(
-            f"No hard margin exists: points {pair[0] + 1} and {pair[1] + 1} are at one place with opposite "
-            "labels, so the classes are not separable. Use a finite C."
-        )
+    for places, where in (dual.points, "are at"), (dual.kernel.places(dual.points), "are mapped to"):
+        if pair := clashing_pair(places, dual.target):
+            return NotSeparable(
+                f"No hard margin exists: points {pair[0] + 1} and {pair[1] + 1} {where} one place with "
+                "opposite labels, so the classes are not separable. Use a finite C."
+            )
     features = dual.kernel.features(dual.points)
     if features is not None:
         signed = np.hstack((features, dual.groups.T)) * dual.target[:, None]
@@ -109,6 +137,11 @@ def _explain(dual: Dual, model: Model, progress: Progress) -> NoSolution:
                 f"No hard margin exists: the classes are not separable with {how}. "
                 "Use a finite C or a richer kernel."
             )
+    elif not dual.kernel.independent:
+        return BeyondPrecision(
+            "No hard margin was found: with this kernel the classes are either not separable, or so close "
+            "that the margin is beyond numerical precision. Use a finite C."
+        )
     remedy = "a larger γ" if math.isfinite(dual.kernel.reach) else "standardize the data"
     return BeyondPrecision(f"This hard margin is beyond numerical precision: use a finite C or {remedy}.")
 

@@ -2,7 +2,9 @@
 
 import numpy as np
 
+from svmstudio.kernels.spectrum import CUTOFF, MOST_POINTS
 from svmstudio.solver.certificate import Optimum
+from svmstudio.solver.low_rank import Factor
 from svmstudio.solver.separability import column_space, in_open_half_space
 
 
@@ -15,9 +17,15 @@ def is_unique(optimum: Optimum) -> bool:
     # +1 can only rise, −1 can only fall, 0 can do both.
     way = (optimum.beta < dual.upper)[tied].astype(float) - (optimum.beta > dual.lower)[tied]
     features = dual.kernel.features(dual.points[tied])
+    if features is None and len(tied) and not dual.kernel.independent:
+        # Nothing is known of this kernel's rank, so measure it.
+        factor = Factor(dual.kernel, dual.points[tied], min(len(tied), MOST_POINTS))
+        if factor.grow(CUTOFF * dual.kernel.magnitude(dual.points[tied]).max()):
+            features = factor.rows.T
     if features is None:
-        # Distinct points are independent, so weight can move only between repeats of one point.
-        _, place, repeats = np.unique(dual.points[tied], axis=0, return_inverse=True, return_counts=True)
+        # Distinct places are independent, so weight can move only between points at one place.
+        places = dual.kernel.places(dual.points[tied])
+        _, place, repeats = np.unique(places, axis=0, return_inverse=True, return_counts=True)
         return bool((np.abs(np.bincount(place.ravel(), way)) == repeats)[repeats > 1].all())
     vectors = column_space(np.hstack((features, dual.groups.T[tied])))
     if vectors.shape[1] == len(tied):

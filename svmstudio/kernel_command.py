@@ -1,0 +1,44 @@
+"""`svmstudio kernel`: the Gram matrix's spectrum, and whether the kernel is one on these points."""
+
+import argparse
+import json
+
+from svmstudio.analysis.spectrum import CUTOFF, KernelReport, report_on
+from svmstudio.scene import Scene
+
+SHOWN = 6
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--json", action="store_true", help="print every eigenvalue and weight, as JSON")
+
+
+def run(scene: Scene, arguments: argparse.Namespace) -> None:
+    report = report_on(scene.model, scene.points)
+    if arguments.json:
+        fields = {name: getattr(value, "tolist", lambda v=value: v)() for name, value in vars(report).items()}
+        print(json.dumps(fields, allow_nan=False))
+    else:
+        print("\n".join(f"{name:22} {value}" for name, value in _summary(report).items()))
+
+
+def _summary(report: KernelReport) -> dict[str, str]:
+    values = [f"{value:.4g}" for value in report.eigenvalues]
+    if len(values) > SHOWN + 2:
+        values[SHOWN:-2] = ["…"]
+    some = f"; eigenvalues and rank are of {report.n_sampled:,} chosen at random"
+    if report.positive_by_construction:
+        verdict = "yes, by construction"
+    elif report.positive_semidefinite is None:
+        verdict = "unknown: no counterexample was found, but there are too many points to test them all"
+    elif report.positive_semidefinite:
+        verdict = "yes on these points, which does not prove it a kernel"
+    else:
+        verdict = f"no: some unit vector c has c'Kc = {report.negative_value:.4g}; try clip({report.kernel})"
+    return {
+        "Kernel": report.kernel,
+        "Points": f"{report.n_points:,}" + some * (report.n_sampled < report.n_points),
+        "Eigenvalues": ", ".join(values),
+        "Rank": f"{report.rank:,} (cut-off {report.cutoff:.3g}: {CUTOFF:g} of the largest)",
+        "Positive semidefinite": verdict,
+    }
