@@ -15,6 +15,7 @@ from svmstudio.scene_options import add_scene_options, any_given, scene_from
 # Each is a module svmstudio.NAME_command with add_arguments(parser) and run(scene, arguments).
 COMMANDS = {
     "fit": "train on FILE and print the solution",
+    "tune": "cross-validate C and the kernel's parameter on FILE",
     "render": "draw FILE as a PNG, SVG or PDF",
 }
 FILE_HELP = "a scene, an exported image or a data file"

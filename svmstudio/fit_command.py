@@ -5,6 +5,7 @@ import json
 import math
 from typing import Any
 
+from svmstudio.analysis.assessment import assess
 from svmstudio.analysis.leave_one_out import LeaveOneOut, leave_one_out
 from svmstudio.scene import NEGATIVE, POSITIVE, Scene
 from svmstudio.solver import Solution
@@ -30,6 +31,7 @@ def run(scene: Scene, arguments: argparse.Namespace) -> None:
 
 def _answer(scene: Scene, solution: Solution, loo: LeaveOneOut | None) -> dict[str, Any]:
     model, interval = scene.model, solution.b_interval
+    tested = assess(solution, scene.test) if scene.test else None
     return {
         "kernel": str(model.kernel),
         "C": _finite(model.cost),
@@ -51,6 +53,10 @@ def _answer(scene: Scene, solution: Solution, loo: LeaveOneOut | None) -> dict[s
         "training_errors": solution.training_errors,
         "loo_errors": loo and loo.count,
         "loo_bound": loo and loo.bound,
+        "n_test": tested and len(tested.test),
+        "test_errors": tested and tested.errors,
+        "test_confusion": tested and tested.confusion.tolist(),
+        "test_auc": tested and tested.auc,
         "points": scene.points.tolist(),
         "labels": scene.labels.tolist(),
         "alpha": solution.alpha.tolist(),
@@ -91,6 +97,9 @@ def _summary(scene: Scene, solution: Solution, loo: LeaveOneOut | None) -> dict[
     if loo:
         flips = ", high because leaving a point out flips the majority" * loo.majority_flips
         lines["Leave-one-out errors"] = share(loo.count) + flips
+    if scene.test:
+        tested = assess(solution, scene.test)
+        lines["Test errors"] = f"{tested.errors:,} of {len(scene.test):,} ({tested.rate:.1%})"
     return lines | {
         "Objective": f"primal {solution.primal_objective:.9g}, dual {solution.dual_objective:.9g}",
         "KKT residual": f"{solution.kkt_residual:.1e}",

@@ -4,6 +4,8 @@ import argparse
 import sys
 from typing import TYPE_CHECKING, Any
 
+from svmstudio.errors import Refusal
+
 if TYPE_CHECKING:
     from svmstudio.scene import Scene
 
@@ -33,30 +35,44 @@ COLUMNS: Options = {
     "--sample": {"metavar": "N", "type": int, "help": "take a stratified sample of N rows"},
     "--seed": {"metavar": "N", "type": int, "help": "the sample's seed (default: 0)"},
 }
+TEST: Options = {
+    "--test": {
+        "metavar": "FILE",
+        "help": "points to measure the error on, with the same columns and classes",
+    },
+}
 
 
 def add_scene_options(parser: argparse.ArgumentParser) -> None:
-    for title, options in (("model (overrides a scene's)", MODEL), ("columns of a data file", COLUMNS)):
+    groups = {"model (overrides a scene's)": MODEL, "columns of a data file": COLUMNS, "test data": TEST}
+    for title, options in groups.items():
         group = parser.add_argument_group(title)
         for flag, settings in options.items():
             group.add_argument(flag, **settings)
 
 
 def any_given(arguments: argparse.Namespace) -> bool:
-    return any(value is not None for value in _values(arguments, MODEL | COLUMNS).values())
+    return any(value is not None for value in _values(arguments, MODEL | COLUMNS | TEST).values())
 
 
 def scene_from(arguments: argparse.Namespace) -> "Scene":
     """The scene that the arguments describe. Rows that are left out are told on stderr."""
     from svmstudio.files.examples import opening_scene
     from svmstudio.files.loading import load_scene
-    from svmstudio.scene.edits import scales_differ_wildly, with_settings
+    from svmstudio.files.testing_file import load_test_set
+    from svmstudio.scene.edits import scales_differ_wildly, with_settings, with_test
 
     if arguments.file is None:
+        if arguments.test is not None:
+            raise Refusal("--test needs a FILE to train on.")
         return with_settings(opening_scene(), **_values(arguments, MODEL))
     imported = load_scene(arguments.file, **_values(arguments, COLUMNS))
-    scene = with_settings(imported.scene, **_values(arguments, MODEL))
-    remarks = list(imported.remarks)
+    scene, remarks = imported.scene, list(imported.remarks)
+    if arguments.test is not None:
+        test, on_test = load_test_set(arguments.test, scene, **_values(arguments, COLUMNS))
+        scene = with_test(scene, test)
+        remarks += [f"In the test data: {remark}" for remark in on_test]
+    scene = with_settings(scene, **_values(arguments, MODEL))
     if arguments.standardize is None and scales_differ_wildly(scene):
         remarks.append("The two coordinates differ widely in scale; consider --standardize.")
     for remark in remarks:

@@ -7,7 +7,7 @@ from functools import partial
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMainWindow, QMenu
 
-MENUS = ("&File", "&Edit", "&View", "&Data", "&Model", "&Help")
+MENUS = ("&File", "&Edit", "&View", "&Data", "&Model", "&Learn", "&Help")
 
 Shortcut = str | QKeySequence.StandardKey
 

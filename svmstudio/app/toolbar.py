@@ -35,6 +35,7 @@ class Toolbar(QToolBar):
         gap = QWidget()
         gap.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
         self.addWidget(gap)
+        self._add("explore", "Explore")
         self.examples = QToolButton(popupMode=QToolButton.ToolButtonPopupMode.InstantPopup)
         self.examples.setText("Examples ▾")
         self.examples.setIcon(icon("examples"))

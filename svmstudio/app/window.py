@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QMainWindow, QMenu
 from svmstudio.app.actions import Actions
 from svmstudio.app.commands import entries
 from svmstudio.app.document import Document
+from svmstudio.app.explorers.area import Explorers
 from svmstudio.app.filing import Filing
 from svmstudio.app.model_edits import ModelEdits
 from svmstudio.app.status import Status
@@ -28,6 +29,7 @@ class Window(QMainWindow):
         self.model_edits = ModelEdits(document)
         self.workspace = workspace = Workspace(document, self.model_edits)
         self.canvas = workspace.stage.canvas
+        self.explorers = Explorers(document, workspace)
         self.status = Status(document)
         self.filing = Filing(self, document)
         self.commands = Actions(self, entries(self))
@@ -44,6 +46,7 @@ class Window(QMainWindow):
         workspace.points.table.customContextMenuRequested.connect(self._show_table_menu)
         for signal in (document.state_changed, document.selection_changed, workspace.stage.tools.changed):
             signal.connect(self._show_state)
+        self.explorers.changed.connect(self.commands.refresh)
         self._show_state()
         self._recall_layout()
         self.canvas.setFocus()
@@ -77,6 +80,7 @@ class Window(QMainWindow):
         if not self.filing.may_close():
             event.ignore()
             return
+        self.explorers.close()
         settings = QSettings()
         settings.setValue("layout/window", self.saveGeometry())
         self.workspace.remember(settings)

@@ -63,8 +63,7 @@ class Workspace(QWidget):
         self.solution.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
 
         upright, across = Qt.Orientation.Vertical, Qt.Orientation.Horizontal
-        self.middle = _splitter("middle", upright, self.stage, stretching=0)
-        """A widget added here goes under the canvas."""
+        self.middle = _splitter("middle", across, self.stage, stretching=0)
         self._reading_panels = (self.solution, self.bars, self.points)
         self.readings = _splitter("readings", upright, *self._reading_panels, stretching=2)
         self.readings.setMinimumWidth(self._digits(RIGHT_WIDTH))
@@ -83,6 +82,21 @@ class Workspace(QWidget):
 
     def show_part(self, part: QWidget, shown: bool) -> None:
         part.setVisible(shown)
+        if part in self._reading_panels:
+            self._show_readings()
+
+    def show_beside(self, guest: QWidget, shown: bool) -> None:
+        """`guest` shares the canvas's room, and the right column makes way so that both stay large."""
+        self.middle.addWidget(guest)
+        self.middle.setStretchFactor(1, 1)
+        guest.setVisible(shown)
+        if shown:
+            self.readings.hide()
+            self.middle.setSizes([self.width()] * 2)
+        else:
+            self._show_readings()
+
+    def _show_readings(self) -> None:
         self.readings.setVisible(any(panel.isVisibleTo(self.readings) for panel in self._reading_panels))
 
     def show_generator(self) -> None:

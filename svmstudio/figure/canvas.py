@@ -60,7 +60,7 @@ class Canvas(Plot):
         before = self.drawing.scene
         self._picture.change(scene=scene)
         self.set_axis_names(*scene.axis_names)
-        if scene.class_names != before.class_names:
+        if scene.class_names != before.class_names or scene.test is not before.test:
             self._show_legend()
         if scene.model.scaling != before.model.scaling:
             self._reframe()

@@ -146,6 +146,14 @@ LAYERS = (
         paint=point.paint_loo,
         key=lambda theme: Key("LOO error", point.loo_badge(theme)),
     ),
+    Layer(
+        "test",
+        "Test points",
+        "Shows the scene's test data, if it has any, as small faint points. They are never trained on.",
+        default=True,
+        paint=point.paint_test_points,
+        stage=Stage.GUIDES,
+    ),
     Layer("alpha", "Size by α", "Draws each point larger the more weight α it has; smallest where α = 0."),
     Layer("legend", "Legend", "Names the classes, lines and marks above the plot.", default=True),
 )
@@ -163,4 +171,6 @@ def legend_keys(drawing: Drawing) -> list[Key]:
     """They depend on no solution, so edits change neither the legend's size nor the view."""
     names = drawing.scene.class_names
     keys = [Key(names[index], class_glyph(index, drawing.theme)) for index in reversed(range(len(names)))]
+    if drawing.scene.test and "test" in drawing.layers:
+        keys.append(point.faint_key(drawing.theme))
     return keys + [layer.key(drawing.theme) for layer in LAYERS if layer.key and layer.name in drawing.layers]

@@ -19,7 +19,9 @@ from svmstudio.figure.strokes import Line, stroke
 from svmstudio.figure.text import paint_tag, tag_rect
 from svmstudio.figure.theme import Theme, tint
 
-Colour = Literal["ink", "muted", "faint", "selection", "negative", "positive", "green", "purple"]
+Colour = Literal[
+    "ink", "muted", "faint", "paper", "badge", "selection", "negative", "positive", "green", "purple"
+]
 CLASS_COLOURS: tuple[Colour, ...] = ("negative", "positive")
 
 

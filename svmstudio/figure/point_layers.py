@@ -1,6 +1,8 @@
 """The layers that mark single points. They follow the scene at once, even ahead of its solution."""
 
+import math
 from collections.abc import Callable
+from dataclasses import replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -8,9 +10,12 @@ from PySide6.QtGui import QPainter
 
 from svmstudio.arrays import Floats, Mask
 from svmstudio.figure.drawing import Drawing
+from svmstudio.figure.legend import Key
 from svmstudio.figure.markers import Glyph, class_glyph, stamp
 from svmstudio.figure.theme import Theme
+from svmstudio.scene import TestSet
 
+MOST_TEST_POINTS = 1250
 SCALES_BY_ALPHA = (0.55, 0.75, 0.9, 1.04, 1.17, 1.29, 1.4, 1.5)
 """The first is for α = 0; over the rest, a marker's area grows evenly with α."""
 
@@ -40,6 +45,24 @@ def _sizes(drawing: Drawing) -> tuple[list[float], NDArray[np.intp]]:
     alpha = drawing.solution.alpha
     steps = np.ceil(alpha / (alpha.max() or 1) * (len(SCALES_BY_ALPHA) - 1)).astype(np.intp)
     return [scale * factor for factor in SCALES_BY_ALPHA], drawing.per_point(steps)
+
+
+def faint_glyph(class_index: int, theme: Theme) -> Glyph:
+    return replace(
+        class_glyph(class_index, theme, 0.45), edge=None, fill=theme.classes[class_index], opacity=0.3
+    )
+
+
+def faint_key(theme: Theme) -> Key:
+    return Key("test point", replace(faint_glyph(1, theme), fill=theme.muted, opacity=0.7))
+
+
+def paint_test_points(painter: QPainter, drawing: Drawing, test: TestSet | None = None) -> None:
+    """The scene's own unless `test` is given; of a large set, an even selection."""
+    if test := test or drawing.scene.test:
+        shown = slice(None, None, math.ceil(len(test) / MOST_TEST_POINTS))
+        glyphs = tuple(faint_glyph(index, drawing.theme) for index in range(len(drawing.scene.class_names)))
+        stamp(painter, drawing, drawing.frame.to_pixels(test.points[shown]), glyphs, test.classes[shown])
 
 
 def paint_points(painter: QPainter, drawing: Drawing) -> None:

@@ -10,15 +10,18 @@ import numpy as np
 from svmstudio.errors import Refusal
 from svmstudio.files.atomic import write_atomically
 from svmstudio.kernels import parse_kernel
-from svmstudio.scene import Bounds, Recipe, Scene, View
+from svmstudio.scene import Bounds, Recipe, Scene, TestSet, View
 from svmstudio.scene.generators import check_recipe
 from svmstudio.solver import MAX_POINTS, Loss, Model, Scaling
 
 SUFFIX = ".svmscene"
 FORMAT = "svmstudio scene"
 VERSION = 1
-# Ten times the size of the largest scene.
+# Several times the size of the largest scene.
 MAX_SCENE_BYTES = 16_000_000
+
+
+_Rows = Annotated[list[tuple[float, float, int]], msgspec.Meta(max_length=MAX_POINTS)]
 
 
 class _Header(msgspec.Struct):
@@ -42,6 +45,12 @@ class _View(msgspec.Struct, forbid_unknown_fields=True):
     layers: list[str] | None = None
 
 
+class _Test(msgspec.Struct, kw_only=True, forbid_unknown_fields=True):
+    source: str = ""
+    held_out: bool = False
+    points: _Rows
+
+
 class _File(_Header, kw_only=True, forbid_unknown_fields=True):
     title: str = ""
     notes: str = ""
@@ -50,12 +59,13 @@ class _File(_Header, kw_only=True, forbid_unknown_fields=True):
     model: _Model = msgspec.field(default_factory=_Model)
     view: _View = msgspec.field(default_factory=_View)
     recipe: Recipe | None = None
-    points: Annotated[list[tuple[float, float, int]], msgspec.Meta(max_length=MAX_POINTS)]
+    test: _Test | None = None
+    points: _Rows
 
 
 def encode_scene(scene: Scene) -> bytes:
     """One setting or one point to a line, with floats that read back bit for bit."""
-    model, layers = scene.model, scene.view.layers
+    model, layers, test = scene.model, scene.view.layers, scene.test
     file = _File(
         FORMAT,
         VERSION,
@@ -66,9 +76,12 @@ def encode_scene(scene: Scene) -> bytes:
         model=_Model(str(model.kernel), model.C, model.hard_margin, model.loss, model.offset, model.scaling),
         view=_View(scene.view.bounds, None if layers is None else sorted(layers)),
         recipe=scene.recipe,
-        points=list(zip(*scene.points.T.tolist(), scene.classes.tolist(), strict=True)),
+        test=_Test(source=test.source, held_out=test.held_out, points=_rows(test)) if test else None,
+        points=_rows(scene),
     )
     values = {name: _one_line(value) for name, value in msgspec.structs.asdict(file).items()}
+    if not test:
+        del values["test"]
     if len(scene):
         values["points"] = b"[\n    %s\n  ]" % values["points"][1:-1].replace(b"], ", b"],\n    ")
     return b"{\n%s\n}\n" % b",\n".join(b'  "%s": %s' % (name.encode(), text) for name, text in values.items())
@@ -102,6 +115,15 @@ def looks_like_scene(data: bytes) -> bool:
     return bool(re.match(rb'(\xef\xbb\xbf)?\s*\{\s*("|\}|$)', data))
 
 
+def _rows(labelled: Scene | TestSet) -> _Rows:
+    return list(zip(*labelled.points.T.tolist(), labelled.classes.tolist(), strict=True))
+
+
+def _arrays(rows: _Rows) -> tuple[Any, Any]:
+    """The points and their classes."""
+    return np.array([row[:2] for row in rows]), np.array([row[2] for row in rows])
+
+
 def _one_line(value: Any) -> bytes:
     return msgspec.json.format(msgspec.json.encode(value, enc_hook=np.generic.item), indent=0)
 
@@ -109,10 +131,9 @@ def _one_line(value: Any) -> bytes:
 def _as_scene(file: _File) -> Scene:
     if file.recipe:
         check_recipe(file.recipe)
-    model, layers = file.model, file.view.layers
+    model, layers, test = file.model, file.view.layers, file.test
     return Scene(
-        points=np.array([point[:2] for point in file.points]),
-        classes=np.array([point[2] for point in file.points]),
+        *_arrays(file.points),
         model=Model(
             parse_kernel(model.kernel), model.C, model.hard_margin, model.loss, model.offset, model.scaling
         ),
@@ -122,4 +143,5 @@ def _as_scene(file: _File) -> Scene:
         title=file.title,
         notes=file.notes,
         recipe=file.recipe,
+        test=TestSet(*_arrays(test.points), test.source, test.held_out) if test else None,
     )

@@ -85,7 +85,7 @@ def _sides(classes: Classes, scene: Scene) -> Sides | None:
     against_the_rest = any(f"not {name}" in scene.class_names for name in scene.class_names)
     if known == 2 or (known == 1 and (against_the_rest or len(classes.names) == 1)):
         return sides
-    # Points that were clicked in have no names of their own, so the usual rule decides: the later is positive.
+    # Points that were clicked in have no names of their own, so as usual the later class is positive.
     return [0, 1] if scene.class_names == Scene.class_names and len(classes.names) == 2 else None
 
 

@@ -23,5 +23,6 @@ def entries(window: Window) -> Iterator[Entry]:
     yield from view_menu.entries(window)
     yield from data_menu.entries(window, tools)
     yield from model_menu.entries(window.model_edits)
+    yield from window.explorers.entries()
     yield Action("controls", "Help", "&Mouse and Keys", partial(help_pages.show_controls, window), "F1")
     yield Action("about", "Help", "&About svmstudio", partial(help_pages.show_about, window))

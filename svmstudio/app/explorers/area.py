@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from functools import partial
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtCore import QObject, Signal
 
 from svmstudio.app.actions import Action, Entry
 from svmstudio.app.document import Document
@@ -35,7 +35,7 @@ class Explorers(QObject):
         if self.pane is None:
             self.pane = Pane(self._document, self._workspace.stage.canvas, self._choose)
         if self.name is None:
-            self._show_beside(self.pane, True)
+            self._workspace.show_beside(self.pane, True)
         explorer = self.pane.show_explorer(name)
         self.name = self._last = name
         self.changed.emit()
@@ -44,7 +44,7 @@ class Explorers(QObject):
     def close(self) -> None:
         if self.pane and self.name:
             self.name = None
-            self._show_beside(self.pane, False)
+            self._workspace.show_beside(self.pane, False)
             self.changed.emit()
 
     def entries(self) -> Iterator[Entry]:
@@ -78,12 +78,3 @@ class Explorers(QObject):
             self.open(name)
         else:
             self.close()
-
-    def _show_beside(self, pane: Pane, shown: bool) -> None:
-        workspace = self._workspace
-        workspace.middle.setOrientation(Qt.Orientation.Horizontal)
-        workspace.middle.addWidget(pane)
-        pane.setVisible(shown)
-        workspace.readings.setVisible(not shown)
-        workspace.middle.setStretchFactor(1, 1)
-        workspace.middle.setSizes([5000, 5000])

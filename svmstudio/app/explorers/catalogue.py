@@ -16,6 +16,7 @@ class Listing:
 
 
 GENERALISE = "Will it generalise?"
+KERNEL_LAB = "Kernel lab"
 
 # fmt: off
 EXPLORERS = {listing.name: listing for listing in (
@@ -25,11 +26,23 @@ EXPLORERS = {listing.name: listing for listing in (
             "What changes as C, or a parameter of the kernel, runs through its range?"),
     Listing("cross-validation", GENERALISE, "Cross-validation map", "tuning:TuningExplorer",
             "Which settings make the fewest errors on points held back from training?"),
-    Listing("test-data", GENERALISE, "Test data", "testing:TestDataExplorer",
+    Listing("test-data", GENERALISE, "Test data", "assessment:AssessmentExplorer",
             "How does the machine do on points that it was not trained on?"),
     Listing("many-samples", GENERALISE, "Many samples", "samples:SamplesExplorer",
             "What if the points had come out differently?"),
     Listing("bounds", GENERALISE, "Margins and bounds", "bounds:BoundsExplorer",
             "What does theory promise about the error on new points?"),
+    Listing("gram", KERNEL_LAB, "Gram matrix", "kernel_lab.gram:GramExplorer",
+            "What does the machine know about the points?"),
+    Listing("one-point", KERNEL_LAB, "One point's view", "kernel_lab.one_point:OnePointExplorer",
+            "What does the kernel count as near?"),
+    Listing("terms", KERNEL_LAB, "f, term by term", "kernel_lab.terms:TermsExplorer",
+            "How do the support vectors add up to the boundary?"),
+    Listing("representer", KERNEL_LAB, "Representer theorem", "kernel_lab.representer:RepresenterExplorer",
+            "Why is f made of the training points' own functions alone?"),
+    Listing("mercer", KERNEL_LAB, "Mercer's features", "kernel_lab.mercer:MercerExplorer",
+            "Which features does the kernel stand for, and how many matter?"),
+    Listing("feature-space", KERNEL_LAB, "Feature space", "kernel_lab.feature_space:FeatureSpaceExplorer",
+            "Where is the curved boundary flat?"),
 )}
 # fmt: on

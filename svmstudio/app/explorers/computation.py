@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Generator
 from functools import partial
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 from PySide6.QtCore import QObject, QTimer, Signal
@@ -12,7 +12,10 @@ from svmstudio.app.results import Overdue, Results
 from svmstudio.errors import Refusal
 from svmstudio.solver import Progress, one_blas_thread
 
-PARTIAL_INTERVAL_MS = 120
+FIRST_PARTIAL_MS, PARTIAL_INTERVAL_MS = 85, 250
+"""The first comes just before the old result would be dimmed."""
+
+Work = TypeVar("Work")
 
 
 class Computation(QObject):
@@ -32,12 +35,13 @@ class Computation(QObject):
         self._results = results
         self._inputs: tuple | None = None
         self._partial: object = None
+        self._kept: tuple[tuple | None, Any] = None, None
         self._worker = results.analysis.worker()
         self._worker.advanced.connect(self._advanced)
         self._worker.finished.connect(self._conclude)
         self._worker.failed.connect(self._fail)
         self._due = Overdue(self, self.state_changed.emit)
-        self._beat = QTimer(self, interval=PARTIAL_INTERVAL_MS)
+        self._beat = QTimer(self)
         self._beat.timeout.connect(self._show_partial)
 
     @property
@@ -51,25 +55,29 @@ class Computation(QObject):
 
     def follows(self, inputs: tuple) -> bool:
         """Whether `inputs` are those of the result, or of the job under way."""
-        if self._inputs is None or len(inputs) != len(self._inputs):
-            return False
-        return all(
-            new is old or (np.array_equal(new, old) if isinstance(new, np.ndarray) else new == old)
-            for new, old in zip(inputs, self._inputs, strict=True)
-        )
+        return _same(inputs, self._inputs)
+
+    def kept(self, key: tuple, make: Callable[[], Work]) -> Work:
+        """What `make` gave for the same `key` last time, so that a job can go on where it stopped."""
+        if not _same(key, self._kept[0]):
+            self._kept = key, make()
+        return self._kept[1]
 
     def update(self, inputs: tuple, plan: Callable[[], Job]) -> None:
         """Run the job that `plan` gives, unless it is done or running. It waits for the scene's solution."""
-        if self.follows(inputs) and (self.complete or self._worker.busy):
+        followed = self.follows(inputs)
+        if followed and (self.complete or self._worker.busy):
             return
         self.stop()
-        self._inputs, self.complete, self.current = None, False, False
-        self._due.expect()
+        # Every edit cancels the job, but a partial result stays true while its inputs do.
+        if not (followed and self.current):
+            self._inputs, self.complete, self.current = None, False, False
+            self._due.expect()
         if not self._results.pending:
             self._inputs = inputs
             try:
                 self._worker.submit(partial(_run, plan()))
-                self._beat.start()
+                self._beat.start(FIRST_PARTIAL_MS)
             except Refusal as refusal:
                 self._fail(refusal)
 
@@ -83,6 +91,7 @@ class Computation(QObject):
 
     def _show_partial(self) -> None:
         if self._partial is not None and self._worker.busy:
+            self._beat.setInterval(PARTIAL_INTERVAL_MS)
             self._deliver(self._partial, None)
         else:
             self.state_changed.emit()
@@ -100,6 +109,13 @@ class Computation(QObject):
         self._due.arrive()
         self.delivered.emit()
         self.state_changed.emit()
+
+
+def _same(new: tuple, old: tuple | None) -> bool:
+    if old is None or len(new) != len(old):
+        return False
+    pairs = zip(new, old, strict=True)
+    return all(a is b or (np.array_equal(a, b) if isinstance(a, np.ndarray) else a == b) for a, b in pairs)
 
 
 def _run(job: Job, progress: Progress) -> Generator[object, None, object]:

@@ -5,7 +5,15 @@ from typing import Any, TypeVar
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QHideEvent
-from PySide6.QtWidgets import QBoxLayout, QGraphicsOpacityEffect, QHBoxLayout, QLabel, QVBoxLayout, QWidget
+from PySide6.QtWidgets import (
+    QBoxLayout,
+    QGraphicsOpacityEffect,
+    QHBoxLayout,
+    QLabel,
+    QSizePolicy,
+    QVBoxLayout,
+    QWidget,
+)
 
 from svmstudio.app import pictures
 from svmstudio.app.document import Document
@@ -96,7 +104,10 @@ class Explorer(Panel):
         """A row of them; a string is a label."""
         row = QHBoxLayout()
         for control in controls:
-            row.addWidget(QLabel(control) if isinstance(control, str) else control)
+            if isinstance(control, str):
+                control = QLabel(control)
+                control.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Preferred)
+            row.addWidget(control)
         self._controls.addLayout(row)
 
     def add_plot(self, plot: AnyPlot, stretch: int = 1, into: QBoxLayout | None = None) -> AnyPlot:

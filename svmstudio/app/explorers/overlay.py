@@ -22,7 +22,7 @@ class Overlay:
                 self._paint(painter, drawing)
             return
         ratio = painter.device().devicePixelRatioF()
-        if (needed := (drawing.frame, drawing.theme, ratio)) != self._made_for:
+        if (needed := (drawing.frame, drawing.theme, drawing.layers, ratio)) != self._made_for:
             width, height = (math.ceil(side * ratio) for side in drawing.frame.size)
             self._image, self._made_for = (
                 QImage(width, height, QImage.Format.Format_ARGB32_Premultiplied),

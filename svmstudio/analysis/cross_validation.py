@@ -1,0 +1,117 @@
+"""Stratified n-fold error over C and one parameter of the kernel."""
+
+import math
+from collections.abc import Iterator
+
+import numpy as np
+
+from svmstudio.analysis.refits import count_mistakes, refits, spread_over, subset, with_setting
+from svmstudio.arrays import Floats, Indices
+from svmstudio.errors import Refusal
+from svmstudio.kernels import Kernel, Parameter
+from svmstudio.scene import Scene
+from svmstudio.solver import Model, Progress
+
+STEPS = 15
+DISTANCE_POWERS = {"rbf": 2, "laplacian": 1}
+"""The power of the distance that γ multiplies."""
+
+
+def stratified_folds(scene: Scene, count: int, seed: int = 0) -> Indices:
+    """Each point's fold. Fold sizes differ by at most one, within each class and in all."""
+    if count < 2:
+        raise Refusal(f"Cross-validation needs at least 2 folds, not {count}.")
+    if seed < 0:
+        raise Refusal(f"The seed must be at least 0, not {seed}.")
+    sizes = np.bincount(scene.classes, minlength=len(scene.class_names))
+    if (least := int(sizes.min())) < count:
+        remedy = f"Use at most {least} folds, or add points." if least > 1 else "Add points to that class."
+        raise Refusal(
+            f"The class {scene.class_names[sizes.argmin()]!r} has {least} point{'s' * (least != 1)}, too few "
+            f"for {count} folds: each fold needs one of each class. {remedy}"
+        )
+    shuffled = np.random.default_rng(seed).permutation(len(scene))
+    folds = np.empty(len(scene), np.intp)
+    folds[shuffled[np.argsort(scene.classes[shuffled], kind="stable")]] = np.arange(len(scene)) % count
+    return folds
+
+
+def main_parameter(kernel: Kernel) -> Parameter | None:
+    """The one that is usually tuned: γ, where there is one."""
+    return min(kernel.settings(), key=lambda parameter: "gamma" not in parameter.name, default=None)
+
+
+def _ladder(digits: tuple[int, ...], first: int) -> Floats:
+    """Round numbers that rise about evenly on a logarithmic axis; rung 0 is 1."""
+    rungs = (divmod(rung, len(digits)) for rung in range(first, first + STEPS))
+    return np.array([float(f"{digits[digit]}e{power}") for power, digit in rungs])
+
+
+def _decades_of_spread(scene: Scene) -> float:
+    """log₁₀ of the points' root-mean-square distance from their mean, as the kernel sees them."""
+    with np.errstate(all="ignore"):
+        variance = scene.model.scaled(scene.points).var(axis=0).sum()
+    return math.log10(variance) / 2 if 1e-200 < variance < 1e200 else 0.0
+
+
+def axes_for(scene: Scene, parameter: Parameter | None) -> tuple[Floats, Floats]:
+    """The values of C and of `parameter`. They follow the data's scale where that matters."""
+    spread = _decades_of_spread(scene)
+    if parameter is None:
+        return _ladder((1, 3), -6 - 2 * round(2 * spread)), np.array([np.nan])
+    if power := DISTANCE_POWERS.get(scene.model.kernel.name):
+        values = _ladder((1, 2, 5), -6 - round(3 * power * spread))
+    else:
+        values = np.array([float(f"{value:.2g}") for value in spread_over(parameter, STEPS)])
+    return _ladder((1, 3), -4), values
+
+
+class ErrorMap:
+    def __init__(self, scene: Scene, parameter: Parameter | None, folds: int = 5, seed: int = 0) -> None:
+        self.scene, self.parameter = scene, parameter
+        self.folds = stratified_folds(scene, folds, seed)
+        self.costs, self.values = axes_for(scene, parameter)
+        self.errors = np.full((len(self.costs), len(self.values)), np.nan)
+        """Counts, indexed [C, parameter]: NaN until known, and where a fold has no solution."""
+        self._done = 0
+
+    def model_at(self, row: int, column: int) -> Model:
+        model = self.scene.model.with_cost(float(self.costs[row]))
+        return with_setting(model, self.parameter, float(self.values[column])) if self.parameter else model
+
+    @property
+    def complete(self) -> bool:
+        return self._done == self.errors.size
+
+    @property
+    def best(self) -> tuple[int, int] | None:
+        """The cell of fewest errors. Ties go to the simpler model: smaller C, then smaller parameter."""
+        if np.isnan(self.errors).all():
+            return None
+        return divmod(int(np.nanargmin(self.errors)), len(self.values))
+
+    def fill(self, progress: Progress) -> Iterator[None]:
+        """Cell by cell, each warm from the C before. After a cancellation it goes on where it stopped."""
+        scene, rows = self.scene, len(self.costs)
+        held = [self.folds == fold for fold in range(self.folds.max() + 1)]
+        trained = [subset(scene, ~part) for part in held]
+        tested = [(scene.points[part], scene.labels[part]) for part in held]
+
+        def report(_: float | None) -> None:
+            progress(self._done / self.errors.size)
+
+        while not self.complete:
+            column, first = divmod(self._done, rows)
+            models = [self.model_at(row, column) for row in range(first, rows)]
+            chains = [refits(part, models, report) for part in trained]
+            for row, machines in enumerate(zip(*chains, strict=True), first):
+                self.errors[row, column] = sum(
+                    count_mistakes(machine, *part) if machine else np.nan
+                    for machine, part in zip(machines, tested, strict=True)
+                )
+                self._done += 1
+                yield
+        if self.best is None:
+            raise Refusal(
+                "No setting has a solution on every fold. Standardize the data, or change the kernel."
+            )

@@ -1,0 +1,67 @@
+"""The machine along a sweep of C or of a kernel's parameter."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+
+import numpy as np
+
+from svmstudio.analysis.leave_one_out import leave_one_out
+from svmstudio.analysis.refits import at_share, count_mistakes, refits, with_setting
+from svmstudio.arrays import Floats, Mask
+from svmstudio.kernels import Parameter
+from svmstudio.scene import Scene, TestSet
+from svmstudio.solver import NoSolution, Progress, Solution
+
+FITTING_SHARE = 0.3
+"""Roughly how much of the time the fits take; the rest is leave-one-out."""
+
+
+class Path:
+    """Arrays with an entry for each of `values`: NaN until it is known, and where there is no solution.
+
+    The generators fill them in step by step. After a cancellation they go on where they stopped.
+    """
+
+    def __init__(
+        self, scene: Scene, parameter: Parameter, values: Floats, test: TestSet | None = None
+    ) -> None:
+        self.scene, self.parameter, self.values, self.test = scene, parameter, values, test
+        self.weights = np.full((len(values), len(scene)), np.nan)
+        """α/C, or α under a hard margin, indexed [step, point]."""
+        self.margin, self.support, self.training, self.loo, self.testing = np.full((5, len(values)), np.nan)
+        self.fitted, self._reviewed = np.zeros((2, len(values)), bool)
+        self.majority_flips = np.zeros(len(values), bool)
+        """Where LOO reads high only because leaving a point out flips the majority."""
+
+    def fit(self, progress: Progress) -> Iterator[None]:
+        for step, solution in self._solutions(self.fitted, progress, 0, FITTING_SHARE):
+            model = solution.model
+            self.weights[step] = solution.alpha / (1 if model.hard_margin else model.C)
+            self.margin[step], self.support[step] = solution.margin or np.nan, solution.n_support
+            self.training[step] = solution.training_errors / len(self.scene)
+            if test := self.test:
+                self.testing[step] = count_mistakes(solution, test.points, test.labels) / len(test)
+            yield
+
+    def review(self, progress: Progress) -> Iterator[None]:
+        """The LOO errors. Solving again costs far less than they do, and keeps memory small."""
+        for step, solution in self._solutions(self._reviewed, progress, FITTING_SHARE, 1):
+            share = np.interp(self._reviewed.mean(), (0, 1), (FITTING_SHARE, 1))
+            with suppress(NoSolution):
+                loo = leave_one_out(solution, at_share(progress, float(share)))
+                self.loo[step], self.majority_flips[step] = loo.rate, loo.majority_flips
+            yield
+
+    def _solutions(
+        self, done: Mask, progress: Progress, first: float, last: float
+    ) -> Iterator[tuple[int, Solution]]:
+        steps = np.flatnonzero(~done).tolist()
+        models = (with_setting(self.scene.model, self.parameter, float(self.values[step])) for step in steps)
+
+        def report(_: float | None) -> None:
+            progress(first + (last - first) * float(done.mean()))
+
+        for step, solution in zip(steps, refits(self.scene, models, report), strict=True):
+            if solution:
+                yield step, solution
+            done[step] = True

@@ -1,0 +1,77 @@
+"""Machines trained on other points or with other settings, and their mistakes on points they never saw."""
+
+import math
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from svmstudio.arrays import Floats, Indices, Mask
+from svmstudio.kernels import Parameter
+from svmstudio.scene import Scene
+from svmstudio.solver import COST, Model, NoSolution, Progress, Solution
+
+
+def settings_of(model: Model) -> dict[Parameter, float]:
+    """All that can be swept, with its value: C first, then the kernel's parameters."""
+    return {COST: model.cost, **model.kernel.settings()}
+
+
+def with_setting(model: Model, parameter: Parameter, value: float) -> Model:
+    if parameter == COST:
+        return model.with_cost(value)
+    return replace(model, kernel=model.kernel.with_value(parameter.name, value))
+
+
+def spread_over(parameter: Parameter, count: int) -> Floats:
+    """Up to `count` values of `parameter`, evenly along its slider."""
+    values = (np.geomspace if parameter.logarithmic else np.linspace)(*parameter.slider, count)
+    return np.unique(values.round()) if parameter.whole else values
+
+
+def subset(scene: Scene, rows: Indices | Mask) -> Scene:
+    return Scene(scene.points[rows], scene.classes[rows], scene.model)
+
+
+def refits(scene: Scene, models: Iterable[Model], progress: Progress) -> Iterator[Solution | None]:
+    """The solution under each model, warm from the one before; None where there is none."""
+    start = None
+    for model in models:
+        progress(None)
+        try:
+            start = replace(scene, model=model).solve(start, progress)
+        except NoSolution:
+            yield None
+        else:
+            yield start
+
+
+def margins_on(solution: Solution, points: Floats, labels: Floats) -> Floats:
+    """yf at `points`: a mistake where it is at most 0. An f within rounding of 0, or overflowing, is 0."""
+    with np.errstate(all="ignore"):
+        margins = labels * solution.decision_function(points)
+    return np.where(np.abs(margins) > solution.optimum.rounding, margins, 0.0)
+
+
+def count_mistakes(solution: Solution, points: Floats, labels: Floats) -> int:
+    return int(np.count_nonzero(margins_on(solution, points, labels) <= 0))
+
+
+def solve_unless_one_class(scene: Scene, start: Solution | None, progress: Progress) -> Solution | None:
+    """None stands for the machine that predicts the only class that it has seen."""
+    return scene.solve(start, progress) if np.ptp(scene.classes) else None
+
+
+def at_share(progress: Progress, share: float) -> Progress:
+    """For one step of a long job, so that the step's own progress does not pass for the job's."""
+    return lambda _: progress(share)
+
+
+def left_out(
+    scene: Scene, solution: Solution, index: int, progress: Progress
+) -> tuple[Solution | None, float]:
+    """The machine trained without point `index`, and the point's yf under it."""
+    rest = subset(scene, np.arange(len(scene)) != index)
+    if (machine := solve_unless_one_class(rest, solution, progress)) is None:
+        return None, -math.inf
+    return machine, float(margins_on(machine, scene.points[[index]], solution.labels[[index]])[0])

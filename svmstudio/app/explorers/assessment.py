@@ -1,0 +1,173 @@
+"""Test data: where it comes from, and the machine's errors, confusion matrix and ROC curve on it."""
+
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtGui import QPainter
+from PySide6.QtWidgets import QMenu, QPushButton
+
+from svmstudio.analysis.assessment import Assessment, assess
+from svmstudio.analysis.contours import Curves
+from svmstudio.analysis.distribution import bayes_error, bayes_rule, data_to_test_on
+from svmstudio.analysis.field import sample_function
+from svmstudio.app.document import Document
+from svmstudio.app.explorers.boundaries import paint_boundaries
+from svmstudio.app.explorers.explorer import Explorer
+from svmstudio.app.filing import prompts
+from svmstudio.app.lanes import Job
+from svmstudio.app.panels.layers import show_layer
+from svmstudio.app.widgets.text import Readout, counted
+from svmstudio.errors import Refusal
+from svmstudio.figure.canvas import Canvas
+from svmstudio.figure.chart import Chart
+from svmstudio.figure.drawing import Drawing
+from svmstudio.figure.frame import Frame
+from svmstudio.figure.heat_map import Cells
+from svmstudio.figure.marks import Curve, Dots, Mark, Stroked
+from svmstudio.figure.point_layers import faint_key, paint_test_points
+from svmstudio.figure.scale import Scale
+from svmstudio.files.testing_file import load_test_set
+from svmstudio.scene import Scene, TestSet
+from svmstudio.scene.edits import hold_out, with_test
+from svmstudio.solver import Progress, Solution
+
+SHARES = (0.2, 0.3, 0.5)
+LONGEST_CLASS_NAME = 6
+BAYES = Stroked(colour="green", label="Bayes boundary", weight=1.2)
+
+
+@dataclass(frozen=True)
+class Outcome:
+    scene: Scene
+    assessment: Assessment
+    training_error: float
+    bayes_error: float | None = None
+    bayes_boundary: Curves | None = None
+
+
+class AssessmentExplorer(Explorer):
+    def __init__(self, document: Document, canvas: Canvas) -> None:
+        super().__init__(document, canvas)
+        self.source, self.sources = Readout(), QMenu(self)
+        self.sources.addAction("From a File…", self._choose_file)
+        for share in SHARES:
+            self.sources.addAction(f"Hold Out {share:.0%}", partial(self._hold_out, share))
+        self.sources.addSeparator()
+        self.remove = self.sources.addAction("", lambda: self._use(None))
+        button = QPushButton("Choose test data")
+        button.setMenu(self.sources)
+        self.add_controls(self.source, button)
+        self.roc = self.add_plot(Chart("ROC curve"), 5)
+        self.confusion = self.add_plot(Chart("Confusion matrix"), 3)
+        self._reader = document.chores.worker()
+        self._reader.finished.connect(self._loaded)
+        self._reader.failed.connect(document.report)
+        document.reframed.connect(self._reader.cancel)
+
+    def open_file(self, path: Path) -> None:
+        scene = self.document.scene
+        self._reader.submit(lambda _: load_test_set(path, scene))
+
+    def refresh(self) -> None:
+        super().refresh()
+        scene = self.document.scene
+        test = data_to_test_on(scene)
+        self.source.show_text(
+            f"{counted(len(test), 'test point')}: {test.source}" if test else "No test data"
+        )
+        if scene.test and scene.test.held_out:
+            self.remove.setText("Put the Held-Out Points Back")
+        else:
+            self.remove.setText("From the Generator" if scene.recipe else "No Test Data")
+        self.remove.setEnabled(scene.test is not None)
+
+    def inputs(self, scene: Scene) -> tuple:
+        return *super().inputs(scene), scene.test, scene.recipe, self.canvas.drawing.frame
+
+    def plan(self, scene: Scene) -> Job:
+        if (test := data_to_test_on(scene)) is None:
+            raise Refusal(
+                "Choose test data above, or take points from the Generate tab, which brings its own."
+            )
+        return partial(_measure, scene, self.solution, test, self.canvas.drawing.frame)
+
+    def present(self, result: Outcome) -> None:
+        seen, names = result.assessment, result.scene.class_names
+        verdict = (
+            f"Test error {seen.rate:.1%} ± {seen.standard_error:.1%} ({seen.errors:,} of {len(seen.test):,})"
+        )
+        shares = seen.confusion / seen.confusion.sum(axis=1, keepdims=True).clip(1)
+        marks: list[Mark] = [Curve([0, 1], [0, 1], colour="muted", label="chance", weight=0.5, dashed=True)]
+        if seen.roc is not None:
+            marks.append(Curve(*seen.roc, colour="purple", label=f"ROC, area {seen.auc:.3f}"))
+            marks.append(Dots(*shares[:, 1], label="threshold f = 0", size=1))
+        rates = [Scale(f"{kind} positives", -0.02, 1.02, percent=True) for kind in ("false", "true")]
+        self.roc.show_marks(rates[0], rates[1], marks, verdict)
+        short = [
+            name if len(name) <= LONGEST_CLASS_NAME else name[: LONGEST_CLASS_NAME - 1] + "…"
+            for name in names
+        ]
+        self.confusion.show_marks(
+            Scale("predicted class", -0.5, 1.5, labels=dict(enumerate(names))),
+            Scale("true class", -0.5, 1.5, labels=dict(enumerate(short[::-1]))),
+            [
+                Cells(
+                    shares[::-1],
+                    -0.08,
+                    1,
+                    (None, "green"),
+                    None,
+                    [[f"{n:,}" for n in row] for row in seen.confusion[::-1]],
+                )
+            ],
+            verdict,
+        )
+        lines = [f"{verdict}; training error {result.training_error:.1%}."]
+        if result.bayes_error is not None:
+            lines.append(
+                f"Bayes error {result.bayes_error:.1%}: no classifier does better on this distribution."
+            )
+        if seen.roc is None:
+            lines.append("A ROC curve needs test points of both classes.")
+        self.summary.show_text("\n".join(lines))
+        self._overlay_canvas(result)
+
+    def _overlay_canvas(self, result: Outcome) -> None:
+        generated = result.scene.test is None  # Chosen test points are a layer of the canvas.
+        boundaries = [] if result.bayes_boundary is None else [result.bayes_boundary]
+
+        def paint(painter: QPainter, drawing: Drawing) -> None:
+            if generated and "test" in drawing.layers:
+                paint_test_points(painter, drawing, result.assessment.test)
+            paint_boundaries(painter, drawing, boundaries, BAYES)
+
+        self.set_overlay(
+            paint, lambda theme: [faint_key(theme)] * generated + BAYES.keys(theme) * len(boundaries)
+        )
+
+    def _choose_file(self) -> None:
+        if path := prompts.path_to_open(self.window()):
+            self.open_file(path)
+
+    def _loaded(self, loaded: tuple[TestSet, tuple[str, ...]]) -> None:
+        test, remarks = loaded
+        if self._use(test) and remarks:
+            self.document.notify(" ".join(remarks))
+
+    def _use(self, test: TestSet | None) -> bool:
+        show_layer(self.document, "test", True)
+        return self.document.edit("Change Test Data", partial(with_test, test=test), selection=())
+
+    def _hold_out(self, share: float) -> None:
+        show_layer(self.document, "test", True)
+        self.document.edit("Hold Out Test Data", partial(hold_out, share=share), selection=())
+
+
+def _measure(scene: Scene, solution: Solution, test: TestSet, frame: Frame, progress: Progress) -> Outcome:
+    known = scene, assess(solution, test, progress), solution.training_errors / len(scene)
+    # A file's points need not follow the generator's distribution.
+    if scene.recipe is None or (scene.test and not scene.test.held_out):
+        return Outcome(*known)
+    odds = sample_function(partial(bayes_rule, scene.recipe), frame.bounds, frame.size)
+    return Outcome(*known, bayes_error(scene.recipe), odds.curves(0))

@@ -1,0 +1,148 @@
+"""The path over C, or over a parameter of the kernel, with the model's value as a cursor."""
+
+import math
+from collections.abc import Generator
+from dataclasses import replace
+from functools import partial
+from itertools import chain
+
+import numpy as np
+from PySide6.QtWidgets import QHBoxLayout
+
+from svmstudio.analysis.distribution import data_to_test_on
+from svmstudio.analysis.path import Path
+from svmstudio.analysis.refits import settings_of, spread_over, with_setting
+from svmstudio.app.document import Document
+from svmstudio.app.explorers.explorer import Explorer
+from svmstudio.app.explorers.parameter_choice import ParameterChoice
+from svmstudio.app.lanes import Job
+from svmstudio.app.widgets.text import number
+from svmstudio.errors import Refusal
+from svmstudio.figure.canvas import Canvas
+from svmstudio.figure.chart import Chart
+from svmstudio.figure.marks import CLASS_COLOURS, Curve, Mark, Rule
+from svmstudio.figure.scale import Scale
+from svmstudio.kernels import Parameter
+from svmstudio.scene import Scene
+from svmstudio.solver import COST, Progress
+
+STEPS = 91
+MOST_CURVES = 120
+
+
+class PathExplorer(Explorer):
+    summary_lines = 3
+
+    def __init__(self, document: Document, canvas: Canvas) -> None:
+        super().__init__(document, canvas)
+        self.swept = ParameterChoice("Swept parameter", self.changed)
+        self.add_controls("Sweep", self.swept)
+        self.weights, pair = self.add_plot(Chart("Each point's α"), 10), QHBoxLayout()
+        self.figures.insertLayout(1, pair, 9)
+        self.margin = self.add_plot(Chart("Margin"), into=pair)
+        self.support = self.add_plot(Chart("Support vectors"), into=pair)
+        self.errors = self.add_plot(Chart("Errors"), 13)
+        self._charts = (self.weights, self.margin, self.support, self.errors)
+        self._fits_shown: tuple[Path, int] | None = None
+        for chart in self._charts:
+            chart.pressed.connect(document.begin_gesture)
+            chart.dragged.connect(self._move_cursor)
+            chart.released.connect(document.end_gesture)
+
+    def inputs(self, scene: Scene) -> tuple:
+        parameter = self.swept.offer(list(settings_of(scene.model)), COST) or COST
+        others = with_setting(scene.model, parameter, parameter.slider[1])
+        return scene.points, scene.classes, others, parameter, scene.test, scene.recipe
+
+    def plan(self, scene: Scene) -> Job:
+        if len(np.unique(scene.classes)) < 2:
+            raise Refusal("A path needs points of both classes.")
+        inputs = self.inputs(scene)
+        make = partial(Path, scene, inputs[3], spread_over(inputs[3], STEPS), data_to_test_on(scene))
+        return partial(_trace, self.computation.kept(inputs, make))
+
+    def present(self, result: Path) -> None:
+        values, parameter = result.values, result.parameter
+        across = Scale(parameter.symbol, values[0], values[-1], parameter.logarithmic, whole=parameter.whole)
+        if self._fits_shown != (fits := (result, int(result.fitted.sum()))):
+            self._fits_shown = fits
+            self._show_fits(result, across)
+        marks = [
+            Curve(values, result.training, colour="muted", label="training", dashed=True),
+            Curve(values, result.loo, colour="purple", label="LOO"),
+            Curve(values, result.testing, colour="green", label="test" if result.test else ""),
+        ]
+        telling = result.loo[~result.majority_flips].clip(max=0.2 + np.fmax.reduce(result.training))
+        up = Scale.around("error", result.training, telling, result.testing, 0, 0.05, percent=True)
+        self.errors.show_marks(across, up, marks)
+
+    def annotate(self, result: Path) -> None:
+        value = settings_of(self.document.scene.model)[result.parameter]
+        cursor = Rule(x=min(value, 2 * result.values[-1]), weight=0.7)
+        tag = f"{result.parameter.symbol} = {'∞' if value == math.inf else number(value, 3)}"
+        chosen = result.weights[:, self.document.selection[:MOST_CURVES]].T
+        self.weights.highlight(
+            Curve(result.values, chosen, colour="selection", weight=2.6), Curve(result.values, chosen), cursor
+        )
+        self.margin.highlight(cursor)
+        self.support.highlight(cursor)
+        self.errors.highlight(replace(cursor, tag=tag))
+        self.summary.show_text(_summary(result))
+
+    def _show_fits(self, path: Path, across: Scale) -> None:
+        scene, values, unnamed = path.scene, path.values, replace(across, name="")
+        rows = np.arange(len(scene))[:: math.ceil(len(scene) / MOST_CURVES)]
+        curves: list[Mark] = [
+            Curve(
+                values,
+                path.weights[:, rows[scene.classes[rows] == side]].T,
+                colour=colour,
+                weight=0.42,
+                opacity=0.6,
+            )
+            for side, colour in enumerate(CLASS_COLOURS)
+        ]
+        name = "α" if scene.model.hard_margin and path.parameter != COST else "α/C"
+        against = f"against {path.parameter.symbol}"
+        highest = np.fmax.reduce(path.weights, axis=None)
+        self.weights.show_marks(
+            unnamed, Scale.around(name, 0, highest), curves, f"{name} of each point {against}"
+        )
+        up = Scale.around("margin", path.margin, log=True)
+        self.margin.show_marks(unnamed, up, [Curve(values, path.margin)], f"1/‖w‖ {against}")
+        up = Scale.around("SVs", 0, len(scene), whole=True)
+        self.support.show_marks(unnamed, up, [Curve(values, path.support)], f"Support vectors {against}")
+
+    def _move_cursor(self, value: float, _: float) -> None:
+        if self.result and self.computation.current:
+            parameter: Parameter = self.result.parameter
+            value = round(value) if parameter.whole else float(f"{value:.2g}")
+            self.document.edit(
+                f"Change {parameter.name}",
+                lambda scene: replace(scene, model=with_setting(scene.model, parameter, value)),
+            )
+
+
+def _trace(path: Path, progress: Progress) -> Generator[Path, None, Path]:
+    for _ in chain(path.fit(progress), path.review(progress)):
+        yield path
+    if np.isnan(path.support).all():
+        raise Refusal(f"No value of {path.parameter.symbol} gives a solution. Change the other settings.")
+    return path
+
+
+def _summary(path: Path) -> str:
+    symbol = path.parameter.symbol
+    parts = [f"Drag in any plot to set {symbol}."]
+    if not np.isnan(path.loo).all():
+        best = int(np.nanargmin(path.loo))
+        parts.append(
+            f"The least LOO error, {path.loo[best]:.1%}, is at {symbol} = {number(path.values[best], 2)}."
+        )
+    if path.majority_flips.any():
+        parts.append("Where LOO runs off the plot, leaving a point out flips the majority.")
+    if len(path.scene) > MOST_CURVES:
+        parts.append(f"α is drawn for one point in {math.ceil(len(path.scene) / MOST_CURVES)}.")
+    if (path.fitted & np.isnan(path.support)).any():
+        parts.append("Gaps have no solution.")
+    return " ".join(parts)

@@ -1,0 +1,31 @@
+"""Sweeps against scikit-learn, on one core. Each benchmark returns the seconds of (svmstudio, peer)."""
+
+import numpy as np
+from sklearn.model_selection import GridSearchCV, PredefinedSplit
+from sklearn.svm import SVC
+
+from svmstudio.analysis.cross_validation import ErrorMap, main_parameter
+from svmstudio.analysis.path import Path
+from svmstudio.solver import COST, one_blas_thread, unwatched
+from tests.benchmarks.problems import KERNELS, timed
+
+PATH_COSTS = np.geomspace(1e-2, 1e3, 100)
+
+
+def grid(problem):
+    """The 5-fold map, with the same values and folds for both. It is 15×15 for the Gaussian kernel."""
+    scene = problem.scene()
+    errors = ErrorMap(scene, main_parameter(scene.model.kernel))
+    values = {"C": errors.costs} | ({"gamma": errors.values} if errors.parameter else {})
+    search = GridSearchCV(
+        SVC(**KERNELS[problem.kernel][1]), values, cv=PredefinedSplit(errors.folds), refit=False
+    )
+    with one_blas_thread():
+        return timed(list, errors.fill(unwatched))[0], timed(search.fit, problem.X, problem.y)[0]
+
+
+def path(problem):
+    """100 values of C, with α, the margin, the support vectors and the training error at each."""
+    with one_blas_thread():
+        ours = timed(list, Path(problem.scene(), COST, PATH_COSTS).fit(unwatched))[0]
+        return ours, sum(timed(problem.peer, C=cost)[0] for cost in PATH_COSTS)
