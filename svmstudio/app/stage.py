@@ -69,7 +69,7 @@ class Stage(QWidget):
         document, results = self._document, self._document.results
         if document.scene.model.scaling or self._dismissed == self._advice:
             self._advice = None
-        problem = None
+        problem = self._advice  # Even while solving: unscaled data is what takes longest.
         if results.answer and not results.stale:
             problem = explain(results.answer, document, self.tools.choose_class) or self._advice
         if problem != self._dismissed:

@@ -126,3 +126,11 @@ def test_closing_during_a_solve_stops_the_worker(open_window, monkeypatch):
     assert gate.entered.wait(10)
     assert window.close()
     assert gate.cancelled.is_set() and not any(thread.is_alive() for thread in gate.threads)
+
+
+def test_standardize_is_offered_while_the_unscaled_solve_still_runs(window, monkeypatch):
+    Gate(monkeypatch, Scene, "solve")
+    window.document.open(scene_of([(0, 100), (0.1, -200)], [(1, 300), (1.1, 0)]))
+    banner = window.workspace.stage.problem
+    wait_until(banner.isVisible)
+    assert window.document.results.pending and banner.buttons[0].text() == "Standardize"

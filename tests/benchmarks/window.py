@@ -162,5 +162,8 @@ def _perform(window, name):
         else:
             act()
             wait_until(until, timeout=600)
-        times.append(time.perf_counter() - began)
+        ended = time.perf_counter()
+        times.append(ended - began)
+        # A real mouse's next event comes through the event loop, after the timers that are due.
+        wait_until(lambda ended=ended: time.perf_counter() > ended + 0.002)
     return times

@@ -16,8 +16,10 @@ def short(value: float) -> str:
     size = abs(value)
     if 0.0095 <= size < 9999.5:
         return f"{value:.{2 if size < 9.995 else 1 if size < 99.95 else 0}f}".replace("-", "−")
+    if 0.00095 <= size < 1:
+        return f"{value:.3f}".replace("0.", ".").replace("-", "−")
     mantissa, _, exponent = f"{value:.0e}".partition("e")
-    return f"{mantissa}e{int(exponent)}".replace("-", "−") if size else "0"
+    return f"{mantissa.replace('-', '−')}e{int(exponent)}" if size else "0"
 
 
 @dataclass(frozen=True)
