@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from svmstudio.arrays import Floats, Mask
-from svmstudio.solver.blocks import Thin, solve_definite
+from svmstudio.solver.blocks import MOST_VALUES, Thin, solve_definite
 from svmstudio.solver.dual import Dual
 from svmstudio.solver.interior_point import solve_working_set
 from svmstudio.solver.iterate import Iterate
@@ -23,7 +23,7 @@ NEWTON_STEPS = 14
 
 def guess(dual: Dual, progress: Progress) -> Iterate:
     """An iterate for `solve_working_set`: its residual may be only the smooth problem's."""
-    factor = Factor(dual.kernel, dual.points, min(len(dual) // 3, 400))
+    factor = Factor(dual.kernel, dual.points, min(len(dual) // 3, 1200, MOST_VALUES // 2 // len(dual)))
     width = float((dual.upper - dual.lower).max())
     smoothing = max(2 / width, dual.typical / 50)
     least = max(1e-4 / width, 1e-11 * dual.typical, dual.ridge / 50)
@@ -33,7 +33,7 @@ def guess(dual: Dual, progress: Progress) -> Iterate:
         # What the factor misses of K(x, x) acts on that point alone, like more ridge.
         ridge = smoothing + dual.ridge + np.maximum(factor.leftover, 0)
         better = _minimise(dual, factor.rows, ridge, fit, progress)
-        if better is None and complete and math.isfinite(width) and len(dual) > 300:
+        if better is None and complete and math.isfinite(width) and len(dual) > 300 and factor.rank < 400:
             return _by_cvxopt(dual, factor, max(least, 1e-13 * dual.diagonal.max()), progress)
         if better is None:
             break

@@ -53,7 +53,7 @@ def _beats_zero(iterate: Iterate) -> bool:
 
 
 def _beginnings(dual: Dual, start: Iterate | None, progress: Progress) -> Iterator[Iterate]:
-    """The quickest first. Only the walk from 0 is sure to keep α near its final size, so it has the last word."""
+    """The quickest first. The last, from 0, is the one that is sure to keep α near its final size."""
     if start is not None and np.count_nonzero(start.violations() > start.aim) <= SMALL + len(start.basis):
         yield start
     if len(dual) > SMALL:
@@ -70,7 +70,7 @@ def _by_working_sets(iterate: Iterate, finish: Finish, progress: Progress) -> tu
     for attempt in range(MOST_ROUNDS):
         # Points that were dropped tend to come back, so the last set stays while it is affordable.
         kept = members if len(members) <= 6 * TILE else members[:0]
-        members = np.union1d(kept, _working_set(iterate, SMALL << attempt))
+        members = np.union1d(kept, _working_set(iterate, min(SMALL << attempt, 4 * TILE)))
         solve_working_set(iterate, *block_of(dual, members), progress)
         _refresh(iterate)
         free = np.flatnonzero(iterate.interior())
@@ -86,7 +86,7 @@ def _thin_out(iterate: Iterate, progress: Progress) -> None:
     before = math.inf
     for sweep in count():
         members = _working_set(iterate, 4 * TILE)
-        if not 2 * TILE < len(members) < 0.9 * before:
+        if np.count_nonzero(iterate.interior()) < 5 * TILE or len(members) > 0.9 * before:
             return
         for tile in tiles(iterate.dual.points[members], TILE, angle=sweep):
             solve_working_set(iterate, *block_of(iterate.dual, members[tile]), progress)
@@ -102,7 +102,7 @@ def _refresh(iterate: Iterate) -> None:
 
 def _working_set(iterate: Iterate, extra: int) -> Indices:
     """The free variables, then up to `extra` more: the worst violators and the nearest to the margins."""
-    if len(iterate.dual) <= extra:
+    if len(iterate.dual) <= SMALL:
         return np.arange(len(iterate.dual))
     free = iterate.interior()
     size, violators = np.count_nonzero(free), np.count_nonzero(~free & (iterate.violations() > iterate.aim))
