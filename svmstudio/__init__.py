@@ -3,9 +3,31 @@
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from svmstudio.api import NoSolution, Refusal, Scene, Solution, fit, leave_one_out, load, save, show
+    from svmstudio.api import (
+        NoSolution,
+        Refusal,
+        Scene,
+        Solution,
+        check_kernel,
+        fit,
+        leave_one_out,
+        load,
+        save,
+        show,
+    )
 
-__all__ = ["NoSolution", "Refusal", "Scene", "Solution", "fit", "leave_one_out", "load", "save", "show"]
+__all__ = [
+    "NoSolution",
+    "Refusal",
+    "Scene",
+    "Solution",
+    "check_kernel",
+    "fit",
+    "leave_one_out",
+    "load",
+    "save",
+    "show",
+]
 
 
 def __getattr__(name: str) -> object:

@@ -3,6 +3,8 @@
 import argparse
 import json
 
+import numpy as np
+
 from svmstudio.analysis.spectrum import CUTOFF, KernelReport, report_on
 from svmstudio.scene import Scene
 
@@ -16,8 +18,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(scene: Scene, arguments: argparse.Namespace) -> None:
     report = report_on(scene.model, scene.points)
     if arguments.json:
-        fields = {name: getattr(value, "tolist", lambda v=value: v)() for name, value in vars(report).items()}
-        print(json.dumps(fields, allow_nan=False))
+        print(json.dumps(vars(report), allow_nan=False, default=np.ndarray.tolist))
     else:
         print("\n".join(f"{name:22} {value}" for name, value in _summary(report).items()))
 

@@ -4,8 +4,7 @@ import textwrap
 
 import numpy as np
 
-from svmstudio.errors import Refusal
-from svmstudio.kernels import Kernel
+from svmstudio.files.exports.kernel_code import kernel_source, written_settings
 from svmstudio.kernels.parameters import exact_text
 from svmstudio.scene import Scene
 from svmstudio.solver import Model, Solution
@@ -15,13 +14,6 @@ IN_SCIKIT_LEARN = ("linear", "poly", "rbf")
 SINGLE_PRECISION_REACH = 1e5
 # The script's cvxopt holds the whole Gram matrix.
 DENSE_POINTS = 2000
-KERNEL_CODE = {
-    "linear": "A @ B.T",
-    "poly": "({gamma} * A @ B.T + {coef0}) ** {degree}",
-    "rbf": 'np.exp(-{gamma} * cdist(A, B, "sqeuclidean"))',
-    "exp": "np.exp({gamma} * A @ B.T)",
-    "laplacian": "np.exp(-{gamma} * cdist(A, B))",
-}
 
 DATA = """\
 # Each row is a point's two coordinates and its label.
@@ -30,12 +22,6 @@ data = np.array([
 ])
 X, y = data[:, :2], data[:, 2]
 """
-KERNEL = '''
-def kernel(A, B):
-    """{kernel}"""
-    return {code}
-
-'''
 SVC = """\
 {note}svm = SVC({arguments}, C={C}, tol=1e-8).fit({X}, y)
 print("support vectors:", len(svm.support_), " b:", svm.intercept_[0])
@@ -85,12 +71,12 @@ def python_script(scene: Scene, solution: Solution) -> bytes:
     reason = _why_not_scikit_learn(solution)
     by_cvxopt = bool(reason)
     own_kernel = by_cvxopt or model.kernel.name not in IN_SCIKIT_LEARN
-    kernel = KERNEL.format(kernel=model.kernel, code=_kernel_code(model.kernel)) if own_kernel else ""
+    seen = {name: f"({name} - mean) / deviation" if model.scaling else name for name in "XZ"}
+    kernel = kernel_source(model.kernel, seen["X"], len(scene)) if own_kernel else ""
     imports = ["import matplotlib.pyplot as plt", "import numpy as np"]
     imports += ["from cvxopt import matrix, solvers"] * by_cvxopt
     imports += ["from scipy.spatial.distance import cdist"] * ("cdist" in kernel)
     imports += ["from sklearn.svm import SVC"] * (not by_cvxopt)
-    seen = {name: f"({name} - mean) / deviation" if model.scaling else name for name in "XZ"}
     parts = [
         '"""A support vector machine, exported from svmstudio."""\n',
         "\n".join(imports) + "\n",
@@ -125,21 +111,11 @@ def _data(scene: Scene) -> str:
     return text
 
 
-def _settings(kernel: Kernel) -> dict[str, str]:
-    return {parameter.name: exact_text(value) for parameter, value in kernel.settings().items()}
-
-
-def _kernel_code(kernel: Kernel) -> str:
-    if kernel.name not in KERNEL_CODE:
-        raise Refusal(f"The kernel {kernel} cannot be written as a script.")
-    return KERNEL_CODE[kernel.name].format(**_settings(kernel))
-
-
 def _svc(solution: Solution, own_kernel: bool, seen: dict[str, str]) -> str:
     model = solution.model
     named = [
         f'kernel="{model.kernel.name}"',
-        *(f"{n}={value}" for n, value in _settings(model.kernel).items()),
+        *(f"{n}={value}" for n, value in written_settings(model.kernel).items()),
     ]
     cost, note = model.C, ""
     if model.hard_margin:

@@ -1,0 +1,92 @@
+"""A kernel as numpy code, for an exported script."""
+
+import textwrap
+
+from svmstudio.kernels import Kernel
+from svmstudio.kernels.algebra import Constant, Power, Product, Sum
+from svmstudio.kernels.clip import Clip
+from svmstudio.kernels.composite import walk
+from svmstudio.kernels.maps import Mapped
+from svmstudio.kernels.parameters import exact_text
+from svmstudio.kernels.spectrum import CUTOFF, MOST_POINTS, subsample
+
+NAMED = {
+    "linear": "{A} @ {B}.T",
+    "poly": "({gamma} * {A} @ {B}.T + {coef0}) ** {degree}",
+    "rbf": 'np.exp(-{gamma} * cdist({A}, {B}, "sqeuclidean"))',
+    "exp": "np.exp({gamma} * {A} @ {B}.T)",
+    "laplacian": "np.exp(-{gamma} * cdist({A}, {B}))",
+    "sigmoid": "np.tanh({gamma} * {A} @ {B}.T + {coef0})",
+}
+HELPERS = {
+    "scale": "def scale(P, x, y):\n    return P * [x, y]\n",
+    "rotate": """\
+def rotate(P, degrees):
+    cos, sin = np.cos(np.radians(degrees)), np.sin(np.radians(degrees))
+    return P @ [[cos, sin], [-sin, cos]]
+""",
+    "polar": """\
+def polar(P):
+    return np.column_stack([np.hypot(*P.T), np.arctan2(P[:, 1] + 0.0, P[:, 0] + 0.0)])
+""",
+    "clip": f'''\
+def clip(K, points):
+    """K without the negative part of its spectrum on the points."""
+    values, vectors = np.linalg.eigh(K(points, points))
+    kept = values > {CUTOFF} * np.abs(values).max()
+    W = vectors[:, kept] / np.sqrt(values[kept])
+    return lambda A, B: (K(A, points) @ W) @ (K(B, points) @ W).T
+''',
+}
+
+
+def written_settings(kernel: Kernel) -> dict[str, str]:
+    return {parameter.name: exact_text(getattr(kernel, parameter.name)) for parameter in kernel.parameters}
+
+
+def kernel_source(kernel: Kernel, points: str, count: int) -> str:
+    """Defines kernel(A, B). `points` is the code for the `count` training points as the kernel sees them."""
+    used = {part.name for part in walk(kernel)}
+    blocks = [code for name, code in HELPERS.items() if name in used]
+    if "clip" in used and count > MOST_POINTS:
+        sample = textwrap.fill(
+            f"sample = {subsample(count, MOST_POINTS).tolist()}", 100, subsequent_indent="    "
+        )
+        blocks.append(f"# The points on which the spectrum is clipped.\n{sample}\n")
+        points = f"({points})[sample]"
+    code = _code(kernel, "A", "B", points, blocks)
+    blocks.append(f'def kernel(A, B):\n    """{kernel}"""\n    return {code}\n')
+    return "\n" + "\n\n".join(blocks) + "\n"
+
+
+def _code(kernel: Kernel, left: str, right: str, points: str, blocks: list[str]) -> str:
+    """Appends to `blocks` what the code needs defined first."""
+
+    def operand(part: Kernel) -> str:
+        code = _code(part, left, right, points, blocks)
+        return f"({code})" if isinstance(part, Sum | Product) or not code.startswith("np.") else code
+
+    def constant_or(part: Kernel) -> str:
+        return exact_text(part.c) if isinstance(part, Constant) and varies else operand(part)
+
+    varies = any(not isinstance(part, Constant) for part in getattr(kernel, "parts", ()))
+    match kernel:
+        case Constant():
+            return f"np.full((len({left}), len({right})), {float(kernel.c)!r})"
+        case Sum():
+            terms = zip(kernel.signs, map(constant_or, kernel.parts), strict=True)
+            return " ".join(f"{'+' if sign > 0 else '-'} {term}" for sign, term in terms).removeprefix("+ ")
+        case Power():
+            return f"{operand(kernel.parts[0])} ** {kernel.power}"
+        case Product():
+            return " * ".join(map(constant_or, kernel.parts))
+        case Mapped():
+            values = "".join(f", {value}" for value in written_settings(kernel).values())
+            left, right, points = (f"{kernel.name}({each}{values})" for each in (left, right, points))
+            code = _code(kernel.inner, left, right, points, blocks)
+            return f"({code})" if isinstance(kernel.inner, Sum | Product) else code
+        case Clip():
+            inner, name = _code(kernel.inner, "A", "B", points, blocks), f"clipped_{len(blocks)}"
+            blocks.append(f"{name} = clip(lambda A, B: {inner}, {points})\n")
+            return f"{name}({left}, {right})"
+    return NAMED[kernel.name].format(A=left, B=right, **written_settings(kernel))
