@@ -16,6 +16,7 @@ from svmstudio.scene_options import add_scene_options, any_given, scene_from
 COMMANDS = {
     "fit": "train on FILE and print the solution",
     "tune": "cross-validate C and the kernel's parameter on FILE",
+    "kernel": "test the kernel on FILE's points and print its spectrum",
     "render": "draw FILE as a PNG, SVG or PDF",
 }
 FILE_HELP = "a scene, an exported image or a data file"

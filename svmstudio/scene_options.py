@@ -14,7 +14,7 @@ Options = dict[str, dict[str, Any]]
 MODEL: Options = {
     "--kernel": {
         "metavar": "EXPR",
-        "help": "such as linear, 'poly(degree=2)' or 'rbf(gamma=2)' (default: rbf)",
+        "help": "such as linear, 'rbf(gamma=2)' or '2*rbf + (linear + 1)**2' (default: rbf)",
     },
     "-C": {"metavar": "VALUE", "help": "the price of slack, or inf for a hard margin (default: 1)"},
     "--loss": {"metavar": "LOSS", "help": "hinge (default) or squared-hinge"},
