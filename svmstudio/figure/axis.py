@@ -69,6 +69,7 @@ class Axis(pg.AxisItem):
             self._shown_name = name
             style = {"color": self._theme.ink, "font-size": f"{self._theme.text_size}px"}
             self.setLabel(html.escape(name) or None, **style)
+            super().resizeEvent()  # Nothing else centres a name of another length.
         self._place_name()
 
     def _place_name(self) -> None:
