@@ -1,0 +1,1 @@
+"""Explorers of the kernel and its Hilbert space."""

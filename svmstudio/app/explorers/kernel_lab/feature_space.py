@@ -1,0 +1,226 @@
+"""The points in feature space, where the boundary is flat, and their lift from the plane."""
+
+import numpy as np
+from PySide6.QtCore import QEasingCurve, QPointF, Qt, QVariantAnimation, Signal
+from PySide6.QtGui import QHideEvent, QKeyEvent, QMouseEvent
+from PySide6.QtWidgets import QCheckBox, QPushButton
+
+from svmstudio.analysis.contours import Curves
+from svmstudio.analysis.feature_space import Lift
+from svmstudio.app.document import Document
+from svmstudio.app.explorers.kernel_lab.lab import Dial, LabExplorer, class_dots
+from svmstudio.app.explorers.kernel_lab.solid import Box, Camera, Solid
+from svmstudio.app.lanes import Job
+from svmstudio.app.mouse.gestures import DRAG_PIXELS
+from svmstudio.app.mouse.tools import ARROWS
+from svmstudio.app.widgets.choice import Choice
+from svmstudio.app.widgets.text import describe, number
+from svmstudio.arrays import Floats
+from svmstudio.figure.canvas import Canvas
+from svmstudio.figure.chart import Chart
+from svmstudio.figure.marks import Band, Curve, Dots, Mark, Rule
+from svmstudio.figure.pointer import GRAB_RADIUS
+from svmstudio.figure.scale import Scale
+from svmstudio.scene import Scene
+
+STEPS = 200
+LIFT_MS = 4000
+DEGREES_PER_PIXEL, DEGREES_PER_KEY = 0.5, 5
+ON_THE_WAY = "First each point rises or sinks to f/‖w‖; then it slides to its place in feature space."
+UNLABELLED = Scale("", 0, 1, labels={})
+
+
+class Stage(Chart):
+    """A chart that can be turned with the mouse or the arrow keys, and clicked."""
+
+    turned = Signal(float, float)
+    clicked = Signal(QPointF)
+
+    def __init__(self, title: str, with_axes: bool) -> None:
+        super().__init__(title)
+        self._last: QPointF | None = None
+        self._turning = False
+        if not with_axes:
+            for side in ("left", "bottom"):
+                self.plotItem.hideAxis(side)
+            self.viewport().setCursor(Qt.CursorShape.OpenHandCursor)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self._last = event.position() if event.button() == Qt.MouseButton.LeftButton else None
+        self._turning = False
+
+    mouseDoubleClickEvent = mousePressEvent
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if self._last is not None:
+            step = event.position() - self._last
+            self._turning = self._turning or step.manhattanLength() >= DRAG_PIXELS
+            if self._turning:
+                self._last = event.position()
+                self.turned.emit(DEGREES_PER_PIXEL * step.x(), DEGREES_PER_PIXEL * step.y())
+
+    def mouseReleaseEvent(self, event: QMouseEvent | QHideEvent) -> None:
+        if self._last is not None and not self._turning:
+            self.clicked.emit(self._last)
+        self._last = None
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if direction := ARROWS.get(Qt.Key(event.key())):
+            self.turned.emit(DEGREES_PER_KEY * direction[0], -DEGREES_PER_KEY * direction[1])
+        else:
+            event.ignore()
+
+
+class FeatureSpaceExplorer(LabExplorer):
+    def __init__(self, document: Document, canvas: Canvas) -> None:
+        super().__init__(document, canvas)
+        self.camera = Camera()
+        self.mode = Choice({"3d": "In 3D: drag to turn it", "2d": "In 2D, with a scale"}, self.changed)
+        self.mode.setAccessibleName("Dimensions")
+        self.mesh = QCheckBox("Grid of the plane")
+        self.mesh.toggled.connect(self.changed)
+        self.lift = Dial(self, "Lift", wanted=STEPS, most=STEPS)
+        self.play_button = QPushButton("Play")
+        describe(self.play_button, "Play", "Lift the points from the plane into feature space.")
+        self.play_button.clicked.connect(self._play)
+        self.animation = QVariantAnimation(self, startValue=0, endValue=STEPS, duration=LIFT_MS)
+        self.animation.setEasingCurve(QEasingCurve.Type.InOutSine)
+        self.animation.valueChanged.connect(self.lift.choose)
+        self.animation.stateChanged.connect(
+            lambda: self.play_button.setText("Stop" if self.playing else "Play")
+        )
+        self.lift.slider.sliderPressed.connect(self.animation.stop)
+        self.add_controls("Show", self.mode, self.mesh)
+        self.add_controls("Plane", self.lift.slider, "Feature space", self.play_button)
+        self.solid = self.add_plot(Stage("Feature space in 3D", with_axes=False))
+        self.flat = self.add_plot(Stage("Feature space in 2D", with_axes=True))
+        self.flat.hide()
+        self.solid.turned.connect(self._turn)
+        for stage in (self.solid, self.flat):
+            stage.clicked.connect(self._select)
+        self._drawn: tuple = ()
+        self.lesson.show_text(
+            "In feature space the boundary and both margins are flat, however they curve on the canvas."
+        )
+
+    @property
+    def playing(self) -> bool:
+        return self.animation.state() == QVariantAnimation.State.Running
+
+    @property
+    def amount(self) -> float:
+        """0 in the plane, 1 in feature space."""
+        return self.lift.wanted / STEPS
+
+    def job(self, scene: Scene) -> Job:
+        solution = self.machine
+        return lambda progress: Box(Lift.of(solution, progress))
+
+    def present(self, result: Box) -> None:
+        """All is left to `annotate`, since no control needs a new result."""
+
+    def annotate(self, result: Box) -> None:
+        in_3d, selection = self.mode.currentData() == "3d", self.document.selection
+        state = (result, in_3d, self.camera, self.amount, self.mesh.isChecked(), selection.tobytes())
+        if state == self._drawn:
+            return
+        self._drawn, lift = state, result.lift
+        self.solid.setVisible(in_3d)
+        self.flat.setVisible(not in_3d)
+        caption = f"{lift.projection.solution.model.kernel} · margin {number(result.margin)}"
+        caption += "" if self.amount == 1 else f" · lifted {self.amount:.0%} of the way"
+        if in_3d:
+            self.solid.show_marks(UNLABELLED, UNLABELLED, [self._solid(result)], caption)
+        else:
+            self._show_flat(result, caption)
+        self.summary.show_text(_about(result, in_3d) if self.amount == 1 else ON_THE_WAY)
+
+    def pixels(self) -> Floats:
+        """Where the points are in the plot on show."""
+        box = self.result
+        if self.flat.isVisible():
+            return np.array(
+                [self.flat.to_pixels(*place).toTuple() for place in _flat(box, box.lift.points, self.amount)]
+            )
+        first, last = self.solid.to_pixels(0, 1), self.solid.to_pixels(1, 0)
+        places = box.places(box.lift.points, self.amount)
+        return self._solid(box).pixels(places, (last - first).toTuple()) + first.toTuple()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        super().hideEvent(event)
+        self.animation.stop()
+
+    def _solid(self, box: Box) -> Solid:
+        selected = np.isin(box.lift.shown, self.document.selection)
+        return Solid(box, self.camera, self.amount, self.mesh.isChecked(), selected)
+
+    def _show_flat(self, box: Box, caption: str) -> None:
+        lift, amount, margin = box.lift, self.amount, box.margin
+        across, up = _flat_scales(box)
+
+        def curve(curves: Curves, **style: object) -> Curve:
+            ends = np.flatnonzero(~curves.joined) + 1
+            xs, ys = np.insert(_flat(box, curves.points, amount), ends, np.nan, axis=0).T
+            return Curve(xs, ys, **style)  # type: ignore[arg-type]
+
+        styles: list[dict] = [
+            {"colour": "negative", "weight": 0.65, "dashed": True, "label": "f = −1"},
+            {"label": "Boundary"},
+            {"colour": "positive", "weight": 0.65, "dashed": True, "label": "f = +1"},
+        ]
+        marks: list[Mark] = [curve(lift.mesh, colour="faint", weight=0.45)] if self.mesh.isChecked() else []
+        if amount == 1:
+            marks.append(Band([across.low, across.high], -margin, margin, "muted", opacity=0.08))
+            marks += [Rule(y=level * margin, **style) for level, style in enumerate(styles, -1)]
+        else:
+            marks += [curve(curves, **style) for curves, style in zip(lift.levels, styles, strict=True)]
+            across, up = (Scale(" ", scale.low, scale.high, labels={}) for scale in (across, up))
+        xs, ys = _flat(box, lift.points, amount).T
+        selected = np.isin(lift.shown, self.document.selection)
+        marks.append(Dots(xs[selected], ys[selected], "selection", size=2.2))
+        marks += class_dots(xs, ys, lift.projection.solution.labels[lift.shown] > 0, 0.85)
+        self.flat.show_marks(across, up, marks, caption)
+
+    def _play(self) -> None:
+        if self.playing:
+            self.animation.stop()
+        else:
+            self.lift.slider.setValue(0)
+            self.animation.start()
+
+    def _turn(self, turn: float, tilt: float) -> None:
+        self.camera = self.camera.moved(turn, tilt)
+        self.changed()
+
+    def _select(self, position: QPointF) -> None:
+        if self.computation.current and self.result:
+            away = np.hypot(*(self.pixels() - position.toTuple()).T)
+            hit = away.min() <= GRAB_RADIUS * self.canvas.theme.marker_radius
+            self.document.select(self.result.lift.shown[[away.argmin()]] if hit else [])
+
+
+def _flat_scales(box: Box) -> tuple[Scale, Scale]:
+    points, margins = box.lift.points, [-1.2 * box.margin, 1.2 * box.margin]
+    across = Scale.around("u₁, the leading direction orthogonal to w", points[:, 2])
+    return across, Scale.around("Signed distance f/‖w‖", points[:, 4], margins)
+
+
+def _flat(box: Box, rows: Floats, amount: float) -> Floats:
+    """On the way from the plane, stretched to fill the chart, to (u₁, f/‖w‖)."""
+    low, high = np.array([scale.ends for scale in _flat_scales(box)]).T
+    plane = (low + high) / 2 + 0.46 * (high - low) * rows[:, :2]
+    shares = np.clip([2 * amount - 1, 2 * amount], 0, 1)  # Heights first, as in 3D.
+    return (1 - shares) * plane + shares * rows[:, [2, 4]]
+
+
+def _about(box: Box, in_3d: bool) -> str:
+    projection, shown = box.lift.projection, len(box.lift.shown)
+    text = f"Height is the exact distance f/‖w‖; the margins are at ±{number(box.margin, 3)}."
+    if in_3d:
+        text += f" Heights are drawn ×{number(box.stretch, 2)}." if projection.sums else ""
+        text += f" The axes show {min(1, projection.share):.0%} of the points' spread."
+    total = len(projection.solution.points)
+    if projection.sums and len(projection.sums[0]) < total:
+        text += f" Directions from a sample of {len(projection.sums[0])}"
+        text += f"; {shown:,} points drawn." if shown < total else "."
+    return text

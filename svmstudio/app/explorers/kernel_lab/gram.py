@@ -1,0 +1,228 @@
+"""The Gram matrix as a heat map, with its spectrum, under the kernel itself or an empirical map."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+from PySide6.QtGui import QPainter
+
+from svmstudio.analysis.empirical_maps import MAPS
+from svmstudio.analysis.rkhs import SAMPLE_SIZE, KernelSum, Pair
+from svmstudio.analysis.spectrum import CUTOFF, Spectrum, spectrum_of
+from svmstudio.app.document import Document
+from svmstudio.app.explorers.kernel_lab.lab import LabExplorer, sampled_note
+from svmstudio.app.explorers.kernel_lab.surfaces import Rival, Surface, own_field, rival_keys
+from svmstudio.app.lanes import Job
+from svmstudio.app.widgets.choice import Choice
+from svmstudio.app.widgets.text import counted, describe, number
+from svmstudio.arrays import Floats, Indices
+from svmstudio.figure.canvas import Canvas
+from svmstudio.figure.chart import Chart
+from svmstudio.figure.drawing import Drawing
+from svmstudio.figure.heat_map import Cells
+from svmstudio.figure.markers import Glyph, stamp
+from svmstudio.figure.marks import Dots, Mark, Rule
+from svmstudio.figure.scale import Scale
+from svmstudio.scene import Scene
+from svmstudio.solver import NoSolution, Progress
+
+LESSONS = {
+    None: "A high value marks two points as alike, so a kernel that suits the classes fills the two blocks "
+    "on the diagonal.",
+    "E": "Describing each point by its kernel values gives a valid kernel, but another one: K², with "
+    "another boundary.",
+    "Psi": "Ψ gives back exactly K, so a linear SVM on these coordinates is the kernel SVM itself.",
+    "Omega": "Ω makes every direction equally long: each eigenvalue is 1 or 0, and the kernel's "
+    "preferences are gone.",
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Gram:
+    scene: Scene
+    choice: str | None
+    rows: Indices
+    """The point in each row, class by class."""
+    matrix: Floats
+    eigenvalues: Floats
+    """Those that count as other than 0, descending."""
+    f: KernelSum | None = None
+    """The SVM that the map gives."""
+    verdict: str = ""
+
+    @property
+    def name(self) -> str:
+        return MAPS[self.choice].gram_name if self.choice else "K"
+
+
+class SquareChart(Chart):
+    def _arrange(self) -> None:
+        super()._arrange()
+        layout, size = self.plotItem.layout, self.plotItem.getViewBox().size()
+        left, top, right, bottom = layout.getContentsMargins()
+        across, down = (
+            max(0, spare) for spare in (size.width() - size.height(), size.height() - size.width())
+        )
+        shift = min(across / 2, self._axes["left"].maximumWidth() / 2)
+        layout.setContentsMargins(left + across / 2 - shift, top, right + across / 2 + shift, bottom + down)
+        layout.activate()
+
+
+class GramExplorer(LabExplorer):
+    def __init__(self, document: Document, canvas: Canvas) -> None:
+        super().__init__(document, canvas)
+        titles = {name: f"{each.formula}, which gives {each.gram_name}" for name, each in MAPS.items()}
+        self.map = Choice({None: "Φ(x), the kernel's own, which gives K"} | titles, self.changed)
+        describe(
+            self.map, "Feature map", "E(x) lists K(x, xᵢ) for every point. K† is the pseudo-inverse of K."
+        )
+        self.add_controls("Map", self.map)
+        self.heat = self.add_plot(SquareChart("Gram matrix"), 5)
+        self.spectrum = self.add_plot(Chart("Spectrum"), 2)
+        self.pair: tuple[int, ...] = ()
+        """The rows of the cell that the summary is about."""
+        self._hovered: tuple[int, ...] = ()
+        self.heat.hovered.connect(self._hover)
+        self.heat.dragged.connect(self._select)
+
+    def inputs(self, scene: Scene) -> tuple:
+        choice = self.map.currentData()
+        return (*super().inputs(scene), choice, choice and self.canvas.drawing.frame)
+
+    def job(self, scene: Scene) -> Job:
+        choice, frame, solution = (
+            self.map.currentData(),
+            self.canvas.drawing.frame,
+            self.document.results.solution,
+        )
+
+        def job(progress: Progress) -> tuple[Gram, Rival | None]:
+            gram = self.kept("gram", (scene, choice), lambda: self._gram(scene, choice, progress))
+            if gram.f is None:
+                return gram, None
+            return gram, Rival(
+                Surface.over(frame, gram.f.on_grid, progress), own_field(solution, frame, progress)
+            )
+
+        return job
+
+    def _gram(self, scene: Scene, choice: str | None, progress: Progress) -> Gram:
+        model = self.model_of(scene)
+        spectrum = self.kept("spectrum", scene, lambda: spectrum_of(model, scene.points, SAMPLE_SIZE))
+        order = _by_class(spectrum, scene)
+        rows, cells = spectrum.sample[order], np.ix_(order, order)
+        if choice is None:
+            values = spectrum.values[np.abs(spectrum.values) > spectrum.cutoff]
+            return Gram(scene, choice, rows, spectrum.gram[cells], values)
+        chosen = MAPS[choice]
+        matrix, values = chosen.gram(spectrum)[cells], np.sort(chosen.eigenvalues(spectrum))[::-1]
+        try:
+            f, solution = chosen.machine(spectrum, model, scene.points, scene.labels, progress)
+        except NoSolution as refusal:
+            return Gram(scene, choice, rows, matrix, values, None, f"No SVM. {refusal}")
+        counts = counted(solution.n_support, "support vector")
+        counts += f" and {counted(solution.training_errors, 'training error')}"
+        return Gram(
+            scene, choice, rows, matrix, values, f, f"Its SVM has {counts if solution.w_norm else 'w = 0'}."
+        )
+
+    def present(self, result: tuple[Gram, Rival | None]) -> None:
+        gram, rival = result
+        self._show_matrix(gram)
+        self._show_spectrum(gram)
+        self.lesson.show_text(LESSONS[gram.choice])
+        if rival and gram.choice:
+            self.set_overlay(rival.paint, rival_keys(f"SVM on {MAPS[gram.choice].symbol}(x)"))
+        else:
+            self.set_overlay(None)
+
+    def annotate(self, result: tuple[Gram, Rival | None]) -> None:
+        gram = result[0]
+        selected = np.flatnonzero(np.isin(gram.rows, self.document.selection)).tolist()
+        hovered = self._hovered if max(self._hovered, default=0) < len(gram.rows) else ()
+        self.pair = hovered or (tuple(selected) if len(selected) <= 2 else ())
+        rules = [Rule(y=len(gram.rows) - row - 0.5, colour="selection", weight=0.7) for row in self.pair[:1]]
+        self.heat.highlight(
+            *rules, *(Rule(x=row + 0.5, colour="selection", weight=0.7) for row in self.pair[-1:])
+        )
+        self.summary.show_text(_about_pair(gram, *self.pair) if len(self.pair) == 2 else _about_all(gram))
+        places = gram.scene.points[gram.rows[list(hovered)]]
+        self.mark_canvas(lambda painter, drawing: _paint_pair(painter, drawing, places))
+
+    def _show_matrix(self, gram: Gram) -> None:
+        count, deepest = len(gram.rows), float(np.abs(gram.matrix).max()) or 1.0
+        note = sampled_note(count, len(gram.scene)).strip()
+        split = int(np.count_nonzero(gram.scene.classes[gram.rows] == 0))
+        blocks = zip((0, split), (split, count), gram.scene.class_names, strict=True)
+        names = {
+            (first + end) / 2: name if len(name) < 7 else name[:5] + "…"
+            for first, end, name in blocks
+            if end > first
+        }
+        if gram.matrix.min() < -0.01 * deepest:
+            cells = Cells(gram.matrix[::-1], -deepest, deepest, ("green", None, "purple"))
+        else:
+            cells = Cells(gram.matrix[::-1], 0, deepest)
+        self.heat.show_marks(
+            Scale("", 0, count, labels=names),
+            Scale("", 0, count, labels={count - place: name for place, name in names.items()}),
+            [cells, Rule(x=split, weight=0.5), Rule(y=count - split, weight=0.5)],
+            f"{gram.name}, ordered by class · {gram.scene.model.kernel} · {note}".strip(" ·"),
+        )
+
+    def _show_spectrum(self, gram: Gram) -> None:
+        values, places = gram.eigenvalues, np.arange(1, len(gram.eigenvalues) + 1)
+        marks: list[Mark] = [Dots(places[values > 0], values[values > 0], "purple", size=0.5)]
+        if (values < 0).any():
+            marks.append(Dots(places[values < 0], -values[values < 0], "green", "Negative", size=0.5))
+        sizes = np.abs(values) if len(values) else np.ones(1)
+        self.spectrum.show_marks(
+            Scale("", 0, len(values) + 1, whole=True),
+            Scale.around("Eigenvalue", 3 * sizes, sizes / 3, log=True),
+            marks,
+            f"Eigenvalues of {gram.name} · rank {len(values)} at a cut-off of {CUTOFF:g} of K's largest",
+        )
+
+    def _cell(self, x: float, y: float) -> tuple[int, ...]:
+        count = round(self.heat.across.high)
+        return min(int(count - y), count - 1), min(int(x), count - 1)
+
+    def _hover(self, place: tuple[float, float] | None) -> None:
+        self._hovered = self._cell(*place) if place else ()
+        self._annotate()
+
+    def _select(self, x: float, y: float) -> None:
+        if self.computation.current and self.result:
+            self.document.select(self.result[0].rows[list(self._cell(x, y))])
+
+
+def _by_class(spectrum: Spectrum, scene: Scene) -> Indices:
+    """Within a class from left to right, so that neighbours in the plane are mostly neighbours here."""
+    return np.lexsort((scene.points[spectrum.sample, 0], scene.classes[spectrum.sample]))
+
+
+def _about_all(gram: Gram) -> str:
+    size, negative = len(gram.rows), int(np.count_nonzero(gram.eigenvalues < 0))
+    text = f"{gram.name} is {size} × {size}, of rank {len(gram.eigenvalues)}."
+    text += f" It has {counted(negative, 'negative eigenvalue')}." if negative else ""
+    text += sampled_note(size, len(gram.scene))
+    return f"{text}\n{gram.verdict or 'Point at a cell, or select two points, to compare them.'}"
+
+
+def _about_pair(gram: Gram, row: int, column: int) -> str:
+    pair, k = Pair.within(gram.matrix, row, column), "K" if gram.name == "K" else "G"
+    distance = "not real" if math.isnan(pair.distance) else number(pair.distance)
+    law, sign = ("Cauchy–Schwarz", "≤") if pair.obeys_cauchy_schwarz else ("Cauchy–Schwarz fails", ">")
+    naming = "" if k == "K" else f", with G = {gram.name}"
+    return (
+        f"Points {gram.rows[row] + 1} and {gram.rows[column] + 1}{naming}: "
+        f"{k}(x, z) = {number(pair.value)}, kernel distance {distance}\n"
+        f"{law}: {k}(x, z)² = {number(pair.value**2)} {sign} {number(pair.bound)} = {k}(x, x){k}(z, z)"
+    )
+
+
+def _paint_pair(painter: QPainter, drawing: Drawing, places: Floats) -> None:
+    theme = drawing.theme
+    if len(places) and not drawing.vector:
+        ring = Glyph("circle", 2.8 * theme.marker_radius, theme.selection, theme.ink, theme.line_width)
+        stamp(painter, drawing, drawing.frame.to_pixels(places), (ring,))

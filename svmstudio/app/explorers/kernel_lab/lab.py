@@ -1,0 +1,142 @@
+"""What the kernel lab's views share."""
+
+from collections.abc import Callable, Hashable
+from typing import Any, TypeVar
+
+import numpy as np
+from numpy.typing import ArrayLike
+from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtGui import QHideEvent
+from PySide6.QtWidgets import QSlider
+
+from svmstudio.analysis.rkhs import bound_model
+from svmstudio.app.document import Document
+from svmstudio.app.explorers.explorer import Explorer
+from svmstudio.app.lanes import Job
+from svmstudio.app.widgets.parameter_control import GestureSlider
+from svmstudio.app.widgets.text import Readout
+from svmstudio.arrays import Floats
+from svmstudio.errors import Refusal
+from svmstudio.figure.canvas import Canvas
+from svmstudio.figure.drawing import Paint
+from svmstudio.figure.marks import CLASS_COLOURS, Dots
+from svmstudio.scene import Scene
+from svmstudio.solver import Model, Solution
+
+Value = TypeVar("Value")
+MOST_DOTS = 2000
+
+
+class LabExplorer(Explorer):
+    """Above the plots stands what to notice, in `lesson`; below them the numbers, in `summary`."""
+
+    def __init__(self, document: Document, canvas: Canvas) -> None:
+        super().__init__(document, canvas)
+        self.lesson = Readout(2)
+        font = self.lesson.font()
+        font.setBold(True)
+        self.lesson.setFont(font)
+        self.figures.insertWidget(0, self.lesson)
+        self._kept: dict[str, tuple[Hashable, Any]] = {}
+
+    def job(self, scene: Scene) -> Job:
+        """As `plan`, for a scene that has points."""
+        raise NotImplementedError
+
+    def plan(self, scene: Scene) -> Job:
+        if not len(scene):
+            raise Refusal("Add some points first.")
+        # Kernels can overflow away from the points, where the pictures stay blank.
+        return np.errstate(all="ignore")(self.job(scene))
+
+    @property
+    def machine(self) -> Solution:
+        """The solution, for a view that needs w ≠ 0."""
+        if not self.solution.w_norm:
+            raise Refusal("Here w = 0: f is the constant b, and has no boundary to show.")
+        return self.solution
+
+    def model_of(self, scene: Scene) -> Model:
+        """For the job of a view that needs no solution: the model, with a kernel that can be evaluated."""
+        return self.kept("model", scene, lambda: bound_model(scene.model, scene.points))
+
+    def kept(self, name: str, key: Any, make: Callable[[], Value]) -> Value:
+        """What `make` gave for the same `name` and `key` last time, so that sliders and pans stay quick.
+
+        A scene as the key, or as its first part, stands for its points and its model. Worker only.
+        """
+        first, *rest = key if isinstance(key, tuple) else (key,)
+        if isinstance(first, Scene):
+            key = (_Same(first.points), _Same(first.classes), first.model, *rest)
+        kept = self._kept  # Closing the view drops it.
+        if name not in kept or kept[name][0] != key:
+            kept[name] = key, make()
+        return kept[name][1]
+
+    def mark_canvas(self, paint: Paint | None) -> None:
+        """Draw something small over the overlay, without redrawing that."""
+        self.canvas.set_overlay("lab", None)  # Overlays are painted in the order of their arrival.
+        self.canvas.set_overlay("lab", paint)
+
+    def set_overlay(self, paint: Paint | None, *keys: Any) -> None:
+        super().set_overlay(paint, *keys)
+        self.mark_canvas(None)
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        super().hideEvent(event)
+        self._kept = {}
+
+
+class _Same:
+    """Compares by identity. A scene's arrays never change."""
+
+    def __init__(self, array: np.ndarray) -> None:
+        self._array = array
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, _Same) and other._array is self._array
+
+
+class Dial:
+    """A slider and its reading. It remembers what was asked for, even while the range is too short for it."""
+
+    def __init__(self, explorer: Explorer, name: str, wanted: int, most: int, least: int = 0) -> None:
+        self.wanted = wanted
+        self.slider, self.reading = (
+            GestureSlider(explorer.document),
+            Readout(align=Qt.AlignmentFlag.AlignRight),
+        )
+        self.reading.setFixedWidth(self.reading.fontMetrics().horizontalAdvance("000 of 0000"))
+        self.slider.setAccessibleName(name)
+        self.slider.setRange(least, most)
+        self.slider.setValue(wanted)
+        self.slider.valueChanged.connect(self.choose)
+        self._changed = explorer.changed
+
+    @property
+    def widgets(self) -> tuple[QSlider, Readout]:
+        return self.slider, self.reading
+
+    def show_count(self, count: int, most: int) -> None:
+        with QSignalBlocker(self.slider):
+            self.slider.setMaximum(most)
+            self.slider.setValue(self.wanted)
+        self.reading.show_text(f"{count:,} of {most:,}")
+
+    def choose(self, value: int) -> None:
+        self.wanted = max(value, self.slider.minimum())
+        with QSignalBlocker(self.slider):
+            self.slider.setValue(value)
+        self._changed()
+
+
+def class_dots(xs: Floats, ys: Floats, classes: ArrayLike, size: float = 0.7) -> list[Dots]:
+    size *= 0.6 if len(xs) > 500 else 1
+    masks = (np.equal(classes, index) for index in range(len(CLASS_COLOURS)))
+    return [
+        Dots(xs[mask], ys[mask], colour, size=size) for mask, colour in zip(masks, CLASS_COLOURS, strict=True)
+    ]
+
+
+def sampled_note(shown: int, total: int) -> str:
+    return f" Sample of {shown:,} of the {total:,} points." if shown < total else ""

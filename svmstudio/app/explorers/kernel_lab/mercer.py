@@ -1,0 +1,137 @@
+"""Mercer's expansion: the eigenvalues, each eigenfunction, and f from the leading features."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from PySide6.QtGui import QPainter
+
+from svmstudio.analysis.mercer import Mercer
+from svmstudio.app.document import Document
+from svmstudio.app.explorers.kernel_lab.lab import Dial, LabExplorer, sampled_note
+from svmstudio.app.explorers.kernel_lab.surfaces import (
+    Rival,
+    Surface,
+    contour_line,
+    own_field,
+    paint_signed,
+    rival_keys,
+    signed_keys,
+    veil,
+)
+from svmstudio.app.lanes import Job
+from svmstudio.app.widgets.choice import Choice
+from svmstudio.app.widgets.text import counted, number
+from svmstudio.arrays import Floats
+from svmstudio.figure.canvas import Canvas
+from svmstudio.figure.chart import Chart
+from svmstudio.figure.drawing import Drawing
+from svmstudio.figure.marks import Curve, Dots, Rule
+from svmstudio.figure.scale import Scale
+from svmstudio.figure.strokes import stroke
+from svmstudio.scene import Scene
+from svmstudio.solver import Progress
+
+
+@dataclass(frozen=True, eq=False)
+class Eigenfunction:
+    mercer: Mercer
+    count: int
+    """Which one, from 1."""
+    surface: Surface
+
+    def paint(self, painter: QPainter, drawing: Drawing) -> None:
+        field, vectors = self.surface.field_for(drawing), self.mercer.spectrum.vectors
+        deepest = np.abs(vectors[:, self.count - 1]).max() * np.sqrt(len(vectors))
+        veil(painter, drawing)
+        paint_signed(painter, drawing, field, deepest)
+        # Just off 0, where the sign of a tail that has died away would draw noise.
+        stroke(painter, drawing, field.curves(-1e-4 * deepest), contour_line(drawing.theme))
+
+
+@dataclass(frozen=True, eq=False)
+class Truncation:
+    mercer: Mercer
+    count: int
+    shares_of_norm: Floats
+    agreements: Floats
+    rival: Rival
+
+
+class MercerExplorer(LabExplorer):
+    def __init__(self, document: Document, canvas: Canvas) -> None:
+        super().__init__(document, canvas)
+        titles = {
+            "eigenfunction": "Eigenfunction number r",
+            "boundary": "The boundary from the first r features",
+        }
+        self.mode = Choice(titles, self.changed)
+        self.mode.setAccessibleName("What to show")
+        self.count = Dial(self, "r", wanted=2, most=2, least=1)
+        self.add_controls("Show", self.mode)
+        self.add_controls("r", *self.count.widgets)
+        self.decay = self.add_plot(Chart("Eigenvalues"))
+        self.approach = self.add_plot(Chart("Approach to f"))
+        self.approach.hide()
+        for chart in (self.decay, self.approach):
+            chart.dragged.connect(lambda x, _: self.count.choose(round(x)))
+
+    def inputs(self, scene: Scene) -> tuple:
+        return (*super().inputs(scene), self.mode.currentData(), self.count.wanted, self.canvas.drawing.frame)
+
+    def job(self, scene: Scene) -> Job:
+        solution = self.machine if self.mode.currentData() == "boundary" else None
+        wanted, frame = self.count.wanted, self.canvas.drawing.frame
+
+        def job(progress: Progress) -> Eigenfunction | Truncation:
+            mercer = self.kept("mercer", scene, lambda: Mercer.of(self.model_of(scene), scene.points))
+            count = min(wanted, len(mercer.eigenvalues))
+            if solution is None:
+                surface = Surface.over(frame, mercer.eigenfunction(count - 1).on_grid, progress)
+                return Eigenfunction(mercer, count, surface)
+            own = self.kept("own", (solution, frame), lambda: own_field(solution, frame, progress))
+            rival = Rival(Surface.over(frame, mercer.truncated(solution, count).on_grid, progress), own)
+            return Truncation(
+                mercer, count, mercer.shares_of_norm(solution), mercer.agreements(solution), rival
+            )
+
+        return job
+
+    def present(self, result: Eigenfunction | Truncation) -> None:
+        mercer, count, values = result.mercer, result.count, result.mercer.eigenvalues
+        places, across = np.arange(1, len(values) + 1), Scale("r", 0, len(values) + 1, whole=True)
+        note = sampled_note(len(mercer.centres), mercer.spectrum.total)
+        caption, cursor = (
+            f"{mercer.model.kernel} ·{note}".strip(" ·"),
+            Rule(x=count, colour="purple", tag=f"r = {count}"),
+        )
+        up = Scale.around("Eigenvalue λᵣ", 10 * values, values / 2, log=True)
+        self.decay.show_marks(
+            across, up, [Curve(places, values, colour="faint"), Dots(places, values, size=0.55)], caption
+        )
+        self.decay.highlight(cursor)
+        self.count.show_count(count, len(values))
+        self.approach.setVisible(isinstance(result, Truncation))
+        if isinstance(result, Eigenfunction):
+            lesson = "Each eigenfunction is a feature; the smaller its eigenvalue, the more norm it costs."
+            share = values[:count].sum() / values.sum()
+            text = (
+                f"λᵣ = {number(values[count - 1])}. Those up to it make {share:.1%} of the sum.\n"
+                f"K(x, z) = Σ λᵣeᵣ(x)eᵣ(z) has {counted(len(values), 'term')} on these points."
+            )
+            self.set_overlay(result.paint, signed_keys("eᵣ"))
+        else:
+            marks = [
+                Curve(places, result.agreements, label="Points on f's side"),
+                Curve(places, result.shares_of_norm, colour="green", label="Share of ‖w‖²"),
+            ]
+            self.approach.show_marks(across, Scale("", 0, 1.05, percent=True), marks, caption)
+            self.approach.highlight(Rule(x=count, colour="purple"))
+            lesson = "As features are added, the thick boundary settles on the machine's own."
+            share = result.shares_of_norm[count - 1]
+            text = (
+                f"Cut down to {counted(count, 'feature')}, w keeps {share:.1%} of ‖w‖², and "
+                f"{result.agreements[count - 1]:.1%} of the points are on the same side as under f."
+            )
+            self.set_overlay(result.rival.paint, rival_keys("First r features"))
+        self.lesson.show_text(lesson)
+        self.summary.show_text(text + note)

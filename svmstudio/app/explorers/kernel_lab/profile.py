@@ -1,0 +1,156 @@
+"""The line on the canvas along which a profile is taken, and the mouse's hold on it."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from PySide6.QtCore import QEvent, QObject, QPointF, Qt
+from PySide6.QtGui import QHideEvent, QMouseEvent, QPainter
+from PySide6.QtWidgets import QPushButton
+
+from svmstudio.analysis.contours import Curves
+from svmstudio.analysis.rkhs import terms_by_size
+from svmstudio.app.document import Document
+from svmstudio.app.explorers.kernel_lab.lab import LabExplorer, class_dots
+from svmstudio.app.mouse.gestures import DRAG_PIXELS
+from svmstudio.app.widgets.text import describe
+from svmstudio.arrays import Floats
+from svmstudio.figure.canvas import Canvas
+from svmstudio.figure.drawing import Drawing
+from svmstudio.figure.markers import Glyph
+from svmstudio.figure.marks import Dots, Mark, Rule
+from svmstudio.figure.scale import Scale
+from svmstudio.figure.strokes import Line, stroke
+from svmstudio.figure.text import tag_rect
+from svmstudio.scene import Scene
+from svmstudio.solver import Solution
+
+STEPS = 241
+HANDLE_RADIUS = 1.8
+"""In marker radii."""
+ALONG = Scale("Along the line", 0, 1, labels={0: "A", 1: "B"})
+LEVELS: tuple[Mark, ...] = (
+    Rule(y=0, colour="muted", weight=0.4),
+    Rule(y=-1, colour="negative", weight=0.5, dashed=True),
+    Rule(y=1, colour="positive", weight=0.5, dashed=True),
+)
+
+
+@dataclass(frozen=True)
+class Segment:
+    a: tuple[float, float]
+    b: tuple[float, float]
+
+    @classmethod
+    def through_classes(cls, solution: Solution) -> "Segment":
+        """Across all the points, through each class's largest term."""
+        points, order = solution.points, terms_by_size(solution)
+        low, high = points.min(axis=0), points.max(axis=0)
+        room = 0.06 * (np.where(high > low, high - low, (high - low).max() or 1.0))
+        start, end = (points[order[(solution.labels[order] == label).argmax()]] for label in (-1, 1))
+        step = end - start if (end != start).any() else room * (1, 0)
+        moving = step != 0
+        exits = np.sort((np.array([low - room, high + room]) - start)[:, moving] / step[moving], axis=0)
+        return cls(*(tuple((start + share * step).tolist()) for share in (exits[0].max(), exits[1].min())))
+
+    @cached_property
+    def shares(self) -> Floats:
+        return np.linspace(0, 1, STEPS)
+
+    @cached_property
+    def points(self) -> Floats:
+        return self.a + np.outer(self.shares, np.subtract(self.b, self.a))
+
+    def dots(self, solution: Solution, pixel_size: Floats) -> list[Dots]:
+        """f at the training points that the line runs through, to within a pixel."""
+        offsets, step = (solution.points - self.a) / pixel_size, np.subtract(self.b, self.a) / pixel_size
+        shares = offsets @ step / (step @ step or 1.0)
+        met = np.hypot(*(offsets - np.outer(shares.clip(0, 1), step)).T) <= 0.5
+        return class_dots(shares[met], solution.decision[met], solution.labels[met] > 0, size=1.0)
+
+    def paint(self, painter: QPainter, drawing: Drawing) -> None:
+        theme, ends = drawing.theme, np.array([self.a, self.b])
+        colour, font = theme.accents[0], theme.font(bold=True)
+        stroke(painter, drawing, Curves.segments(ends[:1], ends[1:]), Line(colour, theme.boundary_width))
+        for letter, (x, y) in zip("AB", drawing.frame.to_pixels(ends).tolist(), strict=True):
+            Glyph("circle", HANDLE_RADIUS * theme.marker_radius, colour).paint(painter, QPointF(x, y))
+            painter.setFont(font)
+            painter.setPen(theme.paper)
+            painter.drawText(tag_rect(letter, font, QPointF(x, y)), Qt.AlignmentFlag.AlignCenter, letter)
+
+
+class ProfileExplorer(LabExplorer):
+    """A view with a line. Its ends can be dragged, and after `draw_button` the next drag draws a new one."""
+
+    def __init__(self, document: Document, canvas: Canvas) -> None:
+        super().__init__(document, canvas)
+        self.line: Segment | None = None
+        self.draw_button = QPushButton("Draw a Line", checkable=True)  # type: ignore[call-overload]
+        describe(
+            self.draw_button, "Draw a line", "Then drag on the canvas. The ends A and B can be dragged too."
+        )
+        self.draw_button.setFixedWidth(self.draw_button.sizeHint().width())
+        self._held: tuple[str, Segment, QPointF] | None = None
+        """The end that follows the mouse, the line it belongs to, and where the button went down."""
+        canvas.viewport().installEventFilter(self)
+        document.reframed.connect(self._forget_line)
+
+    def inputs(self, scene: Scene) -> tuple:
+        solution = self.document.results.solution
+        if self.line is None and solution and solution.w_norm:
+            self.line = Segment.through_classes(solution)
+        return (*super().inputs(scene), self.line, self.canvas.drawing.frame)
+
+    def annotate(self, result: object) -> None:
+        self.mark_canvas(self.line.paint if self.line else None)
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        super().hideEvent(event)
+        self._let_go()
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if not (isinstance(event, QMouseEvent) and self.isVisible() and self.result and self.line):
+            return False
+        position = event.position()
+        if self._held is None:
+            if event.type() in (QEvent.Type.MouseButtonPress, QEvent.Type.MouseButtonDblClick):
+                self._take_hold(self.line, event)
+            elif self.draw_button.isChecked():
+                self.canvas.viewport().setCursor(Qt.CursorShape.CrossCursor)
+                return event.buttons() == Qt.MouseButton.NoButton
+            return self._held is not None
+        end, line, pressed = self._held
+        if event.type() == QEvent.Type.MouseButtonRelease:
+            self._let_go()
+        elif (position - pressed).manhattanLength() >= DRAG_PIXELS and self.canvas.plot_rect.contains(
+            position
+        ):
+            place = self._place(position)
+            self.line = Segment(place, line.b) if end == "a" else Segment(line.a, place)
+            self.mark_canvas(self.line.paint)
+            self.changed()
+        return True
+
+    def _take_hold(self, line: Segment, event: QMouseEvent) -> None:
+        position = event.position()
+        if event.button() != Qt.MouseButton.LeftButton or not self.canvas.plot_rect.contains(position):
+            return
+        away = np.hypot(*(self.canvas.to_pixels([line.a, line.b]) - position.toTuple()).T)
+        if self.draw_button.isChecked():
+            self._held = "b", Segment(self._place(position), line.b), position
+        elif away.min() <= HANDLE_RADIUS * self.canvas.theme.marker_radius:
+            self._held = "ab"[away.argmin()], line, position
+
+    def _place(self, position: QPointF) -> tuple[float, float]:
+        x, y = self.canvas.to_data(position).tolist()
+        return x, y
+
+    def _let_go(self) -> None:
+        self._held = None
+        self.draw_button.setChecked(False)
+
+    def _forget_line(self) -> None:
+        self.line = None
+        self._let_go()
+        if self.isVisible():
+            self.mark_canvas(None)

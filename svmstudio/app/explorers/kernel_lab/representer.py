@@ -1,0 +1,154 @@
+"""The representer theorem: a part orthogonal to the points' span costs norm and buys nothing."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from PySide6.QtWidgets import QHBoxLayout
+
+from svmstudio.analysis.representer import OrthogonalPart, orthogonal_part
+from svmstudio.analysis.rkhs import KernelSum, grid_points
+from svmstudio.analysis.spectrum import subsample
+from svmstudio.app.document import Document
+from svmstudio.app.explorers.kernel_lab.lab import MOST_DOTS, Dial, class_dots
+from svmstudio.app.explorers.kernel_lab.profile import ALONG, LEVELS, ProfileExplorer, Segment
+from svmstudio.app.explorers.kernel_lab.surfaces import Rival, Surface, own_field, rival_keys
+from svmstudio.app.lanes import Job
+from svmstudio.app.widgets.text import number
+from svmstudio.arrays import Floats
+from svmstudio.errors import Refusal
+from svmstudio.figure.canvas import Canvas
+from svmstudio.figure.chart import Chart
+from svmstudio.figure.marks import Curve, Dots, Mark
+from svmstudio.figure.scale import Scale
+from svmstudio.scene import Scene
+from svmstudio.solver import Progress, Solution
+
+LONGEST = 200
+"""In hundredths of ‖w‖."""
+
+
+@dataclass(frozen=True, eq=False)
+class Detour:
+    """f + h, where h is `length` times the orthogonal part."""
+
+    solution: Solution
+    line: Segment
+    part: OrthogonalPart
+    length: float
+    f_on_line: Floats
+    h_on_line: Floats
+    rival: Rival
+
+    @property
+    def squared_norm(self) -> float:
+        return self.part.squared_norm(self.solution, self.length)
+
+    @property
+    def largest_change(self) -> float:
+        """Over the training points."""
+        return self.length * float(np.abs(self.part.at_points).max())
+
+
+class RepresenterExplorer(ProfileExplorer):
+    def __init__(self, document: Document, canvas: Canvas) -> None:
+        super().__init__(document, canvas)
+        self.length = Dial(self, "Length of the orthogonal part", wanted=LONGEST // 2, most=LONGEST)
+        self.add_controls("‖h‖", *self.length.widgets, self.draw_button)
+        self.chart = self.add_plot(Chart("Profile of f + h"), 5)
+        row = QHBoxLayout()
+        self.figures.insertLayout(self.figures.count() - 1, row, 4)
+        self.values = self.add_plot(Chart("Values at the points"), into=row)
+        self.norms = self.add_plot(Chart("Norm of w + h"), into=row)
+        self.lesson.show_text(
+            "Adding h, orthogonal to every K(xᵢ, ·), changes f at no training point but raises the norm, "
+            "so the optimum has h = 0."
+        )
+
+    def inputs(self, scene: Scene) -> tuple:
+        return (*super().inputs(scene), self.length.wanted)
+
+    def job(self, scene: Scene) -> Job:
+        solution, line, frame = self.machine, self.line, self.canvas.drawing.frame
+        length = solution.w_norm * self.length.slider.value() / 100
+        self.length.reading.show_text(f"{length / solution.w_norm:.2f} ‖w‖")
+        assert line is not None
+
+        def job(progress: Progress) -> Detour:
+            part = self.kept(
+                "part",
+                (solution, line),
+                lambda: orthogonal_part(solution, line.points, _around(scene), progress),
+            )
+            if part is None:
+                raise Refusal(
+                    "No part is orthogonal to these points: to within rounding they span all of feature "
+                    "space. Try a narrower Gaussian kernel."
+                )
+            f = KernelSum.of_solution(solution)
+            own = self.kept("own", (solution, frame), lambda: own_field(solution, frame, progress))
+            rival = Rival(Surface.over(frame, f.plus(part.h, length).on_grid, progress), own)
+            return Detour(
+                solution, line, part, length, f.at(line.points), length * part.h.at(line.points), rival
+            )
+
+        return job
+
+    def present(self, result: Detour) -> None:
+        solution, xs, moved = result.solution, result.line.shares, result.f_on_line + result.h_on_line
+        caption = f"‖h‖ = {number(result.length)} · {solution.model.kernel}"
+        marks = [
+            *LEVELS,
+            Curve(xs, moved, colour="purple", weight=2, label="f + h"),
+            Curve(xs, result.f_on_line, label="f"),
+            *result.line.dots(solution, self.canvas.pixel_size),
+        ]
+        # Room for the longest h, so that f holds still while the slider moves.
+        longest = result.f_on_line + solution.w_norm * LONGEST / 100 * result.part.h.at(result.line.points)
+        self.chart.show_marks(
+            ALONG, Scale.around("Value", result.f_on_line, longest, [-1.2, 1.2]), marks, caption
+        )
+        self._show_values(result, caption)
+        self._show_norms(result, caption)
+        self.summary.show_text(_about(result))
+        self.set_overlay(result.rival.paint, rival_keys("f + h"))
+
+    def _show_values(self, result: Detour, caption: str) -> None:
+        solution, shown = result.solution, subsample(len(result.solution.points), MOST_DOTS)
+        before = solution.decision[shown]
+        after = before + result.length * result.part.at_points[shown]
+        across = Scale.around("f(xᵢ)", before, [-1.2, 1.2])
+        diagonal = Curve([across.low, across.high], [across.low, across.high], colour="faint")
+        marks: list[Mark] = [diagonal, *class_dots(before, after, solution.labels[shown] > 0)]
+        self.values.show_marks(across, Scale("f(xᵢ) + h(xᵢ)", across.low, across.high), marks, caption)
+
+    def _show_norms(self, result: Detour, caption: str) -> None:
+        lengths = np.linspace(0, LONGEST / 100 * result.solution.w_norm, 41)
+        squares = [result.part.squared_norm(result.solution, length) for length in lengths]
+        marks: list[Mark] = [
+            Curve(lengths, squares, colour="muted"),
+            Dots(result.length, result.squared_norm, "purple", size=1.2),
+        ]
+        self.norms.show_marks(
+            Scale.around("‖h‖", lengths), Scale.around("‖w + h‖²", squares, 0), marks, caption
+        )
+
+
+def _around(scene: Scene) -> Floats:
+    """Places among the points and a little beyond them."""
+    low, high = scene.points.min(axis=0), scene.points.max(axis=0)
+    room = np.where(high > low, high - low, (high - low).max() or 1.0) / 4
+    return grid_points(*np.linspace(low - room, high + room, 13).T)
+
+
+def _about(result: Detour) -> str:
+    count, change = len(result.solution.points), number(result.largest_change, 1)
+    if result.part.held < count:
+        return (
+            f"‖w + h‖² = {number(result.squared_norm)}, against ‖w‖² = {number(result.solution.w_norm**2)}.\n"
+            f"h is orthogonal to {result.part.held} of the {count:,} points only; "
+            f"at the others f changes by up to {change}."
+        )
+    return (
+        f"‖w + h‖² = ‖w‖² + ‖h‖² = {number(result.solution.w_norm**2)} + {number(result.length**2)} = "
+        f"{number(result.squared_norm)}\nThe largest change of f at any of the {count:,} points is {change}."
+    )

@@ -1,0 +1,115 @@
+"""Functions over the plane, sampled on the worker and drawn on the canvas."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from typing import Self
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtGui import QPainter
+
+from svmstudio.analysis.contours import Field
+from svmstudio.analysis.field import sample_field, sample_function
+from svmstudio.arrays import Floats
+from svmstudio.figure.drawing import Drawing
+from svmstudio.figure.field_layers import paint_boundary, paint_graded
+from svmstudio.figure.frame import Frame
+from svmstudio.figure.legend import Key
+from svmstudio.figure.margin_labels import label_place
+from svmstudio.figure.marks import patch
+from svmstudio.figure.strokes import Line, shade, stroke
+from svmstudio.figure.text import number, paint_tag, tag_rect
+from svmstudio.figure.theme import Theme, tint
+from svmstudio.solver import Progress, Solution
+
+OnGrid = Callable[[Floats, Floats, Progress], Floats]
+VEIL_OPACITY, DEEPEST_SHADE = 0.85, 0.6
+EXPORT_DETAIL = 2
+
+
+@dataclass(frozen=True, eq=False)
+class Surface:
+    on_grid: OnGrid
+    field: Field
+
+    @classmethod
+    def over(cls, frame: Frame, on_grid: OnGrid, progress: Progress, detail: int = 1) -> Self:
+        size = (detail * frame.width, detail * frame.height)
+        return cls(on_grid, sample_function(lambda xs, ys: on_grid(xs, ys, progress), frame.bounds, size))
+
+    def field_for(self, drawing: Drawing) -> Field:
+        """An export has a frame of its own, and the time to sample it."""
+        if drawing.vector:
+            return self.over(drawing.frame, self.on_grid, drawing.progress, EXPORT_DETAIL).field
+        return self.field
+
+
+@dataclass(frozen=True, eq=False)
+class Rival:
+    """Another decision function, to be compared with the machine's own."""
+
+    surface: Surface
+    own: Field | None
+    """The machine's f, whose boundary is drawn again over the rival's shades."""
+
+    def paint(self, painter: QPainter, drawing: Drawing) -> None:
+        field = self.surface.field_for(drawing)
+        veil(painter, drawing)
+        paint_graded(painter, replace(drawing, field=field))
+        stroke(painter, drawing, field.curves(0), _rival_line(drawing.theme))
+        if "boundary" in drawing.layers:
+            paint_boundary(painter, drawing if drawing.vector else replace(drawing, field=self.own))
+
+
+def own_field(solution: Solution | None, frame: Frame, progress: Progress) -> Field | None:
+    return sample_field(solution, frame.bounds, frame.size, progress=progress) if solution else None
+
+
+def rival_keys(name: str) -> Callable[[Theme], list[Key]]:
+    return lambda theme: [Key(name, _rival_line(theme))]
+
+
+def _rival_line(theme: Theme) -> Line:
+    """Wider than the boundary, so that both show where they coincide."""
+    return Line(theme.accents[1], 2.3 * theme.boundary_width)
+
+
+def veil(painter: QPainter, drawing: Drawing) -> None:
+    """Fade the machine's regions, whose colours would mix with a function's shades."""
+    painter.fillRect(QRectF(0, 0, *drawing.frame.size), tint(drawing.theme.paper, VEIL_OPACITY))
+
+
+def paint_signed(painter: QPainter, drawing: Drawing, field: Field, deepest: float) -> None:
+    """Shade positive values purple and negative ones green, in full from ±`deepest` on."""
+    accents, shares = drawing.theme.accents, np.linspace(-1, 1, 255).tolist()
+    palette = [tint(accents[share > 0], DEEPEST_SHADE * abs(share)).rgba() for share in shares]
+    scaled = replace(field, values=(1 + field.values / (deepest or 1)) / 2)
+    shade(painter, drawing, scaled, np.array(palette, np.uint32))
+
+
+def signed_keys(name: str) -> Callable[[Theme], list[Key]]:
+    return lambda theme: [
+        Key(f"{name} {sign} 0", patch(colour, DEEPEST_SHADE))
+        for sign, colour in zip("<>", theme.accents, strict=True)
+    ]
+
+
+def contour_line(theme: Theme) -> Line:
+    return Line(theme.accents[1], theme.line_width)
+
+
+def paint_contours(painter: QPainter, drawing: Drawing, field: Field, levels: Sequence[float]) -> None:
+    """Each level's curve with its value."""
+    theme, font = drawing.theme, drawing.theme.font(drawing.theme.tick_size, bold=True)
+    for level in levels:
+        stroke(painter, drawing, field.curves(level), contour_line(theme))
+    taken = drawing.pixels
+    for level in levels:
+        # Asked for level 0, the label stays on its curve.
+        place = label_place(
+            drawing.frame, replace(field, values=field.values - level), 0, taken, theme.tick_size
+        )
+        if place is not None:
+            text = number(level)
+            paint_tag(painter, theme, tag_rect(text, font, QPointF(*place)), text, font, theme.accents[1])
+            taken = np.vstack([taken, np.tile(place, (50, 1))])  # A label weighs more than any point.

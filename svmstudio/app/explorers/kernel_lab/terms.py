@@ -1,0 +1,137 @@
+"""f built up from its terms, largest first, inside the envelope that ‖w‖ sets."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from PySide6.QtGui import QPainter
+from PySide6.QtWidgets import QCheckBox
+
+from svmstudio.analysis.rkhs import KernelSum, envelope, terms_by_size
+from svmstudio.app.document import Document
+from svmstudio.app.explorers.kernel_lab.lab import Dial
+from svmstudio.app.explorers.kernel_lab.profile import ALONG, LEVELS, ProfileExplorer, Segment
+from svmstudio.app.explorers.kernel_lab.surfaces import Rival, Surface, own_field, rival_keys
+from svmstudio.app.lanes import Job
+from svmstudio.app.widgets.text import describe, number
+from svmstudio.arrays import Floats, Indices
+from svmstudio.figure.canvas import Canvas
+from svmstudio.figure.chart import Chart
+from svmstudio.figure.drawing import Drawing
+from svmstudio.figure.markers import Glyph, stamp
+from svmstudio.figure.marks import CLASS_COLOURS, Band, Curve, Mark
+from svmstudio.figure.scale import Scale
+from svmstudio.scene import Scene
+from svmstudio.solver import Progress, Solution
+
+MOST_TERMS_DRAWN = 30
+
+
+@dataclass(frozen=True, eq=False)
+class PartialSum:
+    solution: Solution
+    line: Segment
+    used: Indices
+    """The points whose terms are in the sum, in their order."""
+    terms: Floats
+    """The latest of them along the line, a row each."""
+    partial: Floats
+    whole: Floats
+    reach: Floats
+    """‖w‖√K(x, x) along the line."""
+    rival: Rival
+
+    def paint(self, painter: QPainter, drawing: Drawing) -> None:
+        theme = drawing.theme
+        self.rival.paint(painter, drawing)
+        pixels = drawing.frame.to_pixels(self.solution.points[self.used])
+        radius = 2.5 * theme.marker_radius * drawing.marker_scale
+        stamp(painter, drawing, pixels, (Glyph("circle", radius, theme.accents[1], opacity=0.4),))
+        latest = Glyph("circle", 3.2 * theme.marker_radius, None, theme.accents[1], theme.boundary_width)
+        stamp(painter, drawing, pixels[-1:], (latest,))
+
+
+class TermsExplorer(ProfileExplorer):
+    def __init__(self, document: Document, canvas: Canvas) -> None:
+        super().__init__(document, canvas)
+        self.count = Dial(self, "Number of terms", wanted=2, most=2)
+        self.envelope = QCheckBox("Envelope b ± ‖w‖√K(x, x)")
+        self.envelope.setChecked(True)
+        self.envelope.toggled.connect(self.changed)
+        describe(self.envelope, "Envelope", "By Cauchy–Schwarz, no function of this norm can leave it.")
+        self.add_controls("Terms", *self.count.widgets)
+        self.add_controls(self.envelope, self.draw_button)
+        self.chart = self.add_plot(Chart("Profile of f"))
+        self.lesson.show_text(
+            "f is b plus one term αᵢyᵢK(xᵢ, ·) for each support vector, and the whole sum stays within "
+            "the envelope."
+        )
+
+    def inputs(self, scene: Scene) -> tuple:
+        return (*super().inputs(scene), self.count.wanted, self.envelope.isChecked())
+
+    def job(self, scene: Scene) -> Job:
+        solution, line, frame = self.machine, self.line, self.canvas.drawing.frame
+        count = min(self.count.wanted, solution.n_support)
+        assert line is not None
+
+        def job(progress: Progress) -> PartialSum:
+            f = KernelSum.of_solution(solution)
+            own = self.kept("own", (solution, frame), lambda: own_field(solution, frame, progress))
+            surface = self.kept(
+                "surface", (solution, frame, count), lambda: Surface.over(frame, f[:count].on_grid, progress)
+            )
+            return PartialSum(
+                solution,
+                line,
+                terms_by_size(solution)[:count],
+                f[max(0, count - MOST_TERMS_DRAWN) : count].terms_at(line.points),
+                f[:count].at(line.points, progress),
+                f.at(line.points, progress),
+                envelope(solution, line.points),
+                Rival(surface, own),
+            )
+
+        return job
+
+    def present(self, result: PartialSum) -> None:
+        solution, xs, count = result.solution, result.line.shares, len(result.used)
+        marks: list[Mark] = [*LEVELS]
+        heights = [result.partial, result.whole, result.terms[-1:], np.array([-1.2, 1.2])]
+        if self.envelope.isChecked():
+            heights += [solution.b - result.reach, solution.b + result.reach]
+            marks.insert(
+                0, Band(xs, heights[-2], heights[-1], colour="muted", label="Envelope", opacity=0.13)
+            )
+            marks.append(Curve(xs, np.array(heights[-2:]), colour="muted", weight=0.5))
+        positive = solution.labels[result.used[count - len(result.terms) :]] > 0
+        for index, colour in enumerate(CLASS_COLOURS):
+            marks.append(Curve(xs, result.terms[positive == index], colour=colour, weight=0.45, opacity=0.4))
+        if count:
+            marks.append(
+                Curve(xs, result.terms[-1], colour=CLASS_COLOURS[int(positive[-1])], label="Latest term")
+            )
+        marks += [
+            Curve(xs, result.partial, colour="purple", weight=2, label="Sum so far"),
+            Curve(xs, result.whole, label="f"),
+            *result.line.dots(solution, self.canvas.pixel_size),
+        ]
+        caption = f"{count} of {solution.n_support} terms · {solution.model.kernel}"
+        self.chart.show_marks(ALONG, Scale.around("Value", *heights), marks, caption)
+        self.count.show_count(count, solution.n_support)
+        self.summary.show_text(_about(result))
+        self.set_overlay(result.paint, rival_keys("Sum so far"))
+
+
+def _about(result: PartialSum) -> str:
+    solution = result.solution
+    latest = "No terms yet: the sum is b alone."
+    if len(result.used):
+        index = result.used[-1]
+        latest = f"The latest term is {number(solution.optimum.beta[index])} K(point {index + 1}, ·)."
+    escapes = (np.abs(result.whole - solution.b) > 1.001 * result.reach + 1e-6).any()
+    fault = " f leaves the envelope: away from the points, this K is no kernel." if escapes else ""
+    gap = number(np.abs(result.partial - result.whole).max(), 3)
+    return (
+        f"{latest} b = {number(solution.b)}, ‖w‖ = {number(solution.w_norm)}.\n"
+        f"Along the line, the sum so far is within {gap} of f.{fault}"
+    )
