@@ -17,8 +17,8 @@ from svmstudio.solver.iterate import Iterate
 from svmstudio.solver.low_rank import Factor
 from svmstudio.solver.progress import Progress
 
-SHRINK = 4.0
-NEWTON_STEPS = 14
+SHRINK = 3.0
+NEWTON_STEPS = 40
 
 
 def guess(dual: Dual, progress: Progress) -> Iterate:
