@@ -1,6 +1,7 @@
 """Keeps the canvas showing the document."""
 
 from dataclasses import replace
+from functools import partial
 
 from PySide6.QtCore import QObject, Qt, QTimer
 
@@ -8,6 +9,8 @@ from svmstudio.app.answers import Answer
 from svmstudio.app.document import Document
 from svmstudio.app.results import DRAG_PATIENCE
 from svmstudio.figure.canvas import Canvas
+from svmstudio.figure.weight_marks import paint_weights
+from svmstudio.solver import Indefinite
 
 # Where answers come this fast, moved points wait for their boundary and the two are painted as one frame.
 QUICK_SECONDS = 0.015
@@ -47,6 +50,7 @@ class CanvasLink(QObject):
         view = self._document.scene.view
         self.shown = self._answer = None
         self._canvas.show_solution(None)
+        self._show_counterexample(None)
         self._show_points()
         self._canvas.set_layers(view.layers)
         self._canvas.set_view(view.bounds)
@@ -98,7 +102,14 @@ class CanvasLink(QObject):
             self._loo = None
         self.shown = answer
         self._canvas.show_solution(answer.solution, answer.backdrop)
+        self._show_counterexample(answer.error)
         self._show_loo()
+
+    def _show_counterexample(self, error: Exception | None) -> None:
+        paint = (
+            partial(paint_weights, error.counterexample.weights) if isinstance(error, Indefinite) else None
+        )
+        self._canvas.set_overlay("counterexample", paint)
 
     def _show_loo(self) -> None:
         review = self._results.review

@@ -4,12 +4,16 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
 
+from PySide6.QtCore import QObject, Signal
+
 from svmstudio.app.document import Document
 from svmstudio.kernels import KERNELS, Kernel
+from svmstudio.kernels.composite import Composite
 from svmstudio.scene import Scene
 from svmstudio.scene.edits import standardized, with_model
 from svmstudio.solver import Loss, Model
 
+CUSTOM = Composite.name
 LOSS_TITLES: dict[Loss, str] = {"hinge": "Hinge", "squared-hinge": "Quadratic hinge"}
 LOSS_TIP = (
     "How slack is paid for. The hinge costs C·ξ and caps each α at C. "
@@ -52,8 +56,13 @@ SWITCHES = (
 )
 
 
-class ModelEdits:
+class ModelEdits(QObject):
+    kind_chosen = Signal()
+
     def __init__(self, document: Document) -> None:
+        super().__init__(document)
+        self._composing: str | None = None
+        """A named kernel that counts as a custom one, because the user is about to type from it."""
         self._document = document
         self._last_used: dict[str, Kernel] = {}
 
@@ -61,10 +70,23 @@ class ModelEdits:
     def model(self) -> Model:
         return self._document.scene.model
 
+    @property
+    def kind(self) -> str:
+        """The entry of the kernel list that is in force."""
+        name = self.model.kernel.name
+        return CUSTOM if name == self._composing or name not in KERNELS else name
+
     def choose_kernel(self, name: str) -> None:
         """Going back to a kernel brings back its parameters, so that two can be compared."""
-        self._last_used[self.model.kernel.name] = self.model.kernel
-        kernel = self._last_used.get(name) or KERNELS[name]()
+        self._last_used[self.kind] = self.model.kernel
+        kernel = self._last_used.get(name) or (self.model.kernel if name == CUSTOM else KERNELS[name]())
+        self._composing = kernel.name if name == CUSTOM else None
+        self.write_kernel(kernel)
+        self.kind_chosen.emit()
+
+    def write_kernel(self, kernel: Kernel) -> None:
+        if kernel.name not in KERNELS:
+            self._composing = None
         self._document.edit("Change Kernel", partial(with_model, kernel=kernel))
 
     def set_parameter(self, name: str, value: float) -> None:

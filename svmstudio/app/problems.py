@@ -9,9 +9,18 @@ from svmstudio.app.document import Document
 from svmstudio.app.notices import Notice, Remedy, describe_error
 from svmstudio.kernels import RBF
 from svmstudio.scene import Recipe, Scene
-from svmstudio.scene.edits import scales_differ_wildly, standardized, with_model
+from svmstudio.scene.edits import scales_differ_wildly, standardized, with_model, with_settings
 from svmstudio.scene.generators import generated
-from svmstudio.solver import BeyondPrecision, NoPoints, NotSeparable, OneClass, TooMuchMemory, ValuesTooLarge
+from svmstudio.solver import (
+    BeyondPrecision,
+    Indefinite,
+    NoPoints,
+    NotSeparable,
+    OneClass,
+    TooMuchMemory,
+    Untestable,
+    ValuesTooLarge,
+)
 
 
 def explain(answer: Answer, document: Document, choose_class: Callable[[int], None]) -> Notice | None:
@@ -22,6 +31,7 @@ def explain(answer: Answer, document: Document, choose_class: Callable[[int], No
 
     gaussian = offer("Use the Gaussian kernel", partial(with_model, kernel=RBF()))
     soft = offer("Use a soft margin", partial(with_model, hard_margin=False))
+    clip = offer("Train with clip", _clipped)
     match error:
         case None if answer.solution and not answer.solution.w_norm:
             text = (
@@ -46,6 +56,11 @@ def explain(answer: Answer, document: Document, choose_class: Callable[[int], No
                 remedies = [gaussian] if model.C <= 1 and not isinstance(model.kernel, RBF) else []
             if model.cost > 1:
                 remedies.append(offer("Use C = 1", partial(with_model, C=1.0, hard_margin=False)))
+        case Indefinite():
+            text = f"{error.counterexample}. Its eigenvector c has cᵀKc < 0: discs mark cᵢ > 0, rings cᵢ < 0."
+            return Notice(text, (clip,), problem=True)
+        case Untestable():
+            remedies = [clip]
         case TooMuchMemory():
             remedies = [offer("Keep every other point", _thinned)]
         case _:
@@ -61,6 +76,10 @@ def offer_standardizing(document: Document) -> Notice | None:
     text = "The two axes have very different scales, so the kernel all but ignores one of them."
     run = partial(document.edit, "Standardize", partial(standardized, on=True))
     return Notice(text, (Remedy("Standardize", run),))
+
+
+def _clipped(scene: Scene) -> Scene:
+    return with_settings(scene, kernel=f"clip({scene.model.kernel})")
 
 
 def _thinned(scene: Scene) -> Scene:

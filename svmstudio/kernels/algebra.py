@@ -15,7 +15,7 @@ from svmstudio.kernels.separable import FLAT, Separable, whole_power
 from svmstudio.kernels.standard import SUPERSCRIPTS
 
 WEIGHT = Parameter(
-    "c", "c", "A constant: as a factor it weighs a kernel, as a term it adds a feature.", (0, 5)
+    "c", "const", "A constant: as a factor it weighs a kernel, as a term it adds a feature.", (0, 5)
 )
 EXPONENT = Parameter("power", "power", "How many times the kernel is a factor.", (1, 10), whole=True, most=20)
 ONE = Separable({(FLAT, 0, 0): 1.0})
@@ -178,8 +178,9 @@ class Product(Composite):
     def expand(self, centres: Floats, weights: Floats, points: Floats) -> Floats:
         if len(self._varying) == 1:
             return self._varying[0].expand(centres, self._weight * weights, points)
-        if (features := self.features(centres)) is not None and features.shape[1] < len(centres):
-            return self.features(points) @ (weights @ features)
+        own = self.features(centres)
+        if own is not None and own.shape[1] < len(centres) and (others := self.features(points)) is not None:
+            return others @ (weights @ own)
         return super().expand(centres, weights, points)
 
     def expand_on_grid(self, centres: Floats, weights: Floats, xs: Floats, ys: Floats) -> Floats:

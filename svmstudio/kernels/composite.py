@@ -66,7 +66,9 @@ class Composite(Kernel):
         return self._combined_features(points) if self._has_features else None
 
     def expand_on_grid(self, centres: Floats, weights: Floats, xs: Floats, ys: Floats) -> Floats:
-        return (self.separable or super()).expand_on_grid(centres, weights, xs, ys)
+        if self.separable:
+            return self.separable.expand_on_grid(centres, weights, xs, ys)
+        return super().expand_on_grid(centres, weights, xs, ys)
 
     def _combined_features(self, points: Floats) -> Floats | None:
         """The features as they follow from those of the parts."""

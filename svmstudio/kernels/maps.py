@@ -15,8 +15,10 @@ from svmstudio.kernels.composite import Composite, walk
 from svmstudio.kernels.parameters import Parameter, exact_text
 from svmstudio.kernels.separable import Separable
 
-ACROSS = Parameter("x", "x scale", "Stretches the horizontal axis. At 0 the kernel ignores it.", (0, 5))
-UP = Parameter("y", "y scale", "Stretches the vertical axis. At 0 the kernel ignores it.", (0, 5))
+ACROSS = Parameter(
+    "x", "x scale", "Stretches the horizontal axis. At 0 the kernel ignores it.", (0, 5), most=1e12
+)
+UP = Parameter("y", "y scale", "Stretches the vertical axis. At 0 the kernel ignores it.", (0, 5), most=1e12)
 ANGLE = Parameter(
     "angle", "angle", "Turns the points anticlockwise, in degrees.", (-180, 180), least=-math.inf
 )

@@ -98,4 +98,6 @@ def decompose(kernel: Kernel, points: Floats, most: int = MOST_POINTS) -> Spectr
     if len(sample):  # A fixed sign keeps pictures of eigenvectors from flipping during a drag.
         vectors *= np.sign(vectors[np.abs(vectors).argmax(axis=0), np.arange(len(sample))])
     cutoff = cutoff_for(kernel, chosen, np.abs(values).max(initial=0.0))
-    return Spectrum(kernel, chosen, sample, len(points), *map(frozen, (gram, values, vectors)), cutoff)
+    return Spectrum(
+        kernel, chosen, sample, len(points), frozen(gram), frozen(values), frozen(vectors), cutoff
+    )

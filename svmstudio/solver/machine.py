@@ -78,7 +78,7 @@ def train(
             raise _too_large(model)
         try:
             rows = Rows(dual)
-            optimum, method = solve(dual, start and carry_over(start.optimum, rows), progress, rows)
+            optimum, method = solve(dual, carry_over(start.optimum, rows) if start else None, progress, rows)
         except Swamped:
             raise _explain(dual, model, progress) from None
     return Solution(points, signs, classes, model, optimum, method, time.perf_counter() - began)

@@ -4,21 +4,22 @@ from collections.abc import Iterator
 from functools import partial
 
 from svmstudio.app.actions import Action, Entry
-from svmstudio.app.model_edits import LOSS_TIP, LOSS_TITLES, SWITCHES, ModelEdits, Switch
+from svmstudio.app.model_edits import CUSTOM, LOSS_TIP, LOSS_TITLES, SWITCHES, ModelEdits, Switch
 from svmstudio.kernels import KERNELS
 from svmstudio.solver import Loss
 
 
 def entries(edits: ModelEdits) -> Iterator[Entry]:
     def kernel_action(number: int, name: str) -> Action:
-        run, title = partial(edits.choose_kernel, name), f"{KERNELS[name].title} Kernel"
+        run = partial(edits.choose_kernel, name)
+        title = "Custom Kernel…" if name == CUSTOM else f"{KERNELS[name].title} Kernel"
         return Action(
             f"kernel_{name}",
             "Model",
             title,
             run,
             f"Ctrl+{number}",
-            checked=lambda: edits.model.kernel.name == name,
+            checked=lambda: edits.kind == name,
         )
 
     def loss_action(loss: Loss) -> Action:
@@ -45,7 +46,7 @@ def entries(edits: ModelEdits) -> Iterator[Entry]:
             checked=lambda: switch.is_on(edits.model),
         )
 
-    yield from (kernel_action(number, name) for number, name in enumerate(KERNELS, 1))
+    yield from (kernel_action(number, name) for number, name in enumerate([*KERNELS, CUSTOM], 1))
     yield Action("double_cost", "Model", "&Double C", partial(edits.scale_cost, 2), "]", section=1)
     yield Action("halve_cost", "Model", "&Halve C", partial(edits.scale_cost, 0.5), "[", section=1)
     yield from map(loss_action, LOSS_TITLES)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from svmstudio.app.answers import Review
 from svmstudio.app.widgets.text import number
+from svmstudio.kernels.clip import has_clip
 from svmstudio.solver import Solution
 
 NONE, AWAITED = "—", "…"
@@ -161,6 +162,9 @@ def remarks(solution: Solution, review: Review | None) -> list[tuple[str, str]]:
     if review and review.loo and review.loo.majority_flips:
         why = "The classes are equally large, so leaving a point out hands the other class the majority."
         found.append(("LOO reads high: the majority flips.", why))
+    if review and has_clip(review.solution.model.kernel):
+        why = "clip is built from the points. Leaving one out does not build it again."
+        found.append(("LOO holds the clipped kernel fixed.", why))
     if review and review.refusal:
         found.append(("No LOO error: a refit has no solution.", str(review.refusal)))
     return found

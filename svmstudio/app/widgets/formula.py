@@ -1,0 +1,147 @@
+"""A typeset formula whose numbers can change at the pace of a slider."""
+
+from collections.abc import Sequence
+
+from PySide6.QtCore import QByteArray, QRectF, Qt, QTimer
+from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtSvg import QSvgRenderer
+from PySide6.QtWidgets import QApplication, QSizePolicy, QWidget
+
+from svmstudio.app import typesetting
+from svmstudio.app.document import Document
+from svmstudio.app.results import Overdue
+from svmstudio.app.widgets.text import text_colour
+from svmstudio.solver import Progress
+
+# Loading ziamath competes for the interpreter, so it waits until the boundary is up and the hand is still.
+FIRST_DELAY_MS = 500
+# In units of the font size.
+LINE, GAP = 1.45, 0.25
+SMALLEST = 0.62
+"""How far a formula shrinks to fit. Past that it is shown as plain text, elided."""
+
+
+def _renderer(layout: typesetting.Layout, latex: str, ink: str) -> QSvgRenderer:
+    return QSvgRenderer(QByteArray(layout.svg(latex).replace(b"black", ink.encode())))
+
+
+class Formula(QWidget):
+    """Plain text stands in until the formula is typeset, and for screen readers."""
+
+    def __init__(self, document: Document, most_lines: int = 1, zoom: float = 1.1) -> None:
+        super().__init__()
+        self._document, self._most_lines, self._zoom = document, most_lines, zoom
+        self._text, self._lines = "", 1
+        self._pieces: tuple[str, ...] = ()
+        self._drawn: list[tuple[typesetting.Layout, QSvgRenderer]] = []
+        self._renderers: dict[str, QSvgRenderer] = {}
+        self._worker = document.chores.worker()
+        self._worker.finished.connect(self._take_layouts)
+        self._worker.failed.connect(document.report)
+        self._due = Overdue(self, self.update)
+        self._delay = QTimer(self, singleShot=True, interval=FIRST_DELAY_MS)
+        self._delay.timeout.connect(self._request)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self._fit()
+
+    def text(self) -> str:
+        return self._text
+
+    @property
+    def is_typeset(self) -> bool:
+        return bool(self._drawn) and not (self._due.late or self._due.isActive())
+
+    def show_formula(self, pieces: Sequence[str], text: str) -> None:
+        """`pieces` are LaTeX that the program wrote, never a user's text. Lines break only between them."""
+        if (tuple(pieces), text) == (self._pieces, self._text):
+            return
+        self._pieces, self._text = tuple(pieces), text
+        self.setAccessibleDescription(text)
+        if not self._take_layouts():
+            self._due.expect()
+            if self._drawn:
+                self._request()
+            elif not self._delay.isActive():
+                self._delay.start()
+        self.update()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._fit()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            size, rows = self._arranged()
+            if not rows or self._due.late:
+                painter.setPen(text_colour(self.palette()))
+                room = self.width() * (self._lines - 0.4 * (self._lines > 1))
+                text = self.fontMetrics().elidedText(self._text, Qt.TextElideMode.ElideRight, int(room))
+                painter.drawText(self.rect(), Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap, text)
+                return
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            scale = size / typesetting.SIZE
+            baseline = (self.height() - len(rows) * LINE * size) / 2 + size
+            for row in rows:
+                x = (self.width() - size * self._width(row)) / 2
+                for layout, renderer in (self._drawn[index] for index in row):
+                    box = QRectF(
+                        x, baseline + scale * layout.top, scale * layout.width, scale * layout.height
+                    )
+                    renderer.render(painter, box)
+                    x = box.right() + GAP * size
+                baseline += LINE * size
+
+    def _request(self) -> None:
+        busy = self._document.results.pending or QApplication.mouseButtons() != Qt.MouseButton.NoButton
+        if busy and not self._drawn:
+            self._delay.start()
+            return
+        pieces = self._pieces
+
+        def typeset(progress: Progress) -> None:
+            for piece in pieces:
+                progress(None)
+                typesetting.typeset(piece)
+
+        self._worker.submit(typeset)
+
+    def _take_layouts(self) -> bool:
+        layouts = [layout for piece in self._pieces if (layout := typesetting.ready(piece))]
+        if len(layouts) < len(self._pieces):
+            return False
+        ink = text_colour(self.palette()).name()
+        self._drawn = [
+            (layout, self._renderers.get(piece) or _renderer(layout, piece, ink))
+            for layout, piece in zip(layouts, self._pieces, strict=True)
+        ]
+        self._renderers = {piece: drawn[1] for piece, drawn in zip(self._pieces, self._drawn, strict=True)}
+        self._due.arrive()
+        self._fit()
+        self.update()
+        return True
+
+    def _fit(self) -> None:
+        if not self._document.in_gesture:  # A slider below must not move under the hand.
+            self._lines = len(self._arranged(self._most_lines)[1]) or (self._most_lines if self._drawn else 1)
+        self.setFixedHeight(round(self._lines * LINE * self._zoom * self.fontInfo().pixelSize()) + 2)
+
+    def _arranged(self, lines: int | None = None) -> tuple[float, list[list[int]]]:
+        """The font size and each row's pieces; no rows where the formula does not fit."""
+        full, lines = self._zoom * self.fontInfo().pixelSize(), lines or self._lines
+        everything = list(range(len(self._drawn)))
+        if everything and (snug := self.width() / self._width(everything)) > 0.85 * full:
+            return min(full, snug), [everything]
+        size = full
+        while everything and size >= SMALLEST * full:
+            rows: list[list[int]] = []
+            for index in everything:
+                if rows and size * self._width([*rows[-1], index]) <= self.width():
+                    rows[-1].append(index)
+                else:
+                    rows.append([index])
+            if len(rows) * size <= lines * full and size * max(map(self._width, rows)) <= self.width():
+                return size, rows
+            size *= 0.95
+        return full, []
+
+    def _width(self, row: list[int]) -> float:
+        return sum(self._drawn[index][0].width / typesetting.SIZE + GAP for index in row) - GAP
