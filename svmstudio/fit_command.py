@@ -3,10 +3,12 @@
 import argparse
 import json
 import math
+import sys
 from typing import Any
 
 from svmstudio.analysis.assessment import assess
 from svmstudio.analysis.leave_one_out import LeaveOneOut, leave_one_out
+from svmstudio.kernels.clip import sampling_remark
 from svmstudio.scene import NEGATIVE, POSITIVE, Scene
 from svmstudio.solver import Solution
 
@@ -20,6 +22,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(scene: Scene, arguments: argparse.Namespace) -> None:
     solution = scene.solve()
+    if remark := sampling_remark(solution.model.kernel):
+        print(f"svmstudio: {remark}", file=sys.stderr)
     loo = None if arguments.no_loo else leave_one_out(solution)
     if arguments.json:
         print(json.dumps(_answer(scene, solution, loo), allow_nan=False))

@@ -65,6 +65,7 @@ class ModelEdits(QObject):
         """A named kernel that counts as a custom one, because the user is about to type from it."""
         self._document = document
         self._last_used: dict[str, Kernel] = {}
+        document.reframed.connect(self._stop_composing)
 
     @property
     def model(self) -> Model:
@@ -86,7 +87,7 @@ class ModelEdits(QObject):
 
     def write_kernel(self, kernel: Kernel) -> None:
         if kernel.name not in KERNELS:
-            self._composing = None
+            self._stop_composing()
         self._document.edit("Change Kernel", partial(with_model, kernel=kernel))
 
     def set_parameter(self, name: str, value: float) -> None:
@@ -106,3 +107,6 @@ class ModelEdits(QObject):
 
     def toggle(self, switch: Switch) -> None:
         self._document.edit(switch.title, lambda scene: switch.turn(scene, not switch.is_on(scene.model)))
+
+    def _stop_composing(self) -> None:
+        self._composing = None

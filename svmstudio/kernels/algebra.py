@@ -124,7 +124,6 @@ class Sum(Composite):
         return minus * (self.signs[0] < 0) + terms[0] + "".join(rest)
 
 
-@dataclass(frozen=True)
 class Product(Composite):
     """K₁ K₂ …"""
 

@@ -121,3 +121,9 @@ class Clip(Wrapper):
 
 def has_clip(kernel: Kernel) -> bool:
     return any(isinstance(part, Clip) for part in walk(kernel))
+
+
+def sampling_remark(kernel: Kernel) -> str:
+    """What to tell the user where a `clip` in this bound kernel rests on a subsample; else empty."""
+    sampled = any(isinstance(part, Clip) and part.basis and not part.basis.complete for part in walk(kernel))
+    return f"clip uses {MOST_POINTS:,} of the points, chosen at random." if sampled else ""

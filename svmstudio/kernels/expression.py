@@ -6,7 +6,6 @@ power   = atom ["**" number]
 atom    = number | "(" sum ")" | kernel ["(" settings ")"] | wrapper "(" sum ["," settings] ")"
 """
 
-from difflib import get_close_matches
 from functools import lru_cache
 
 from svmstudio.kernels.algebra import EXPONENT, WEIGHT, Constant, Power, Product, Sum
@@ -86,6 +85,8 @@ class _Parser:
         if token.text in WRAPPERS:
             return self._wrapped(WRAPPERS[self._take().text])
         if token.text not in KERNELS:
+            from difflib import get_close_matches
+
             close = get_close_matches(token.text, [*KERNELS, *WRAPPERS], 1)
             hint = f"Did you mean {close[0]}?" if close else f"The kernels are {', '.join(KERNELS)}."
             raise self._mistake(f"Unknown kernel {token.text[:40]!r}. {hint}")

@@ -24,7 +24,6 @@ ANGLE = Parameter(
 )
 
 
-@dataclass(frozen=True)
 class Wrapper(Composite):
     """Written as a call whose first argument is a kernel."""
 
@@ -37,7 +36,6 @@ class Wrapper(Composite):
         return self.parts[0]
 
 
-@dataclass(frozen=True)
 class Mapped(Wrapper):
     @abstractmethod
     def apply(self, points: Floats) -> Floats: ...
@@ -145,7 +143,6 @@ class Rotate(Mapped):
         return self.inner.reach
 
 
-@dataclass(frozen=True)
 class Polar(Mapped):
     name = "polar"
     note = "polar(x) is (r, θ), with θ in radians from −π to π. It jumps on the negative horizontal axis."

@@ -62,3 +62,10 @@ def test_a_saved_scene_and_its_script_give_the_same_machine(tmp_path, text, coun
     script = python_script(scene, solution).decode().partition("xs, ys =")[0]
     exec(script.replace("import matplotlib.pyplot as plt", ""), names)
     assert np.allclose(names["decision"](probes), solution.decision_function(probes), atol=1e-3)
+
+
+def test_fit_says_when_clip_rests_on_a_subsample(tmp_path, data, capsys):
+    np.savetxt(tmp_path / "many.csv", np.column_stack(ring(1001)), delimiter=",")
+    for path, told in (data, False), (str(tmp_path / "many.csv"), True):
+        assert main(["fit", path, "--kernel", "clip(poly - 2)", "--no-loo"]) == 0
+        assert ("clip uses 1,000 of the points" in capsys.readouterr().err) == told

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from svmstudio.app.answers import Review
 from svmstudio.app.widgets.text import number
-from svmstudio.kernels.clip import has_clip
+from svmstudio.kernels.clip import has_clip, sampling_remark
 from svmstudio.solver import Solution
 
 NONE, AWAITED = "—", "…"
@@ -165,6 +165,8 @@ def remarks(solution: Solution, review: Review | None) -> list[tuple[str, str]]:
     if review and has_clip(review.solution.model.kernel):
         why = "clip is built from the points. Leaving one out does not build it again."
         found.append(("LOO holds the clipped kernel fixed.", why))
+    if review and (sampled := sampling_remark(review.solution.model.kernel)):
+        found.append((sampled, "The spectrum on all of them would take too long. All are trained on."))
     if review and review.refusal:
         found.append(("No LOO error: a refit has no solution.", str(review.refusal)))
     return found
