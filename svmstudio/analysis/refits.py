@@ -5,11 +5,14 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from svmstudio.arrays import Floats, Indices, Mask
 from svmstudio.kernels import Parameter
 from svmstudio.scene import Scene
 from svmstudio.solver import COST, Model, NoSolution, Progress, Solution
+from svmstudio.solver.removal import _refit
+from svmstudio.solver.rows import Rows
 
 
 def settings_of(model: Model) -> dict[Parameter, float]:
@@ -46,14 +49,14 @@ def refits(scene: Scene, models: Iterable[Model], progress: Progress) -> Iterato
             yield start
 
 
-def margins_on(solution: Solution, points: Floats, labels: Floats) -> Floats:
+def margins_on(solution: Solution, points: Floats, labels: ArrayLike) -> Floats:
     """yf at `points`: a mistake where it is at most 0. An f within rounding of 0, or overflowing, is 0."""
     with np.errstate(all="ignore"):
-        margins = labels * solution.decision_function(points)
+        margins = np.multiply(labels, solution.decision_function(points))
     return np.where(np.abs(margins) > solution.optimum.rounding, margins, 0.0)
 
 
-def count_mistakes(solution: Solution, points: Floats, labels: Floats) -> int:
+def count_mistakes(solution: Solution, points: Floats, labels: ArrayLike) -> int:
     return int(np.count_nonzero(margins_on(solution, points, labels) <= 0))
 
 
@@ -67,11 +70,15 @@ def at_share(progress: Progress, share: float) -> Progress:
     return lambda _: progress(share)
 
 
-def left_out(
-    scene: Scene, solution: Solution, index: int, progress: Progress
-) -> tuple[Solution | None, float]:
-    """The machine trained without point `index`, and the point's yf under it."""
-    rest = subset(scene, np.arange(len(scene)) != index)
-    if (machine := solve_unless_one_class(rest, solution, progress)) is None:
+def left_out(solution: Solution, index: int, progress: Progress) -> tuple[Solution | None, float]:
+    """The machine trained without point `index`, and the point's yf under it.
+
+    The point keeps its place with α held at 0, so a kernel that was fitted to the points stays as it is.
+    """
+    if np.count_nonzero(solution.labels == solution.labels[index]) == 1:
         return None, -math.inf
-    return machine, float(margins_on(machine, scene.points[[index]], solution.labels[[index]])[0])
+    optimum = solution.optimum
+    machine = replace(
+        solution, optimum=_refit(optimum, index, optimum.beta.copy(), Rows(optimum.dual), progress)
+    )
+    return machine, float(margins_on(machine, solution.points[[index]], solution.labels[index])[0])

@@ -34,8 +34,8 @@ class Scale:
         places = np.log10(pooled) if log else pooled
         low, high = (places.min(), places.max()) if len(places) else (0.0, 1.0)
         room = 0.04 * (high - low) if high - low > 1e-9 * abs(high) else 0.5 * abs(high) or 0.5
-        low, high = low - room, high + room
-        return cls(name, *map(float, (10**low, 10**high) if log else (low, high)), log, **style)
+        low, high = float(low - room), float(high + room)
+        return cls(name, 10**low, 10**high, True, **style) if log else cls(name, low, high, **style)
 
     def place(self, values: ArrayLike) -> Floats:
         """`values` in units that are evenly spread along the axis."""

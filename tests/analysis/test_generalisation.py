@@ -37,13 +37,36 @@ def peer(**settings):
 def test_a_left_out_machine_is_the_one_trained_without_the_point():
     scene = moons(C=3)
     solution = scene.solve()
-    margins = np.array([left_out(scene, solution, index, unwatched)[1] for index in range(len(scene))])
+    margins = np.array([left_out(solution, index, unwatched)[1] for index in range(len(scene))])
     one_each = PredefinedSplit(range(len(scene)))
     expected = cross_val_predict(
         peer(C=3), scene.points, scene.labels, cv=one_each, method="decision_function"
     )
     assert margins == pytest.approx(scene.labels * expected, abs=1e-4)
     assert ((margins <= 0) == leave_one_out(solution).errors).all()
+
+
+@pytest.mark.parametrize("settings", [{"C": 0.01}, {"loss": "squared-hinge"}, {"offset": False}, {"C": 1e3}])
+@pytest.mark.parametrize("kernel", ["linear", "rbf"])
+def test_a_ghost_is_the_same_everywhere_as_a_fit_without_the_point(kernel, settings):
+    scene = standardized(moons(kernel, size=14, **settings), True)
+    solution = scene.solve()
+    for index in range(len(scene)):
+        fresh = subset(scene, np.arange(len(scene)) != index).solve().decision_function(2 * scene.points)
+        ghost = left_out(solution, index, unwatched)[0]
+        assert ghost.decision_function(2 * scene.points) == pytest.approx(fresh, abs=1e-6)
+
+
+def test_a_clipped_kernel_is_held_fixed_when_a_point_is_left_out():
+    scene = moons("clip(sigmoid(gamma=0.5))", size=16)
+    solution = scene.solve()
+    gram = solution.model.kernel.matrix(scene.points, scene.points)
+    one_each = PredefinedSplit(range(len(scene)))
+    expected = cross_val_predict(
+        peer(kernel="precomputed"), gram, scene.labels, cv=one_each, method="decision_function"
+    )
+    margins = [left_out(solution, index, unwatched)[1] for index in range(len(scene))]
+    assert margins == pytest.approx(scene.labels * expected, abs=1e-4)
 
 
 @pytest.mark.parametrize("swept", ["C", "gamma"])

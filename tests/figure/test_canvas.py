@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 from PySide6.QtCore import QPointF, QRectF
 
+from svmstudio import scene as scenes
 from svmstudio.analysis.field import sample_function
 from svmstudio.figure.layers import DEFAULT_LAYERS, LAYERS
 from svmstudio.figure.pointer import readout
@@ -12,7 +13,7 @@ from svmstudio.figure.strokes import Line, stroke
 from svmstudio.figure.theme import GREYSCALE
 from svmstudio.kernels import parse_kernel
 from svmstudio.scene import Scene
-from svmstudio.scene.edits import add_points, delete_points, move_points, standardized
+from svmstudio.scene.edits import add_points, delete_points, move_points, standardized, with_test
 from svmstudio.solver import Model
 
 EVERY_LAYER = [layer.name for layer in LAYERS]
@@ -41,6 +42,7 @@ def test_regions_boundary_and_markers_are_where_the_mathematics_puts_them(show, 
 
 @pytest.mark.parametrize("name", EVERY_LAYER)
 def test_each_layer_changes_the_picture(show, scene, pixels, name):
+    scene = with_test(scene, scenes.TestSet([(2, 0.5)], [1], "a file"))
     plain, layered = show(scene, []), show(scene, [name])
     for canvas in (plain, layered):
         canvas.show_loo(np.arange(len(scene)) == 6)

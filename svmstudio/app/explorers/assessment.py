@@ -101,7 +101,7 @@ class AssessmentExplorer(Explorer):
         marks: list[Mark] = [Curve([0, 1], [0, 1], colour="muted", label="chance", weight=0.5, dashed=True)]
         if seen.roc is not None:
             marks.append(Curve(*seen.roc, colour="purple", label=f"ROC, area {seen.auc:.3f}"))
-            marks.append(Dots(*shares[:, 1], label="threshold f = 0", size=1))
+            marks.append(Dots(shares[0, 1], shares[1, 1], label="threshold f = 0", size=1))
         rates = [Scale(f"{kind} positives", -0.02, 1.02, percent=True) for kind in ("false", "true")]
         self.roc.show_marks(rates[0], rates[1], marks, verdict)
         short = [

@@ -40,7 +40,7 @@ class Findings(NamedTuple):
 
 
 class BoundsExplorer(Explorer):
-    summary_lines = 6
+    summary_lines = 5
 
     def __init__(self, document: Document, canvas: Canvas) -> None:
         super().__init__(document, canvas)
@@ -113,7 +113,7 @@ class BoundsExplorer(Explorer):
         else:
             across = Scale("m, if the loss on the sample stayed as it is", min(10, seen.size), 1e7, log=True)
         xs = np.geomspace(across.low, across.high, 120)
-        terms = self._chosen.terms(seen, *((xs, seen.size) if by_rho else (self.rho, xs)), self.delta)
+        terms = self._chosen.terms(seen, xs if by_rho else self.rho, seen.size if by_rho else xs, self.delta)
         tops = np.cumsum(terms, axis=0)
         reach = next((value for value in (self.value, tops[-1].min()) if math.isfinite(value)), 1)
         up = Scale("bound", 0, max(1.5, 1.3 * reach))
@@ -122,7 +122,11 @@ class BoundsExplorer(Explorer):
             Band(xs, tops[index], tops[index + 1], colour, name, 0.45)
             for index, (name, colour) in enumerate(TERMS.items())
         ]
-        marks += [Curve(xs, tops[-1]), Rule(y=1, weight=0.5, dashed=True)]
+        marks += [
+            Curve(xs, tops[-1]),
+            Rule(y=1, weight=0.5, dashed=True),
+            Tag(across.low, 1, "vacuous ↑", "muted"),
+        ]
         if result.test_error is not None:
             marks.append(Rule(y=result.test_error, colour="green", label="test error"))
         cursor = self.rho if by_rho else seen.size

@@ -47,12 +47,14 @@ class Explorer(Panel):
         self.plots: list[Plot] = []
         self.computation = Computation(document.results, self)
         self.summary = Readout(self.summary_lines)
+        self.summary.show_text("Computing…")
         self.message = QLabel(wordWrap=True, textFormat=Qt.TextFormat.PlainText)
         self.message.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.message.hide()
         self._body, self._controls = QWidget(), QVBoxLayout()
         self._overlay: Overlay | None = None
-        self._dimming = QGraphicsOpacityEffect(self._body, opacity=STALE_OPACITY, enabled=False)
+        self._dimming = QGraphicsOpacityEffect(self._body, opacity=STALE_OPACITY)
+        self._dimming.setEnabled(False)
         self._body.setGraphicsEffect(self._dimming)
         self.figures = QVBoxLayout(self._body)
         self.figures.setContentsMargins(0, 0, 0, 0)

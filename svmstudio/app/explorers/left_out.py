@@ -18,7 +18,7 @@ from svmstudio.figure.canvas import Canvas
 from svmstudio.figure.chart import Chart
 from svmstudio.figure.drawing import Drawing
 from svmstudio.figure.frame import Frame
-from svmstudio.figure.marks import CLASS_COLOURS, Band, Curve, Dots, Stroked
+from svmstudio.figure.marks import CLASS_COLOURS, Band, Curve, Dots, Mark, Stroked
 from svmstudio.figure.scale import Scale
 from svmstudio.scene import Scene
 from svmstudio.solver import Progress, Solution
@@ -53,7 +53,7 @@ class LeftOut:
                 at_share(progress, done / len(order)),
             )
             if needs_ghost or np.isnan(self.margins[index]):
-                machine, self.margins[index] = left_out(self.scene, self.solution, index, report)
+                machine, self.margins[index] = left_out(self.solution, index, report)
                 if needs_ghost:
                     self.ghosts[index] = boundary_of(machine, frame, report) if machine else None
                 yield self
@@ -98,7 +98,7 @@ class LeftOutExplorer(Explorer):
         across = Scale.around("yf, trained with the point", seen.clip(max=3), -0.5, 1.5)
         up = Scale.around("yf, trained without it", unseen.clip(max=3), -0.5, 1.5)
         ends = [across.low, across.high]
-        marks = [
+        marks: list[Mark] = [
             Band(ends, up.low, 0, "selection", "missed when left out", 0.2),
             Curve(ends, ends, colour="muted", label="unchanged", weight=0.5, dashed=True),
         ]

@@ -100,6 +100,7 @@ def _grouped_choice(choose: Callable[[str], object]) -> Choice:
         heading = QStandardItem(group)
         heading.setFlags(Qt.ItemFlag.NoItemFlags)
         heading.setFont(bold)
+        heading.setForeground(choice.palette().placeholderText())
         model.appendRow(heading)
         for listing in listings:
             choice.addItem(listing.title, listing.name)

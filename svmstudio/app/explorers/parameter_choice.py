@@ -8,6 +8,7 @@ from svmstudio.kernels import Parameter
 
 class ParameterChoice(Choice):
     def __init__(self, name: str, changed: Callable[[object], None]) -> None:
+        """Each entry is `name`, then the parameter's symbol."""
         super().__init__({}, changed)
         self.setAccessibleName(name)
         self._offered: list[Parameter] | None = None
@@ -19,7 +20,7 @@ class ParameterChoice(Choice):
             self.blockSignals(True)
             self.clear()
             for parameter in parameters:
-                self.addItem(parameter.symbol, parameter.name)
+                self.addItem(f"{self.accessibleName()} {parameter.symbol}", parameter.name)
             self.setCurrentIndex(
                 self.findData(chosen if self.findData(chosen) >= 0 else usual and usual.name)
             )

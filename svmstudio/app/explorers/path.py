@@ -27,7 +27,7 @@ from svmstudio.scene import Scene
 from svmstudio.solver import COST, Progress
 
 STEPS = 91
-MOST_CURVES = 120
+MOST_SEGMENTS, MOST_SELECTED = 15_000, 30
 
 
 class PathExplorer(Explorer):
@@ -35,16 +35,16 @@ class PathExplorer(Explorer):
 
     def __init__(self, document: Document, canvas: Canvas) -> None:
         super().__init__(document, canvas)
-        self.swept = ParameterChoice("Swept parameter", self.changed)
-        self.add_controls("Sweep", self.swept)
+        self.swept = ParameterChoice("Sweep", self.changed)
+        self.add_controls(self.swept)
         self.weights, pair = self.add_plot(Chart("Each point's α"), 10), QHBoxLayout()
         self.figures.insertLayout(1, pair, 9)
         self.margin = self.add_plot(Chart("Margin"), into=pair)
         self.support = self.add_plot(Chart("Support vectors"), into=pair)
         self.errors = self.add_plot(Chart("Errors"), 13)
-        self._charts = (self.weights, self.margin, self.support, self.errors)
         self._fits_shown: tuple[Path, int] | None = None
-        for chart in self._charts:
+        self._stride = 1
+        for chart in (self.weights, self.margin, self.support, self.errors):
             chart.pressed.connect(document.begin_gesture)
             chart.dragged.connect(self._move_cursor)
             chart.released.connect(document.end_gesture)
@@ -80,28 +80,27 @@ class PathExplorer(Explorer):
         value = settings_of(self.document.scene.model)[result.parameter]
         cursor = Rule(x=min(value, 2 * result.values[-1]), weight=0.7)
         tag = f"{result.parameter.symbol} = {'∞' if value == math.inf else number(value, 3)}"
-        chosen = result.weights[:, self.document.selection[:MOST_CURVES]].T
+        chosen = result.weights[:, self.document.selection[:MOST_SELECTED]].T
         self.weights.highlight(
             Curve(result.values, chosen, colour="selection", weight=2.6), Curve(result.values, chosen), cursor
         )
         self.margin.highlight(cursor)
         self.support.highlight(cursor)
         self.errors.highlight(replace(cursor, tag=tag))
-        self.summary.show_text(_summary(result))
+        self.summary.show_text(_summary(result, self._stride))
 
     def _show_fits(self, path: Path, across: Scale) -> None:
         scene, values, unnamed = path.scene, path.values, replace(across, name="")
-        rows = np.arange(len(scene))[:: math.ceil(len(scene) / MOST_CURVES)]
-        curves: list[Mark] = [
-            Curve(
-                values,
-                path.weights[:, rows[scene.classes[rows] == side]].T,
-                colour=colour,
-                weight=0.42,
-                opacity=0.6,
-            )
-            for side, colour in enumerate(CLASS_COLOURS)
-        ]
+        # Most curves spend most steps at 0 or at 1, and there one line does for them all.
+        padded = np.pad(path.weights, ((1, 1), (0, 0)), "edge")
+        moving = np.where((padded[:-2] != path.weights) | (padded[2:] != path.weights), path.weights, np.nan)
+        self._stride = 1 + int(np.isfinite(moving).sum()) // MOST_SEGMENTS
+        curves: list[Mark] = []
+        for side, colour in enumerate(CLASS_COLOURS):
+            own = scene.classes == side
+            extremes = [path.weights[:, own].min(axis=1), path.weights[:, own].max(axis=1)]
+            rows = np.vstack([*extremes, moving[:, own][:, :: self._stride].T])
+            curves.append(Curve(values, rows, colour=colour, weight=0.42, opacity=0.6))
         name = "α" if scene.model.hard_margin and path.parameter != COST else "α/C"
         against = f"against {path.parameter.symbol}"
         highest = np.fmax.reduce(path.weights, axis=None)
@@ -131,7 +130,7 @@ def _trace(path: Path, progress: Progress) -> Generator[Path, None, Path]:
     return path
 
 
-def _summary(path: Path) -> str:
+def _summary(path: Path, stride: int) -> str:
     symbol = path.parameter.symbol
     parts = [f"Drag in any plot to set {symbol}."]
     if not np.isnan(path.loo).all():
@@ -141,8 +140,8 @@ def _summary(path: Path) -> str:
         )
     if path.majority_flips.any():
         parts.append("Where LOO runs off the plot, leaving a point out flips the majority.")
-    if len(path.scene) > MOST_CURVES:
-        parts.append(f"α is drawn for one point in {math.ceil(len(path.scene) / MOST_CURVES)}.")
+    if stride > 1:
+        parts.append(f"α is drawn for one point in {stride}.")
     if (path.fitted & np.isnan(path.support)).any():
         parts.append("Gaps have no solution.")
     return " ".join(parts)

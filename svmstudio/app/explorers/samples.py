@@ -15,6 +15,7 @@ from svmstudio.app.explorers.boundaries import boundary_of, paint_boundaries
 from svmstudio.app.explorers.explorer import Explorer
 from svmstudio.app.lanes import Job
 from svmstudio.app.widgets.choice import Choice
+from svmstudio.app.widgets.text import counted
 from svmstudio.arrays import Floats
 from svmstudio.errors import Refusal
 from svmstudio.figure.canvas import Canvas
@@ -66,9 +67,8 @@ class SamplesExplorer(Explorer):
     def present(self, result: Averages) -> None:
         means, drawn = running_means(result.trials), len(result.trials)
         loo, risk, support = means[:, -1]
-        verdict = (
-            f"Mean of {drawn:,} samples of m = {result.size:,}: LOO error {loo:.1%}, true risk {risk:.1%}"
-        )
+        verdict = f"Mean of {counted(drawn, 'sample')} of m = {result.size:,}: "
+        verdict += f"LOO error {loo:.1%}, true risk {risk:.1%}"
         verdict += f", support vectors {support:.1%}." if np.isfinite(support) else "."
         for chart, across, xs, values in (
             (

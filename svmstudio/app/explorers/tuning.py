@@ -35,10 +35,12 @@ class TuningExplorer(Explorer):
         describe(
             self.folds, "Folds", "Each fold in turn is held back, and tests the machine trained on the rest."
         )
-        self.against = ParameterChoice("Parameter", self.changed)
-        self.use_best = QPushButton("Use the best", enabled=False)
+        self.against = ParameterChoice("C against", self.changed)
+        self.against.setPlaceholderText("C alone")
+        self.use_best = QPushButton("Use the best")
+        self.use_best.setEnabled(False)
         describe(self.use_best, "Use the best", "Ties go to the smaller C, then to the smaller parameter.")
-        self.add_controls(self.folds, "C against", self.against, self.use_best)
+        self.add_controls(self.folds, self.against, self.use_best)
         self.chart = self.add_plot(Chart("Cross-validation error"))
         self._hovered: tuple[float, float] | None = None
         self.use_best.clicked.connect(lambda: self._use(self.result.best))
@@ -102,7 +104,8 @@ class TuningExplorer(Explorer):
             lines.append(f"Click for {_worded(result, self._cell_at(*self._hovered))}")
         else:
             lines.append(f"In use: {_worded(result, used)}" if used else "Click the plot to use a setting.")
-        lines.append("The best was picked on these points, so its error is a little optimistic.")
+        if best:
+            lines.append("The best was picked on these points, so its error is a little optimistic.")
         self.summary.show_text("\n".join(lines))
 
     def _enable(self) -> None:

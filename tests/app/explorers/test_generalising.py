@@ -8,7 +8,8 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
-from svmstudio.app.explorers import samples
+from svmstudio.analysis import cross_validation
+from svmstudio.app.explorers import path, samples
 from svmstudio.app.explorers.catalogue import EXPLORERS, GENERALISE
 from svmstudio.figure.export import Figure, screen_options
 from svmstudio.files.examples import examples
@@ -23,7 +24,9 @@ NAMES = [name for name, listing in EXPLORERS.items() if listing.group == GENERAL
 
 
 @pytest.fixture(autouse=True)
-def few_samples(monkeypatch):
+def short_runs(monkeypatch):
+    monkeypatch.setattr(path, "STEPS", 10)
+    monkeypatch.setattr(cross_validation, "STEPS", 7)
     monkeypatch.setattr(samples, "COUNTS", (2, 4))
 
 
@@ -120,9 +123,9 @@ def test_stepping_through_the_loo_errors_and_leaving_out_an_idle_point(open_wind
 def test_the_paths_cursor_sets_the_model_in_one_undo_step_without_a_new_path(open_window):
     window = open_window(blobs("rbf"))
     explorer, document = explore(window, "path"), window.document
-    path = explorer.result
+    traced = explorer.result
     drag_on(explorer.weights, (0.1, 0.5), (10, 0.5), (100, 0.5))
-    assert pytest.approx(100, 0.1) == document.scene.model.C and finish(window).result is path
+    assert pytest.approx(100, 0.1) == document.scene.model.C and finish(window).result is traced
     document.undo()
     assert (document.scene.model.C, document.undo_label) == (1, None)
     QTest.keyClick(explorer.swept, Qt.Key.Key_Down)
@@ -134,8 +137,8 @@ def test_a_cell_or_the_best_of_the_map_becomes_the_model(open_window):
     window = open_window(blobs("rbf"))
     explorer, document = explore(window, "cross-validation"), window.document
     grid = explorer.result
-    drag_on(explorer.chart, (3, 9))
-    assert (document.scene.model.C, document.scene.model.kernel.gamma) == (grid.costs[3], grid.values[9])
+    drag_on(explorer.chart, (3, 5))
+    assert (document.scene.model.C, document.scene.model.kernel.gamma) == (grid.costs[3], grid.values[5])
     QTest.mouseClick(finish(window).use_best, LEFT)
     assert document.scene.model == grid.model_at(*grid.best) and finish(window).result is grid
     document.edit("Flip", lambda scene: flip_points(scene, np.flatnonzero(scene.classes)[3:]))
