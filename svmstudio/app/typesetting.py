@@ -67,10 +67,9 @@ def _svg(latex: str) -> str:
 
 
 @cache
-def _styles() -> tuple[Digits, Digits]:
-    """On the line, and raised or lowered."""
-    outlines = PATH.findall(_svg("0123456789^{0123456789}"))
-    return tuple(outlines[:10]), tuple(outlines[10:])
+def _styles() -> tuple[Digits, ...]:
+    """On the line, and raised or lowered. Each is typeset alone, so that all share one origin."""
+    return tuple(tuple(PATH.findall(_svg(f"{before}{d}"))[-1] for d in range(10)) for before in ("", "x^"))
 
 
 def _cut_at_digits(svg: str) -> tuple[tuple[str, ...], tuple[Digits, ...], str]:

@@ -1,5 +1,6 @@
 import re
 
+import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
@@ -76,7 +77,16 @@ def test_swapped_digits_are_those_of_a_fresh_typesetting():
     layout = typesetting.typeset(old)
     assert typesetting.ready(new) is layout
 
-    def shapes(svg):
-        return [typesetting.NUMBER.sub("", path) for path in re.findall(r' d="([^"]*)"', svg)]
+    swapped, fresh = glyphs(layout.svg(new).decode()), glyphs(typesetting._svg(new))
+    assert [len(glyph) for glyph in swapped] == [len(glyph) for glyph in fresh]
+    # Spacing follows the ink a little, so the two agree to a small share of the font size.
+    assert max(np.abs(a - b).max() for a, b in zip(swapped, fresh, strict=True)) < typesetting.SIZE / 8
 
-    assert shapes(layout.svg(new).decode()) == shapes(typesetting._svg(new)) != shapes(typesetting._svg(old))
+
+def glyphs(svg):
+    """The points of each outline, where they are drawn."""
+    outlines = []
+    for transform, path in re.findall(r'<path (transform="[^"]*" )?d="([^"]*)"', svg):
+        *shift, scale = map(float, typesetting.NUMBER.findall(transform) or (0, 0, 1))
+        outlines.append(scale * np.array(typesetting.NUMBER.findall(path), float).reshape(-1, 2) + shift)
+    return outlines

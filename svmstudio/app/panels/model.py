@@ -48,6 +48,7 @@ class ModelPanel(Panel):
         # At once, not paced: a control must agree with the hand that moves it.
         document.scene_changed.connect(self.refresh)
         document.notice_changed.connect(self._restore)
+        document.gesture_ended.connect(self.editor.fit_height)
         edits.kind_chosen.connect(self._kind_chosen)
         self.refresh()
 

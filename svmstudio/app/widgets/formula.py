@@ -41,6 +41,7 @@ class Formula(QWidget):
         self._due = Overdue(self, self.update)
         self._delay = QTimer(self, singleShot=True, interval=FIRST_DELAY_MS)
         self._delay.timeout.connect(self._request)
+        document.gesture_ended.connect(self._fit)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self._fit()
 
