@@ -121,7 +121,10 @@ class CanvasLink(QObject):
     def _redraw(self) -> None:
         if (answer := self._answer) and (solution := answer.solution):
             request = self._canvas.field_request()
-            self._results.make_way()
+            drawn = self.shown.backdrop if self.shown else None
+            # A pan or a zoom goes on. A new size, as when an explorer opens, must not keep that waiting.
+            if not drawn or drawn.request.frame.size == request.frame.size:
+                self._results.make_way()
             self._redrawer.submit(
                 lambda progress: replace(answer, backdrop=request.render(solution, progress)),
                 DRAG_PATIENCE / 4,

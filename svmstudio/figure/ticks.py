@@ -3,6 +3,7 @@
 import math
 from dataclasses import dataclass
 from decimal import Decimal
+from functools import lru_cache
 
 from svmstudio.figure.text import number
 from svmstudio.kernels.standard import SUPERSCRIPTS
@@ -28,6 +29,7 @@ class Ticks:
     """What follows the axis's name where the labels leave out an offset or a power of ten."""
 
 
+@lru_cache(maxsize=64)  # One change of layout asks for the same ticks many times.
 def ticks_between(low: float, high: float, least_step: float) -> Ticks:
     step = round_step(least_step)
     values = multiples(step, low, high)

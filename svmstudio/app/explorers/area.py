@@ -34,9 +34,11 @@ class Explorers(QObject):
 
         if self.pane is None:
             self.pane = Pane(self._document, self._workspace.stage.canvas, self._choose)
+            self._workspace.show_beside(self.pane, False)
+        # In this order, or the last explorer would start work in passing, and the new one be laid out twice.
+        explorer = self.pane.show_explorer(name)
         if self.name is None:
             self._workspace.show_beside(self.pane, True)
-        explorer = self.pane.show_explorer(name)
         self.name = self._last = name
         self.changed.emit()
         return explorer

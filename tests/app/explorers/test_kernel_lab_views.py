@@ -165,7 +165,7 @@ def test_mercers_boundary_ends_at_the_true_one(open_window):
 def test_feature_space_turns_selects_and_lifts(open_window):
     window = open_window(moons())
     view = opened(window, "feature-space")
-    surface, before, start = view.solid.viewport(), view.pixels(), QPoint(200, 200)
+    surface, before, start = view.stage.viewport(), view.pixels(), QPoint(200, 200)
     QTest.mousePress(surface, LEFT, PLAIN, start)
     QTest.mouseMove(surface, start + QPoint(60, -28))
     QTest.mouseRelease(surface, LEFT, PLAIN, start + QPoint(60, -28))
@@ -173,10 +173,10 @@ def test_feature_space_turns_selects_and_lifts(open_window):
     pixels = ready(window, view).pixels()
     assert view.camera.tilt == 0 and np.abs(pixels[:, 0] - before[:, 0]).max() > 20
     assert np.corrcoef(pixels[:, 1], view.solution.decision)[0, 1] == pytest.approx(-1)
-    press_keys(window, view, view.solid, "Down")
+    press_keys(window, view, view.stage, "Down")
     assert view.camera.tilt == 5
-    for plot in (view.solid, view.flat):
-        QTest.mouseClick(plot.viewport(), LEFT, PLAIN, QPointF(*view.pixels()[7]).toPoint())
+    for _ in range(view.mode.count()):
+        QTest.mouseClick(surface, LEFT, PLAIN, QPointF(*view.pixels()[7]).toPoint())
         assert window.document.selection.tolist() == [7]
         window.document.select([])
         press_keys(window, view, view.mode, "Down")

@@ -36,14 +36,20 @@ class Stage(Chart):
     turned = Signal(float, float)
     clicked = Signal(QPointF)
 
-    def __init__(self, title: str, with_axes: bool) -> None:
+    def __init__(self, title: str) -> None:
         super().__init__(title)
+        self.solid = False
         self._last: QPointF | None = None
         self._turning = False
-        if not with_axes:
+        self.set_solid(True)
+
+    def set_solid(self, solid: bool) -> None:
+        """A solid has no axes."""
+        if solid != self.solid:
+            self.solid = solid
             for side in ("left", "bottom"):
-                self.plotItem.hideAxis(side)
-            self.viewport().setCursor(Qt.CursorShape.OpenHandCursor)
+                self.plotItem.showAxis(side, not solid)
+            self.viewport().setCursor(Qt.CursorShape.OpenHandCursor if solid else Qt.CursorShape.ArrowCursor)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self._last = event.position() if event.button() == Qt.MouseButton.LeftButton else None
@@ -92,12 +98,9 @@ class FeatureSpaceExplorer(LabExplorer):
         self.lift.slider.sliderPressed.connect(self.animation.stop)
         self.add_controls("Show", self.mode, self.mesh)
         self.add_controls("Plane", self.lift.slider, "Feature space", self.play_button)
-        self.solid = self.add_plot(Stage("Feature space in 3D", with_axes=False))
-        self.flat = self.add_plot(Stage("Feature space in 2D", with_axes=True))
-        self.flat.hide()
-        self.solid.turned.connect(self._turn)
-        for stage in (self.solid, self.flat):
-            stage.clicked.connect(self._select)
+        self.stage = self.add_plot(Stage("Feature space"))
+        self.stage.turned.connect(self._turn)
+        self.stage.clicked.connect(self._select)
         self._drawn: tuple = ()
         self.lesson.show_text(
             "In feature space the boundary and both margins are flat, however they curve on the canvas."
@@ -125,12 +128,11 @@ class FeatureSpaceExplorer(LabExplorer):
         if state == self._drawn:
             return
         self._drawn, lift = state, result.lift
-        self.solid.setVisible(in_3d)
-        self.flat.setVisible(not in_3d)
+        self.stage.set_solid(in_3d)
         caption = f"{lift.projection.solution.model.kernel} · margin {number(result.margin)}"
         caption += "" if self.amount == 1 else f" · lifted {self.amount:.0%} of the way"
         if in_3d:
-            self.solid.show_marks(UNLABELLED, UNLABELLED, [self._solid(result)], caption)
+            self.stage.show_marks(UNLABELLED, UNLABELLED, [self._solid(result)], caption)
         else:
             self._show_flat(result, caption)
         self.summary.show_text(_about(result, in_3d) if self.amount == 1 else ON_THE_WAY)
@@ -138,11 +140,11 @@ class FeatureSpaceExplorer(LabExplorer):
     def pixels(self) -> Floats:
         """Where the points are in the plot on show."""
         box = self.result
-        if self.flat.isVisible():
+        if not self.stage.solid:
             return np.array(
-                [self.flat.to_pixels(*place).toTuple() for place in _flat(box, box.lift.points, self.amount)]
+                [self.stage.to_pixels(*place).toTuple() for place in _flat(box, box.lift.points, self.amount)]
             )
-        first, last = self.solid.to_pixels(0, 1), self.solid.to_pixels(1, 0)
+        first, last = self.stage.to_pixels(0, 1), self.stage.to_pixels(1, 0)
         places = box.places(box.lift.points, self.amount)
         return self._solid(box).pixels(places, (last - first).toTuple()) + first.toTuple()
 
@@ -179,7 +181,7 @@ class FeatureSpaceExplorer(LabExplorer):
         selected = np.isin(lift.shown, self.document.selection)
         marks.append(Dots(xs[selected], ys[selected], "selection", size=2.2))
         marks += class_dots(xs, ys, lift.projection.solution.labels[lift.shown] > 0, 0.85)
-        self.flat.show_marks(across, up, marks, caption)
+        self.stage.show_marks(across, up, marks, caption)
 
     def _play(self) -> None:
         if self.playing:
@@ -189,8 +191,9 @@ class FeatureSpaceExplorer(LabExplorer):
             self.animation.start()
 
     def _turn(self, turn: float, tilt: float) -> None:
-        self.camera = self.camera.moved(turn, tilt)
-        self.changed()
+        if self.stage.solid:
+            self.camera = self.camera.moved(turn, tilt)
+            self.changed()
 
     def _select(self, position: QPointF) -> None:
         if self.computation.current and self.result:

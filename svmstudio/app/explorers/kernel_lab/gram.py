@@ -11,7 +11,7 @@ from svmstudio.analysis.rkhs import SAMPLE_SIZE, KernelSum, Pair
 from svmstudio.analysis.spectrum import CUTOFF, Spectrum, spectrum_of
 from svmstudio.app.document import Document
 from svmstudio.app.explorers.kernel_lab.lab import LabExplorer, sampled_note
-from svmstudio.app.explorers.kernel_lab.surfaces import Rival, Surface, own_field, rival_keys
+from svmstudio.app.explorers.kernel_lab.surfaces import Keys, Rival, Surface, no_keys, own_field, rival_keys
 from svmstudio.app.lanes import Job
 from svmstudio.app.widgets.choice import Choice
 from svmstudio.app.widgets.text import counted, describe, number
@@ -131,10 +131,11 @@ class GramExplorer(LabExplorer):
         self._show_matrix(gram)
         self._show_spectrum(gram)
         self.lesson.show_text(LESSONS[gram.choice])
-        if rival and gram.choice:
-            self.set_overlay(rival.paint, rival_keys(f"SVM on {MAPS[gram.choice].symbol}(x)"))
-        else:
-            self.set_overlay(None)
+        self.set_overlay(rival.paint if rival else None)
+
+    def legend(self) -> Keys:
+        choice = self.map.currentData()
+        return rival_keys(f"SVM on {MAPS[choice].symbol}(x)") if choice else no_keys
 
     def annotate(self, result: tuple[Gram, Rival | None]) -> None:
         gram = result[0]

@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QSlider
 from svmstudio.analysis.rkhs import bound_model
 from svmstudio.app.document import Document
 from svmstudio.app.explorers.explorer import Explorer
+from svmstudio.app.explorers.kernel_lab.surfaces import Keys, no_keys
 from svmstudio.app.lanes import Job
 from svmstudio.app.widgets.parameter_control import GestureSlider
 from svmstudio.app.widgets.text import Readout
@@ -78,9 +79,22 @@ class LabExplorer(Explorer):
         self.canvas.set_overlay("lab", None)  # Overlays are painted in the order of their arrival.
         self.canvas.set_overlay("lab", paint)
 
-    def set_overlay(self, paint: Paint | None, *keys: Any) -> None:
-        super().set_overlay(paint, *keys)
+    def legend(self) -> Keys:
+        """What the canvas's legend says about the overlay, as the controls stand."""
+        return no_keys
+
+    def set_overlay(self, paint: Paint | None, keys: Keys = no_keys) -> None:
+        super().set_overlay(paint, self._keys())
         self.mark_canvas(None)
+
+    def refresh(self) -> None:
+        # Keys can add a row to the legend and so resize the canvas: better before the job than after it.
+        if self.isVisible():
+            self.canvas.set_overlay_keys(self._keys())
+        super().refresh()
+
+    def _keys(self) -> Keys:
+        return self.legend() if self.isVisible() and not self.computation.problem else no_keys
 
     def hideEvent(self, event: QHideEvent) -> None:
         super().hideEvent(event)

@@ -9,6 +9,7 @@ from svmstudio.analysis.mercer import Mercer
 from svmstudio.app.document import Document
 from svmstudio.app.explorers.kernel_lab.lab import Dial, LabExplorer, sampled_note
 from svmstudio.app.explorers.kernel_lab.surfaces import (
+    Keys,
     Rival,
     Surface,
     contour_line,
@@ -78,6 +79,9 @@ class MercerExplorer(LabExplorer):
     def inputs(self, scene: Scene) -> tuple:
         return (*super().inputs(scene), self.mode.currentData(), self.count.wanted, self.canvas.drawing.frame)
 
+    def legend(self) -> Keys:
+        return rival_keys("First r features") if self.mode.currentData() == "boundary" else signed_keys("eᵣ")
+
     def job(self, scene: Scene) -> Job:
         solution = self.machine if self.mode.currentData() == "boundary" else None
         wanted, frame = self.count.wanted, self.canvas.drawing.frame
@@ -118,7 +122,7 @@ class MercerExplorer(LabExplorer):
                 f"λᵣ = {number(values[count - 1])}. Those up to it make {share:.1%} of the sum.\n"
                 f"K(x, z) = Σ λᵣeᵣ(x)eᵣ(z) has {counted(len(values), 'term')} on these points."
             )
-            self.set_overlay(result.paint, signed_keys("eᵣ"))
+            self.set_overlay(result.paint)
         else:
             marks = [
                 Curve(places, result.agreements, label="Points on f's side"),
@@ -132,6 +136,6 @@ class MercerExplorer(LabExplorer):
                 f"Cut down to {counted(count, 'feature')}, w keeps {share:.1%} of ‖w‖², and "
                 f"{result.agreements[count - 1]:.1%} of the points are on the same side as under f."
             )
-            self.set_overlay(result.rival.paint, rival_keys("First r features"))
+            self.set_overlay(result.rival.paint)
         self.lesson.show_text(lesson)
         self.summary.show_text(text + note)

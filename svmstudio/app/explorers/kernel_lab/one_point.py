@@ -10,6 +10,7 @@ from svmstudio.analysis.spectrum import subsample
 from svmstudio.app.document import Document
 from svmstudio.app.explorers.kernel_lab.lab import MOST_DOTS, LabExplorer, class_dots, sampled_note
 from svmstudio.app.explorers.kernel_lab.surfaces import (
+    Keys,
     Surface,
     contour_line,
     paint_contours,
@@ -45,10 +46,6 @@ class Outlook:
     own_value: float
     """K(xᵢ, xᵢ)"""
     surface: Surface
-
-    @property
-    def name(self) -> str:
-        return "Kernel distance" if self.of_distance else "K(xᵢ, ·)"
 
     def paint(self, painter: QPainter, drawing: Drawing) -> None:
         field, theme = self.surface.field_for(drawing), drawing.theme
@@ -127,4 +124,8 @@ class OnePointExplorer(LabExplorer):
         self.summary.show_text(
             f"{text}\nSelect any point on the canvas.{sampled_note(len(result.shown), len(scene))}"
         )
-        self.set_overlay(result.paint, lambda theme: [Key(result.name, contour_line(theme))])
+        self.set_overlay(result.paint)
+
+    def legend(self) -> Keys:
+        name = "Kernel distance" if self.mode.currentData() == "distance" else "K(xᵢ, ·)"
+        return lambda theme: [Key(name, contour_line(theme))]

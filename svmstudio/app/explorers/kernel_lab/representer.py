@@ -11,7 +11,7 @@ from svmstudio.analysis.spectrum import subsample
 from svmstudio.app.document import Document
 from svmstudio.app.explorers.kernel_lab.lab import MOST_DOTS, Dial, class_dots
 from svmstudio.app.explorers.kernel_lab.profile import ALONG, LEVELS, ProfileExplorer, Segment
-from svmstudio.app.explorers.kernel_lab.surfaces import Rival, Surface, own_field, rival_keys
+from svmstudio.app.explorers.kernel_lab.surfaces import Keys, Rival, Surface, own_field, rival_keys
 from svmstudio.app.lanes import Job
 from svmstudio.app.widgets.text import number
 from svmstudio.arrays import Floats
@@ -110,7 +110,10 @@ class RepresenterExplorer(ProfileExplorer):
         self._show_values(result, caption)
         self._show_norms(result, caption)
         self.summary.show_text(_about(result))
-        self.set_overlay(result.rival.paint, rival_keys("f + h"))
+        self.set_overlay(result.rival.paint)
+
+    def legend(self) -> Keys:
+        return rival_keys("f + h")
 
     def _show_values(self, result: Detour, caption: str) -> None:
         solution, shown = result.solution, subsample(len(result.solution.points), MOST_DOTS)

@@ -16,13 +16,14 @@ from svmstudio.figure.field_layers import paint_boundary, paint_graded
 from svmstudio.figure.frame import Frame
 from svmstudio.figure.legend import Key
 from svmstudio.figure.margin_labels import label_place
-from svmstudio.figure.marks import patch
+from svmstudio.figure.markers import Glyph
 from svmstudio.figure.strokes import Line, shade, stroke
 from svmstudio.figure.text import number, paint_tag, tag_rect
 from svmstudio.figure.theme import Theme, tint
 from svmstudio.solver import Progress, Solution
 
 OnGrid = Callable[[Floats, Floats, Progress], Floats]
+Keys = Callable[[Theme], list[Key]]
 VEIL_OPACITY, DEEPEST_SHADE = 0.85, 0.6
 EXPORT_DETAIL = 2
 
@@ -65,7 +66,11 @@ def own_field(solution: Solution | None, frame: Frame, progress: Progress) -> Fi
     return sample_field(solution, frame.bounds, frame.size, progress=progress) if solution else None
 
 
-def rival_keys(name: str) -> Callable[[Theme], list[Key]]:
+def no_keys(theme: Theme) -> list[Key]:
+    return []
+
+
+def rival_keys(name: str) -> Keys:
     return lambda theme: [Key(name, _rival_line(theme))]
 
 
@@ -87,9 +92,9 @@ def paint_signed(painter: QPainter, drawing: Drawing, field: Field, deepest: flo
     shade(painter, drawing, scaled, np.array(palette, np.uint32))
 
 
-def signed_keys(name: str) -> Callable[[Theme], list[Key]]:
+def signed_keys(name: str) -> Keys:
     return lambda theme: [
-        Key(f"{name} {sign} 0", patch(colour, DEEPEST_SHADE))
+        Key(f"{name} {sign} 0", Glyph("square", theme.text_size / 2, colour, opacity=DEEPEST_SHADE))
         for sign, colour in zip("<>", theme.accents, strict=True)
     ]
 

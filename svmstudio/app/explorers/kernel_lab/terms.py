@@ -10,7 +10,7 @@ from svmstudio.analysis.rkhs import KernelSum, envelope, terms_by_size
 from svmstudio.app.document import Document
 from svmstudio.app.explorers.kernel_lab.lab import Dial
 from svmstudio.app.explorers.kernel_lab.profile import ALONG, LEVELS, ProfileExplorer, Segment
-from svmstudio.app.explorers.kernel_lab.surfaces import Rival, Surface, own_field, rival_keys
+from svmstudio.app.explorers.kernel_lab.surfaces import Keys, Rival, Surface, own_field, rival_keys
 from svmstudio.app.lanes import Job
 from svmstudio.app.widgets.text import describe, number
 from svmstudio.arrays import Floats, Indices
@@ -119,7 +119,10 @@ class TermsExplorer(ProfileExplorer):
         self.chart.show_marks(ALONG, Scale.around("Value", *heights), marks, caption)
         self.count.show_count(count, solution.n_support)
         self.summary.show_text(_about(result))
-        self.set_overlay(result.paint, rival_keys("Sum so far"))
+        self.set_overlay(result.paint)
+
+    def legend(self) -> Keys:
+        return rival_keys("Sum so far")
 
 
 def _about(result: PartialSum) -> str:
