@@ -18,7 +18,7 @@ COMPARISONS = {
     "frame": ("frame", {200: 5, 1000: 10, 5000: 20}),
 }
 # These have no peer, so they print a table of their own and run only when named.
-SURVEYS = ("gestures", "extremes", "startup", "memory")
+SURVEYS = ("gestures", "explorers", "extremes", "startup", "memory")
 
 
 def comparison_rows(name, from_file, sizes, seed):

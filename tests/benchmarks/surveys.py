@@ -9,6 +9,7 @@ from statistics import median
 import numpy as np
 
 import svmstudio
+from svmstudio.app.explorers.catalogue import EXPLORERS
 from tests.benchmarks import window
 from tests.benchmarks.problems import generated_problems, timed
 from tests.benchmarks.solver import DRAG_STEP
@@ -38,6 +39,15 @@ def gestures(sizes):
             seconds = median(window.gesture_times(problem.scene(), gesture))
             stall = window.longest_stalls(problem.scene(), [gesture])[gesture]
             yield _row("gestures", len(problem.y), gesture, ms=1e3 * seconds, stall_ms=1e3 * stall)
+
+
+def explorers(sizes):
+    for problem in _moons(sizes or (200, 5000)):
+        for name in (None, *EXPLORERS):
+            first, again = window.opening_times(problem.scene(), name) if name else (0.0, 0.0)
+            frame = median(window.frame_times(problem.scene(), explorer=name))
+            figures = {"open_ms": 1e3 * first, "reopen_ms": 1e3 * again, "frame_ms": 1e3 * frame}
+            yield _row("explorers", len(problem.y), name or "none", **figures)
 
 
 def extremes(sizes):

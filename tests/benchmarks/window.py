@@ -79,9 +79,28 @@ def opened(scene):
                 application().sendPostedEvents(None, QEvent.Type.DeferredDelete)
 
 
-def frame_times(scene, frames=120):
+def opening_times(scene, name):
+    """From asking for an explorer to its finished picture: the first time in this window, and again."""
+    with opened(scene) as window:
+        return [_open_explorer(window, name) for _ in range(2)]
+
+
+def _open_explorer(window, name):
+    window.explorers.close()
+    rested = time.perf_counter() + 0.5
+    wait_until(lambda: window.settled and time.perf_counter() > rested, timeout=600)
+    began = time.perf_counter()
+    explorer = window.explorers.open(name)
+    wait_until(lambda: explorer.settled, timeout=600)
+    application().processEvents()
+    return time.perf_counter() - began
+
+
+def frame_times(scene, frames=120, explorer=None):
     """From each mouse move of a support vector, 3 pixels along a circle, to the painted new boundary."""
     with opened(scene) as window:
+        if explorer:
+            _open_explorer(window, explorer)
         screen, surface, solution = Screen(window), window.canvas.viewport(), window.document.results.solution
         # A free one where there is any: every move of it moves the boundary.
         free = solution.support[~solution.outliers[solution.support]]
