@@ -167,8 +167,8 @@ def test_feature_space_turns_selects_and_lifts(open_window):
     view = opened(window, "feature-space")
     surface, before, start = view.stage.viewport(), view.pixels(), QPoint(200, 200)
     QTest.mousePress(surface, LEFT, PLAIN, start)
-    QTest.mouseMove(surface, start + QPoint(60, -28))
-    QTest.mouseRelease(surface, LEFT, PLAIN, start + QPoint(60, -28))
+    QTest.mouseMove(surface, start + QPoint(60, -20))
+    QTest.mouseRelease(surface, LEFT, PLAIN, start + QPoint(60, -20))
     # Seen edge-on, the height on screen is f.
     pixels = ready(window, view).pixels()
     assert view.camera.tilt == 0 and np.abs(pixels[:, 0] - before[:, 0]).max() > 20

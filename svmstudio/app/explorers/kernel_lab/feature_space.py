@@ -130,7 +130,11 @@ class FeatureSpaceExplorer(LabExplorer):
         self._drawn, lift = state, result.lift
         self.stage.set_solid(in_3d)
         caption = f"{lift.projection.solution.model.kernel} · margin {number(result.margin)}"
-        caption += "" if self.amount == 1 else f" · lifted {self.amount:.0%} of the way"
+        if self.amount < 1:
+            caption += f" · lifted {self.amount:.0%} of the way"
+        elif in_3d:
+            caption += f" · heights ×{number(result.stretch, 2)}"
+        caption += f" · {len(lift.shown):,} of {len(lift.projection.solution.points):,} points"
         if in_3d:
             self.stage.show_marks(UNLABELLED, UNLABELLED, [self._solid(result)], caption)
         else:

@@ -173,9 +173,10 @@ class GramExplorer(LabExplorer):
 
     def _show_spectrum(self, gram: Gram) -> None:
         values, places = gram.eigenvalues, np.arange(1, len(gram.eigenvalues) + 1)
-        marks: list[Mark] = [Dots(places[values > 0], values[values > 0], "purple", size=0.5)]
+        size = 0.8 if len(values) < 30 else 0.5
+        marks: list[Mark] = [Dots(places[values > 0], values[values > 0], "purple", size=size)]
         if (values < 0).any():
-            marks.append(Dots(places[values < 0], -values[values < 0], "green", "Negative", size=0.5))
+            marks.append(Dots(places[values < 0], -values[values < 0], "green", "Negative", size=size))
         sizes = np.abs(values) if len(values) else np.ones(1)
         self.spectrum.show_marks(
             Scale("", 0, len(values) + 1, whole=True),

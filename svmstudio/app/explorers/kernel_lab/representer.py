@@ -102,8 +102,10 @@ class RepresenterExplorer(ProfileExplorer):
             Curve(xs, result.f_on_line, label="f"),
             *result.line.dots(solution, self.canvas.pixel_size),
         ]
-        # Room for the longest h, so that f holds still while the slider moves.
+        # Room for the longest h, so that f holds still while the slider moves, unless that would flatten f.
         longest = result.f_on_line + solution.w_norm * LONGEST / 100 * result.part.h.at(result.line.points)
+        limit = 3 * max(1.0, np.abs(result.f_on_line).max())
+        longest = longest.clip(-limit, limit)
         self.chart.show_marks(
             ALONG, Scale.around("Value", result.f_on_line, longest, [-1.2, 1.2]), marks, caption
         )

@@ -36,7 +36,7 @@ class Camera:
     """In degrees. From above, at a turn of 0, the plane looks as it does on the canvas."""
 
     turn: float = 25.0
-    tilt: float = 14.0
+    tilt: float = 10.0
 
     def moved(self, turn: float, tilt: float) -> "Camera":
         return Camera((self.turn + turn) % 360, min(max(self.tilt + tilt, -90.0), 90.0))

@@ -24,7 +24,7 @@ from svmstudio.solver import Progress, Solution
 
 OnGrid = Callable[[Floats, Floats, Progress], Floats]
 Keys = Callable[[Theme], list[Key]]
-VEIL_OPACITY, DEEPEST_SHADE = 0.85, 0.6
+VEIL_OPACITY, RIVAL_OPACITY, DEEPEST_SHADE = 0.85, 0.6, 0.5
 EXPORT_DETAIL = 2
 
 
@@ -56,7 +56,9 @@ class Rival:
     def paint(self, painter: QPainter, drawing: Drawing) -> None:
         field = self.surface.field_for(drawing)
         veil(painter, drawing)
+        painter.setOpacity(RIVAL_OPACITY)
         paint_graded(painter, replace(drawing, field=field))
+        painter.setOpacity(1)
         stroke(painter, drawing, field.curves(0), _rival_line(drawing.theme))
         if "boundary" in drawing.layers:
             paint_boundary(painter, drawing if drawing.vector else replace(drawing, field=self.own))
