@@ -11,7 +11,7 @@ from svmstudio.arrays import Floats, Indices, Mask
 from svmstudio.kernels import Parameter
 from svmstudio.scene import Scene
 from svmstudio.solver import COST, Model, NoSolution, Progress, Solution
-from svmstudio.solver.removal import _refit
+from svmstudio.solver.refit import refit_without
 from svmstudio.solver.rows import Rows
 
 
@@ -79,6 +79,6 @@ def left_out(solution: Solution, index: int, progress: Progress) -> tuple[Soluti
         return None, -math.inf
     optimum = solution.optimum
     machine = replace(
-        solution, optimum=_refit(optimum, index, optimum.beta.copy(), Rows(optimum.dual), progress)
+        solution, optimum=refit_without(optimum, np.array([index]), Rows(optimum.dual), progress)
     )
     return machine, float(margins_on(machine, solution.points[[index]], solution.labels[index])[0])

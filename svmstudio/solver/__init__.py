@@ -9,41 +9,91 @@ from svmstudio.solver.errors import (
     OneClass,
     TooMuchMemory,
     Untestable,
+    UnworkableNu,
     ValuesTooLarge,
 )
-from svmstudio.solver.inputs import MAX_POINTS, as_labels, as_points, check_count, two_classes
-from svmstudio.solver.machine import fit, train
-from svmstudio.solver.model import COST, LOSSES, Loss, Model, Scaling
+from svmstudio.solver.inputs import (
+    MAX_CLASSES,
+    MAX_POINTS,
+    as_labels,
+    as_points,
+    check_count,
+    classes_of,
+    two_classes,
+)
+from svmstudio.solver.machines import (
+    MACHINES,
+    LeaveOneOut,
+    Machine,
+    NuSolution,
+    OneClassSolution,
+    Pair,
+    RegressionSolution,
+    Vote,
+)
+from svmstudio.solver.model import (
+    COST,
+    EPSILON,
+    LOSSES,
+    NU,
+    WEIGHT,
+    ClassWeights,
+    Loss,
+    MachineName,
+    Model,
+    Scaling,
+)
 from svmstudio.solver.progress import Cancelled, Progress, unwatched
-from svmstudio.solver.solution import Role, Solution
+from svmstudio.solver.solution import Solution
 from svmstudio.solver.threads import one_blas_thread
+from svmstudio.solver.trained import Role, SingleMachine, Trained
+from svmstudio.solver.training import fit, train, train_machine
 
 __all__ = [
     "COST",
+    "EPSILON",
     "LOSSES",
+    "MACHINES",
+    "MAX_CLASSES",
     "MAX_POINTS",
+    "NU",
+    "WEIGHT",
     "BeyondPrecision",
     "Cancelled",
+    "ClassWeights",
     "Indefinite",
+    "LeaveOneOut",
     "Loss",
+    "Machine",
+    "MachineName",
     "Model",
     "NoPoints",
     "NoSolution",
     "NotSeparable",
+    "NuSolution",
     "OneClass",
+    "OneClassSolution",
+    "Pair",
     "Progress",
+    "RegressionSolution",
     "Role",
     "Scaling",
+    "SingleMachine",
     "Solution",
     "TooMuchMemory",
+    "Trained",
     "Untestable",
+    "UnworkableNu",
     "ValuesTooLarge",
+    "Vote",
     "as_labels",
     "as_points",
     "check_count",
+    "classes_of",
     "fit",
     "one_blas_thread",
     "train",
+    "train_machine",
     "two_classes",
     "unwatched",
 ]

@@ -152,7 +152,7 @@ def block_of(dual: Dual, members: Indices) -> tuple[Block, Indices]:
         along = points[:, axis]
         band = int((np.searchsorted(along, along + kernel.reach, "right") - np.arange(size)).max())
     points = np.asfortranarray(points)
-    if dual.ridge and band > 500:
+    if dual.has_ridge and band > 500:
         factor = Factor(kernel, points, min(band // 6, 600))
         if factor.grow(1e-13 * factor.leftover.max()):
             return Thin(factor.rows), members

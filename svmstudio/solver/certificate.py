@@ -47,7 +47,7 @@ class Optimum(Iterate):
         features = self.dual.kernel.features(self.dual.points[support])
         if features is not None:  # Half as many digits cancel this way.
             return float(np.linalg.norm(self.beta[support] @ features))
-        return math.sqrt(max(0.0, self.beta @ self.expansion))
+        return math.sqrt(max(0.0, float(self.beta @ self.expansion)))
 
 
 def certify(iterate: Iterate, rows: Rows) -> Optimum | None:

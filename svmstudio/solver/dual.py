@@ -6,13 +6,13 @@ from functools import cached_property
 
 import numpy as np
 
-from svmstudio.arrays import Floats
+from svmstudio.arrays import Floats, Indices
 from svmstudio.kernels import Kernel
 
 
 @dataclass(frozen=True, eq=False)
 class Dual:
-    """Minimise ½βᵀ(K + ridge·I)β − targetᵀβ, with lower ≤ β ≤ upper and groups·β = totals.
+    """Minimise ½βᵀ(K + diag(ridge))β − targetᵀβ, with lower ≤ β ≤ upper and groups·β = totals.
 
     β is signed: for a classifier it is α∘y. Each equality has a multiplier, its offset, so that
     f = Kβ + offsets·groups. The residual, target − f − ridge·β, is the direction in which β wants to move.
@@ -23,7 +23,8 @@ class Dual:
     target: Floats
     lower: Floats
     upper: Floats
-    ridge: float
+    ridge: Floats
+    """All 0, or all above 0."""
     groups: Floats
     """One row of 0s and 1s for each equality. No variable is in two."""
     totals: Floats
@@ -31,12 +32,21 @@ class Dual:
     def __len__(self) -> int:
         return len(self.points)
 
-    def holding_at_zero(self, index: int) -> "Dual":
-        """This problem without variable `index`, which keeps its place so that rows of K can be shared."""
+    @property
+    def has_ridge(self) -> bool:
+        return bool(self.ridge[0])
+
+    @property
+    def kinds(self) -> Floats:
+        """With its point, what tells one variable from another across an edit."""
+        return self.groups[0] if len(self.groups) > 1 else self.target
+
+    def holding_at_zero(self, variables: Indices) -> "Dual":
+        """This problem without `variables`, which keep their places so that rows of K can be shared."""
         held = copy.copy(self)  # Keeps the cached properties.
         for name in "lower", "upper":
             bounds = getattr(self, name).copy()
-            bounds[index] = 0.0
+            bounds[variables] = 0.0
             object.__setattr__(held, name, bounds)
         return held
 

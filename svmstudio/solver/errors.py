@@ -30,6 +30,13 @@ class ValuesTooLarge(NoSolution):
     """Rounding would swamp the margins. The remedy is to standardize, or a smaller C."""
 
 
+class UnworkableNu(NoSolution):
+    """ν is infeasible, or so small that w = 0."""
+
+    workable: tuple[float, float] | None = None
+    """The range of ν that works, ends included; None where no ν does."""
+
+
 class TooMuchMemory(NoSolution):
     """The solve would pass the memory limit."""
 

@@ -24,7 +24,8 @@ class Exchange:
             dual.upper[members],
             dual.groups[:, members],
         )
-        self._diagonal = dual.ridge + 10 * dual.jitter[members]
+        self._ridge = dual.ridge[members]
+        self._diagonal = self._ridge + 10 * dual.jitter[members]
 
     def run(self, careful_steps: int, rows: Rows) -> bool:
         """Move the iterate, and say whether it reached the optimum over the members.
@@ -55,7 +56,7 @@ class Exchange:
             step, shift = solve(residual, imbalance)
             share, stopped, moved = self._advance(step * self._free, careful)
             step, self._beta = moved - self._beta, moved
-            residual -= self._block.times(step) + iterate.dual.ridge * step + share * shift @ groups
+            residual -= self._block.times(step) + self._ridge * step + share * shift @ groups
             imbalance -= groups @ step
             self._offset_step += share * shift
             violating = pull(moved, residual, self._lower, self._upper) > iterate.aim

@@ -33,13 +33,13 @@ class Finish:
 
     def _settle(self, iterate: Iterate, effort: int) -> bool:
         before = iterate.basis
-        if len(before) > MANY_FREE or (iterate.dual.ridge and len(before) > 8):
+        if len(before) > MANY_FREE or (iterate.dual.has_ridge and len(before) > 8):
             free, urgency = iterate.interior(), iterate.violations()
-            violators = np.count_nonzero(~free & (urgency > iterate.aim))
-            if not iterate.dual.ridge:  # Neighbours violate together, and freeing a few mends them all.
+            violators = int((~free & (urgency > iterate.aim)).sum())
+            if not iterate.dual.has_ridge:  # Neighbours violate together, and freeing a few mends them all.
                 violators = min(violators, 30 + len(before) // 8)
             # With a few near misses, since the step may turn them into violators.
-            size = min(len(free), np.count_nonzero(free) + violators + 12 + len(before) // 16)
+            size = min(len(free), int(free.sum()) + violators + 12 + len(before) // 16)
             try:
                 exchange = Exchange(iterate, iterate.most_urgent(size), self._progress)
                 settled = exchange.run(30 * effort, self._rows)

@@ -26,10 +26,10 @@ def guess(dual: Dual, progress: Progress) -> Iterate:
     factor = Factor(dual.kernel, dual.points, min(len(dual) // 3, 1200, MOST_VALUES // 2 // len(dual)))
     width = float((dual.upper - dual.lower).max())
     smoothing = max(2 / width, dual.typical / 50)
-    least = max(1e-4 / width, 1e-11 * dual.typical, dual.ridge / 50)
+    least = max(1e-4 / width, 1e-11 * dual.typical, dual.ridge.min() / 50)
     fit = _Fit(np.zeros(len(dual.groups)), np.zeros(len(dual)), dual.target, np.ones(len(dual), bool))
     while True:
-        complete = factor.grow(max(smoothing, dual.ridge) / 2, progress)
+        complete = factor.grow(max(smoothing, dual.ridge.min()) / 2, progress)
         # What the factor misses of K(x, x) acts on that point alone, like more ridge.
         ridge = smoothing + dual.ridge + np.maximum(factor.leftover, 0)
         better = _minimise(dual, factor.rows, ridge, fit, progress)
@@ -53,7 +53,7 @@ def guess(dual: Dual, progress: Progress) -> Iterate:
 def _by_cvxopt(dual: Dual, factor: Factor, tolerance: float, progress: Progress) -> Iterate:
     """Newton's method stalls where C·K is huge. cvxopt, on all points with the factor for K, does not."""
     factor.grow(tolerance, progress)
-    iterate = Iterate.at_zero(dual)
+    iterate = Iterate.smallest(dual)
     solve_working_set(iterate, Thin(factor.rows), np.arange(len(dual)), progress)
     iterate.refresh()
     return iterate
@@ -79,7 +79,7 @@ def _minimise(dual: Dual, features: Floats, ridge: Floats, start: _Fit, progress
     # The first step keeps the last partition: with a smaller ε nearly every point would seem decided.
     undecided = start.undecided
     beta = np.where(undecided, wanted, start.beta)
-    for count in range(NEWTON_STEPS):
+    for _ in range(NEWTON_STEPS):
         progress(None)
         curved = rows.compress(undecided, axis=1)
         curved *= ridge[undecided] ** -0.5
@@ -94,7 +94,7 @@ def _minimise(dual: Dual, features: Floats, ridge: Floats, start: _Fit, progress
         change = direction @ rows
         rate = change / ridge
         length = _line_search(
-            dual, wanted, rate, change, steady @ direction, (penalty * direction) @ direction
+            dual, wanted, rate, change, float(steady @ direction), float(penalty @ direction**2)
         )
         weights += length * direction
         wanted -= length * rate

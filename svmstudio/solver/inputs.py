@@ -5,11 +5,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from svmstudio.arrays import Floats, frozen
+from svmstudio.arrays import Floats, Indices, frozen
 from svmstudio.errors import Refusal
 from svmstudio.solver.errors import NoPoints, OneClass
 
 MAX_POINTS = 20_000
+MAX_CLASSES = 8
 
 
 def as_coordinates(values: ArrayLike) -> Floats:
@@ -62,20 +63,29 @@ def _is_label(value: object) -> bool:
     return isinstance(value, str | bytes) or (np.isscalar(value) and bool(np.isfinite(value)))
 
 
-def two_classes(labels: NDArray[Any]) -> tuple[Floats, tuple[Any, Any]]:
-    """The labels as ±1, and the (negative, positive) classes: the greater one is positive."""
+def classes_of(labels: NDArray[Any]) -> tuple[Indices, tuple[Any, ...]]:
+    """Each label's place among the classes, and the classes from least to greatest."""
     if not len(labels):
         raise NoPoints("There are no points to train on.")
-    is_first = labels == labels[0]
-    first, other = labels[0], labels[is_first.argmin()]
-    if first == other:
-        raise OneClass("Every point is in one class. An SVM needs points of both classes.")
-    if not (is_first | (labels == other)).all():
-        names = sorted({str(label) for label in labels})
-        listed = ", ".join(names[:8]) + (", …" if len(names) > 8 else "")
-        raise Refusal(f"The labels have {len(names)} classes ({listed}); choose two.")
     try:
-        sign = 1.0 if first > other else -1.0
+        is_first = labels == labels[0]
+        first, other = labels[0], labels[is_first.argmin()]
+        if first == other:
+            raise OneClass("Every point is in one class. An SVM needs points of both classes.")
+        if (is_first | (labels == other)).all():  # The usual case needs no sorting.
+            return (is_first == (first > other)).astype(np.intp), tuple(sorted((first, other)))
+        classes, places = np.unique(labels, return_inverse=True)
     except TypeError:
-        raise Refusal(f"The labels mix numbers and text: {first!r} and {other!r}.") from None
-    return frozen(np.where(is_first, sign, -sign)), ((other, first) if sign > 0 else (first, other))
+        raise Refusal("The labels mix numbers and text.") from None
+    if len(classes) > MAX_CLASSES:
+        listed = ", ".join(map(str, classes[:MAX_CLASSES]))
+        raise Refusal(f"The labels have {len(classes):,} classes ({listed}, …); the limit is {MAX_CLASSES}.")
+    return places, tuple(classes)
+
+
+def two_classes(labels: NDArray[Any]) -> tuple[Floats, tuple[Any, Any]]:
+    """The labels as ±1, and the (negative, positive) classes: the greater one is positive."""
+    places, classes = classes_of(labels)
+    if len(classes) > 2:
+        raise Refusal(f"The labels have {len(classes)} classes ({', '.join(map(str, classes))}); choose two.")
+    return frozen(2.0 * places - 1), (classes[0], classes[1])

@@ -38,19 +38,19 @@ def _view(vector: matrix) -> Floats:
 
 
 class _Step:
-    """The QP for the change in β, measured in `unit` so that cvxopt's tolerances mean the same at any scale."""
+    """The QP for the change in β, in a `unit` that lets cvxopt's tolerances suit any scale."""
 
     def __init__(self, iterate: Iterate, members: Indices, block: Block, progress: Progress) -> None:
         dual, beta = iterate.dual, iterate.beta[members]
         self._block, self._progress = block, progress
         self._pressure = iterate.residual[members]
-        self._ridge, self._jitter = dual.ridge, 10 * dual.jitter[members]
+        self._ridge, self._jitter = dual.ridge[members], 10 * dual.jitter[members]
         self._groups, self._residual = dual.groups[:, members], iterate.residual_at(members)
         bounds = np.concatenate((dual.lower[members], dual.upper[members]))
         finite = np.flatnonzero(np.isfinite(bounds))
         self.bounded, self.bounds = finite % len(members), bounds[finite]
         self._signs = np.where(finite < len(members), -1.0, 1.0)
-        natural = 1 / (dual.diagonal[members].mean() + dual.ridge + 1e-100)
+        natural = 1 / ((dual.diagonal[members] + self._ridge).mean() + 1e-100)
         self.unit = np.abs(beta).max() or min(natural, (dual.upper - dual.lower)[members].max())
         self._room = self._signs * (self.bounds - beta[self.bounded]) / self.unit
         self._imbalance = iterate.imbalance() / self.unit
@@ -85,8 +85,7 @@ class _Step:
         return bool(rise < 1e-5 * len(step) or np.abs(self._imbalance).sum() > 1e-6)
 
     def _times(self, vector: Floats) -> Floats:
-        product = self._block.times(vector)
-        return self.unit * (product + self._ridge * vector if self._ridge else product)
+        return self.unit * (self._block.times(vector) + self._ridge * vector)
 
     def _multiply(self, x: matrix, y: matrix, alpha: float = 1.0, beta: float = 0.0) -> None:
         result = _view(y)

@@ -37,8 +37,14 @@ class Iterate:
         return iterate
 
     @classmethod
-    def at_zero(cls, dual: Dual) -> Self:
-        return cls.at(dual, np.clip(0.0, dual.lower, dual.upper), np.zeros(len(dual.groups)))
+    def smallest(cls, dual: Dual) -> Self:
+        """β = 0, but for as few variables as make up each equality's total."""
+        beta = np.zeros(len(dual))
+        for members, total in zip(dual.groups, dual.totals, strict=True):
+            if total:
+                room = members * (dual.upper if total > 0 else -dual.lower)
+                beta += np.sign(total) * np.clip(abs(total) - (room.cumsum() - room), 0, room)
+        return cls.at(dual, beta, np.zeros(len(dual.groups)))
 
     def copy(self) -> "Iterate":
         arrays = self.beta.copy(), self.offsets.copy(), self.residual.copy()
@@ -73,7 +79,7 @@ class Iterate:
     def refresh(self) -> None:
         """Compute every residual from nothing, which sheds the gathered noise."""
         self.residual = self.residual_at(slice(None))
-        self.noise = self.floor() / 32
+        self.noise = self.floor() / 32 + EPSILON * np.abs(self.dual.target).max()
 
     def move(self, members: Indices, values: Floats, rows: Rows) -> None:
         """Set β at `members` to `values`."""

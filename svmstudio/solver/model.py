@@ -1,8 +1,8 @@
 """The settings that, with the points, decide the machine."""
 
 import math
-from dataclasses import dataclass, field
-from typing import Literal, Self, get_args
+from dataclasses import dataclass, field, replace
+from typing import Any, Literal, Self, get_args
 
 import numpy as np
 
@@ -20,6 +20,26 @@ COST = Parameter(
     slider=(1e-3, 1e6),
     logarithmic=True,
 )
+NU = Parameter(
+    "nu",
+    "ν",
+    "A share of the points: at most this share has slack, and at least this share are support vectors.",
+    slider=(1e-2, 1),
+    logarithmic=True,
+    most=1,
+)
+EPSILON = Parameter(
+    "epsilon",
+    "ε",
+    "Half the height of the tube around the curve. A point inside the tube costs nothing.",
+    slider=(0, 1),
+)
+WEIGHT = Parameter("A class weight", "weight", "Multiplies C for one class.", (0.1, 10), logarithmic=True)
+
+MachineName = Literal["c", "nu", "one-class", "svr"]
+MACHINE_NAMES: tuple[MachineName, ...] = get_args(MachineName)
+ClassWeights = Literal["balanced"] | tuple[tuple[Any, float], ...]
+"""Pairs of a label and the factor on its C, which is 1 for the rest; or m/(k·the class's size) for each."""
 
 
 @dataclass(frozen=True)
@@ -56,10 +76,21 @@ class Model:
     loss: Loss = "hinge"
     offset: bool = True
     scaling: Scaling | None = None
+    machine: MachineName = "c"
+    """Each machine reads only some of the settings. The others are kept for switching back."""
+    nu: float = 0.5
+    epsilon: float = 0.1
+    class_weights: ClassWeights = ()
 
     def __post_init__(self) -> None:
-        if fault := COST.fault(self.C):
-            raise Refusal(fault)
+        values = [(COST, self.C), (NU, self.nu), (EPSILON, self.epsilon)]
+        if self.class_weights != "balanced":
+            values += [(WEIGHT, weight) for _, weight in self.class_weights]
+        for parameter, value in values:
+            if fault := parameter.fault(value):
+                raise Refusal(fault)
+        if self.machine not in MACHINE_NAMES:
+            raise Refusal(f"Unknown machine {self.machine!r}. The machines are {', '.join(MACHINE_NAMES)}.")
         if self.loss not in LOSSES:
             raise Refusal(f"Unknown loss {self.loss!r}. The losses are {' and '.join(LOSSES)}.")
 
@@ -76,7 +107,7 @@ class Model:
     def with_cost(self, cost: float) -> "Model":
         """This model with C = `cost`, where infinity means a hard margin."""
         hard = cost == math.inf
-        return Model(self.kernel, self.C if hard else cost, hard, self.loss, self.offset, self.scaling)
+        return replace(self, C=self.C if hard else cost, hard_margin=hard)
 
     def scaled(self, points: Floats) -> Floats:
         """`points` as the kernel sees them."""

@@ -4,16 +4,14 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from svmstudio.arrays import Floats, Indices, Mask
+from svmstudio.arrays import Indices, Mask
 from svmstudio.kernels.standard import squared_distances
 from svmstudio.kernels.tiles import tiles
-from svmstudio.solver.certificate import Optimum, Swamped
-from svmstudio.solver.errors import ValuesTooLarge
+from svmstudio.solver.certificate import Optimum
 from svmstudio.solver.progress import Progress
+from svmstudio.solver.refit import refit_without
 from svmstudio.solver.rows import Rows
 from svmstudio.solver.screening import Screen
-from svmstudio.solver.solve import solve
-
 
 MOST_POOL = 500
 
@@ -41,14 +39,14 @@ def wrong_when_left_out(optimum: Optimum, indices: Indices, progress: Progress) 
             report(None)
             beta = optimum.beta.copy()
             beta[screen.pool] = estimate
-            refit = _refit(optimum, index, beta, rows, report)
-            wrong[index] = 1 - refit.dual.target[index] * refit.residual[index] <= refit.rounding
+            fold = refit_without(optimum, np.array([index]), rows, report, beta)
+            wrong[index] = 1 - fold.dual.target[index] * fold.residual[index] <= fold.rounding
             left -= 1
     return wrong[indices]
 
 
 def _screens(optimum: Optimum, indices: Indices, size: int) -> Iterator[tuple[Indices, Screen]]:
-    """Batches of `indices`, each with a pool of `size`: nearest the margins or, of too many there, nearest it."""
+    """Batches of `indices`, each with a pool of `size`: nearest the margins or, among many, the batch."""
     points, size = optimum.dual.points, min(size, len(optimum.dual))
     order = np.argsort(np.abs(optimum.residual))
     crowded = len(optimum.basis) > 0.8 * size and len(points) > size
@@ -61,22 +59,3 @@ def _screens(optimum: Optimum, indices: Indices, size: int) -> Iterator[tuple[In
             screen = Screen(optimum, candidates[np.argsort(distances)[:size]])
         screen = screen or Screen(optimum, order[:size])
         yield part, screen
-
-
-def _refit(optimum: Optimum, index: int, beta: Floats, rows: Rows, progress: Progress) -> Optimum:
-    """The optimum with variable `index` held at 0, from the estimate `beta`. The point keeps its residual."""
-    start, full = optimum.copy(), optimum.dual
-    beta[index] = 0.0
-    moved = np.flatnonzero(beta != optimum.beta)
-    start.move(moved, beta[moved], rows)
-    start.dual = full.holding_at_zero(index)
-    if len(optimum.basis) == np.count_nonzero(optimum.interior()):
-        start.basis = np.flatnonzero(start.interior())
-    start.basis = start.basis[start.basis != index]
-    try:
-        return solve(start.dual, start, progress, rows)[0]
-    except Swamped:
-        raise ValuesTooLarge(
-            f"Without point {index + 1}, rounding would swamp the margins, so there is no exact "
-            "leave-one-out error. Standardize the data or use a smaller C."
-        ) from None

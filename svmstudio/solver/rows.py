@@ -9,7 +9,7 @@ KEPT_VALUES = 4_000_000
 
 
 class Rows:
-    """Of [[K + ridge·I, groupsᵀ], [groups, 0]]: the offsets follow the variables, so one solve moves both."""
+    """Of [[K + diag(ridge), groupsᵀ], [groups, 0]]: one solve moves variables and offsets."""
 
     def __init__(self, dual: Dual) -> None:
         self.dual = dual
@@ -37,17 +37,17 @@ class Rows:
         return self._kept[variable]
 
     def combined(self, variables: Indices, weights: Floats) -> Floats:
-        """(K + ridge·I) times the vector that is `weights` at `variables`."""
+        """(K + diag(ridge)) times the vector that is `weights` at `variables`."""
         dual = self.dual
         if 0 < len(variables) * self.width <= KEPT_VALUES / 4:
             return (weights @ np.array(self.many(variables.tolist())))[: len(dual)]
         total = dual.kernel.expand(dual.points[variables], weights, dual.points)
-        total[variables] += dual.ridge * weights
+        total[variables] += dual.ridge[variables] * weights
         return total
 
     def _make(self, variables: Indices) -> None:
         dual = self.dual
         values = dual.kernel.matrix(dual.points[variables], dual.points)
-        if dual.ridge:
-            values[np.arange(len(variables)), variables] += dual.ridge
+        if dual.has_ridge:
+            values[np.arange(len(variables)), variables] += dual.ridge[variables]
         self.keep(variables, np.concatenate((values, dual.groups.T[variables]), axis=1))

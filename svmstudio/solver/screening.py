@@ -42,7 +42,7 @@ class Screen:
         self._block = Dense(dual.kernel, dual.points[pool])
         # A variable that presses hard on its bound is held there more stiffly.
         self._penalty = (0.12 + 3 * np.abs(self._residual)) * np.count_nonzero(alpha) / alpha.sum()
-        diagonal = self._penalty + dual.ridge + 100 * dual.jitter[pool]
+        diagonal = self._penalty + dual.ridge[pool] + 100 * dual.jitter[pool]
         self._solve = bordered(self._block.factorise(diagonal), dual.groups[:, pool])
         self._inverse = self._solve(np.diag(self._penalty), np.zeros(len(dual.groups)))[0]
 
@@ -52,7 +52,7 @@ class Screen:
         for _ in range(ROUNDS):
             if len(batch.indices):
                 left = ~self._proves(batch.indices, batch.rows, self._advance(batch, STEPS, progress))
-                batch = _Batch(*(part[left] for part in batch))
+                batch = _Batch._make(part[left] for part in batch)
         return ~np.isin(indices, batch.indices)
 
     def estimates(self, indices: Indices, progress: Progress) -> Floats:
@@ -91,8 +91,12 @@ class Screen:
         # The point itself takes up whatever the others leave, so the equality holds exactly.
         own = -step.sum(axis=1) if len(dual.groups) else -2 * beta
         beyond = -sign * (beta + own)
-        value = sign - optimum.residual[indices] - dual.ridge * beta
-        slopes = (self._block.times(step) + dual.ridge * step) / 2 + own[:, None] * rows - self._residual
+        value = sign - optimum.residual[indices] - dual.ridge[indices] * beta
+        slopes = (
+            (self._block.times(step) + dual.ridge[self.pool] * step) / 2
+            + own[:, None] * rows
+            - self._residual
+        )
         rise = np.einsum("ij,ij->i", step, slopes) + own * (own * dual.diagonal[indices] / 2 + value)
         allowance = 100 * optimum.tolerance * (beyond + np.abs(beta) + np.abs(step).sum(axis=1))
         return (beyond > 0) & (rise + beta * value < -allowance)

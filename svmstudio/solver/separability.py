@@ -36,7 +36,11 @@ def in_open_half_space(vectors: Floats, progress: Progress = unwatched) -> bool:
         return False
     ones, none = np.ones(len(vectors)), np.empty((0, len(vectors)))
     try:
-        solve(Dual(Linear(), whitened, ones, 0 * ones, np.inf * ones, 0.0, none, np.empty(0)), None, progress)
+        solve(
+            Dual(Linear(), whitened, ones, 0 * ones, np.inf * ones, 0 * ones, none, np.empty(0)),
+            None,
+            progress,
+        )
     except Swamped:
         return False
     return True

@@ -53,18 +53,20 @@ def _beats_zero(iterate: Iterate) -> bool:
 
 
 def _beginnings(dual: Dual, start: Iterate | None, progress: Progress) -> Iterator[Iterate]:
-    """The quickest first. The last, from 0, is the one that is sure to keep α near its final size."""
-    if start is not None and np.count_nonzero(start.violations() > start.aim) <= SMALL + len(start.basis):
-        yield start
+    """The quickest first. The last, from the least α, is sure to keep α near its final size."""
+    if start is not None:
+        unbalanced = np.abs(start.imbalance()).sum() / (dual.upper - dual.lower).max()
+        if np.count_nonzero(start.violations() > start.aim) + 4 * unbalanced <= SMALL + len(start.basis):
+            yield start
     if len(dual) > SMALL:
         yield guess(dual, progress)
-    yield Iterate.at_zero(dual)
+    yield Iterate.smallest(dual)
 
 
 def _by_working_sets(iterate: Iterate, finish: Finish, progress: Progress) -> tuple[Optimum, str]:
     dual = iterate.dual
     dimensions = math.inf if (sample := dual.kernel.features(dual.points[:1])) is None else sample.size
-    if not dual.ridge and dimensions == math.inf:
+    if not dual.has_ridge and dimensions == math.inf:
         _thin_out(iterate, progress)
     members = np.empty(0, np.intp)
     for attempt in range(MOST_ROUNDS):
@@ -75,7 +77,7 @@ def _by_working_sets(iterate: Iterate, finish: Finish, progress: Progress) -> tu
         _refresh(iterate)
         free = np.flatnonzero(iterate.interior())
         # Of far more free points than dimensions, the finish picks the few that it needs.
-        iterate.basis = free if dual.ridge or len(free) <= SMALL + dimensions else free[:0]
+        iterate.basis = free if dual.has_ridge or len(free) <= SMALL + dimensions else free[:0]
         if optimum := finish(iterate, 1 << attempt):
             return optimum, f"cvxopt on {_counted(len(members), 'point')}"
     raise Swamped
@@ -105,7 +107,7 @@ def _working_set(iterate: Iterate, extra: int) -> Indices:
     if len(iterate.dual) <= SMALL:
         return np.arange(len(iterate.dual))
     free = iterate.interior()
-    size, violators = np.count_nonzero(free), np.count_nonzero(~free & (iterate.violations() > iterate.aim))
+    size, violators = int(free.sum()), int((~free & (iterate.violations() > iterate.aim)).sum())
     size += min(extra + size // 2, 2 * violators + 12 + size // 8)
     return iterate.most_urgent(min(size, len(free)))
 

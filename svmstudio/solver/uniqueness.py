@@ -11,7 +11,7 @@ from svmstudio.solver.separability import column_space, in_open_half_space
 def is_unique(optimum: Optimum) -> bool:
     """α can change only on the margins, by a step that leaves w and the equalities as they are."""
     dual = optimum.dual
-    if dual.ridge:
+    if dual.has_ridge:
         return True
     tied = np.flatnonzero((np.abs(optimum.residual) <= optimum.rounding) | optimum.interior())
     # +1 can only rise, −1 can only fall, 0 can do both.

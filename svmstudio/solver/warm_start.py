@@ -1,6 +1,7 @@
 """Carries an optimum over to an edited problem, recomputing only what the edit touched."""
 
 import math
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -8,7 +9,7 @@ import numpy as np
 from svmstudio.arrays import Floats, Indices
 from svmstudio.solver.certificate import Optimum
 from svmstudio.solver.dual import Dual
-from svmstudio.solver.iterate import Iterate
+from svmstudio.solver.iterate import EPSILON, Iterate
 from svmstudio.solver.rows import Rows
 
 FEW_CHANGES = 24
@@ -22,14 +23,9 @@ def carry_over(old: Optimum, rows: Rows) -> Iterate | None:
     edit = _match(old, dual)
     if len(edit.changed) > FEW_CHANGES + len(dual) // 4:
         return None
-    scale = _rescaling(old, dual)
-    beta = scale * (old.beta if edit.source is None else np.append(old.beta, 0.0)[edit.source])
-    beta = np.minimum(np.maximum(beta, dual.lower), dual.upper)
-    if scale != 1:  # Rounding must not turn α = C into a free variable.
-        for bound in dual.lower, dual.upper:
-            beta = np.where(np.abs(beta - bound) <= 1e-14 * np.abs(beta), bound, beta)
+    scale, beta, reshaped = _fitted_to_box(old, edit, dual)
     changed, lost, basis = edit.changed, edit.lost[old.beta[edit.lost] != 0], edit.basis[edit.basis >= 0]
-    if dual.kernel != old.dual.kernel or len(changed) + len(lost) > FEW_CHANGES:
+    if reshaped or dual.kernel != old.dual.kernel or len(changed) + len(lost) > FEW_CHANGES:
         iterate = Iterate.at(dual, beta, old.offsets.copy())
         iterate.basis = basis
         return iterate
@@ -42,7 +38,7 @@ def carry_over(old: Optimum, rows: Rows) -> Iterate | None:
     residual = dual.target - expansion - dual.ridge * beta - offsets @ dual.groups
     iterate = Iterate(dual, beta, offsets, residual, scale * old.noise, basis)
     iterate.add_noise(np.abs(weights) @ np.abs(fresh).max(axis=1))
-    if old.basis_rows and not dual.ridge and not old.dual.ridge:
+    if old.basis_rows and not dual.has_ridge and not old.dual.has_ridge:
         _patch_rows(old.basis_rows, edit, fresh[: len(changed)], rows)
     return iterate
 
@@ -61,7 +57,7 @@ class _Edit(NamedTuple):
 def _match(old: Optimum, dual: Dual) -> _Edit:
     if len(dual) == len(old.dual):
         differs = dual.points != old.dual.points
-        changed = (differs[:, 0] | differs[:, 1] | (dual.target != old.dual.target)).nonzero()[0]
+        changed = (differs[:, 0] | differs[:, 1] | (dual.kinds != old.dual.kinds)).nonzero()[0]
         return _Edit(None, changed, changed, old.basis)
     source = _sources(old.dual, dual)
     place = np.full(len(old.dual) + 1, -1)
@@ -79,30 +75,47 @@ def _patch_rows(old_rows: list[Floats], edit: _Edit, fresh: Floats, rows: Rows) 
     rows.keep(edit.changed, np.concatenate((fresh, rows.dual.groups.T[edit.changed]), axis=1))
 
 
-def _rescaling(old: Optimum, dual: Dual) -> float:
-    """When C changes, scaling all of β with it keeps the partition, the balance and Kβ."""
-    before, after = float(old.dual.upper.max()), float(dual.upper.max())
-    if before == after or after == math.inf:
-        return 1.0
-    largest = float(np.abs(old.beta).max())
-    return after / largest if largest == before or largest > after else 1.0
+def _fitted_to_box(old: Optimum, edit: _Edit, dual: Dual) -> tuple[float, Floats, bool]:
+    """A scale, β in the new box, and whether β differs from the scaled one beyond the changed variables.
+
+    When C changes, scaling all of β with it keeps the partition, the balance and the shape of Kβ.
+    """
+    source = slice(None) if edit.source is None else edit.source
+    beta, lower, upper = old.beta[source].copy(), old.dual.lower[source], old.dual.upper[source]
+    if edit.source is not None:
+        beta[edit.changed] = 0.0
+    differs = (lower != dual.lower) | (upper != dual.upper)
+    differs[edit.changed] = False
+    if not differs.any():
+        return 1.0, np.minimum(np.maximum(beta, dual.lower), dual.upper), False
+    bounds = np.where(beta > 0, dual.upper, dual.lower)
+    capped = (beta != 0) & ((beta == lower) | (beta == upper)) & np.isfinite(bounds)
+    ratios = (bounds / beta)[(beta != 0) & (bounds != 0)]
+    scale = float(ratios.min(initial=math.inf if capped.any() else 1.0))
+    scale = scale if math.isfinite(scale) else 1.0
+    fitted = np.where(capped, bounds, np.clip(scale * beta, dual.lower, dual.upper))
+    departs = np.abs(fitted - scale * beta) > 4 * EPSILON * np.abs(fitted)
+    departs[edit.changed] = False
+    return scale, fitted, bool(departs.any())
 
 
 def _sources(old: Dual, new: Dual) -> Indices:
-    """For each new variable, the old one with the same point and target, or −1. None is used twice."""
+    """For each new variable, the old one with the same point and kind, or −1. None is used twice."""
     shared = min(len(old), len(new))
     head = _agreeing(old.points[:shared], new.points[:shared])
     tail = min(shared - head, _agreeing(old.points[::-1][:shared], new.points[::-1][:shared]))
     source = np.arange(len(new))
     source[len(new) - tail :] += len(old) - len(new)
     if head + tail < len(new):
-        places = {
-            tuple(point): index for index, point in enumerate(old.points[head : len(old) - tail].tolist())
-        }
-        found = [places.pop(tuple(point), -1) for point in new.points[head : len(new) - tail].tolist()]
+        places = {key: index for index, key in enumerate(_keys(old, slice(head, len(old) - tail)))}
+        found = [places.pop(key, -1) for key in _keys(new, slice(head, len(new) - tail))]
         source[head : len(new) - tail] = [index + head if index >= 0 else -1 for index in found]
-    source[old.target[source] != new.target] = -1
+    source[old.kinds[source] != new.kinds] = -1
     return source
+
+
+def _keys(dual: Dual, part: slice) -> Iterator[tuple[float, ...]]:
+    return zip(*dual.points[part].T.tolist(), dual.kinds[part].tolist(), strict=True)
 
 
 def _agreeing(first: Floats, second: Floats) -> int:
