@@ -13,6 +13,13 @@ def _libraries() -> list[Any]:
     return ThreadpoolController().select(user_api="blas").lib_controllers
 
 
+def _set_threads(counts: list[int]) -> None:
+    for library, count in zip(_libraries(), counts, strict=True):
+        library.set_num_threads(count)
+        if library.internal_api == "openblas":  # Else threadpoolctl would ignore every other thread's call.
+            library.clear_controlling_thread()
+
+
 class _Limit:
     """The setting belongs to the process, so the first thread in sets it and the last one out restores it."""
 
@@ -25,16 +32,14 @@ class _Limit:
         with self._lock:
             if not self._holders:
                 self._before = [library.get_num_threads() for library in _libraries()]
-                for library in _libraries():
-                    library.set_num_threads(1)
+                _set_threads([1] * len(self._before))
             self._holders += 1
 
     def __exit__(self, *_: object) -> None:
         with self._lock:
             self._holders -= 1
             if not self._holders:
-                for library, threads in zip(_libraries(), self._before, strict=True):
-                    library.set_num_threads(threads)
+                _set_threads(self._before)
 
 
 _LIMIT = _Limit()
