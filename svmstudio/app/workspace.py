@@ -87,11 +87,14 @@ class Workspace(QWidget):
 
     def show_beside(self, guest: QWidget, shown: bool) -> None:
         """`guest` shares the canvas's room, and the right column makes way so that both stay large."""
+        guest.hide()
         self.middle.addWidget(guest)
         self.middle.setStretchFactor(1, 1)
-        guest.setVisible(shown)
         if shown:
             self.readings.hide()
+            self.columns.refresh()  # Now, or the plots would be laid out and painted at the old width first.
+            guest.show()
+            self.middle.refresh()
             self.middle.setSizes([self.width()] * 2)
         else:
             self._show_readings()
