@@ -27,9 +27,11 @@ def guess(dual: Dual, progress: Progress) -> Iterate:
     width = float((dual.upper - dual.lower).max())
     smoothing = max(2 / width, dual.typical / 50)
     least = max(1e-4 / width, 1e-11 * dual.typical, dual.ridge.min() / 50)
+    # With a small C, what the factor misses hardly matters to one point, but many points add it up.
+    fineness = min(0.5, width * dual.typical / 10)
     fit = _Fit(np.zeros(len(dual.groups)), np.zeros(len(dual)), dual.target, np.ones(len(dual), bool))
     while True:
-        complete = factor.grow(max(smoothing, dual.ridge.min()) / 2, progress)
+        complete = factor.grow(fineness * max(smoothing, dual.ridge.min()), progress)
         # What the factor misses of K(x, x) acts on that point alone, like more ridge.
         ridge = smoothing + dual.ridge + np.maximum(factor.leftover, 0)
         better = _minimise(dual, factor.rows, ridge, fit, progress)
