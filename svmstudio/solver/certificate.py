@@ -8,7 +8,6 @@ import numpy as np
 
 from svmstudio.arrays import Floats, frozen
 from svmstudio.solver.iterate import WORST_FLOOR, Iterate
-from svmstudio.solver.rows import Rows
 
 TOLERANCE = 1e-8
 """The violation in yf that is accepted, unless the rounding floor is higher."""
@@ -25,8 +24,6 @@ class Optimum(Iterate):
 
     violation: float
     tolerance: float
-    basis_rows: list[Floats] | None
-    """Kept where they are few, because the next warm start needs them."""
 
     @property
     def rounding(self) -> float:
@@ -50,7 +47,7 @@ class Optimum(Iterate):
         return math.sqrt(max(0.0, float(self.beta @ self.expansion)))
 
 
-def certify(iterate: Iterate, rows: Rows) -> Optimum | None:
+def certify(iterate: Iterate) -> Optimum | None:
     """The iterate as an `Optimum`, or None where it is not one."""
     floor = iterate.floor()
     if not floor <= 10 * WORST_FLOOR:
@@ -71,13 +68,15 @@ def certify(iterate: Iterate, rows: Rows) -> Optimum | None:
     if floor > WORST_FLOOR:
         raise Swamped
     beta, offsets, residual = map(frozen, (iterate.beta, iterate.offsets, iterate.residual))
-    basis = iterate.basis
-    kept = rows.many(basis.tolist()) if len(basis) * rows.width <= KEPT_ROWS and rows.has(basis) else None
-    return Optimum(iterate.dual, beta, offsets, residual, iterate.noise, basis, violation, tolerance, kept)
+    fields = iterate.dual, beta, offsets, residual, iterate.noise, iterate.basis, violation, tolerance
+    rows = iterate.basis_rows()
+    return Optimum(*fields, table=iterate.table if rows is not None and rows.size <= KEPT_ROWS else None)
 
 
 def _centre_loose_offsets(iterate: Iterate) -> None:
     """An offset that no free variable pins takes the middle of its interval, as in LIBSVM."""
+    if len(iterate.offsets) == 1 and len(iterate.basis):
+        return
     for group in np.flatnonzero(iterate.dual.groups @ iterate.interior() == 0):
         ends = [end for end in iterate.offset_interval(int(group)) if math.isfinite(end)]
         step = np.zeros(len(iterate.offsets))

@@ -25,7 +25,7 @@ class Finish:
         for attempt in range(8):
             settled = self._settle(iterate, effort)
             _snap_to_bounds(iterate, self._rows, 1e-10 if attempt == 0 else 1e-13)
-            if optimum := certify(iterate, self._rows):
+            if optimum := certify(iterate):
                 return optimum
             if not settled:
                 break

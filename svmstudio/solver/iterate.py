@@ -1,14 +1,14 @@
 """A candidate β with its residual at every point, kept up to date as it moves."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Self
 
 import numpy as np
 
 from svmstudio.arrays import Floats, Indices, Mask
 from svmstudio.solver.dual import Dual
-from svmstudio.solver.rows import Rows
+from svmstudio.solver.rows import Rows, Table
 
 EPSILON = float(np.finfo(float).eps)
 FLOOR_FACTOR = 1e-14
@@ -28,6 +28,8 @@ class Iterate:
     """An estimate of the rounding error that has gathered in `residual`."""
     basis: Indices
     """The variables that the next linear solve moves. The others are held, nearly always at a bound."""
+    table: Table | None = field(default=None, kw_only=True)
+    """Left by the last pivots, so that the next need not make the rows again."""
 
     @classmethod
     def at(cls, dual: Dual, beta: Floats, offsets: Floats) -> Self:
@@ -49,6 +51,9 @@ class Iterate:
     def copy(self) -> "Iterate":
         arrays = self.beta.copy(), self.offsets.copy(), self.residual.copy()
         return Iterate(self.dual, *arrays, self.noise, self.basis)
+
+    def basis_rows(self) -> Floats | None:
+        return self.table.rows if self.table and self.table.basis is self.basis else None
 
     def interior(self) -> Mask:
         return (self.beta > self.dual.lower) & (self.beta < self.dual.upper)

@@ -8,9 +8,9 @@ import numpy as np
 from svmstudio.solver.blocks import solve_square
 from svmstudio.solver.iterate import EPSILON, WORST_FLOOR, Iterate
 from svmstudio.solver.progress import Progress
-from svmstudio.solver.rows import Rows
+from svmstudio.solver.rows import Rows, Table
 
-SPARE = 12
+SPARE = 6
 
 
 class Pivots:
@@ -31,13 +31,14 @@ class Pivots:
         self._basis: list[int] = [*range(self._size, rows.width), *basis.tolist()]
         self._lower: list[float] = [-math.inf] * self._groups + dual.lower[basis].tolist()
         self._upper: list[float] = [math.inf] * self._groups + dual.upper[basis].tolist()
-        self._jitter = np.concatenate((np.zeros(self._groups), dual.jitter[basis], np.empty(SPARE)))
-        self._table = np.empty((len(self._jitter), rows.width))
-        self._table[: self._groups, : self._size] = dual.groups
-        self._table[: self._groups, self._size :] = 0.0
-        if len(basis):
-            filled = self._table[self._groups : len(self._basis)].ravel()
-            np.concatenate(rows.many(basis.tolist()), out=filled)
+        table = iterate.basis_rows()
+        if table is None:
+            table = np.zeros((len(self._basis) + SPARE, rows.width))
+            table[: self._groups, : self._size] = dual.groups
+            if len(basis):
+                np.concatenate(rows.many(basis.tolist()), out=table[self._groups : len(self._basis)].ravel())
+        self._table, self._jitter = table, np.zeros(len(table))
+        self._jitter[self._groups : len(self._basis)] = dual.jitter[basis]
         self._row_bounds = np.concatenate((dual.row_bounds, np.zeros(self._groups)))
         self.count = 0
         """How many variables have entered or left the basis."""
@@ -60,6 +61,7 @@ class Pivots:
         iterate.beta, iterate.offsets = self._values[: self._size], self._values[self._size :]
         iterate.residual = self._residual[: self._size]
         iterate.basis = np.array(self._basis[self._groups :], np.intp)
+        iterate.table = Table(iterate.basis, self._table)
         iterate.add_noise(math.sqrt(squared_noise) / EPSILON)
         return settled
 

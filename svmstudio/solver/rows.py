@@ -1,11 +1,20 @@
 """Rows of the KKT matrix, made on demand and kept for reuse."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from svmstudio.arrays import Floats, Indices
 from svmstudio.solver.dual import Dual
 
 KEPT_VALUES = 4_000_000
+
+
+class Table(NamedTuple):
+    """The equalities' rows, then those of `basis`, then spare room. It holds only for that very array."""
+
+    basis: Indices
+    rows: Floats
 
 
 class Rows:
@@ -15,12 +24,6 @@ class Rows:
         self.dual = dual
         self.width = len(dual) + len(dual.groups)
         self._kept: dict[int, Floats] = {}
-
-    def keep(self, variables: Indices, rows: Floats) -> None:
-        self._kept.update(zip(variables.tolist(), rows, strict=True))
-
-    def has(self, variables: Indices) -> bool:
-        return all(map(self._kept.__contains__, variables.tolist()))
 
     def many(self, variables: list[int]) -> list[Floats]:
         if len(self._kept) * self.width > KEPT_VALUES:
@@ -50,4 +53,5 @@ class Rows:
         values = dual.kernel.matrix(dual.points[variables], dual.points)
         if dual.has_ridge:
             values[np.arange(len(variables)), variables] += dual.ridge[variables]
-        self.keep(variables, np.concatenate((values, dual.groups.T[variables]), axis=1))
+        rows = np.concatenate((values, dual.groups.T[variables]), axis=1)
+        self._kept.update(zip(variables.tolist(), rows, strict=True))

@@ -10,14 +10,13 @@ from svmstudio.arrays import Floats, Indices
 from svmstudio.solver.certificate import Optimum
 from svmstudio.solver.dual import Dual
 from svmstudio.solver.iterate import EPSILON, Iterate
-from svmstudio.solver.rows import Rows
+from svmstudio.solver.rows import Table
 
 FEW_CHANGES = 24
 
 
-def carry_over(old: Optimum, rows: Rows) -> Iterate | None:
-    """A start for `rows.dual`, or None where the problems have too little in common. Fills in `rows` too."""
-    dual = rows.dual
+def carry_over(old: Optimum, dual: Dual) -> Iterate | None:
+    """A start for `dual`, or None where the two problems have too little in common."""
     if len(old.offsets) != len(dual.groups):
         return None
     edit = _match(old, dual)
@@ -37,9 +36,9 @@ def carry_over(old: Optimum, rows: Rows) -> Iterate | None:
     offsets = scale * old.offsets
     residual = dual.target - expansion - dual.ridge * beta - offsets @ dual.groups
     iterate = Iterate(dual, beta, offsets, residual, scale * old.noise, basis)
-    iterate.add_noise(np.abs(weights) @ np.abs(fresh).max(axis=1))
-    if old.basis_rows and not dual.has_ridge and not old.dual.has_ridge:
-        _patch_rows(old.basis_rows, edit, fresh[: len(changed)], rows)
+    iterate.add_noise(np.abs(weights).sum() * np.abs(fresh).max(initial=0.0))
+    if old.table and not dual.has_ridge and not old.dual.has_ridge:
+        iterate.table = Table(basis, _mended(old.table.rows, edit, fresh[: len(changed)], dual))
     return iterate
 
 
@@ -65,14 +64,20 @@ def _match(old: Optimum, dual: Dual) -> _Edit:
     return _Edit(source, np.flatnonzero(source < 0), np.flatnonzero(place[:-1] < 0), place[old.basis])
 
 
-def _patch_rows(old_rows: list[Floats], edit: _Edit, fresh: Floats, rows: Rows) -> None:
-    """K is symmetric, so the changed points' `fresh` rows are also the columns to mend in the old rows."""
-    table, groups = np.array(old_rows), len(rows.dual.groups)
-    if edit.source is not None:
-        table = table.take(np.concatenate((edit.source, np.arange(-groups, 0))), axis=1)
-    table[:, edit.changed] = fresh[:, edit.basis].T
-    rows.keep(edit.basis, table)
-    rows.keep(edit.changed, np.concatenate((fresh, rows.dual.groups.T[edit.changed]), axis=1))
+def _mended(rows: Floats, edit: _Edit, fresh: Floats, dual: Dual) -> Floats:
+    """The old table for the new problem. K is symmetric, so the `fresh` rows are also columns."""
+    groups, staying = len(dual.groups), edit.basis >= 0
+    basis = edit.basis[staying]
+    if edit.source is None:
+        rows = rows.copy()
+    else:
+        rows = rows.take(np.concatenate((edit.source, np.arange(-groups, 0))), axis=1)
+        rows[groups : groups + len(basis)] = rows[groups : groups + len(staying)][staying]
+    rows[:groups, edit.changed] = dual.groups[:, edit.changed]
+    rows[groups : groups + len(basis), edit.changed] = fresh[:, basis].T
+    for slot, change in zip(*(basis[:, None] == edit.changed).nonzero(), strict=True):
+        rows[groups + slot] = np.concatenate((fresh[change], dual.groups[:, basis[slot]]))
+    return rows
 
 
 def _fitted_to_box(old: Optimum, edit: _Edit, dual: Dual) -> tuple[float, Floats, bool]:

@@ -7,7 +7,7 @@ import sys
 from importlib import import_module
 
 import svmstudio
-from tests.benchmarks.problems import generated_problems, problems_on
+from tests.benchmarks.problems import generated_problems, machine_problems, problems_on
 
 # Each is a function of that name in that module, with the ratio that it should reach at each size.
 COMPARISONS = {
@@ -17,24 +17,45 @@ COMPARISONS = {
     "loo": ("solver", {200: 10, 1000: 100, 5000: 100}),
     "frame": ("frame", {200: 5, 1000: 10, 5000: 20}),
 }
+# Over a wide range of C the peer needs minutes, so these run only when named, and on fewer problems.
+SWEEPS = {
+    "grid": ("analysis", {200: 2, 1000: 2}),
+    "path": ("analysis", {200: 2, 1000: 2}),
+}
+MACHINE_TARGETS = {1000: 5}
 # These have no peer, so they print a table of their own and run only when named.
-SURVEYS = ("gestures", "explorers", "extremes", "startup", "memory")
+SURVEYS = ("gestures", "extremes", "startup", "memory")
+
+
+def problems_for(name, from_file, sizes, seed):
+    problems = list(from_file or generated_problems(sizes, seed))
+    if name in SWEEPS:
+        kernels = ("rbf",) if name == "grid" else ("linear", "rbf")
+        return [
+            problem for problem in problems if problem.kernel in kernels and problem.data == problems[0].data
+        ]
+    if name == "drag" and not from_file:
+        problems += [
+            problem for size in MACHINE_TARGETS if size in sizes for problem in machine_problems(size, seed)
+        ]
+    return problems
 
 
 def comparison_rows(name, from_file, sizes, seed):
-    module, targets = COMPARISONS[name]
+    module, targets = (COMPARISONS | SWEEPS)[name]
     measure = getattr(import_module(f"tests.benchmarks.{module}"), name)
-    for problem in from_file or generated_problems(sizes or tuple(targets), seed):
+    for problem in problems_for(name, from_file, sizes or tuple(targets), seed):
         ours, theirs, *more = measure(problem)
         yield {
             "name": name,
             "m": len(problem.y),
             "kernel": problem.kernel,
+            "machine": problem.machine,
             "data": problem.data,
             "ms": 1e3 * ours,
             "peer_ms": 1e3 * theirs,
             "ratio": theirs / ours,
-            "target": targets.get(len(problem.y)),
+            "target": (targets if problem.machine == "c" else MACHINE_TARGETS).get(len(problem.y)),
         } | (more[0] if more else {})
 
 
@@ -50,7 +71,9 @@ def line(row):
 
 def main(argv=None):
     parser = argparse.ArgumentParser("python -m tests.benchmarks", description=__doc__)
-    parser.add_argument("name", nargs="?", choices=[*COMPARISONS, *SURVEYS], help="default: every comparison")
+    parser.add_argument(
+        "name", nargs="?", choices=[*COMPARISONS, *SWEEPS, *SURVEYS], help="default: the first five"
+    )
     parser.add_argument("--json", action="store_true", help="print the rows as JSON, and nothing else")
     parser.add_argument("--data", metavar="FILE", help="a data file to use instead of the generated sets")
     parser.add_argument("--sizes", metavar="M", type=int, nargs="+", help="other numbers of points")

@@ -1,10 +1,11 @@
 """The problems that the benchmarks run, and the peer's name for each."""
 
 import time
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
-from sklearn.svm import SVC
+from sklearn.svm import SVC, SVR, NuSVC, OneClassSVM
 
 import svmstudio
 from svmstudio.kernels import parse_kernel
@@ -22,20 +23,34 @@ KERNELS = {
 NOISE = {"moons": 0.4, "overlapping": 0.3, "circles": 0.45}
 
 
+# Our options and the peer, for the machines beyond the two-class C-SVM.
+MACHINES = {
+    "four classes": ({"C": C}, partial(SVC, C=C)),
+    "balanced": ({"C": C, "class_weight": "balanced"}, partial(SVC, C=C, class_weight="balanced")),
+    "nu": ({"machine": "nu", "nu": 0.45}, partial(NuSVC, nu=0.45)),
+    "one-class": ({"machine": "one-class", "nu": 0.3}, partial(OneClassSVM, nu=0.3)),
+    "svr": ({"machine": "svr", "C": C, "epsilon": 0.3}, partial(SVR, C=C, epsilon=0.3)),
+}
+
+
 @dataclass(frozen=True)
 class Problem:
     data: str
     kernel: str
     X: np.ndarray
     y: np.ndarray
+    machine: str = "c"
 
     def fit(self, X=None, y=None, C=C, start=None):
         X, y = self.X if X is None else X, self.y if y is None else y
-        return svmstudio.fit(X, y, kernel=KERNELS[self.kernel][0], C=C, start=start)
+        options = {"C": C} if self.machine == "c" else MACHINES[self.machine][0]
+        return svmstudio.fit(X, y, kernel=KERNELS[self.kernel][0], start=start, **options)
 
     def peer(self, X=None, y=None, C=C):
         X, y = self.X if X is None else X, self.y if y is None else y
-        return SVC(C=C, **KERNELS[self.kernel][1]).fit(X, y)
+        estimator = partial(SVC, C=C) if self.machine == "c" else MACHINES[self.machine][1]
+        data = (X[:, :1], X[:, 1]) if self.machine == "svr" else (X, y)
+        return estimator(**KERNELS[self.kernel][1]).fit(*data)
 
     def scene(self):
         return Scene(self.X, (self.y > 0).astype(int), Model(parse_kernel(KERNELS[self.kernel][0]), C))
@@ -47,6 +62,15 @@ def generated_problems(sizes=SIZES, seed=0):
             points, classes = generate(Recipe(shape, size, noise, seed=seed))
             order = np.random.default_rng(seed).permutation(size)
             yield from problems_on(shape, points[order], 2 * classes[order] - 1)
+
+
+def machine_problems(size, seed=0):
+    """Two moons: cut across for four classes, and uneven for the weights."""
+    for machine in MACHINES:
+        points, classes = generate(Recipe("moons", size, 0.4, 0.3 if machine == "balanced" else 0.5, seed))
+        labels = classes + 2 * (points[:, 0] > 0) * (machine == "four classes")
+        for problem in problems_on("moons", points, labels):
+            yield replace(problem, machine=machine)
 
 
 def problems_on(name, X, y):

@@ -3,6 +3,7 @@
 import time
 from abc import ABC, abstractmethod
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
@@ -15,7 +16,6 @@ from svmstudio.solver.dual import Dual
 from svmstudio.solver.errors import ValuesTooLarge
 from svmstudio.solver.model import Model
 from svmstudio.solver.progress import Progress
-from svmstudio.solver.rows import Rows
 from svmstudio.solver.solve import solve
 from svmstudio.solver.trained import Trained
 from svmstudio.solver.warm_start import carry_over
@@ -93,8 +93,11 @@ class Machine(ABC):
             raise Refusal(f"The {self.title} (machine {model.machine!r}) has no {OPTIONAL_SETTINGS[name]}.")
 
     def _unread(self, model: Model) -> dict[str, Any]:
-        defaults = {name: getattr(Model, name) for name in OPTIONAL_SETTINGS if name not in self.settings}
-        return {name: default for name, default in defaults.items() if getattr(model, name) != default}
+        return {name: default for name, default in self._lacking.items() if getattr(model, name) != default}
+
+    @cached_property
+    def _lacking(self) -> dict[str, Any]:
+        return {name: getattr(Model, name) for name in OPTIONAL_SETTINGS if name not in self.settings}
 
 
 class Solved(NamedTuple):
@@ -109,9 +112,8 @@ def solved(dual: Dual, model: Model, start: Optimum | None, progress: Progress) 
     began = time.perf_counter()
     if not dual.diagonal.max() < LARGEST_KERNEL_VALUE:
         raise too_large(model)
-    rows = Rows(dual)
     try:
-        optimum, method = solve(dual, start and carry_over(start, rows), progress, rows)
+        optimum, method = solve(dual, start and carry_over(start, dual), progress)
     except Swamped as swamped:
         raise too_large(model) from swamped
     return Solved(method, time.perf_counter() - began, optimum)

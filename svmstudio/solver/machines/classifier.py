@@ -1,5 +1,6 @@
 """What the C and ν machines share: two classes give one solution, and more give a vote among pairs."""
 
+import time
 from abc import abstractmethod
 from itertools import combinations
 from typing import Any, NamedTuple
@@ -15,6 +16,7 @@ from svmstudio.solver.machines.vote import Pair, Vote, tally
 from svmstudio.solver.model import Model
 from svmstudio.solver.progress import Progress
 from svmstudio.solver.solution import Solution
+from svmstudio.solver.threads import one_blas_thread
 from svmstudio.solver.trained import Trained
 
 
@@ -59,25 +61,24 @@ class Classifier(Machine):
         if len(classes) == 2:
             duel = Duel(points, frozen(2.0 * places - 1), (classes[0], classes[1]), (weights[0], weights[1]))
             return self.train_pair(duel, model, start, progress)
+        began = time.perf_counter()
         before = [pair.solution for pair in start.pairs] if isinstance(start, Vote) else [start]
         starts = {solution.classes: solution for solution in before if isinstance(solution, Solution)}
-        pairs = []
-        for low, high in combinations(range(len(classes)), 2):
-            members = np.flatnonzero((places == low) | (places == high))
-            signs = frozen(np.where(places[members] == high, 1.0, -1.0))
-            names = classes[low], classes[high]
-            duel = Duel(
-                frozen(np.asfortranarray(points[members])),
-                signs,
-                names,
-                (weights[low], weights[high]),
-                members,
-            )
-            pairs.append(Pair(low, high, members, self.train_pair(duel, model, starts.get(names), progress)))
-        cold = any(pair.solution.method.startswith("cvxopt") for pair in pairs)
+        pairs, cold = _untouched_pairs(start, points, places, classes, model), False
+        with one_blas_thread():
+            for low, high in sorted(set(combinations(range(len(classes)), 2)) - set(pairs)):
+                members, names = (
+                    np.flatnonzero((places == low) | (places == high)),
+                    (classes[low], classes[high]),
+                )
+                own = frozen(points.T.take(members, axis=1).T), frozen(2.0 * (places[members] == high) - 1)
+                duel = Duel(*own, names, (weights[low], weights[high]), members)
+                solution = self.train_pair(duel, model, starts.get(names), progress)
+                pairs[low, high] = Pair(low, high, members, solution)
+                cold |= solution.method.startswith("cvxopt")
         method = f"{'cvxopt' if cold else 'warm start'}, {len(pairs)} pairs"
-        seconds = sum(pair.solution.seconds for pair in pairs)
-        return Vote(points, model, method, seconds, classes, frozen(places), tuple(pairs))
+        in_order = tuple(pairs[key] for key in sorted(pairs))
+        return Vote(points, model, method, time.perf_counter() - began, classes, frozen(places), in_order)
 
     def leave_one_out(self, trained: Solution | Vote, progress: Progress) -> LeaveOneOut:
         if isinstance(trained, Vote):
@@ -123,6 +124,19 @@ class Classifier(Machine):
             )
             folds.append((places == place, refitted))
         return folds
+
+
+def _untouched_pairs(
+    start: Trained | None, points: Floats, places: Indices, classes: tuple[Any, ...], model: Model
+) -> dict[tuple[int, int], Pair]:
+    """After points have only moved, the pairs that have none of them."""
+    if not (isinstance(start, Vote) and start.model == model and start.classes == classes):
+        return {}
+    if not np.array_equal(start.places, places):
+        return {}
+    differs = points != start.points
+    moved = set(places[differs[:, 0] | differs[:, 1]].tolist())
+    return {pair[:2]: pair for pair in start.pairs if moved.isdisjoint(pair[:2])}
 
 
 def _class_weights(model: Model, classes: tuple[Any, ...], sizes: Indices) -> list[float]:

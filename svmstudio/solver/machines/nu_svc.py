@@ -125,7 +125,7 @@ def _as_c_svm(unscaled: Optimum, signs: Floats, model: Model, progress: Progress
     start = Iterate(
         dual, cost * unscaled.beta, np.array([cost * b]), residual, cost * unscaled.noise, unscaled.basis
     )
-    return certify(start, Rows(dual)) or solve(dual, start, progress)[0]
+    return certify(start) or solve(dual, start, progress)[0]
 
 
 def _wrong(optimum: Optimum, signs: Floats) -> Mask:
