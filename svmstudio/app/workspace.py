@@ -98,6 +98,7 @@ class Workspace(QWidget):
             self.middle.setSizes([self.width()] * 2)
         else:
             self._show_readings()
+            self.columns.refresh()
 
     def _show_readings(self) -> None:
         self.readings.setVisible(any(panel.isVisibleTo(self.readings) for panel in self._reading_panels))
