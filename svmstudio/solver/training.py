@@ -86,7 +86,7 @@ def train_machine(
         raise NoPoints("There are no points to train on.")
     machine = MACHINES[model.machine]
     model = machine.as_read(model)
-    with np.errstate(all="ignore"):
+    with one_blas_thread(), np.errstate(all="ignore"):
         if isinstance(model.kernel, Composite) or not model.kernel.positive:
             model = _admitted(model, points, start, progress)
         return machine.train(points, labels, model, start, progress)
@@ -127,8 +127,7 @@ def _admitted(model: Model, points: Floats, start: Trained | None, progress: Pro
     """`model` with its kernel bound to `points`, provided that it is a kernel on them."""
     seen = MACHINES[model.machine].seen(points, model)
     try:
-        with one_blas_thread():
-            kernel = model.kernel.bound_to(seen)
+        kernel = model.kernel.bound_to(seen)
         passed = (
             start is not None
             and start.model.kernel == kernel

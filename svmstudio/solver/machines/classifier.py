@@ -16,7 +16,6 @@ from svmstudio.solver.machines.vote import Pair, Vote, tally
 from svmstudio.solver.model import Model
 from svmstudio.solver.progress import Progress
 from svmstudio.solver.solution import Solution
-from svmstudio.solver.threads import one_blas_thread
 from svmstudio.solver.trained import Trained
 
 
@@ -65,17 +64,16 @@ class Classifier(Machine):
         before = [pair.solution for pair in start.pairs] if isinstance(start, Vote) else [start]
         starts = {solution.classes: solution for solution in before if isinstance(solution, Solution)}
         pairs, cold = _untouched_pairs(start, points, places, classes, model), False
-        with one_blas_thread():
-            for low, high in sorted(set(combinations(range(len(classes)), 2)) - set(pairs)):
-                members, names = (
-                    np.flatnonzero((places == low) | (places == high)),
-                    (classes[low], classes[high]),
-                )
-                own = frozen(points.T.take(members, axis=1).T), frozen(2.0 * (places[members] == high) - 1)
-                duel = Duel(*own, names, (weights[low], weights[high]), members)
-                solution = self.train_pair(duel, model, starts.get(names), progress)
-                pairs[low, high] = Pair(low, high, members, solution)
-                cold |= solution.method.startswith("cvxopt")
+        for low, high in sorted(set(combinations(range(len(classes)), 2)) - set(pairs)):
+            members, names = (
+                np.flatnonzero((places == low) | (places == high)),
+                (classes[low], classes[high]),
+            )
+            own = frozen(points.T.take(members, axis=1).T), frozen(2.0 * (places[members] == high) - 1)
+            duel = Duel(*own, names, (weights[low], weights[high]), members)
+            solution = self.train_pair(duel, model, starts.get(names), progress)
+            pairs[low, high] = Pair(low, high, members, solution)
+            cold |= solution.method.startswith("cvxopt")
         method = f"{'cvxopt' if cold else 'warm start'}, {len(pairs)} pairs"
         in_order = tuple(pairs[key] for key in sorted(pairs))
         return Vote(points, model, method, time.perf_counter() - began, classes, frozen(places), in_order)
