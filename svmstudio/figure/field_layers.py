@@ -33,7 +33,7 @@ def paint_regions(painter: QPainter, drawing: Drawing) -> None:
     if drawing.field is None or "field" in drawing.layers:
         return
     theme, edge = drawing.theme, 1 if "band" in drawing.layers else 0
-    negative, positive = map(tint, theme.classes, theme.region_opacities)
+    negative, positive = map(tint, theme.classes[:2], theme.region_opacities)
     fill_zones(painter, drawing, drawing.field, [(-np.inf, -edge, negative), (edge, np.inf, positive)])
 
 
@@ -44,7 +44,7 @@ def paint_band(painter: QPainter, drawing: Drawing) -> None:
     if "field" in drawing.layers:
         fill_zones(painter, drawing, drawing.field, [(-1, 1, tint(theme.paper, VEIL_OPACITY))])
     elif "regions" in drawing.layers:
-        negative, positive = map(tint, theme.classes, theme.band_opacities)
+        negative, positive = map(tint, theme.classes[:2], theme.band_opacities)
         fill_zones(painter, drawing, drawing.field, [(-1, 0, negative), (0, 1, positive)])
     else:
         fill_zones(painter, drawing, drawing.field, [(-1, 1, tint(theme.muted, BAND_OPACITY))])
@@ -86,7 +86,7 @@ def paint_margins(painter: QPainter, drawing: Drawing) -> None:
     for class_index, (level, _) in enumerate(MARGINS):
         stroke(painter, drawing, drawing.field.curves(level), margin_line(theme, class_index))
     taken = drawing.frame.to_pixels(drawing.solution.points)
-    for (level, text), colour in zip(MARGINS, theme.class_inks, strict=True):
+    for (level, text), colour in zip(MARGINS, theme.class_inks, strict=False):
         if (place := label_place(drawing.frame, drawing.field, level, taken, theme.tick_size)) is not None:
             paint_tag(painter, theme, tag_rect(text, font, QPointF(*place)), text, font, colour)
             taken = np.vstack([taken, place])

@@ -1,8 +1,10 @@
 """The small shapes that mark points, and a way to stamp thousands of them at once."""
 
+import cmath
 import math
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import cycle
 from typing import Literal
 
 import numpy as np
@@ -15,9 +17,40 @@ from svmstudio.arrays import Floats
 from svmstudio.figure.drawing import Drawing
 from svmstudio.figure.theme import LIGHT, Theme, tint
 
-Shape = Literal["circle", "square", "diamond", "badge"]
-CLASS_SHAPES: tuple[Shape, ...] = ("square", "circle")
+Shape = Literal[
+    "circle", "square", "diamond", "badge", "triangle", "plus", "wedge", "star", "cross", "hourglass"
+]
+# No class is a diamond: that is the outliers' mark.
+CLASS_SHAPES: tuple[Shape, ...] = (
+    "square",
+    "circle",
+    "triangle",
+    "plus",
+    "wedge",
+    "star",
+    "cross",
+    "hourglass",
+)
 OUTLINES_PER_BATCH = 100
+
+
+def _around(radii: tuple[float, ...], corners: int, turn: float = 0.0) -> list[complex]:
+    """Evenly spaced corners, the first at the top, whose distances from the centre run through `radii`."""
+    angles = (math.tau * (corner / corners + turn - 0.25) for corner in range(corners))
+    return list(map(cmath.rect, cycle(radii), angles))
+
+
+_PLUS = [corner * 1j**arm for arm in range(4) for corner in (1.2 - 0.45j, 1.2 + 0.45j, 0.45 + 0.45j)]
+# For a radius of 1. The classes' shapes have about the circle's area.
+POLYGONS: dict[Shape, list[complex]] = {
+    "diamond": _around((1,), 4),
+    "triangle": _around((1.38,), 3),
+    "wedge": _around((1.38,), 3, 0.5),
+    "star": _around((1.45, 0.7), 10),
+    "plus": _PLUS,
+    "cross": [corner * cmath.rect(1, math.tau / 8) for corner in _PLUS],
+    "hourglass": [-1.05 - 1j, 1.05 - 1j, 0.35, 1.05 + 1j, -1.05 + 1j, -0.35],
+}
 
 
 @dataclass(frozen=True)
@@ -29,13 +62,19 @@ class Glyph:
     edge_width: float = 1.0
     opacity: float = 1.0
 
+    @property
+    def reach(self) -> float:
+        """How far from the centre it can ink, along either axis."""
+        corners = POLYGONS.get(self.shape, [1])
+        return self.radius * max(max(abs(each.real), abs(each.imag)) for each in corners) + self.edge_width
+
     def path(self) -> QPainterPath:
         path, r = QPainterPath(), self.radius
         if self.shape == "square":
             half = 0.87 * r  # About the circle's area.
             path.addRect(QRectF(-half, -half, 2 * half, 2 * half))
-        elif self.shape == "diamond":
-            path.addPolygon([QPointF(0, -r), QPointF(r, 0), QPointF(0, r), QPointF(-r, 0)])
+        elif self.shape in POLYGONS:
+            path.addPolygon([QPointF(r * corner.real, r * corner.imag) for corner in POLYGONS[self.shape]])
             path.closeSubpath()
         else:
             path.addEllipse(QPointF(), r, r)
@@ -114,7 +153,7 @@ def _stamp_outlines(
 @lru_cache(maxsize=64)
 def _sprites(glyphs: tuple[Glyph, ...], ratio: float) -> QPixmap:
     """The glyphs side by side in equal squares, at `ratio` device pixels to a pixel. GUI thread only."""
-    side = 2 * math.ceil(ratio * max(glyph.radius + glyph.edge_width for glyph in glyphs))
+    side = 2 * math.ceil(ratio * max(glyph.reach for glyph in glyphs))
     sprites = QPixmap(side * len(glyphs), side)
     sprites.fill(QColor(0, 0, 0, 0))
     with QPainter(sprites) as painter:

@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 from svmstudio.arrays import Indices
 from svmstudio.errors import Refusal
 from svmstudio.kernels import Kernel, parse_kernel
-from svmstudio.scene.scene import NEGATIVE, POSITIVE, Scene, TestSet
+from svmstudio.scene.scene import Scene, TestSet
 from svmstudio.solver import Loss, Scaling, as_points
 
 # Past this ratio of the two standard deviations, a kernel all but ignores the narrower coordinate.
@@ -43,7 +43,8 @@ def set_classes(scene: Scene, indices: ArrayLike, class_index: ArrayLike) -> Sce
 
 
 def flip_points(scene: Scene, indices: ArrayLike) -> Scene:
-    return set_classes(scene, indices, NEGATIVE + POSITIVE - scene.classes[_rows(indices)])
+    """Give each point the next class, and the last class's points the first."""
+    return set_classes(scene, indices, (scene.classes[_rows(indices)] + 1) % len(scene.class_names))
 
 
 def clear_points(scene: Scene) -> Scene:

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from svmstudio.arrays import Floats
 from svmstudio.errors import Refusal
+from svmstudio.scene.class_edits import with_weights_of
 from svmstudio.scene.edits import standardized
 from svmstudio.scene.scene import NEGATIVE, POSITIVE, Recipe, Scene
 from svmstudio.solver import check_count
@@ -118,5 +119,6 @@ def generate(recipe: Recipe) -> tuple[Floats, NDArray[np.int8]]:
 def generated(scene: Scene, recipe: Recipe) -> Scene:
     """Fresh points under `scene`'s model and layers. The old points' names and notes go with them."""
     points, classes = generate(recipe)
-    fresh = Scene(points, classes, scene.model, replace(scene.view, bounds=None), recipe=recipe)
+    model = with_weights_of(scene.model, (NEGATIVE, POSITIVE))
+    fresh = Scene(points, classes, model, replace(scene.view, bounds=None, pair=None), recipe=recipe)
     return standardized(fresh, scene.model.scaling is not None)

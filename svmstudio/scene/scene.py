@@ -8,7 +8,17 @@ from numpy.typing import NDArray
 
 from svmstudio.arrays import Floats, frozen
 from svmstudio.errors import Refusal
-from svmstudio.solver import Model, Progress, Solution, as_points, train, unwatched
+from svmstudio.solver import (
+    MAX_CLASSES,
+    Model,
+    Progress,
+    Solution,
+    Trained,
+    as_points,
+    train,
+    train_machine,
+    unwatched,
+)
 
 NEGATIVE, POSITIVE = 0, 1
 
@@ -35,6 +45,8 @@ class View:
     """What must be visible; None fits the points."""
     layers: frozenset[str] | None = None
     """The names of the layers that are on; None means the default ones."""
+    pair: tuple[int, int] | None = None
+    """Of several classes, the two whose machine is shown, the lower index first; None shows the vote."""
 
 
 @dataclass(frozen=True)
@@ -61,7 +73,7 @@ class TestSet:
     """Whether they were taken out of the scene, and so go back into it when the set is removed."""
 
     def __post_init__(self) -> None:
-        checked = Scene(self.points, self.classes)
+        checked = Scene(self.points, self.classes, class_names=("",) * MAX_CLASSES)
         if not len(checked):
             raise Refusal("The test data has no points.")
         for name in ("points", "classes"):
@@ -72,6 +84,8 @@ class TestSet:
 
     @cached_property
     def labels(self) -> Floats:
+        """±1 for each point, where there are two classes."""
+        _need_two(max(2, int(self.classes.max()) + 1))
         return frozen(2.0 * self.classes - 1)
 
 
@@ -83,6 +97,7 @@ class Scene:
     classes: NDArray[np.int8] = field(default_factory=lambda: np.empty(0, np.int8))
     """Each point's index into `class_names`."""
     model: Model = field(default_factory=Model)
+    """Its class weights are keyed by class index."""
     view: View = field(default_factory=View)
     class_names: tuple[str, ...] = ("−1", "+1")
     axis_names: tuple[str, str] = ("x₁", "x₂")
@@ -95,14 +110,17 @@ class Scene:
         # Read-only arrays come from another scene: they are checked, and sharing them keeps undo small.
         if not _is_frozen(self.points):
             object.__setattr__(self, "points", as_points(self.points))
-        if len(self.class_names) != 2:
-            raise Refusal(f"A scene has two classes, not {len(self.class_names)}.")
+        count = len(self.class_names)
+        if not 2 <= count <= MAX_CLASSES:
+            raise Refusal(f"A scene has from 2 to {MAX_CLASSES} classes, not {count}.")
         if not _is_frozen(self.classes):
-            if not np.isin(self.classes, range(len(self.class_names))).all():
-                raise Refusal("A point's class must be 0 (negative) or 1 (positive).")
+            if not np.isin(self.classes, range(count)).all():
+                raise _unknown_class(count)
             object.__setattr__(self, "classes", frozen(np.array(self.classes, np.int8)))
         if self.classes.shape != (len(self.points),):
             raise Refusal(f"There are {len(self.points)} points but {self.classes.size} classes.")
+        if self.classes.max(initial=0) >= count or (self.test and self.test.classes.max() >= count):
+            raise _unknown_class(count)
 
     def __len__(self) -> int:
         return len(self.points)
@@ -112,12 +130,40 @@ class Scene:
 
     @cached_property
     def labels(self) -> NDArray[np.int8]:
-        """±1 for each point."""
+        """±1 for each point, where there are two classes."""
+        _need_two(len(self.class_names))
         return frozen(2 * self.classes - 1)
 
-    def solve(self, start: Solution | None = None, progress: Progress = unwatched) -> Solution:
-        """Train on this scene, warm from `start`. Raises `NoSolution` where there is no answer."""
-        return train(self.points, self.labels, self.model, start, progress)
+    @cached_property
+    def class_sizes(self) -> tuple[int, ...]:
+        """How many points each class has. A class with none takes no part in training."""
+        return tuple(np.bincount(self.classes, minlength=len(self.class_names)).tolist())
+
+    @property
+    def class_order(self) -> tuple[int, ...]:
+        """The classes as they are listed: of two, the positive one first."""
+        return (POSITIVE, NEGATIVE) if len(self.class_names) == 2 else tuple(range(len(self.class_names)))
+
+    def solve(self, start: Trained | None = None, progress: Progress = unwatched) -> Trained:
+        """Train the model's machine, warm from `start`. Raises `NoSolution` where there is no answer.
+
+        A classifier's `classes` and predictions are class indices.
+        """
+        return train_machine(self.points, self.classes, self.model, start, progress)
+
+    def solve_two_class(self, start: Trained | None = None, progress: Progress = unwatched) -> Solution:
+        """`solve` for callers that need a classifier of two classes. Any other machine is refused."""
+        return train(self.points, self.classes, self.model, start, progress)
+
+
+def _need_two(count: int) -> None:
+    if count != 2:
+        raise Refusal(f"This needs two classes, not {count}.")
+
+
+def _unknown_class(count: int) -> Refusal:
+    allowed = "0 (negative) or 1 (positive)" if count == 2 else f"from 0 to {count - 1}"
+    return Refusal(f"A point's class must be {allowed}.")
 
 
 def _is_frozen(array: object) -> bool:

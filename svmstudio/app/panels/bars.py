@@ -46,7 +46,7 @@ class Bars(Plot):
         self._scale: tuple[object, ...] = ()
         self._highlight = pg.ScatterPlotItem(symbol="t", size=9)
         self.addItem(self._highlight, ignoreBounds=True)
-        self._alphas, self._slacks = ([self._add_bars() for _ in self.theme.classes] for _ in range(2))
+        self._alphas, self._slacks = ([self._add_bars() for _ in range(2)] for _ in range(2))
         self._baseline = pg.InfiniteLine(0, angle=0)
         self.addItem(self._baseline)
         self.setInteractive(False)
@@ -64,7 +64,7 @@ class Bars(Plot):
         self._highlight.setBrush(self.theme.selection)
         self._highlight.setPen(self.theme.ink)
         self._baseline.setPen(self.theme.faint)
-        for alphas, slacks, colour in zip(self._alphas, self._slacks, self.theme.classes, strict=True):
+        for alphas, slacks, colour in zip(self._alphas, self._slacks, self.theme.classes, strict=False):
             alphas.setOpts(brush=tint(colour, 1))
             slacks.setOpts(brush=tint(colour, SLACK_OPACITY))
 

@@ -1,0 +1,55 @@
+"""The values that several machines have for each point, as data."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from numpy.typing import NDArray
+
+from svmstudio.solver import Role
+from svmstudio.wording import short
+
+
+@dataclass(frozen=True)
+class Column:
+    name: str
+    """In plain letters, for files."""
+    title: str
+    tip: str
+    values: Callable[[Any], NDArray[Any]]
+    """From the machine, or from the `LeaveOneOut` where it `needs_loo`."""
+    text: Callable[[Any], str] = short
+    width: int = 41
+    """Relative to the others."""
+    needs_loo: bool = False
+    of_classes: bool = False
+    """Whether its values are classes."""
+
+
+def role_column(
+    roles: dict[Role, tuple[str, str]], values: Callable[[Any], NDArray[Any]] = lambda machine: machine.roles
+) -> Column:
+    """From each role's word and its meaning."""
+    tip = "\n".join(f"{word}: {meaning}" for word, meaning in roles.values())
+    return Column("role", "role", tip, values, lambda role: roles[role][0], 50)
+
+
+ALPHA = Column(
+    "alpha", "α", "The point's weight in f(x). Only support vectors have α > 0.", lambda s: s.alpha
+)
+SLACK = Column(
+    "slack",
+    "ξ",
+    "Slack: by how much the point falls short of its margin, max(0, 1 − yf).",
+    lambda s: s.slack,
+    width=37,
+)
+LOO = Column(
+    "loo_error",
+    "LOO",
+    "Leave-one-out: ✗ where the machine trained without this point gets it wrong.",
+    lambda loo: loo.errors,
+    lambda missed: "✗" if missed else "✓",
+    33,
+    needs_loo=True,
+)

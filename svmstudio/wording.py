@@ -1,0 +1,32 @@
+"""Numbers and counts as they read in a sentence or a table."""
+
+
+def number(value: float, digits: int = 4) -> str:
+    """`value` to so many significant digits, with a true minus sign and a short exponent."""
+    mantissa, _, exponent = f"{value + 0.0:.{digits}g}".partition("e")
+    return (f"{mantissa}e{int(exponent)}" if exponent else mantissa).replace("-", "−")
+
+
+def apart_from(value: float, level: float) -> str:
+    """`value` with enough digits that it does not seem to be `level` when it is only near it."""
+    texts = (text for digits in (3, 6, 10) if (text := number(value, digits)) != number(level, digits))
+    return next(texts, number(level, 3))
+
+
+def short(value: float) -> str:
+    """A number in about five characters. Only an exact 0 reads as 0."""
+    size = abs(value)
+    if 0.0095 <= size < 9999.5:
+        return f"{value:.{2 if size < 9.995 else 1 if size < 99.95 else 0}f}".replace("-", "−")
+    if 0.00095 <= size < 1:
+        return f"{value:.3f}".replace("0.", ".").replace("-", "−")
+    mantissa, _, exponent = f"{value:.0e}".partition("e")
+    return f"{mantissa.replace('-', '−')}e{int(exponent)}" if size else "0"
+
+
+def percent(share: float) -> str:
+    return f"{100 * share:.3g}%"
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
