@@ -17,8 +17,9 @@ COMMANDS = {
     "fit": "train on FILE and print the solution",
     "tune": "cross-validate C and the kernel's parameter on FILE",
     "kernel": "test the kernel on FILE's points and print its spectrum",
-    "render": "draw FILE as a PNG, SVG or PDF",
+    "render": "draw FILE as a PNG, SVG or PDF, or a sweep as a GIF",
 }
+LESSONS = "list the lessons, or open one by its number"
 FILE_HELP = "a scene, an exported image or a data file"
 
 
@@ -45,6 +46,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     try:
         if words and words[0] in COMMANDS:
             _run_command(words[0], words[1:])
+        elif words[:1] == ["lessons"]:
+            _run_lessons(words[1:])
         else:
             _run_window(words)
         sys.stdout.flush()
@@ -72,8 +75,17 @@ def _run_command(name: str, words: list[str]) -> None:
     command.run(scene_from(arguments), arguments)
 
 
+def _run_lessons(words: list[str]) -> None:
+    from svmstudio import lessons_command
+
+    parser = _Parser("svmstudio lessons", description=f"{LESSONS.capitalize()}.")
+    lessons_command.add_arguments(parser)
+    lessons_command.run(parser.parse_args(words))
+
+
 def _run_window(words: list[str]) -> None:
-    commands = "".join(f"\n  {name:8}{summary}" for name, summary in COMMANDS.items())
+    listed = COMMANDS | {"lessons": LESSONS}
+    commands = "".join(f"\n  {name:9}{summary}" for name, summary in listed.items())
     parser = _Parser(
         "svmstudio",
         usage="svmstudio [FILE] [options]\n       svmstudio COMMAND FILE [options]",
@@ -82,11 +94,11 @@ def _run_window(words: list[str]) -> None:
         formatter_class=argparse.RawDescriptionHelpFormatter,
         allow_abbrev=False,
     )
-    parser.add_argument("file", metavar="FILE", type=Path, nargs="?", help=FILE_HELP)
+    parser.add_argument("file", metavar="FILE", type=Path, nargs="?", help=f"a lesson, {FILE_HELP}")
     parser.add_argument("--version", action=_Version, nargs=0, help="show the version and exit")
     add_scene_options(parser)
     if words and not words[0].startswith("-") and not os.path.exists(words[0]):
-        raise Refusal(f"There is no file or command {words[0]}. The commands are {', '.join(COMMANDS)}.")
+        raise Refusal(f"There is no file or command {words[0]}. The commands are {', '.join(listed)}.")
     arguments = parser.parse_args(words)
     # Without options the window reads the file itself, and can ask about its columns.
     scene = scene_from(arguments) if any_given(arguments) else None

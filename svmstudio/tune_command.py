@@ -11,10 +11,9 @@ from svmstudio.analysis.assessment import assess
 from svmstudio.analysis.cross_validation import ErrorMap, main_parameter
 from svmstudio.errors import Refusal
 from svmstudio.kernels import Kernel, Parameter
+from svmstudio.progress_bar import progress_bar
 from svmstudio.scene import Scene
 from svmstudio.solver import one_blas_thread, unwatched
-
-BAR_WIDTH = 30
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -43,17 +42,9 @@ def _parameter(kernel: Kernel, name: str | None) -> Parameter | None:
 
 
 def _fill(grid: ErrorMap) -> None:
-    watched = sys.stderr.isatty()
-    try:
-        with one_blas_thread():
-            for done, _ in enumerate(grid.fill(unwatched), 1):
-                if watched:
-                    share = done / grid.errors.size
-                    bar = "#" * round(share * BAR_WIDTH)
-                    print(f"\r[{bar:{BAR_WIDTH}}] {share:4.0%}", end="", file=sys.stderr, flush=True)
-    finally:
-        if watched:
-            print(f"\r{'':{BAR_WIDTH + 7}}\r", end="", file=sys.stderr, flush=True)
+    with one_blas_thread(), progress_bar() as progress:
+        for done, _ in enumerate(grid.fill(unwatched), 1):
+            progress(done / grid.errors.size)
 
 
 def _answer(grid: ErrorMap) -> dict[str, Any]:

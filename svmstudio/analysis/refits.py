@@ -10,19 +10,23 @@ from numpy.typing import ArrayLike
 from svmstudio.arrays import Floats, Indices, Mask
 from svmstudio.kernels import Parameter
 from svmstudio.scene import Scene
-from svmstudio.solver import COST, Model, NoSolution, Progress, Solution
+from svmstudio.solver import COST, EPSILON, MACHINES, NU, Model, NoSolution, Progress, Solution
 from svmstudio.solver.refit import refit_without
 from svmstudio.solver.rows import Rows
 
 
 def settings_of(model: Model) -> dict[Parameter, float]:
-    """All that can be swept, with its value: C first, then the kernel's parameters."""
-    return {COST: model.cost, **model.kernel.settings()}
+    """All that can be swept, with its value: the machine's own parameters first, then the kernel's."""
+    own = {COST: model.cost, NU: model.nu, EPSILON: model.epsilon}
+    read = MACHINES[model.machine].settings
+    return {each: value for each, value in own.items() if each.name in read} | model.kernel.settings()
 
 
 def with_setting(model: Model, parameter: Parameter, value: float) -> Model:
     if parameter == COST:
         return model.with_cost(value)
+    if parameter in (NU, EPSILON):
+        return replace(model, nu=value) if parameter == NU else replace(model, epsilon=value)
     return replace(model, kernel=model.kernel.with_value(parameter.name, value))
 
 

@@ -17,13 +17,14 @@ from PySide6.QtWidgets import (
 from svmstudio.figure.export import screen_options
 from svmstudio.figure.plot import Plot
 from svmstudio.figure.presets import DPIS, FORMATS, PRESETS, SCENE_FORMATS, SIDES, ExportOptions
+from svmstudio.figure.themes import THEMES, theme_title
 from svmstudio.scene import Scene
 
 FORMAT_TITLES = {"png": "PNG image", "svg": "SVG vector drawing", "pdf": "PDF vector drawing"}
 TEXT_PERCENTS = range(25, 600 + 1)
 
 
-def _spin_box(values: range, suffix: str, name: str) -> QSpinBox:
+def spin_box(values: range, suffix: str, name: str) -> QSpinBox:
     box = QSpinBox(minimum=values[0], maximum=values[-1], suffix=suffix)
     box.setAccessibleName(name)
     box.setKeyboardTracking(False)
@@ -42,14 +43,18 @@ class ExportForm(QWidget):
         self.preset.addItem("As on screen", screen_options(plot))
         for preset in PRESETS.values():
             self.preset.addItem(preset.title, preset.options)
+        self.theme = QComboBox()
+        self.theme.addItem("As on screen")
+        for name in THEMES:
+            self.theme.addItem(theme_title(name), name)
         for extension in FORMATS:
             self.format.addItem(FORMAT_TITLES[extension], extension)
         self.pixels_across, self.pixels_down = (
-            _spin_box(SIDES, " px", "Width"),
-            _spin_box(SIDES, " px", "Height"),
+            spin_box(SIDES, " px", "Width"),
+            spin_box(SIDES, " px", "Height"),
         )
-        self.dpi = _spin_box(DPIS, " DPI", "Resolution")
-        self.text_size = _spin_box(TEXT_PERCENTS, " %", "Text size")
+        self.dpi = spin_box(DPIS, " DPI", "Resolution")
+        self.text_size = spin_box(TEXT_PERCENTS, " %", "Text size")
         self.text_size.setSingleStep(10)
         self.text_size.setToolTip("Magnifies text, lines, markers and legend together.")
         self.printed_size = QLabel()
@@ -73,6 +78,7 @@ class ExportForm(QWidget):
         self.greyscale.toggled.connect(self._leave_preset)
         for check in (self.legend, self.caption, self.transparent):
             check.toggled.connect(self.changed)
+        self.theme.activated.connect(self.changed)
         self.title.textChanged.connect(self.changed)
         self.format.currentIndexChanged.connect(self._describe)
         self.embed.toggled.connect(self._describe)
@@ -99,6 +105,7 @@ class ExportForm(QWidget):
             legend=self.legend.isChecked(),
             title=self.title.text(),
             caption=self.caption.isChecked(),
+            theme=self.theme.currentData(),
         )
 
     def _lay_out(self, plot: Plot) -> None:
@@ -115,6 +122,7 @@ class ExportForm(QWidget):
         form.setVerticalSpacing(9)
         form.addRow("&Preset", self.preset)
         form.addRow("&Format", self.format)
+        form.addRow("The&me", self.theme)
         form.addRow("Size", size)
         form.addRow("Print at", resolution)
         form.addRow("Te&xt size", self.text_size)
@@ -136,6 +144,8 @@ class ExportForm(QWidget):
                 box.setValue(value)
         with QSignalBlocker(self.greyscale):
             self.greyscale.setChecked(options.greyscale)
+        if options.theme:
+            self.theme.setCurrentIndex(self.theme.findData(options.theme))
         self._describe()
         self.changed.emit()
 

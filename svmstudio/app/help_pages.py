@@ -1,29 +1,13 @@
 """The Help menu's two small windows."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QMessageBox, QWidget
-
-CONTROLS = {
-    "Click": "Add a point, or select the point under the mouse",
-    "Right-click, Shift-click": "Add a point of the other class",
-    "Right-click on a point": "Open its menu",
-    "Drag a point": "Move it, with all the selected points",
-    "Shift-click on a point": "Add it to the selection, or take it out",
-    "Ctrl-drag": "Select the points in a box",
-    "Drag empty space": "Pan",
-    "Wheel": "Zoom",
-    "Arrows": "Nudge the selected points; farther with Shift",
-    "F, Delete": "Flip or delete the selected points",
-    "Esc": "Take back the drag in progress, or select nothing",
-}
+from PySide6.QtWidgets import QMainWindow, QMessageBox, QWidget
 
 
-def show_controls(parent: QWidget) -> None:
-    rows = "".join(
-        f"<tr><td><b>{gesture}</b></td><td>{effect}</td></tr>" for gesture, effect in CONTROLS.items()
-    )
-    footer = "<p>The menus show the shortcuts of all other commands.</p>"
-    _show(parent, "Mouse and Keys", f'<table cellpadding="3" style="white-space: pre">{rows}</table>{footer}')
+def show_controls(window: QMainWindow) -> None:
+    from svmstudio.app.shortcut_sheet import ShortcutSheet
+
+    ShortcutSheet(window).show()
 
 
 def show_about(parent: QWidget) -> None:

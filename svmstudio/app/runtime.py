@@ -9,8 +9,8 @@ from PySide6.QtCore import QSettings, QTimer
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication
 
-from svmstudio.app.styling import apply_theme
-from svmstudio.figure.theme import LIGHT
+from svmstudio.app.styling import apply_theme, remembered_theme
+from svmstudio.figure.themes import THEMES
 from svmstudio.resource_files import RESOURCES
 
 # Python's default of 5 ms lets a busy worker keep the GUI thread waiting at each of its many calls into Qt.
@@ -26,7 +26,7 @@ def application() -> QApplication:
     app.setApplicationName("svmstudio")
     app.setWindowIcon(QIcon(str(RESOURCES / "icon.svg")))
     QSettings.setDefaultFormat(QSettings.Format.IniFormat)
-    apply_theme(app, LIGHT)
+    apply_theme(THEMES[remembered_theme()])
     return app
 
 

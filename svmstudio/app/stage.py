@@ -30,7 +30,7 @@ class Stage(QWidget):
         hint_row = QHBoxLayout()
         hint_row.setContentsMargins(12, 7, 8, 0)
         hint_row.addWidget(self.hint)
-        column = QVBoxLayout(self)
+        self._column = column = QVBoxLayout(self)
         column.setContentsMargins(0, 0, 0, 0)
         column.setSpacing(0)
         column.addLayout(hint_row)
@@ -50,6 +50,9 @@ class Stage(QWidget):
         self.tools.changed.connect(self._show_hint)
         self._advise()
         self._show_hint()
+
+    def add_above_canvas(self, widget: QWidget) -> None:
+        self._column.insertWidget(self._column.indexOf(self.canvas), widget)
 
     def _show_hint(self) -> None:
         notes = self._document.scene.notes if self.tools.tool is TOOLS[0] else ""

@@ -8,9 +8,9 @@ from numpy.typing import ArrayLike
 from PySide6.QtCore import QEvent, QPointF, QRectF, QSignalBlocker, QSize, Signal
 from PySide6.QtWidgets import QWidget
 
-from svmstudio.arrays import Floats, Indices, Mask
+from svmstudio.analysis.description import kind_of
+from svmstudio.arrays import Floats, Indices
 from svmstudio.figure.backdrop import Backdrop, FieldRequest
-from svmstudio.figure.caption import caption_of
 from svmstudio.figure.drawing import Drawing, Paint
 from svmstudio.figure.frame import Frame, bounds_of
 from svmstudio.figure.layers import DEFAULT_LAYERS, legend_keys
@@ -21,7 +21,7 @@ from svmstudio.figure.plot import Plot
 from svmstudio.figure.pointer import distances, point_under
 from svmstudio.figure.theme import LIGHT, Theme
 from svmstudio.scene import Bounds, Scene
-from svmstudio.solver import Solution
+from svmstudio.solver import LeaveOneOut, Trained
 
 
 class Canvas(Plot):
@@ -56,28 +56,32 @@ class Canvas(Plot):
         return self._picture.drawing
 
     def show_scene(self, scene: Scene) -> None:
-        """Show its points and names at once. The view and the layers stay as they are."""
+        """Show its points, names and chosen pair at once. The view and the layers stay as they are."""
         before = self.drawing.scene
         self._picture.change(scene=scene)
         self.set_axis_names(*scene.axis_names)
-        if scene.class_names != before.class_names or scene.test is not before.test:
+        renamed = scene.class_names != before.class_names
+        if renamed or scene.test is not before.test or kind_of(scene) is not kind_of(before):
             self._show_legend()
+        if scene.view.pair != before.view.pair:
+            self.field_outdated.emit()
         if scene.model.scaling != before.model.scaling:
             self._reframe()
 
     def field_request(self) -> FieldRequest:
         """What a worker needs to render the backdrop for `show_solution`."""
-        return FieldRequest(self.drawing.frame, self.theme, self.layers, self.devicePixelRatioF())
+        frame, scene, ratio = self.drawing.frame, self.drawing.scene, self.devicePixelRatioF()
+        return FieldRequest(frame, self.theme, self.layers, ratio, scene.class_names, scene.view.pair)
 
-    def show_solution(self, solution: Solution | None, backdrop: Backdrop | None = None) -> None:
+    def show_solution(self, solution: Trained | None, backdrop: Backdrop | None = None) -> None:
         """`solution` may be of an earlier scene, with other points."""
         self._picture.backdrop = backdrop
-        loo_errors = self.drawing.loo_errors if solution is self.drawing.solution else None
-        self._picture.change(solution=solution, loo_errors=loo_errors)
+        loo = self.drawing.loo if solution is self.drawing.solution else None
+        self._picture.change(solution=solution, loo=loo)
 
-    def show_loo(self, errors: Mask | None) -> None:
-        """`errors` has one entry for each point of the solution on show."""
-        self._picture.change(loo_errors=errors)
+    def show_loo(self, loo: LeaveOneOut | None) -> None:
+        """`loo` is that of the solution on show."""
+        self._picture.change(loo=loo)
 
     def set_stale(self, stale: bool) -> None:
         if stale != self._picture.stale:
@@ -116,8 +120,8 @@ class Canvas(Plot):
         self.field_outdated.emit()
 
     def caption(self) -> str:
-        solution = self.drawing.solution
-        return caption_of(solution, self.drawing.loo_errors) if solution else ""
+        description = self.drawing.description
+        return description.caption(self.drawing.loo) if description else ""
 
     # The pointer and the selection
 
@@ -130,6 +134,9 @@ class Canvas(Plot):
 
     def show_brush(self, position: QPointF | None, radius: float = 0.0) -> None:
         self._point(brush=None if position is None else self._local(position), brush_radius=radius)
+
+    def show_crosshair(self, position: QPointF | None) -> None:
+        self._point(crosshair=None if position is None else self._local(position))
 
     def show_readout(self, position: QPointF | None) -> None:
         inside = position is not None and self.plot_rect.contains(position)

@@ -13,6 +13,7 @@ from svmstudio.figure.presets import SCENE_FORMATS, ExportOptions, as_on_screen
 from svmstudio.figure.recording import Step, replay
 from svmstudio.figure.text import elided, one_line
 from svmstudio.figure.theme import GREYSCALE, Theme
+from svmstudio.figure.themes import THEMES
 from svmstudio.files.embedding import embed_scene
 from svmstudio.scene import Scene
 from svmstudio.solver import Progress, unwatched
@@ -40,7 +41,9 @@ class _Paragraph:
             painter.drawText(row, Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextDontClip, line)
 
 
-def _wrapped(text: str, separator: str, font: QFont, colour: str, room: QSize) -> _Paragraph:
+def _wrapped(
+    text: str, separator: str, font: QFont, colour: str, room: QSize, padded: bool = False
+) -> _Paragraph:
     """`text` broken at `separator` into lines that take at most a quarter of `room`."""
     metrics, width = QFontMetricsF(font), room.width() - 2 * SIDE_ROOM
     most = min(MOST_LINES, max(1, room.height() // (4 * metrics.lineSpacing())))
@@ -50,20 +53,27 @@ def _wrapped(text: str, separator: str, font: QFont, colour: str, room: QSize) -
             lines[-1] += separator + word
         else:
             lines.append(word)
+    if padded:
+        lines += [""] * (int(most) - len(lines))
     return _Paragraph([elided(line, font, width) for line in lines], font, colour)
 
 
 class Figure:
     """A plot as it is now, laid out for export. Make it on the GUI thread; then any thread may use it."""
 
-    def __init__(self, plot: Plot, options: ExportOptions) -> None:
+    def __init__(self, plot: Plot, options: ExportOptions, label: str = "") -> None:
+        """A frame of an animation has a `label`, and keeps its layout whatever the caption's length."""
         self.options = options
-        self._theme: Theme = GREYSCALE.sized_like(plot.theme) if options.greyscale else plot.theme
+        self._theme: Theme = THEMES[options.theme] if options.theme else plot.theme
+        if options.greyscale:
+            self._theme = GREYSCALE.sized_like(self._theme)
         theme, scale = self._theme, options.scale
         self._layout = room = QSize(round(options.width / scale), round(options.height / scale))
         self._title = _wrapped(options.title, " ", theme.font(theme.title_size, bold=True), theme.ink, room)
+        self._title.lines.extend([label] if label else [])
         caption = plot.caption() if options.caption else ""
-        self._caption = _wrapped(caption, " · ", theme.font(theme.tick_size), theme.muted, room)
+        padded = bool(label) and options.caption
+        self._caption = _wrapped(caption, " · ", theme.font(theme.tick_size), theme.muted, room, padded)
         size = room - QSize(0, round(self._title.height + self._caption.height))
         self._steps: list[Step] = plot.record(size, theme, options.legend)
 

@@ -34,24 +34,30 @@ def _application() -> Iterator[None]:
             application.shutdown()
 
 
+@contextmanager
+def hidden_canvas() -> Iterator[Canvas]:
+    with _application():
+        canvas = Canvas()
+        try:
+            yield canvas
+        finally:
+            canvas.deleteLater()
+            QApplication.sendPostedEvents(canvas, QEvent.Type.DeferredDelete)  # No event loop may be running.
+
+
 def image_bytes(
     scene: Scene, solution: Solution, extension: str, options: ExportOptions, embed: bool
 ) -> bytes:
     """The file that the window would export for `scene`, with the scene's own view and layers."""
-    with _application():
-        canvas = Canvas()
-        try:
-            canvas.show_scene(scene)
-            canvas.set_view(scene.view.bounds)
-            canvas.set_layers(scene.view.layers)
-            canvas.show_solution(solution)
-            if "loo" in canvas.layers:
-                canvas.show_loo(leave_one_out(solution).errors)
-            figure = Figure(canvas, replace(options, legend=options.legend and canvas.legend_shown))
-            return figure.encode(extension, scene if embed else None)
-        finally:
-            canvas.deleteLater()
-            QApplication.sendPostedEvents(canvas, QEvent.Type.DeferredDelete)  # No event loop may be running.
+    with hidden_canvas() as canvas:
+        canvas.show_scene(scene)
+        canvas.set_view(scene.view.bounds)
+        canvas.set_layers(scene.view.layers)
+        canvas.show_solution(solution)
+        if "loo" in canvas.layers:
+            canvas.show_loo(leave_one_out(solution))
+        figure = Figure(canvas, replace(options, legend=options.legend and canvas.legend_shown))
+        return figure.encode(extension, scene if embed else None)
 
 
 def png_bytes(scene: Scene, solution: Solution) -> bytes:

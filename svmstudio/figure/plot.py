@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
 import pyqtgraph as pg
-from PySide6.QtCore import QRectF, QSize, QSizeF
-from PySide6.QtGui import QPainter
+from PySide6.QtCore import QObject, QRectF, QSize, QSizeF
+from PySide6.QtGui import QPainter, QShowEvent
 from PySide6.QtWidgets import QGraphicsItem, QWidget
 
 from svmstudio.figure.axis import Axis
@@ -15,6 +15,14 @@ from svmstudio.figure.theme import LIGHT, Theme
 from svmstudio.figure.ticks import LONGEST_LABEL
 
 EDGE = 4
+THEME_PROPERTY = "plotTheme"
+
+
+def dress_plots(container: QWidget, theme: Theme | None) -> None:
+    """Give `theme` to all plots inside `container`, also later ones. The nearest container's theme counts."""
+    container.setProperty(THEME_PROPERTY, theme)
+    for plot in container.findChildren(Plot):
+        plot.inherit_theme()
 
 
 class Plot(pg.PlotWidget):
@@ -59,6 +67,17 @@ class Plot(pg.PlotWidget):
             self.setBackground(theme.paper)
             self._describe_axes()
             self.restyle()
+
+    def inherit_theme(self) -> None:
+        holder: QObject | None = self
+        while holder is not None and holder.property(THEME_PROPERTY) is None:
+            holder = holder.parent()
+        if holder is not None:
+            self.set_theme(holder.property(THEME_PROPERTY))
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self.inherit_theme()
+        super().showEvent(event)
 
     def set_axis_names(self, across: str, up: str) -> None:
         if (across, up) != self._axis_names:

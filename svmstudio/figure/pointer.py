@@ -33,7 +33,7 @@ def point_under(drawing: Drawing, pixel: QPointF) -> int | None:
 
 
 def readout(drawing: Drawing, pixel: QPointF) -> str:
-    """The coordinates and f at `pixel`, or at the point under it."""
+    """The coordinates and what the machine says at `pixel`, or at the point under it."""
     frame, font = drawing.frame, drawing.theme.font()
     index = point_under(drawing, pixel)
     place = frame.to_data(pixel.toTuple()) if index is None else drawing.scene.points[index]
@@ -43,11 +43,8 @@ def readout(drawing: Drawing, pixel: QPointF) -> str:
         digits = np.clip(np.log10(max(abs(value), step)) + decimals + 1, 1, 16)
         style = f"z.{max(decimals, 0)}f" if -9 < decimals < 9 and abs(value) < 1e12 else f".{int(digits)}g"
         parts.append(f"{elided(name, font, frame.width / 6)} = {number(value, style)}")
-    if drawing.solution:
-        with np.errstate(all="ignore"):
-            value = drawing.solution.decision_function([place])[0]
-        style = "+z.3f" if abs(value) < 1e5 else "+.3g"
-        parts.append(f"f(x) = {number(value, style)}" if np.isfinite(value) else "f(x) overflows")
+    if drawing.description:
+        parts.append(elided(drawing.description.readout(place), font, frame.width / 2.5))
     return "    ".join(parts)
 
 
@@ -60,6 +57,7 @@ class Pointer:
     rubber_band: QRectF | None = None
     brush: QPointF | None = None
     brush_radius: float = 0.0
+    crosshair: QPointF | None = None
 
     def paint_halos(self, painter: QPainter, drawing: Drawing) -> None:
         selected = self.selection[self.selection < len(drawing.scene)]
@@ -80,6 +78,12 @@ class Pointer:
             painter.drawRect(self.rubber_band)
         if self.brush is not None:
             painter.drawEllipse(self.brush, self.brush_radius, self.brush_radius)
+        if self.crosshair is not None:
+            arms = [theme.marker_radius * QPointF(*way) for way in ((1, 0), (0, 1), (-1, 0), (0, -1))]
+            for colour, width in ((theme.paper, 3.5), (theme.ink, 1.4)):
+                painter.setPen(Line(colour, width * theme.line_width).pen())
+                for arm in arms:
+                    painter.drawLine(self.crosshair + arm, self.crosshair + 3 * arm)
         if self.hover is not None:
             text, font = readout(drawing, self.hover), theme.font()
             rect = tag_rect(text, font, QPointF())

@@ -36,6 +36,8 @@ class ExportOptions:
     legend: bool = True
     title: str = ""
     caption: bool = False
+    theme: str | None = None
+    """The name of a theme to take the colours from. None keeps the plot's own."""
 
     def __post_init__(self) -> None:
         if self.width not in SIDES or self.height not in SIDES:
@@ -67,6 +69,6 @@ class Preset:
 PRESETS = {
     "slide": Preset("Slide (16:9)", ExportOptions(1920, 1080, dpi=144)),
     # 3.4 inches wide, with 7-point text.
-    "column": Preset("Paper column", ExportOptions(2040, 1740, dpi=600, text_size=1.5)),
+    "column": Preset("Paper column", ExportOptions(2040, 1740, dpi=600, text_size=1.5, theme="light")),
     "print": Preset("Greyscale print", ExportOptions(1800, 1350, dpi=300, text_size=1.15, greyscale=True)),
 }

@@ -72,6 +72,8 @@ class MouseTools(QObject):
     changed = Signal()
     """The tool, the class or snapping changed."""
     menu_wanted = Signal(QPoint)
+    escaped = Signal()
+    """Esc found nothing to take back and nothing selected."""
 
     def __init__(self, document: Document, canvas: Canvas) -> None:
         super().__init__(canvas)
@@ -112,11 +114,13 @@ class MouseTools(QObject):
 
     def escape(self) -> None:
         """Take back the gesture in progress, or else select nothing."""
-        if self._gesture:
+        if self._gesture or self._document.in_gesture:
             self._document.cancel_gesture()
             self._finish()
-        else:
+        elif len(self._document.selection):
             self._document.select([])
+        else:
+            self.escaped.emit()
 
     def nudge(self, direction: tuple[int, int], times: int = 1) -> None:
         rows, canvas = self._document.selection, self._canvas

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from PySide6.QtCore import QByteArray, QRectF, Qt, QTimer
+from PySide6.QtCore import QByteArray, QEvent, QRectF, Qt, QTimer
 from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtSvg import QSvgRenderer
 from PySide6.QtWidgets import QApplication, QSizePolicy, QWidget
@@ -28,7 +28,7 @@ def _renderer(layout: typesetting.Layout, latex: str, ink: str) -> QSvgRenderer:
 class Formula(QWidget):
     """Plain text stands in until the formula is typeset, and for screen readers."""
 
-    def __init__(self, document: Document, most_lines: int = 1, zoom: float = 1.1) -> None:
+    def __init__(self, document: Document, most_lines: int = 1, zoom: float = 1.1, delay_ms: int = FIRST_DELAY_MS) -> None:
         super().__init__()
         self._document, self._most_lines, self._zoom = document, most_lines, zoom
         self._text, self._lines = "", 1
@@ -39,7 +39,7 @@ class Formula(QWidget):
         self._worker.finished.connect(self._take_layouts)
         self._worker.failed.connect(document.report)
         self._due = Overdue(self, self.update)
-        self._delay = QTimer(self, singleShot=True, interval=FIRST_DELAY_MS)
+        self._delay = QTimer(self, singleShot=True, interval=delay_ms)
         self._delay.timeout.connect(self._request)
         document.gesture_ended.connect(self._fit)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
@@ -53,7 +53,7 @@ class Formula(QWidget):
         return bool(self._drawn) and not (self._due.late or self._due.isActive())
 
     def show_formula(self, pieces: Sequence[str], text: str) -> None:
-        """`pieces` are LaTeX that the program wrote, never a user's text. Lines break only between them."""
+        """`pieces` are LaTeX that the program wrote or checked. Lines break only between them."""
         if (tuple(pieces), text) == (self._pieces, self._text):
             return
         self._pieces, self._text = tuple(pieces), text
@@ -65,6 +65,13 @@ class Formula(QWidget):
             elif not self._delay.isActive():
                 self._delay.start()
         self.update()
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() in (QEvent.Type.PaletteChange, QEvent.Type.FontChange):
+            self._renderers = {}  # They hold the old ink.
+            self._take_layouts()
+            self._fit()
+        super().changeEvent(event)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._fit()

@@ -4,11 +4,11 @@ import math
 from collections.abc import Callable
 
 from PySide6.QtCore import QEvent, Qt, QTimer
-from PySide6.QtGui import QColor, QFocusEvent, QKeyEvent, QResizeEvent, QTextCharFormat, QTextCursor
+from PySide6.QtGui import QFocusEvent, QKeyEvent, QResizeEvent, QTextCharFormat, QTextCursor
 from PySide6.QtWidgets import QApplication, QLabel, QPlainTextEdit, QSizePolicy, QTextEdit
 
 from svmstudio.app.widgets.text import describe, smaller
-from svmstudio.figure.theme import LIGHT, tint
+from svmstudio.figure.theme import tint
 from svmstudio.kernels import KERNELS, ExpressionError, Kernel, parse_kernel
 
 MOST_LINES, MARGIN = 4, 1
@@ -31,7 +31,7 @@ class KernelEditor(QPlainTextEdit):
         self._choose, self._shown = choose, ""
         self.message = QLabel(textFormat=Qt.TextFormat.PlainText, wordWrap=True)
         self.message.hide()
-        self.message.setStyleSheet(f"color: {LIGHT.class_inks[0]}")
+        self.message.setObjectName("warning")
         self.message.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         for widget in (self, self.message):
             widget.setFont(smaller(self.message.font()))
@@ -121,8 +121,8 @@ class KernelEditor(QPlainTextEdit):
             cursor.setPosition(len(error.source[:index].encode("utf-16-le", "replace")) // 2, mode)
         look = QTextCharFormat()
         look.setUnderlineStyle(QTextCharFormat.UnderlineStyle.WaveUnderline)
-        look.setUnderlineColor(QColor(LIGHT.class_inks[0]))
-        look.setBackground(tint(LIGHT.classes[0], 0.25))
+        look.setUnderlineColor(self.palette().brightText().color())
+        look.setBackground(tint(look.underlineColor().name(), 0.25))
         mark = QTextEdit.ExtraSelection()
         mark.cursor, mark.format = QTextCursor(cursor), look
         self.setExtraSelections([mark])

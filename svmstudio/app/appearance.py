@@ -1,0 +1,58 @@
+"""The chosen theme and the size of type, applied to the whole window and remembered."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from PySide6.QtCore import QObject, QSettings, Signal
+from PySide6.QtWidgets import QMainWindow, QWidget
+
+from svmstudio.app.actions import Action, Entry, Submenu
+from svmstudio.app.styling import THEME_SETTING, apply_theme, remembered_theme
+from svmstudio.figure.plot import dress_plots
+from svmstudio.figure.themes import THEMES, enlarged, theme_title
+
+
+class Appearance(QObject):
+    changed = Signal()
+
+    def __init__(self, window: QMainWindow) -> None:
+        super().__init__(window)
+        self._window = window
+        self.name = remembered_theme()
+        self._zooms: dict[QWidget, float] = {window: 1.0}
+        self._dress()
+
+    def choose(self, name: str) -> None:
+        self.name = name
+        QSettings().setValue(THEME_SETTING, name)
+        apply_theme(THEMES[name])
+        self._dress()
+
+    def magnify(self, zoom: float, focus: QWidget, focus_zoom: float) -> None:
+        """Enlarge the plots and the controls' type by `zoom`, and the plots in `focus` by `focus_zoom`."""
+        self._zooms = {focus: focus_zoom, self._window: zoom}
+        size = zoom * self._window.font().pointSizeF()
+        sheet, panels = "" if zoom == 1 else f"* {{ font-size: {size:.1f}pt; }}", self._window.centralWidget()
+        if sheet != panels.styleSheet():
+            panels.setStyleSheet(sheet)
+        self._dress()
+
+    def entries(self) -> Iterator[Entry]:
+        def action(name: str) -> Action:
+            run = partial(self.choose, name)
+            return Action(
+                f"theme_{name}", "themes", theme_title(name), run, checked=lambda: self.name == name
+            )
+
+        yield Submenu("themes", "View", "&Theme", section=4)
+        yield from map(action, THEMES)
+        yield Action("next_theme", "themes", "&Next Theme", self._choose_next, "T", section=1)
+
+    def _dress(self) -> None:
+        for container, zoom in self._zooms.items():
+            dress_plots(container, enlarged(THEMES[self.name], zoom))
+        self.changed.emit()
+
+    def _choose_next(self) -> None:
+        names = list(THEMES)
+        self.choose(names[(names.index(self.name) + 1) % len(names)])

@@ -1,0 +1,1 @@
+"""Presenter mode, and sweeps played or exported from the window."""

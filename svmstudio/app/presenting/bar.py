@@ -1,0 +1,120 @@
+"""The few controls that stay on screen in presenter mode."""
+
+from __future__ import annotations
+
+from functools import partial
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QMenu, QSizePolicy, QToolButton, QVBoxLayout, QWidget
+
+from svmstudio.analysis.refits import settings_of
+from svmstudio.app.model_edits import CUSTOM
+from svmstudio.app.presenting.player import set_value
+from svmstudio.app.styling import icon
+from svmstudio.app.widgets.choice import Choice
+from svmstudio.app.widgets.kernel_editor import KernelEditor
+from svmstudio.app.widgets.parameter_control import ParameterControl
+from svmstudio.app.widgets.text import describe
+from svmstudio.kernels import KERNELS, Kernel, Parameter
+
+if TYPE_CHECKING:
+    from svmstudio.app.window import Window
+
+SLIDERS_IN_ROW, MOST_SLIDERS = 4, 8
+
+
+class PresenterBar(QWidget):
+    def __init__(self, window: Window) -> None:
+        super().__init__()
+        self._document, self._edits, self._canvas = window.document, window.model_edits, window.canvas
+        self._lessons = window.lessons
+        self._listed: list[Parameter] | None = None
+        self._shown: Kernel | None = None
+        self.controls: dict[str, ParameterControl] = {}
+        titles = {name: kind.title for name, kind in KERNELS.items()} | {CUSTOM: "Custom…"}
+        self.kernel = Choice(titles, self._edits.choose_kernel)
+        self.kernel.setAccessibleName("Kernel")
+        self.kernel.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
+        self.editor = KernelEditor(self._edits.write_kernel)
+        self.play, self.menu, self.leave = QToolButton(), QToolButton(), QToolButton()
+        self.play.setDefaultAction(window.commands["play_sweep"])
+        self.play.setAccessibleName("Play sweep")
+        self.play.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+        self.play.defaultAction().setIcon(icon("play"))
+        self.play.defaultAction().setIconVisibleInMenu(False)
+        menus = QMenu(self)
+        menus.addActions(window.menuBar().actions())
+        self.menu.setMenu(menus)
+        self.menu.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+        self.menu.setText("Menu ▾")
+        describe(self.menu, "Menu", "All commands. Their shortcuts work here too.")
+        self.leave.setText("Leave")
+        describe(self.leave, "Leave presenter mode", "Leave presenter mode (F5 or Esc)")
+        self.leave.clicked.connect(window.presenter.stop)
+
+        self._sliders, row, column = QGridLayout(), QHBoxLayout(), QVBoxLayout(self)
+        self._sliders.setHorizontalSpacing(24)
+        self._sliders.setContentsMargins(14, 0, 14, 0)
+        row.addWidget(self.kernel)
+        row.addLayout(self._sliders, 1)
+        row.addStretch()
+        for button in (self.play, self.menu, self.leave):
+            button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+            row.addWidget(button)
+        column.setContentsMargins(14, 6, 14, 6)
+        column.addWidget(self.editor)
+        column.addWidget(self.editor.message)
+        column.addLayout(row)
+        self.setAccessibleName("Presenter controls")
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self._document.scene_changed.connect(self._refresh)
+        self._lessons.changed.connect(self._refresh)
+        self._edits.kind_chosen.connect(self._kind_chosen)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._listed = None  # The type may have another size than last time.
+        self._refresh()
+
+    def _refresh(self) -> None:
+        if not self.isVisible():
+            return
+        model = self._document.scene.model
+        self.kernel.show_choice(self._edits.kind)
+        free = not self._lessons.running  # A lesson's own pane has the controls that its step allows.
+        self.kernel.setVisible(free)
+        self.editor.setVisible(free and self._edits.kind == CUSTOM)
+        if model.kernel != self._shown:
+            self._shown = model.kernel
+            self.editor.show_kernel(model.kernel)
+        settings = settings_of(model)
+        if (listed := list(settings)[:MOST_SLIDERS] if free else []) != self._listed:
+            self._build(listed)
+        for parameter in listed:
+            self.controls[parameter.name].show_value(settings[parameter])
+
+    def _build(self, parameters: list[Parameter]) -> None:
+        for control in self.controls.values():
+            control.field.blockSignals(True)  # What is half typed in it was meant for the old model.
+            control.hide()
+            control.deleteLater()
+        self._listed, self.controls = parameters, {}
+        before: QWidget = self.kernel
+        for index, parameter in enumerate(parameters):
+            control = ParameterControl(
+                parameter, self._document, partial(set_value, self._document, parameter)
+            )
+            self.controls[parameter.name] = control
+            self._sliders.addWidget(control, *divmod(index, SLIDERS_IN_ROW))
+            control.ensurePolished()
+            control.field.setFixedWidth(control.field.fontMetrics().horizontalAdvance("0.00056") + 12)
+            control.field.returnPressed.connect(self._canvas.setFocus)
+            self.setTabOrder(before, control.slider)
+            self.setTabOrder(control.slider, control.field)
+            before = control.field
+
+    def _kind_chosen(self) -> None:
+        self._refresh()
+        if self.editor.isVisible():
+            self.editor.setFocus()

@@ -1,0 +1,142 @@
+"""The dialog that sets a sweep up, then plays or exports it."""
+
+import threading
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtWidgets import (
+    QDialog,
+    QDialogButtonBox,
+    QFileDialog,
+    QLabel,
+    QProgressBar,
+    QVBoxLayout,
+    QWidget,
+)
+
+from svmstudio.app.document import Document
+from svmstudio.app.lanes import Lane
+from svmstudio.app.notices import describe_error
+from svmstudio.app.presenting.player import SweepPlayer
+from svmstudio.app.presenting.sweep_form import FORMATS, SweepForm
+from svmstudio.app.styling import remembered_theme
+from svmstudio.errors import Refusal
+from svmstudio.figure.animation import Animation, Still
+from svmstudio.figure.canvas import Canvas
+
+POLL_MS = 60
+WIDTH = 380
+
+
+class SweepDialog(QDialog):
+    def __init__(self, document: Document, player: SweepPlayer, parent: QWidget) -> None:
+        super().__init__(parent)
+        self.setWindowTitle("Animate")
+        self._document, self._player = document, player
+        self._animation: Animation | None = None
+        self._canvas = Canvas(self)
+        self._canvas.hide()
+        self.form = SweepForm(document.scene.model, player.sweep)
+        self.message = QLabel(wordWrap=True, textFormat=Qt.TextFormat.PlainText)
+        self.message.setMinimumHeight(2 * self.fontMetrics().lineSpacing())
+        self.progress = QProgressBar(textVisible=False)
+        self.progress.setAccessibleName("Progress")
+        self.progress.hide()
+        buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
+        self.save_button = buttons.addButton("&Save…", QDialogButtonBox.ButtonRole.ActionRole)
+        self.play_button = buttons.addButton("&Play", QDialogButtonBox.ButtonRole.AcceptRole)
+        self.play_button.setDefault(True)
+        column = QVBoxLayout(self)
+        for part in (self.form, self.message, self.progress, buttons):
+            column.addWidget(part)
+        self.setMinimumWidth(WIDTH)
+
+        # With no parent, since the lane outlives the dialog until its worker has noticed the cancellation.
+        self._lane = Lane("animation")
+        self._worker = self._lane.worker()
+        self._worker.finished.connect(self._lay_out)
+        self._worker.failed.connect(self._report)
+        self._poll = QTimer(self, interval=POLL_MS)
+        self._poll.timeout.connect(self._show_progress)
+        buttons.accepted.connect(self._play)
+        buttons.rejected.connect(self.reject)
+        self.save_button.clicked.connect(self._choose_file)
+
+    def save(self, path: Path) -> None:
+        """Write the animation, then close."""
+        try:
+            animation = Animation(
+                self._document.scene, self.form.sweep(), self.form.options(remembered_theme()), path
+            )
+            # The file chooser has asked only about the name without a number.
+            if taken := [each for each in animation.paths if each != path and each.exists()]:
+                raise Refusal(f"{taken[0].name} is already there. Choose another name or folder.")
+        except Refusal as refusal:
+            self._report(refusal)
+            return
+        self._animation = animation
+        self._show_busy(True)
+        self._worker.submit(partial(animation.advance, None))
+
+    def done(self, result: int) -> None:
+        self._lane.cancel()
+        threading.Thread(target=self._lane.close, daemon=True).start()
+        super().done(result)
+
+    def _take_sweep(self) -> bool:
+        try:
+            self._player.choose(self.form.sweep())
+        except Refusal as refusal:
+            self._report(refusal)
+            return False
+        return True
+
+    def _play(self) -> None:
+        if self._take_sweep():
+            self.accept()
+            self._player.play()
+
+    def _choose_file(self) -> None:
+        if not self._take_sweep():
+            return
+        extension, folder = self.form.format.currentData(), (self._document.path or Path()).parent
+        chooser = QFileDialog(self, "Export animation", str(folder / f"sweep.{extension}"))
+        chooser.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+        chooser.setNameFilter(f"{FORMATS[extension]} (*.{extension})")
+        chooser.setDefaultSuffix(extension)
+        chooser.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        chooser.fileSelected.connect(lambda name: self.save(Path(name)))
+        chooser.open()
+
+    def _lay_out(self, still: Still | None) -> None:
+        animation = self._animation
+        assert animation is not None
+        if still:
+            self._worker.submit(partial(animation.advance, animation.lay_out(still, self._canvas)))
+            return
+        names = " to ".join(dict.fromkeys((animation.paths[0].name, animation.paths[-1].name)))
+        self._document.notify(f"Exported {names}. {animation.remark()}".strip())
+        self.accept()
+
+    def _show_progress(self) -> None:
+        if animation := self._animation:
+            drawn = len(animation.frames)
+            self.message.setText(
+                f"Drawing frame {drawn + 1} of {animation.count}…" if drawn < animation.count else "Writing…"
+            )
+            self.progress.setValue(max(self.progress.value(), round(100 * (self._worker.share or 0))))
+
+    def _report(self, error: Exception) -> None:
+        self._show_busy(False)
+        self.message.setText(describe_error(error))
+
+    def _show_busy(self, busy: bool) -> None:
+        self.progress.reset()
+        self.progress.setVisible(busy)
+        for control in (self.form, self.save_button, self.play_button):
+            control.setEnabled(not busy)
+        if busy:
+            self._poll.start()
+        else:
+            self._poll.stop()

@@ -1,0 +1,65 @@
+"""The controls that describe a sweep and its frames."""
+
+from dataclasses import replace
+
+from PySide6.QtWidgets import QCheckBox, QComboBox, QFormLayout, QLineEdit, QWidget
+
+from svmstudio.analysis.refits import settings_of
+from svmstudio.analysis.sweep import FRAMES, RATES, Sweep
+from svmstudio.app.export_form import spin_box
+from svmstudio.app.widgets.parameter_control import read_number
+from svmstudio.figure.animation import USUAL_OPTIONS
+from svmstudio.figure.presets import PRESETS, ExportOptions
+from svmstudio.kernels.parameters import exact_text
+from svmstudio.solver import Model
+
+SIZES = (USUAL_OPTIONS, ExportOptions(1280, 720, dpi=96), PRESETS["slide"].options)
+FORMATS = {"gif": "Animated GIF", "png": "Numbered PNGs"}
+
+
+class SweepForm(QWidget):
+    def __init__(self, model: Model, sweep: Sweep) -> None:
+        super().__init__()
+        self._offered = list(settings_of(model))
+        self.parameter, self.format, self.pixels = QComboBox(), QComboBox(), QComboBox()
+        self.parameter.addItems([each.symbol for each in self._offered])
+        self.parameter.setCurrentIndex(self._offered.index(sweep.parameter))
+        self.first, self.last, self.title = QLineEdit(), QLineEdit(), QLineEdit(placeholderText="None")
+        self.frames, self.rate = spin_box(FRAMES, "", "Frames"), spin_box(RATES, " frames a second", "Speed")
+        self.frames.setValue(sweep.frames)
+        self.rate.setValue(sweep.rate)
+        for extension, title in FORMATS.items():
+            self.format.addItem(title, extension)
+        self.pixels.addItems([f"{size.width} × {size.height} px" for size in SIZES])
+        self.caption = QCheckBox("Caption with &kernel, C and results")
+        form = QFormLayout(self)
+        form.setContentsMargins(0, 0, 0, 0)
+        form.setVerticalSpacing(9)
+        rows = {
+            "S&weep": self.parameter,
+            "&From": self.first,
+            "&To": self.last,
+            "F&rames": self.frames,
+            "Spee&d": self.rate,
+            "Save &as": self.format,
+            "Si&ze": self.pixels,
+            "T&itle": self.title,
+        }
+        for label, control in rows.items():
+            form.addRow(label, control)
+        form.addRow(self.caption)
+        self._show_ends(sweep)
+        self.parameter.currentIndexChanged.connect(lambda at: self._show_ends(Sweep.usual(self._offered[at])))
+
+    def sweep(self) -> Sweep:
+        parameter = self._offered[self.parameter.currentIndex()]
+        first, last = (read_number(field.text(), parameter.name) for field in (self.first, self.last))
+        return Sweep(parameter, first, last, self.frames.value(), self.rate.value())
+
+    def options(self, theme: str) -> ExportOptions:
+        size = SIZES[self.pixels.currentIndex()]
+        return replace(size, title=self.title.text(), caption=self.caption.isChecked(), theme=theme)
+
+    def _show_ends(self, sweep: Sweep) -> None:
+        self.first.setText(exact_text(sweep.first))
+        self.last.setText(exact_text(sweep.last))
