@@ -1,6 +1,7 @@
 """The open scene with its selection and undo history. Panels read it and ask it for edits."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import fields, replace
 from pathlib import Path
 
@@ -8,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from PySide6.QtCore import QObject, Signal
 
-from svmstudio.app.history import History, Source, Step
+from svmstudio.app.history import History, Source, Step, as_selection
 from svmstudio.app.lanes import Lane
 from svmstudio.app.notices import Notice, Remedy, describe_error
 from svmstudio.app.pacer import Pacer
@@ -19,6 +20,9 @@ from svmstudio.scene import Scene, View
 
 NOTHING: Indices = frozen(np.empty(0, np.intp))
 UNTITLED = "Untitled"
+
+Guard = Callable[[Scene, Scene], None]
+"""Raises a `Refusal` where the first scene may not be edited into the second."""
 
 
 class Document(QObject):
@@ -32,6 +36,8 @@ class Document(QObject):
     """The name, the path, `modified`, or what can be undone may have changed."""
     notice_changed = Signal()
     gesture_ended = Signal()
+    given_back = Signal()
+    """The user's own scene is on show again, after `borrow`."""
 
     def __init__(self, scene: Scene, parent: QObject | None = None) -> None:
         super().__init__(parent)
@@ -44,6 +50,8 @@ class Document(QObject):
         self._in_gesture = False
         self._before_gesture: list[Step] | None = None
         """Once the gesture has made its step: the redo steps that it displaced."""
+        self._set_aside: History | None = None
+        self._guard: Guard | None = None
         self.open(scene)
 
     @property
@@ -65,8 +73,13 @@ class Document(QObject):
         return self._history.present.source.path
 
     @property
+    def own(self) -> Step:
+        """The user's own work, even while a lesson has borrowed the document."""
+        return (self._set_aside or self._history).present
+
+    @property
     def modified(self) -> bool:
-        return self._history.present.revision is not self._history.present.source.saved
+        return self.own.revision is not self.own.source.saved
 
     @property
     def undo_label(self) -> str | None:
@@ -78,15 +91,37 @@ class Document(QObject):
 
     def open(self, scene: Scene, path: Path | None = None, name: str = "", modified: bool = False) -> None:
         """Start afresh on `scene`, with no undo history."""
+        self.give_back()
         self.end_gesture()
-        revision = object()
         name = name or (path.name if path else scene.title or UNTITLED)
-        source = Source(name, path, None if modified else revision)
-        self._history = History(Step(scene, NOTHING, source, revision))
+        self._history = History.of(scene, name, path=path, saved=not modified)
         self._announce(reframed=True)
+
+    def borrow(self, history: History, guard: Guard) -> None:
+        """Work on `history` until `give_back`. The user's own is set aside, untouched."""
+        self.end_gesture()
+        self._set_aside = self._set_aside or self._history
+        self._history, self._guard = history, guard
+        self._announce(reframed=True)
+
+    def give_back(self) -> None:
+        if self._set_aside:
+            self.end_gesture()
+            self._history, self._set_aside, self._guard = self._set_aside, None, None
+            self._announce(reframed=True)
+            self.given_back.emit()
+
+    @contextmanager
+    def unguarded(self) -> Iterator[None]:
+        guard, self._guard = self._guard, None
+        try:
+            yield
+        finally:
+            self._guard = guard
 
     def visit(self, label: str, scene: Scene) -> None:
         """Switch to another scene as one undo step. Save will not write it over the file that was open."""
+        self.give_back()
         self.end_gesture()
         revision = object()
         # Unsaved work now lives in the undo history, so closing must still ask.
@@ -113,6 +148,8 @@ class Document(QObject):
         old = self._history.present
         try:
             scene = change(old.scene)
+            if self._guard:
+                self._guard(old.scene, scene)
         except Refusal as refusal:
             self.report(refusal)
             return False
@@ -121,7 +158,7 @@ class Document(QObject):
         if selection is None:
             chosen = old.selection if len(scene) >= len(old.scene) and not reframe else NOTHING
         else:
-            chosen = _as_selection(selection)
+            chosen = as_selection(selection)
         if not reframe and scene.view is not old.scene.view:
             scene = replace(scene, view=old.scene.view)
         step = Step(scene, chosen, old.source, object(), label, reframe)
@@ -169,7 +206,7 @@ class Document(QObject):
             self._travel(self._history.forward, self._history.future[-1].reframes)
 
     def select(self, indices: ArrayLike) -> None:
-        chosen = _as_selection(indices)
+        chosen = as_selection(indices)
         if not np.array_equal(chosen, self.selection):
             self._history.present.selection = chosen
             self.selection_changed.emit()
@@ -177,7 +214,11 @@ class Document(QObject):
     def set_view(self, view: View) -> None:
         if view != self.scene.view:
             self._history.present.scene = replace(self.scene, view=view)
+            self.results.show_pair(view.pair)
             self.view_changed.emit()
+
+    def show_pair(self, pair: tuple[int, int] | None) -> None:
+        self.set_view(replace(self.scene.view, pair=pair))
 
     def notify(self, text: str, *remedies: Remedy, problem: bool = False, sticky: bool = False) -> None:
         """Show a message over the canvas until it is dismissed or, unless `sticky`, until the next edit."""
@@ -214,10 +255,6 @@ class Document(QObject):
         if reselected:
             self.selection_changed.emit()
         self.state_changed.emit()
-
-
-def _as_selection(indices: ArrayLike) -> Indices:
-    return frozen(np.unique(np.asarray(indices, np.intp)))
 
 
 def _same_content(one: Scene, other: Scene) -> bool:

@@ -4,7 +4,10 @@ from collections import deque
 from dataclasses import dataclass
 from pathlib import Path
 
-from svmstudio.arrays import Indices
+import numpy as np
+from numpy.typing import ArrayLike
+
+from svmstudio.arrays import Indices, frozen
 from svmstudio.scene import Scene
 
 UNDO_STEPS = 500
@@ -33,11 +36,23 @@ class Step:
     """Whether that edit brought its own view, so that undoing it brings the old view back."""
 
 
+def as_selection(indices: ArrayLike) -> Indices:
+    return frozen(np.unique(np.asarray(indices, np.intp)))
+
+
 class History:
     def __init__(self, first: Step) -> None:
         self.present = first
         self.past: deque[Step] = deque(maxlen=UNDO_STEPS)
         self.future: list[Step] = []
+
+    @classmethod
+    def of(
+        cls, scene: Scene, name: str, selection: ArrayLike = (), path: Path | None = None, saved: bool = True
+    ) -> "History":
+        revision = object()
+        source = Source(name, path, revision if saved else None)
+        return cls(Step(scene, as_selection(selection), source, revision))
 
     def push(self, step: Step) -> None:
         self.past.append(self.present)

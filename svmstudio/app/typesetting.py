@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from functools import cache
 from itertools import product
 
+from svmstudio.errors import Refusal
+
 SIZE = 100
 """The font size of all layouts, in SVG units."""
 KEPT = 512
@@ -63,7 +65,12 @@ def _svg(latex: str) -> str:
     import ziamath
 
     ziamath.config.svg2 = False  # QSvgRenderer draws no symbols.
-    return ziamath.Latex(latex, size=SIZE).svg()
+    try:
+        return ziamath.Latex(latex, size=SIZE).svg()
+    except Exception:  # Its parsers raise errors of many kinds, and a teacher's formula may be faulty.
+        raise Refusal(
+            f"The formula “{latex[:60]}” cannot be typeset, so it is shown as plain text."
+        ) from None
 
 
 @cache

@@ -5,11 +5,16 @@ from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QMainWindow, QMenu
 
 from svmstudio.app.actions import Actions
+from svmstudio.app.appearance import Appearance
 from svmstudio.app.commands import entries
 from svmstudio.app.document import Document
 from svmstudio.app.explorers.area import Explorers
 from svmstudio.app.filing import Filing
+from svmstudio.app.lessons.area import Lessons
 from svmstudio.app.model_edits import ModelEdits
+from svmstudio.app.mouse.crosshair import Crosshair
+from svmstudio.app.presenting.mode import Presenter
+from svmstudio.app.presenting.player import SweepPlayer
 from svmstudio.app.status import Status
 from svmstudio.app.toolbar import Toolbar
 from svmstudio.app.workspace import Workspace
@@ -17,7 +22,7 @@ from svmstudio.scene import Scene
 
 DEFAULT_SIZE = (1280, 720)
 TITLE_BAR_HEIGHT = 40
-POINT_MENU = ("flip", "delete", "copy")
+POINT_MENU = ("flip", "set_class", "delete", "copy")
 
 
 class Window(QMainWindow):
@@ -30,8 +35,11 @@ class Window(QMainWindow):
         self.workspace = workspace = Workspace(document, self.model_edits)
         self.canvas = workspace.stage.canvas
         self.explorers = Explorers(document, workspace)
+        self.appearance, self.presenter = Appearance(self), Presenter(self)
+        self.crosshair, self.sweeps = Crosshair(document, self.canvas), SweepPlayer(document, self)
         self.status = Status(document)
         self.filing = Filing(self, document)
+        self.lessons = Lessons(self)
         self.commands = Actions(self, entries(self))
         self.toolbar = Toolbar(document, self.commands)
         self.setCentralWidget(workspace)
@@ -47,6 +55,8 @@ class Window(QMainWindow):
         for signal in (document.state_changed, document.selection_changed, workspace.stage.tools.changed):
             signal.connect(self._show_state)
         self.explorers.changed.connect(self.commands.refresh)
+        self.lessons.changed.connect(self.commands.refresh)
+        self.sweeps.changed.connect(self.commands.refresh)
         self._show_state()
         self._recall_layout()
         self.canvas.setFocus()
@@ -77,9 +87,11 @@ class Window(QMainWindow):
         self.filing.receive(event.mimeData())
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        if not self.filing.may_close():
+        self.sweeps.rewind()
+        if not (self.lessons.may_close() and self.filing.may_close()):
             event.ignore()
             return
+        self.presenter.stop()
         self.explorers.close()
         settings = QSettings()
         settings.setValue("layout/window", self.saveGeometry())

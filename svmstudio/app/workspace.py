@@ -1,8 +1,19 @@
 """Where the panels go, and the memory of how the user arranged them."""
 
+from collections.abc import Collection
+
 from PySide6.QtCore import QByteArray, QSettings, Qt
 from PySide6.QtGui import QFontMetricsF
-from PySide6.QtWidgets import QFrame, QScrollArea, QSizePolicy, QSplitter, QTabWidget, QVBoxLayout, QWidget
+from PySide6.QtWidgets import (
+    QFrame,
+    QHBoxLayout,
+    QScrollArea,
+    QSizePolicy,
+    QSplitter,
+    QTabWidget,
+    QVBoxLayout,
+    QWidget,
+)
 
 from svmstudio.app.document import Document
 from svmstudio.app.model_edits import ModelEdits
@@ -28,7 +39,7 @@ def _splitter(name: str, orientation: Qt.Orientation, *widgets: QWidget, stretch
     return splitter
 
 
-def _scrolling(widget: QWidget) -> QScrollArea:
+def scrolling(widget: QWidget) -> QScrollArea:
     area = QScrollArea(widgetResizable=True)
     area.setFrameShape(QFrame.Shape.NoFrame)
     area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
@@ -52,7 +63,7 @@ class Workspace(QWidget):
         self.tabs = QTabWidget()
         self.tabs.tabBar().setAccessibleName("Layers or generator")
         for panel in (self.layers, self.generator):
-            self.tabs.addTab(_scrolling(panel), panel.title)
+            self.tabs.addTab(scrolling(panel), panel.title)
         self.settings = QWidget()
         column = QVBoxLayout(self.settings)
         column.setContentsMargins(0, 0, 0, 0)
@@ -75,15 +86,36 @@ class Workspace(QWidget):
             "Points Table": self.points,
         }
         """What the View menu can hide."""
-        whole = QVBoxLayout(self)
+        self._wings, self._widths = QWidget(self), QByteArray()
+        self._wings.hide()
+        self._whole = whole = QVBoxLayout(self)
+        whole.setSpacing(0)
         whole.setContentsMargins(0, 0, 0, 0)
-        whole.addWidget(self.columns)
+        self._row = QHBoxLayout()
+        self._row.addWidget(self.columns, 1)
+        whole.addLayout(self._row, 1)
+        self._hidden_by_choice: list[QWidget] | None = None
         self._set_default_sizes()
 
     def show_part(self, part: QWidget, shown: bool) -> None:
         part.setVisible(shown)
         if part in self._reading_panels:
             self._show_readings()
+
+    def put_first(self, guest: QWidget) -> None:
+        self._row.insertWidget(0, guest)
+
+    def restrict(self, shown: Collection[QWidget] | None) -> None:
+        """Show only these parts; None brings back those that the user had."""
+        parts = self.parts.values()
+        if self._hidden_by_choice is None:
+            self._hidden_by_choice = [part for part in parts if part.isHidden()]
+        if shown is None:
+            shown = [part for part in parts if part not in self._hidden_by_choice]
+            self._hidden_by_choice = None
+        for part in parts:
+            part.setVisible(part in shown)
+        self._show_readings()
 
     def show_beside(self, guest: QWidget, shown: bool) -> None:
         """`guest` shares the canvas's room, and the right column makes way so that both stay large."""
@@ -101,7 +133,26 @@ class Workspace(QWidget):
             self.columns.refresh()
 
     def _show_readings(self) -> None:
-        self.readings.setVisible(any(panel.isVisibleTo(self.readings) for panel in self._reading_panels))
+        wanted = any(panel.isVisibleTo(self.readings) for panel in self._reading_panels)
+        displaced = any(not self.middle.widget(at).isHidden() for at in range(1, self.middle.count()))
+        self.readings.setVisible(wanted and not displaced)
+
+    def set_bare(self, bare: bool) -> None:
+        """Put both side columns away, or back. Each part keeps its own state, shown or hidden."""
+        if bare:
+            self._widths = self.columns.saveState()
+        for index, column in ((0, self.settings), (2, self.readings)):
+            hidden = column.isHidden()
+            if bare:
+                column.setParent(self._wings)
+            else:
+                self.columns.insertWidget(index, column)
+            column.setHidden(hidden)
+        if not bare:
+            self.columns.restoreState(self._widths)
+
+    def add_below(self, strip: QWidget) -> None:
+        self._whole.addWidget(strip)
 
     def show_generator(self) -> None:
         self.show_part(self.settings, True)

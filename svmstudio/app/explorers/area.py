@@ -33,7 +33,7 @@ class Explorers(QObject):
         from svmstudio.app.explorers.pane import Pane
 
         if self.pane is None:
-            self.pane = Pane(self._document, self._workspace.stage.canvas, self._choose)
+            self.pane = Pane(self._document, self._workspace.stage.canvas, self.choose)
             self._workspace.show_beside(self.pane, False)
         # In this order, or the last explorer would start work in passing, and the new one be laid out twice.
         explorer = self.pane.show_explorer(name)
@@ -67,7 +67,7 @@ class Explorers(QObject):
             "explore",
             "Learn",
             "&Explorers",
-            lambda: self._choose(None if self.name else self._last),
+            lambda: self.choose(None if self.name else self._last),
             "Ctrl+L",
             "See where the numbers come from",
             section=1,
@@ -75,7 +75,7 @@ class Explorers(QObject):
         )
         yield from map(action, EXPLORERS.values())
 
-    def _choose(self, name: str | None) -> None:
+    def choose(self, name: str | None) -> None:
         if name:
             self.open(name)
         else:

@@ -106,8 +106,8 @@ class Autosave(QObject):
         self._worker.submit(lambda progress: self._sync())
 
     def _take_stock(self) -> None:
-        document = self._document
-        self._wanted = (document.scene, document.name) if document.modified and not self._closed else None
+        own, unsaved = self._document.own, self._document.modified and not self._closed
+        self._wanted = (own.scene, own.source.name) if unsaved else None
 
     def _sync(self) -> None:
         with self._disk:

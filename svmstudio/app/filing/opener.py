@@ -23,6 +23,8 @@ PATIENCE_MS = 300
 class Opener(QObject):
     settled = Signal()
     """An attempt to open has ended, well or not."""
+    lesson_read = Signal(object, object)
+    """With the lesson and its path."""
 
     def __init__(self, window: QWidget, document: Document, may_discard: Callable[[], bool]) -> None:
         super().__init__(window)
@@ -75,6 +77,11 @@ class Opener(QObject):
 
     def _on_read(self, reading: "Reading") -> None:
         self._stop_waiting()
+        if reading.lesson and self._path:
+            recent.add(self._path)
+            self.lesson_read.emit(reading.lesson, self._path)
+            self.settled.emit()
+            return
         if reading.imported:
             self._show(reading.imported, reading.is_scene_file)
             return

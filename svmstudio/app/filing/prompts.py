@@ -1,6 +1,7 @@
 """The few questions that must be answered before the user goes on."""
 
 import re
+from collections.abc import Sequence
 from pathlib import Path
 
 from PySide6.QtCore import Qt
@@ -14,25 +15,34 @@ Button = QMessageBox.StandardButton
 # All files first: data files often have no extension, or a wrong one.
 OPEN_FILTERS = [
     "All files (*)",
-    f"Scenes and exported images (*{SUFFIX} *.png *.svg)",
+    f"Scenes, lessons and exported images (*{SUFFIX} *.svmlesson *.png *.svg)",
     "Data (*.csv *.tsv *.txt *.dat *.data *.tab *.arff *.libsvm *.xlsx *.xls *.ods *.mat *.npz *.npy)",
 ]
 
 
-def path_to_open(parent: QWidget) -> Path | None:
+def path_to_open(parent: QWidget, filters: Sequence[str] = OPEN_FILTERS) -> Path | None:
     dialog = QFileDialog(parent, "Open", str(recent.folder()))
-    dialog.setNameFilters(OPEN_FILTERS)
+    dialog.setNameFilters(filters)
     dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
     return _chosen(dialog)
 
 
-def path_to_write(parent: QWidget, title: str, kind: str, proposal: Path) -> Path | None:
-    """The dialog asks before it replaces a file."""
+def path_to_write(
+    parent: QWidget, title: str, kind: str, proposal: Path, suffixes: Sequence[str] = ()
+) -> Path | None:
+    """It asks before it replaces a file. A name with none of the `suffixes` gets the first."""
     dialog = QFileDialog(parent, title, str(proposal.parent), f"{kind} (*{proposal.suffix})")
     dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
     dialog.setDefaultSuffix(proposal.suffix)
     dialog.selectFile(proposal.name)
-    return _chosen(dialog)
+    path = _chosen(dialog)
+    if path and suffixes and path.suffix.lower() not in suffixes:
+        # Whatever was typed, it never takes the place of a data file or an image.
+        path = path.with_name(path.name + suffixes[0])
+        question = f"{path.name} already exists. Replace it?"
+        if path.exists() and ask(parent, question, Button.No, Button.Yes) != Button.Yes:
+            return None
+    return path
 
 
 def proposal_for(name: str, ending: str) -> Path:

@@ -25,18 +25,11 @@ class Saver:
 
     def save_as(self) -> bool:
         proposal = self._document.path or prompts.proposal_for(self._document.name, SUFFIX)
-        path = prompts.path_to_write(self._window, "Save Scene", "Scenes", proposal)
-        if path is None:
-            return False
-        if path.suffix.lower() not in (SUFFIX, ".json"):
-            # Whatever was typed, a scene never takes the place of a data file or an image.
-            path = path.with_name(path.name + SUFFIX)
-            question = f"{path.name} already exists. Replace it?"
-            if path.exists() and prompts.ask(self._window, question, Button.No, Button.Yes) != Button.Yes:
-                return False
-        return self._write(path)
+        path = prompts.path_to_write(self._window, "Save Scene", "Scenes", proposal, (SUFFIX, ".json"))
+        return path is not None and self._write(path)
 
     def may_discard(self) -> bool:
+        self._document.give_back()  # The question is about the user's own scene, never a lesson's.
         if not self._document.modified:
             return True
         question = f"Save the changes to “{self._document.name}”?"

@@ -62,8 +62,6 @@ class Presenter(QObject):
         window.canvas.setFocus()
         workspace.set_bare(True)
         back.callback(workspace.set_bare, False)
-        window.lessons.presenting = True
-        back.callback(setattr, window.lessons, "presenting", False)
         self._magnify()
         back.callback(window.appearance.magnify, 1.0, workspace.stage, 1.0)
         for part in self._parts():

@@ -28,7 +28,9 @@ def _renderer(layout: typesetting.Layout, latex: str, ink: str) -> QSvgRenderer:
 class Formula(QWidget):
     """Plain text stands in until the formula is typeset, and for screen readers."""
 
-    def __init__(self, document: Document, most_lines: int = 1, zoom: float = 1.1, delay_ms: int = FIRST_DELAY_MS) -> None:
+    def __init__(
+        self, document: Document, most_lines: int = 1, zoom: float = 1.1, delay_ms: int = FIRST_DELAY_MS
+    ) -> None:
         super().__init__()
         self._document, self._most_lines, self._zoom = document, most_lines, zoom
         self._text, self._lines = "", 1

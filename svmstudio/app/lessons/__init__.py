@@ -1,0 +1,1 @@
+"""Takes a lesson in the window, and makes one."""

@@ -1,0 +1,160 @@
+"""Starts and leaves lessons, and lists them in the Learn menu. It loads nothing of them at launch."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import partial
+from itertools import pairwise
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtWidgets import QMenu
+
+from svmstudio.app.actions import Action, Entry, Submenu, literal
+from svmstudio.app.explorers.catalogue import EXPLORERS
+from svmstudio.errors import Refusal
+
+if TYPE_CHECKING:
+    from svmstudio.app.lessons.editor import Editor
+    from svmstudio.app.lessons.pane import LessonPane
+    from svmstudio.app.lessons.player import Player
+    from svmstudio.app.lessons.staging import Staging
+    from svmstudio.app.window import Window
+    from svmstudio.lessons.lesson import Lesson
+
+
+class Lessons(QObject):
+    changed = Signal()
+    """A lesson began or ended, or went to another step."""
+    player: Player
+
+    def __init__(self, window: Window) -> None:
+        super().__init__(window)
+        self._window, self._document = window, window.document
+        self.pane: LessonPane | None = None
+        self.editor: Editor | None = None
+        self._staging: Staging | None = None
+        self._sequel: Path | None = None
+        window.document.given_back.connect(self._left)
+        window.filing.opener.lesson_read.connect(self.start)
+
+    @property
+    def running(self) -> bool:
+        return self._staging is not None
+
+    def offers(self, control: str) -> bool:
+        return not self.running or control in self.player.step.controls
+
+    def start(self, lesson: Lesson, path: Path | None = None, index: int | None = None) -> None:
+        """At step `index`, or where the user left off."""
+        from svmstudio.app.lessons.staging import Staging
+        from svmstudio.lessons.library import library
+
+        for number, step in enumerate(lesson.steps, 1):
+            if step.explorer and step.explorer not in EXPLORERS:
+                name, view = path.name if path else lesson.title, step.explorer[:40]
+                self._document.report(
+                    Refusal(f"Cannot open {name}. Step {number} needs an unknown explorer, “{view}”.")
+                )
+                return
+        paths = [listing.path for listing in library()]
+        self._sequel = dict(pairwise(paths)).get(path) if path else None
+        self._staging = self._staging or Staging(self._window)
+        self.pane = self.pane or self._make_pane()
+        self.player.start(lesson, index)
+
+    def open(self, path: Path) -> None:
+        """For the built-in lessons, which are small enough to read at once."""
+        from svmstudio.lessons.lesson_file import load_lesson
+
+        self.start(load_lesson(path), path)
+
+    def turn(self, by: int) -> None:
+        player = self.player
+        if by > 0 and self._window.presenter.on and player.awaits_answer:
+            player.show_answer()  # So that a clicker is enough.
+        elif player.index + by < len(player.lesson.steps):
+            player.go(player.index + by)
+        elif self._sequel:
+            self.open(self._sequel)
+        else:
+            self._document.give_back()
+
+    def edit(self) -> Editor:
+        """Open the editor: on the lesson that is running, if there is one."""
+        from svmstudio.app.lessons.editor import Editor
+
+        self.editor = self.editor or Editor(self._window)
+        if self.running:
+            self.editor.adopt(self.player.lesson)
+            self._document.give_back()
+        self.editor.present()
+        return self.editor
+
+    def may_close(self) -> bool:
+        return self.editor is None or self.editor.draft.may_discard()
+
+    def entries(self) -> Iterator[Entry]:
+        def running() -> bool:
+            return self.running
+
+        def may_go_back() -> bool:
+            return self.running and self.player.index > 0
+
+        def editing() -> str:
+            return "Edit &This Lesson…" if self.running else "&Make a Lesson…"
+
+        yield Submenu("lessons", "Learn", "&Lessons", self._list)
+        yield Action("lesson_next", "Learn", "&Next Step", partial(self.turn, 1), "PgDown", enabled=running)
+        yield Action(
+            "lesson_previous", "Learn", "&Previous Step", partial(self.turn, -1), "PgUp", enabled=may_go_back
+        )
+        tip = "Get your own scene back"
+        yield Action(
+            "lesson_leave", "Learn", "Lea&ve the Lesson", self._document.give_back, tip=tip, enabled=running
+        )
+        yield Action(
+            "lesson_edit", "Learn", editing, self.edit, tip="Capture scenes as steps, in a file to hand out"
+        )
+
+    def _list(self, menu: QMenu) -> None:
+        from svmstudio.app.lessons.progress import Record, forget_progress
+        from svmstudio.lessons.library import library
+
+        for number, listing in enumerate(library(), 1):
+            remark = Record(listing.title, listing.step_titles).remark
+            action = menu.addAction(
+                literal(f"{number}. {listing.title}\t{remark}"), partial(self.open, listing.path)
+            )
+            action.setToolTip(listing.summary)
+        menu.addSeparator()
+        menu.addAction("Forget My Progress", forget_progress)
+
+    def _make_pane(self) -> LessonPane:
+        from svmstudio.app.lessons.pane import LessonPane
+        from svmstudio.app.lessons.player import Player
+
+        self.player = Player(self._document)
+        self.player.moved.connect(self._moved)
+        pane = LessonPane(self._document, self._window.model_edits, self.player, self.turn)
+        pane.leave_button.clicked.connect(self._document.give_back)
+        self._window.workspace.put_first(pane)
+        return pane
+
+    def _moved(self) -> None:
+        assert self.pane and self._staging
+        last = self.player.index + 1 == len(self.player.lesson.steps)
+        self._staging.arrange(self.player.step)
+        self.pane.show()
+        self.pane.show_step("Next" if not last else "Next lesson" if self._sequel else "Finish")
+        self.changed.emit()
+
+    def _left(self) -> None:
+        if self.pane and (staging := self._staging):
+            self._staging = None
+            self.player.numbers.follow(None)
+            self.pane.hide()
+            staging.restore()
+            self._window.canvas.setFocus()
+            self.changed.emit()

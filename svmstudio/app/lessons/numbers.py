@@ -1,0 +1,67 @@
+"""Keeps the numbers that a step quotes in step with the scene."""
+
+from functools import partial
+
+from PySide6.QtCore import QObject, Signal
+
+from svmstudio.app.document import Document
+from svmstudio.app.explorers.computation import Computation
+from svmstudio.lessons.checks import facts_of
+from svmstudio.lessons.lesson import Step
+from svmstudio.lessons.quantities import QUANTITIES, Values, measure
+
+
+class Numbers(QObject):
+    """A number that is awaited for long is missing from `values`, and so is shown as dots."""
+
+    changed = Signal()
+
+    def __init__(self, document: Document, parent: QObject) -> None:
+        super().__init__(parent)
+        self.values: Values = {}
+        self.exact = False
+        """Whether all are of the scene as it is now."""
+        self._document, self._results = document, document.results
+        self._step: Step | None = None
+        self._quick: list[str] = []
+        self._slow: list[str] = []
+        self._computation = Computation(document.results, self)
+        for signal in (
+            document.scene_changed,
+            document.selection_changed,
+            document.gesture_ended,
+            document.results.changed,
+            self._computation.delivered,
+            self._computation.state_changed,
+        ):
+            signal.connect(self._outdate)
+
+    def follow(self, step: Step | None) -> None:
+        names = sorted(step.quantities) if step else []
+        self._quick, self._slow = ([n for n in names if QUANTITIES[n].slow == slow] for slow in (False, True))
+        self._step, self.values, self._computation.result = step, {}, None
+        self._computation.stop()
+        self._outdate()
+
+    def _outdate(self) -> None:
+        self.exact = False
+        if self._step:
+            self._document.pacer.request(self._refresh)
+
+    def _refresh(self) -> None:
+        step, results, computation = self._step, self._results, self._computation
+        if not step:
+            return
+        reading = results.reading
+        facts = facts_of(step, reading.scene, reading.solution, self._document.selection.tolist())
+        self.values = measure(self._quick, facts) if results.answer and not reading.stale else {}
+        self.exact = not results.pending
+        if self._slow:
+            inputs = self._slow, results.pending, facts.scene, facts.trained, facts.point
+            computation.update(inputs, lambda: partial(measure, self._slow, facts))
+            if computation.problem and computation.current:
+                self.values |= dict.fromkeys(self._slow)
+            elif not computation.stale:
+                self.values |= computation.result or {}
+            self.exact &= computation.complete
+        self.changed.emit()

@@ -1,0 +1,123 @@
+"""The column that holds a step's words, formulas, task and controls."""
+
+from collections.abc import Callable
+from functools import partial
+from itertools import zip_longest
+
+from PySide6.QtCore import QEvent, Qt, QTimer
+from PySide6.QtWidgets import QFrame, QHBoxLayout, QPushButton, QToolButton, QVBoxLayout, QWidget
+
+from svmstudio.app.document import Document
+from svmstudio.app.lessons.player import Player
+from svmstudio.app.lessons.task_card import TaskCard, paragraph, say
+from svmstudio.app.model_edits import ModelEdits
+from svmstudio.app.panels.model import ModelPanel
+from svmstudio.app.panels.panel import SIDE
+from svmstudio.app.styling import icon
+from svmstudio.app.widgets.formula import Formula
+from svmstudio.app.widgets.text import Readout, describe
+from svmstudio.app.workspace import scrolling
+from svmstudio.lessons.lesson import MOST_FORMULAS
+from svmstudio.lessons.wording import filled, formula_pieces, formula_text
+
+WIDTH = 48
+"""In widths of a digit, so that the column grows with the font."""
+MOST_DOTS = 10
+
+
+class LessonPane(QFrame):
+    def __init__(
+        self, document: Document, edits: ModelEdits, player: Player, turn: Callable[[int], None]
+    ) -> None:
+        super().__init__()
+        self.setObjectName("lesson")
+        self.setAccessibleName("Lesson")
+        self._player = player
+        self.caption, self.title, self.text = Readout(muted=True), paragraph("step"), paragraph()
+        self.formulas = [Formula(document, most_lines=3, delay_ms=10) for _ in range(MOST_FORMULAS)]
+        self.card, self.controls = TaskCard(player), ModelPanel(document, edits)
+        self.restart_button = _tool("undo", "Start the step again", "Start this step again")
+        self.leave_button = _tool(
+            "close", "Leave the lesson", "Leave the lesson, and get your own scene back"
+        )
+        self.back, self.next = QPushButton("Back"), QPushButton()
+        self.dots = Readout(align=Qt.AlignmentFlag.AlignCenter, muted=True)
+        describe(self.back, "Previous step", "Previous step (Page Up)")
+        describe(self.next, "Next step", "Next step (Page Down)")
+        describe(self.dots, "Progress", "A full dot is a step that you have done.")
+        self.restart_button.clicked.connect(player.restart_step)
+        self.back.clicked.connect(partial(turn, -1))
+        self.next.clicked.connect(partial(turn, 1))
+
+        page = QWidget()
+        page.setObjectName("page")
+        words = QVBoxLayout(page)
+        words.setContentsMargins(SIDE, 0, SIDE, 4)
+        words.setSpacing(6)
+        for widget in (self.title, self.text, *self.formulas, self.card):
+            words.addWidget(widget)
+        words.addStretch()
+        self.page = scrolling(page)
+        self.page.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.page.setAccessibleName("Text of the step")
+        column = QVBoxLayout(self)
+        column.setContentsMargins(0, 4, 1, 7)
+        column.setSpacing(0)
+        column.addLayout(_row(self.caption, self.restart_button, self.leave_button))
+        column.addWidget(self.page, 1)
+        column.addWidget(self.controls)
+        column.addLayout(_row(self.back, self.dots, self.next))
+        self._reply_shown = False
+        self._fit_width()
+        player.changed.connect(self.refresh)
+
+    def show_step(self, onward: str) -> None:
+        """`onward` names the button that leads on."""
+        player = self._player
+        self.caption.show_text(player.lesson.title)
+        say(self.title, player.step.title)
+        self.controls.offer(player.step.controls)
+        self.back.setEnabled(player.index > 0)
+        self.next.setText(onward)
+        self.page.verticalScrollBar().setValue(0)
+        self.refresh()
+
+    def refresh(self) -> None:
+        player, values = self._player, self._player.numbers.values
+        say(self.text, filled(player.step.text, values))
+        for widget, formula in zip_longest(self.formulas, player.step.formulas):
+            if formula:
+                widget.show_formula(formula_pieces(formula, values), formula_text(formula, values))
+            widget.setVisible(bool(formula))
+        self.card.refresh()
+        count, done = len(player.lesson.steps), player.record.done
+        dots = " ".join("●" if index in done else "○" for index in range(count)) * (count <= MOST_DOTS)
+        self.dots.show_text(f"{player.index + 1} of {count}   {dots}".strip())
+        self.next.setDefault(not player.awaits_answer)
+        shown, self._reply_shown = self._reply_shown, self.card.reply.isVisible()
+        if self._reply_shown and not shown:  # Once the layout has made room for it.
+            QTimer.singleShot(20, self, lambda: self.page.ensureWidgetVisible(self.card.reply, 0, SIDE))
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() == QEvent.Type.FontChange:
+            self._fit_width()
+        super().changeEvent(event)
+
+    def _fit_width(self) -> None:
+        wanted = WIDTH * self.fontMetrics().horizontalAdvance("0")
+        self.setFixedWidth(min(wanted, max(380, self.screen().size().width() // 3)))
+
+
+def _tool(picture: str, name: str, tip: str) -> QToolButton:
+    button = QToolButton()
+    button.setIcon(icon(picture))
+    describe(button, name, tip)
+    return button
+
+
+def _row(*widgets: QWidget) -> QHBoxLayout:
+    row = QHBoxLayout()
+    row.setContentsMargins(SIDE, 0, SIDE - 4, 0)
+    for widget in widgets:
+        row.addWidget(widget)
+    return row

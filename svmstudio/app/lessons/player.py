@@ -1,0 +1,116 @@
+"""Steps through a lesson on the document, and judges its tasks. It has no widgets."""
+
+from dataclasses import dataclass, replace
+from functools import partial
+
+from PySide6.QtCore import QObject, Signal
+
+from svmstudio.app.document import Document
+from svmstudio.app.history import History
+from svmstudio.app.lessons.numbers import Numbers
+from svmstudio.app.lessons.progress import Record
+from svmstudio.lessons.controls import check_edit
+from svmstudio.lessons.lesson import Lesson, Step
+from svmstudio.lessons.quantities import Values
+
+
+@dataclass
+class Attempt:
+    """What the user has done in a step. It is kept until the lesson is left."""
+
+    history: History | None = None
+    choice: int | None = None
+    shown: bool = False
+    """Whether the app gave the answer."""
+    hinted: bool = False
+    findings: Values | None = None
+    """Once the task is settled: the numbers at that moment, so that its explanation stays true."""
+
+
+class Player(QObject):
+    moved = Signal()
+    """Another step is set up."""
+    changed = Signal()
+    """The numbers or the attempt changed."""
+
+    def __init__(self, document: Document) -> None:
+        super().__init__(document)
+        self._document = document
+        self.numbers = Numbers(document, self)
+        self.numbers.changed.connect(self._judge)
+
+    def start(self, lesson: Lesson, index: int | None = None) -> None:
+        self.lesson, self._attempts = lesson, [Attempt() for _ in lesson.steps]
+        self.record = Record(lesson.title, [step.title for step in lesson.steps])
+        self.go(self.record.place if index is None else index)
+
+    @property
+    def step(self) -> Step:
+        return self.lesson.steps[self.index]
+
+    @property
+    def attempt(self) -> Attempt:
+        return self._attempts[self.index]
+
+    @property
+    def awaits_answer(self) -> bool:
+        attempt = self.attempt
+        return (
+            bool(self.step.task) and attempt.choice is None and attempt.findings is None and not attempt.shown
+        )
+
+    def go(self, index: int) -> None:
+        self.index = index
+        step, attempt = self.step, self.attempt
+        self.numbers.follow(step)
+        attempt.history = attempt.history or History.of(
+            step.setup.scene, self.lesson.title, step.setup.selection
+        )
+        self._document.borrow(attempt.history, partial(check_edit, step.controls))
+        self.record.arrive(index)
+        if not step.task:
+            self.record.complete(index)
+        self.moved.emit()
+
+    def restart_step(self) -> None:
+        self._attempts[self.index] = Attempt()
+        self.go(self.index)
+
+    def choose(self, choice: int) -> None:
+        self.attempt.choice = choice
+        self._bring_outcome()
+
+    def give_hint(self) -> None:
+        self.attempt.hinted = True
+        self.changed.emit()
+
+    def show_answer(self) -> None:
+        self.attempt.shown = True
+        if (task := self.step.task) and task.choices:
+            self.attempt.choice = task.answer
+        self._bring_outcome()
+
+    def _bring_outcome(self) -> None:
+        """As an undo step, so that before and after can be compared."""
+        if task := self.step.task:
+            document, start, outcome = self._document, self.step.setup, task.outcome
+            if outcome or task.goals:
+                outcome = outcome or start
+                view = outcome.scene.view
+                moves = view.bounds != start.scene.view.bounds
+                with document.unguarded():
+                    document.edit("Show the Answer", lambda _: outcome.scene, reframe=moves)
+                document.select(outcome.selection)
+                document.set_view(replace(document.scene.view, layers=view.layers))
+            self.numbers.follow(self.step)
+        self.changed.emit()
+
+    def _judge(self) -> None:
+        task, attempt, values = self.step.task, self.attempt, self.numbers.values
+        # Not in mid-drag: a slider that sweeps past the answer has not found it.
+        if task and attempt.findings is None and self.numbers.exact and not self._document.in_gesture:
+            met = all(goal.holds(values) for goal in task.goals)
+            if attempt.choice is not None if task.choices else met:
+                attempt.findings = values
+                self.record.complete(self.index)
+        self.changed.emit()

@@ -1,0 +1,65 @@
+"""Judges a step on a scene, and proves that a lesson's tasks are fair."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import numpy as np
+
+from svmstudio.errors import Refusal
+from svmstudio.lessons.controls import check_edit
+from svmstudio.lessons.lesson import Lesson, Setup, Step
+from svmstudio.lessons.quantities import Facts, Values, measure
+from svmstudio.scene import Scene
+from svmstudio.solver import NoSolution, Progress, unwatched
+
+
+def marked_point(step: Step, scene: Scene) -> int | None:
+    """Where the step's point A is in `scene`, in which it may have moved or lost its number."""
+    if step.point is None:
+        return None
+    start = step.setup.scene
+    if len(scene) == len(start) and np.array_equal(scene.classes, start.classes):
+        return step.point
+    if len(unmoved := np.flatnonzero((scene.points == start.points[step.point]).all(axis=1))):
+        return int(unmoved[0])
+    return step.point if len(scene) >= len(start) else None
+
+
+def facts_of(step: Step, scene: Scene, trained: Any, selection: Sequence[int]) -> Facts:
+    chosen = selection[0] if len(selection) == 1 and selection[0] < len(scene) else None
+    return Facts(scene, trained, chosen if step.point is None else marked_point(step, scene))
+
+
+def values_in(step: Step, setup: Setup, progress: Progress = unwatched) -> Values:
+    try:
+        trained = setup.scene.solve(None, progress)
+    except NoSolution:
+        trained = None
+    return measure(step.quantities, facts_of(step, setup.scene, trained, setup.selection), progress)
+
+
+def faults(lesson: Lesson, progress: Progress = unwatched) -> list[str]:
+    """A sentence for each task that starts solved, or that its own outcome does not solve."""
+    return [
+        f"Step {number}: {fault}"
+        for number, step in enumerate(lesson.steps, 1)
+        for fault in _faults(step, progress)
+    ]
+
+
+def _faults(step: Step, progress: Progress) -> Iterator[str]:
+    if not (task := step.task) or not task.goals:
+        return
+    if not task.choices:
+        values = values_in(step, step.setup, progress)
+        if all(goal.holds(values) for goal in task.goals):
+            yield "the task is solved from the start."
+        if not task.outcome:
+            yield "the task has no outcome to show that it can be solved."
+            return
+        try:
+            check_edit(step.controls, step.setup.scene, task.outcome.scene)
+        except Refusal:
+            yield "the outcome takes a control that students do not have."
+    values = values_in(step, task.outcome or step.setup, progress)
+    yield from (f"“{goal.text}” fails in the outcome." for goal in task.goals if not goal.holds(values))

@@ -1,0 +1,74 @@
+"""What a step may offer. What it does not offer is hidden, and cannot be changed in any other way."""
+
+from collections.abc import Callable, Collection
+from dataclasses import dataclass
+
+import numpy as np
+
+from svmstudio.errors import Refusal
+from svmstudio.scene import Scene
+
+
+@dataclass(frozen=True)
+class Control:
+    title: str
+    locked: str = ""
+    """What a refusal says is fixed."""
+    changes: Callable[[Scene, Scene], bool] = lambda old, new: False
+
+
+def _setting(name: str) -> Callable[[Scene, Scene], bool]:
+    return lambda old, new: getattr(old.model, name) != getattr(new.model, name)
+
+
+def _recast(old: Scene, new: Scene) -> bool:
+    return not np.array_equal(old.classes, new.classes)
+
+
+def _moved(old: Scene, new: Scene) -> bool:
+    return len(old) == len(new) and not np.array_equal(old.points, new.points)
+
+
+def _other_kernel(old: Scene, new: Scene) -> bool:
+    """Whether the kernels differ in more than the values of their parameters."""
+    kernel, settings = old.model.kernel, new.model.kernel.settings()
+    if kernel == new.model.kernel:
+        return False
+    if kernel.name != new.model.kernel.name or list(kernel.settings()) != list(settings):
+        return True
+    for parameter, value in settings.items():
+        kernel = kernel.with_value(parameter.name, value)
+    return kernel != new.model.kernel
+
+
+def _retuned(old: Scene, new: Scene) -> bool:
+    return old.model.kernel != new.model.kernel and not _other_kernel(old, new)
+
+
+CONTROLS = {
+    "move": Control("Move points", "where the points are", _moved),
+    "add": Control("Add, delete and flip points", "which points there are", _recast),
+    "machine": Control("Machine", "the machine", _setting("machine")),
+    "kernel": Control("Kernel", "the kernel", _other_kernel),
+    "parameters": Control("Kernel's parameters", "the kernel's parameters", _retuned),
+    "C": Control("C", "C", _setting("C")),
+    "nu": Control("ν", "ν", _setting("nu")),
+    "epsilon": Control("ε", "ε", _setting("epsilon")),
+    "loss": Control("Loss", "the loss", _setting("loss")),
+    "hard_margin": Control("Hard margin", "whether the margin is hard", _setting("hard_margin")),
+    "offset": Control("Offset b", "whether there is an offset", _setting("offset")),
+    "standardize": Control("Standardize", "the scaling", _setting("scaling")),
+    "class_weights": Control("Class weights", "the class weights", _setting("class_weights")),
+    "solution": Control("Solution panel"),
+    "bars": Control("α and ξ bars"),
+    "table": Control("Points table"),
+}
+
+
+def check_edit(offered: Collection[str], old: Scene, new: Scene) -> None:
+    """Refuse an edit that takes a control which is not `offered`."""
+    for name, control in CONTROLS.items():
+        # Whoever may type a kernel may type its numbers.
+        free = name in offered or (name == "parameters" and "kernel" in offered)
+        if not free and control.changes(old, new):
+            raise Refusal(f"This step of the lesson fixes {control.locked}.")

@@ -1,0 +1,172 @@
+"""A lesson as readable JSON, described in docs/lesson-format.md."""
+
+import re
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from svmstudio.errors import Refusal
+from svmstudio.files.scene_file import decode_scene, encode_scene
+from svmstudio.lessons.controls import CONTROLS
+from svmstudio.lessons.goals import parse_goal
+from svmstudio.lessons.lesson import MOST_STEPS, Lesson, Setup, Step, Task
+from svmstudio.lessons.library import FORMAT
+from svmstudio.scene import Scene
+
+VERSION = 1
+MAX_BYTES = 32_000_000
+# A list of numbers, such as a point. A string holds no raw line break, so this matches in none.
+NUMBERS = re.compile(rb"\[\n[-+\d.e,\s]*\]")
+
+Fields = dict[str, Any]
+"""A scene file's content, or the changes to one."""
+
+
+class _Header(msgspec.Struct):
+    format: str
+    version: int
+
+
+class _Part(msgspec.Struct, forbid_unknown_fields=True, omit_defaults=True):
+    pass
+
+
+class _Outcome(_Part):
+    select: tuple[int, ...] = ()
+    scene: Fields = {}
+
+
+class _Task(_Part):
+    ask: str
+    choices: tuple[str, ...] = ()
+    answer: int | None = None
+    goals: tuple[str, ...] = ()
+    hint: str = ""
+    explanation: str = ""
+    outcome: _Outcome | None = None
+
+
+class _Step(_Part):
+    title: str = ""
+    text: str = ""
+    formulas: tuple[str, ...] = ()
+    explorer: str | None = None
+    controls: tuple[str, ...] | None = None
+    point: int | None = None
+    task: _Task | None = None
+    select: tuple[int, ...] = ()
+    scene: Fields = {}
+
+
+class _File(_Header, kw_only=True, forbid_unknown_fields=True):
+    title: str
+    summary: str = ""
+    steps: list[_Step]
+
+
+def encode_lesson(lesson: Lesson) -> bytes:
+    steps: list[_Step] = []
+    before: Fields = {}
+    for step in lesson.steps:
+        fields = _fields(step.setup.scene)
+        controls = tuple(name for name in CONTROLS if name in step.controls)
+        task = _written_task(step.task, fields) if step.task else None
+        words = step.title, step.text, step.formulas
+        scene = step.setup.selection, _changes(before, fields)
+        steps.append(_Step(*words, step.explorer, controls, step.point, task, *scene))
+        before = fields
+    file = _File(FORMAT, VERSION, title=lesson.title, summary=lesson.summary, steps=steps)
+    text = msgspec.json.format(msgspec.json.encode(file), indent=2)
+    return NUMBERS.sub(lambda numbers: msgspec.json.format(numbers[0], indent=0), text) + b"\n"
+
+
+def decode_lesson(data: bytes, name: str) -> Lesson:
+    if len(data) > MAX_BYTES:
+        raise Refusal(f"{name} is too large for a lesson, which holds at most {MAX_BYTES // 10**6} MB.")
+    try:
+        text = data.decode("utf-8-sig")
+        header = msgspec.json.decode(text, type=_Header)
+        if header.format != FORMAT:
+            raise Refusal(f"its format is {header.format[:40]!r}, not {FORMAT!r}")
+        if header.version <= VERSION:
+            return _as_lesson(msgspec.json.decode(text, type=_File))
+    except (ValueError, RecursionError, msgspec.MsgspecError) as error:
+        raise Refusal(f"{name} is damaged, or is not a lesson: {str(error).rstrip('.')}.") from None
+    raise Refusal(
+        f"{name} is a lesson from a newer svmstudio (format version {header.version}; "
+        f"this one reads up to {VERSION}). Update svmstudio to open it."
+    )
+
+
+def load_lesson(path: Path) -> Lesson:
+    try:
+        with path.open("rb") as file:
+            return decode_lesson(file.read(MAX_BYTES + 1), path.name)
+    except OSError as error:
+        raise Refusal(f"Cannot open {path}: {error.strerror or error}.") from None
+
+
+def _written_task(task: Task, start: Fields) -> _Task:
+    setup, goals = task.outcome, tuple(goal.text for goal in task.goals)
+    outcome = _Outcome(setup.selection, _changes(start, _fields(setup.scene))) if setup else None
+    answer = task.answer if task.choices else None
+    return _Task(task.ask, task.choices, answer, goals, task.hint, task.explanation, outcome)
+
+
+def _as_lesson(file: _File) -> Lesson:
+    if not 0 < len(file.steps) <= MOST_STEPS:
+        raise Refusal(f"it has {len(file.steps)} steps, and a lesson has from 1 to {MOST_STEPS}")
+    steps: list[Step] = []
+    fields: Fields = {}
+    for number, step in enumerate(file.steps, 1):
+        try:
+            scene = _scene(fields, step.scene, steps[-1].setup.scene if steps else None)
+            fields = _patched(fields, step.scene)
+            controls = frozenset(CONTROLS if step.controls is None else step.controls)
+            task = _as_task(step.task, fields, scene) if step.task else None
+            words = step.title, step.text, step.formulas
+            steps.append(Step(Setup(scene, step.select), *words, step.explorer, controls, step.point, task))
+        except Refusal as refusal:
+            raise Refusal(f"step {number}. {refusal}") from None
+    return Lesson(file.title, file.summary, tuple(steps))
+
+
+def _as_task(task: _Task, fields: Fields, start: Scene) -> Task:
+    if task.choices and task.answer is None:
+        raise Refusal("A prediction needs its answer.")
+    given, goals = task.outcome, tuple(map(parse_goal, task.goals))
+    outcome = Setup(_scene(fields, given.scene, start), given.select) if given else None
+    return Task(task.ask, task.choices, task.answer or 0, goals, task.hint, task.explanation, outcome)
+
+
+def _scene(fields: Fields, changes: Fields, before: Scene | None) -> Scene:
+    fields = _patched(fields, changes)
+    if before is None or "points" in changes:
+        return decode_scene(msgspec.json.encode(fields), "Its scene")
+    # Read once and shared, so that many steps on one large sample cost no more than one.
+    empty = decode_scene(msgspec.json.encode(fields | {"points": []}), "Its scene")
+    return replace(empty, points=before.points, classes=before.classes.copy())
+
+
+def _fields(scene: Scene) -> Fields:
+    return _patched({}, msgspec.json.decode(encode_scene(scene)))
+
+
+def _patched(fields: Any, changes: Any) -> Any:
+    """JSON Merge Patch: objects merge, null removes a field, and any other value replaces it."""
+    if not isinstance(changes, dict):
+        return changes
+    old = fields if isinstance(fields, dict) else {}
+    merged = old | {name: _patched(old.get(name), value) for name, value in changes.items()}
+    return {name: value for name, value in merged.items() if value is not None}
+
+
+def _changes(old: Any, new: Any) -> Any:
+    """The patch that leads from `old` to `new`."""
+    if not (isinstance(old, dict) and isinstance(new, dict)):
+        return new
+    return {
+        name: _changes(old.get(name), new.get(name)) for name in new | old if old.get(name) != new.get(name)
+    }
