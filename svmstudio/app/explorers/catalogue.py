@@ -17,6 +17,7 @@ class Listing:
 
 GENERALISE = "Will it generalise?"
 KERNEL_LAB = "Kernel lab"
+CLASSROOM = "In front of a class"
 
 # fmt: off
 EXPLORERS = {listing.name: listing for listing in (
@@ -44,5 +45,13 @@ EXPLORERS = {listing.name: listing for listing in (
             "Which features does the kernel stand for, and how many matter?"),
     Listing("feature-space", KERNEL_LAB, "Feature space", "kernel_lab.feature_space:FeatureSpaceExplorer",
             "Where is the curved boundary flat?"),
+    Listing("beat-the-machine", CLASSROOM, "Beat the machine", "classroom.game:GameExplorer",
+            "Can you find the best line by eye?"),
+    Listing("hulls", CLASSROOM, "Convex hulls", "classroom.hulls:HullsExplorer",
+            "When is there a hard margin, and how wide is it?"),
+    Listing("written-out", CLASSROOM, "The problem written out", "classroom.written:WrittenExplorer",
+            "What exactly is solved for these points?"),
+    Listing("replay", CLASSROOM, "Replay the solver", "classroom.replay:ReplayExplorer",
+            "How does cvxopt find its way to the optimum?"),
 )}
 # fmt: on

@@ -1,0 +1,43 @@
+"""The two-class C-SVM's primal problem, read back from the dual that was solved."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from svmstudio.arrays import Floats
+from svmstudio.errors import Refusal
+from svmstudio.solver import Solution
+
+
+@dataclass(frozen=True, eq=False)
+class Primal:
+    """Minimise ½‖w‖² + Σ Cᵢξᵢ, or with ξᵢ² where it is `quadratic`."""
+
+    points: Floats
+    """As the kernel sees them."""
+    labels: Floats
+    costs: Floats
+    """Each point's C, with its class's weight; infinite for a hard margin."""
+    quadratic: bool
+
+    @classmethod
+    def of(cls, solution: Solution) -> Self:
+        if not isinstance(solution, Solution) or solution.model.machine != "c":
+            raise Refusal("This view is of the C-SVM with two classes.")
+        dual = solution.optimum.dual
+        costs = 1 / (2 * dual.ridge) if dual.has_ridge else dual.upper - dual.lower
+        return cls(dual.points, dual.target, costs, dual.has_ridge)
+
+    @property
+    def hard(self) -> bool:
+        return bool(np.isinf(self.costs[0]))
+
+    def slack_cost(self, margins: Floats) -> float:
+        """What the points pay for these values of yf, under a soft margin."""
+        slack = np.maximum(0, 1 - margins)
+        return float(self.costs @ (slack**2 if self.quadratic else slack))
+
+    def signed_gram(self, solution: Solution) -> Floats:
+        """Q, with Qᵢⱼ = yᵢyⱼK(xᵢ, xⱼ)."""
+        return solution.model.kernel.matrix(self.points, self.points) * np.outer(self.labels, self.labels)

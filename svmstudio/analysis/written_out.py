@@ -1,0 +1,184 @@
+"""A small C-SVM's primal, dual and KKT conditions with their actual numbers."""
+
+import re
+from collections.abc import Iterable, Iterator
+from itertools import combinations_with_replacement
+
+import numpy as np
+
+from svmstudio.analysis.primal import Primal
+from svmstudio.analysis.worksheet import DIGITS, Block, Line, Table, Worksheet, combination, numeral
+from svmstudio.arrays import Floats
+from svmstudio.errors import Refusal
+from svmstudio.kernels.latex import SUPERSCRIPT
+from svmstudio.solver import Solution
+
+MOST_POINTS = 30
+MOST_EXPANDED = 5
+"""Up to so many points, the dual's double sum is given term by term."""
+MATRIX_COLUMNS = 4
+PARTS = ("The primal", "The dual", "The optimum and its KKT conditions")
+
+
+def written_out(solution: Solution) -> Worksheet:
+    primal = Primal.of(solution)
+    if (size := len(primal.labels)) > MOST_POINTS:
+        raise Refusal(
+            f"The problem is written out for up to {MOST_POINTS} points, and this scene has {size:,}."
+        )
+    writer = _Writer(solution, primal)
+    parts = (
+        [*writer.setting(), *writer.primal_problem(), *writer.points()],
+        [*writer.dual_problem(), *writer.matrix()],
+        [*writer.optimum(), *writer.kkt()],
+    )
+    return dict(zip(PARTS, parts, strict=True))
+
+
+def _pair(point: Floats, noise: float = 0.0) -> str:
+    return f"({numeral(point[0], noise)}, {numeral(point[1], noise)})"
+
+
+def _table(columns: dict[str, Iterable[str]]) -> Table:
+    rows = zip(*columns.values(), strict=True)
+    return Table([["i", *columns], *([str(at), *row] for at, row in enumerate(rows, 1))])
+
+
+class _Writer:
+    def __init__(self, solution: Solution, primal: Primal) -> None:
+        self.solution, self.primal, self.model = solution, primal, solution.model
+        self.gram = primal.signed_gram(solution)
+        self.numbers = range(1, len(primal.labels) + 1)
+        self.alphas = [f"α_{{{i}}}" for i in self.numbers]
+        self.weighted = not primal.hard and bool(np.ptp(primal.costs))
+        self.cost = "C_{i}" if self.weighted else "C"
+        self.boxed = not (primal.hard or primal.quadratic)
+        self.plus_b = " + b" * self.model.offset
+        self.noise = solution.optimum.tolerance
+        """In f."""
+
+    def setting(self) -> Iterator[Block]:
+        primal = self.primal
+        formula = re.sub(r"\[([^]]*)]", r"_{\1}", self.model.kernel.formula())
+        formula = re.sub(r"(\d)e\+?(-?)0*(\d+)", r"\1×10^{\2\3}", formula)
+        formula = re.sub(f"[{SUPERSCRIPT}]+", r"^{\g<0>}", formula)
+        formula = formula.translate(str.maketrans(SUPERSCRIPT, "0123456789"))
+        cost = "a hard margin" if primal.hard else f"$C = {numeral(self.model.C)}$"
+        if not primal.hard and (primal.costs != self.model.C).any():
+            each = {label: numeral(primal.costs[primal.labels == label][0]) for label in (1, -1)}
+            cost = f"with the class weights ${self.cost} = {each[1]}$"
+            cost += f" where $y_{{i}} = +1$ and ${each[-1]}$ where $y_{{i}} = −1$" * self.weighted
+        yield Line(
+            f"$K(x, z) = {formula}$, {cost}{', no offset' * (not self.model.offset)}."
+            f"{' The points are standardized.' * bool(self.model.scaling)}"
+            f" Numbers are rounded to {DIGITS} digits."
+        )
+
+    def points(self) -> Iterator[Block]:
+        primal = self.primal
+        labels = ("+1" if label > 0 else "−1" for label in primal.labels)
+        yield _table({"x_{i}": map(_pair, primal.points), "y_{i}": labels})
+
+    def primal_problem(self) -> Iterator[Block]:
+        primal, linear = self.primal, self.solution.w is not None
+        objective = "½(w_{1}^{2} + w_{2}^{2})" if linear else "½‖w‖^{2}"
+        if not primal.hard:
+            slacks = (f"ξ_{{{i}}}" + "^{2}" * primal.quadratic for i in self.numbers)
+            objective += " + " + combination(zip(primal.costs, slacks, strict=True))
+        yield Line(f"Minimise ${objective}$ subject to")
+        for i, point, label in zip(self.numbers, primal.points, primal.labels, strict=True):
+            terms = [*zip(label * point, ("w_{1}", "w_{2}"), strict=True)]
+            terms = terms if linear else [(label, f"⟨w, Φ(x_{{{i}}})⟩")]
+            left = combination([*terms, (label * self.model.offset, "b")])
+            yield Line(f"${left} ≥ 1{f' − ξ_{{{i}}}' * (not primal.hard)}$", indented=True)
+        if self.boxed:
+            yield Line("and every $ξ_{i} ≥ 0$.")
+
+    def dual_problem(self) -> Iterator[Block]:
+        primal, alphas, ridge = self.primal, self.alphas, self.solution.optimum.dual.ridge
+        extra = f" − Σ_{{i}} α_{{i}}^{{2}}/(4{self.cost})" * primal.quadratic
+        yield Line(
+            f"Maximise $Σ_{{i}} α_{{i}} − ½ Σ_{{i,j}} α_{{i}}α_{{j}}Q_{{ij}}{extra}$, with $Q$ as below,"
+        )
+        if len(alphas) <= MOST_EXPANDED:
+            terms = [(1.0, alpha) for alpha in alphas] + [
+                (-(self.gram[i, i] + ridge[i]) / 2, alphas[i] + "^{2}")
+                if i == j
+                else (-self.gram[i, j], alphas[i] + alphas[j])
+                for i, j in combinations_with_replacement(range(len(alphas)), 2)
+            ]
+            yield Line(f"that is ${combination(terms)}$,", indented=True)
+        cap = f" ≤ {self.cost if self.weighted else numeral(primal.costs[0])}" * self.boxed
+        yield Line(f"subject to $0 ≤ α_{{i}}{cap}$ for every $i${' and' if self.model.offset else '.'}")
+        if self.model.offset:
+            yield Line(f"${combination(zip(primal.labels, alphas, strict=True))} = 0$.", indented=True)
+
+    def optimum(self) -> Iterator[Block]:
+        solution = self.solution
+        found = [] if solution.w is None else [f"w = {self._w}"]
+        found += [f"b = {numeral(solution.b, self.noise)}"] * self.model.offset
+        found += [f"‖w‖ = {numeral(solution.w_norm)}"]
+        margin = (
+            f"The margin is $1/‖w‖ = {numeral(solution.margin)}$."
+            if solution.margin
+            else "There is no margin."
+        )
+        yield Line(f"{', '.join(f'${value}$' for value in found)}. {margin}")
+        yield Line(
+            f"The primal objective is ${numeral(solution.primal_objective)}$ "
+            f"and the dual objective is ${numeral(solution.dual_objective)}$."
+        )
+        if interval := solution.b_interval:
+            low, high = (numeral(end, self.noise) for end in interval)
+            yield Line(f"Every $b$ from ${low}$ to ${high}$ is optimal; this one is the middle.")
+        if not solution.alpha_is_unique:
+            yield Line("Other values of $α$ are optimal too, and give the same $w$.")
+
+    def kkt(self) -> Iterator[Block]:
+        solution, primal, noise = self.solution, self.primal, self.noise
+        alpha, slack, beta = solution.alpha, solution.slack, solution.beta
+        excess = solution.functional_margins - 1 + slack
+        constraint = "y_{i}f(x_{i}) − 1" + " + ξ_{i}" * (not primal.hard)
+        if solution.w is None:
+            total = combination((beta[i], f"Φ(x_{{{i + 1}}})") for i in solution.support)
+            yield Line(f"Stationary in $w$: $w = Σ_{{i}} α_{{i}}y_{{i}}Φ(x_{{i}}) = {total}$.")
+        else:
+            total = combination((beta[i], _pair(primal.points[i])) for i in solution.support)
+            yield Line(f"Stationary in $w$: $w = Σ_{{i}} α_{{i}}y_{{i}}x_{{i}} = {total} = {self._w}$.")
+        if self.model.offset:
+            total = combination((value, "") for value in beta)
+            balance = numeral(beta.sum(), 1e-10 * alpha.sum())
+            yield Line(f"Stationary in $b$: $Σ_{{i}} α_{{i}}y_{{i}} = {total} = {balance}$.")
+        yield Line(f"Each point has $α_{{i}} ≥ 0$, $g_{{i}} = {constraint} ≥ 0$ and $α_{{i}}g_{{i}} = 0$:")
+        yield _table(
+            {
+                "α_{i}": map(numeral, alpha),
+                "y_{i}f(x_{i})": (numeral(value, noise) for value in solution.functional_margins),
+                **({} if primal.hard else {"ξ_{i}": map(numeral, slack)}),
+                "g_{i}": (numeral(value, noise) for value in excess),
+                "α_{i}g_{i}": map(numeral, alpha * excess, alpha * noise),
+            }
+        )
+        if primal.quadratic:
+            rule = f"2{self.cost}ξ_{{i}}"
+            yield Line(f"Stationary in $ξ$: $α_{{i}} = {rule}$.")
+            yield _table({"α_{i}": map(numeral, alpha), rule: map(numeral, 2 * primal.costs * slack)})
+        elif self.boxed:
+            rest = primal.costs - alpha
+            yield Line(
+                f"Stationary in $ξ$: $β_{{i}} = {self.cost} − α_{{i}}$, "
+                "with $β_{i} ≥ 0$, $ξ_{i} ≥ 0$ and $β_{i}ξ_{i} = 0$:"
+            )
+            columns = {"α_{i}": alpha, "β_{i}": rest, "ξ_{i}": slack, "β_{i}ξ_{i}": rest * slack}
+            yield _table({name: map(numeral, values) for name, values in columns.items()})
+
+    def matrix(self) -> Iterator[Block]:
+        yield Line("The matrix is $Q_{ij} = y_{i}y_{j}K(x_{i}, x_{j})$:")
+        for first in range(0, len(self.gram), MATRIX_COLUMNS):
+            numbers = self.numbers[first : first + MATRIX_COLUMNS]
+            yield _table({f"j = {j}": map(numeral, self.gram[:, j - 1]) for j in numbers})
+
+    @property
+    def _w(self) -> str:
+        assert self.solution.w is not None
+        return _pair(self.solution.w, 1e-10 * self.solution.w_norm)

@@ -1,0 +1,156 @@
+"""Beat the machine: the answer is hidden while the user's own line is scored."""
+
+from functools import partial
+
+import numpy as np
+from numpy.typing import ArrayLike
+from PySide6.QtCore import Signal
+from PySide6.QtGui import QHideEvent, QPainter
+from PySide6.QtWidgets import QCheckBox, QPushButton, QToolButton
+
+from svmstudio.analysis.attempt import Attempt, score_line
+from svmstudio.analysis.primal import Primal
+from svmstudio.app.document import Document
+from svmstudio.app.explorers.classroom.drawn_line import DrawnLine
+from svmstudio.app.explorers.classroom.game_score import YOURS, chart_of, headline, story
+from svmstudio.app.explorers.classroom.sketch import paint_line, paint_words, unscaled
+from svmstudio.app.explorers.classroom.straight import StraightExplorer
+from svmstudio.app.explorers.kernel_lab.surfaces import Keys
+from svmstudio.app.lanes import Job
+from svmstudio.app.widgets.text import describe
+from svmstudio.arrays import Floats
+from svmstudio.figure.canvas import Canvas
+from svmstudio.figure.chart import Chart
+from svmstudio.figure.drawing import Drawing
+from svmstudio.figure.legend import Key
+from svmstudio.figure.markers import Glyph, stamp
+from svmstudio.figure.marks import Stroked, colour_in
+from svmstudio.figure.theme import Theme
+from svmstudio.kernels import Linear
+from svmstudio.scene import Scene
+from svmstudio.solver import Solution
+
+YOUR_MARGINS = Stroked(colour=YOURS.colour, weight=0.6, dashed=True)
+NUDGES = (
+    ("↺", "Turn the line anticlockwise", 0.5, 0),
+    ("↻", "Turn the line clockwise", -0.5, 0),
+    ("−", "Move the line to one side", 0, -1),
+    ("+", "Move the line to the other side", 0, 1),
+)
+
+
+class GameExplorer(StraightExplorer):
+    needs_linear = "A straight line competes only with the linear kernel."
+    summary_lines = 4
+    scored = Signal()
+
+    def __init__(self, document: Document, canvas: Canvas) -> None:
+        super().__init__(document, canvas)
+        self.attempt: Attempt | None = None
+        """The score of the line on show."""
+        self.line = DrawnLine(canvas, self)
+        self.reveal, self.again = QCheckBox("Reveal the optimum"), QPushButton("Start again")
+        describe(self.reveal, "Reveal the optimum", "Show the machine's answer beside yours.")
+        describe(self.again, "Start again", "Take your line away and hide the answer.")
+        self.nudges = [self._nudge_button(*nudge) for nudge in NUDGES]
+        self.add_controls(self.reveal, *self.nudges, self.again)
+        self.chart = self.add_plot(Chart("Your line's score"))
+        self.line.changed.connect(self.changed)
+        self.reveal.toggled.connect(self.refresh)
+        self.again.clicked.connect(self.start_again)
+        document.reframed.connect(self.start_again)
+        document.scene_changed.connect(self._conceal)  # At once, ahead of the answer.
+        self.computation.delivered.connect(self._offer_controls)
+
+    def draw_line(self, start: ArrayLike, end: ArrayLike) -> None:
+        self.line.place(np.array([start, end], float))
+
+    def start_again(self) -> None:
+        self.attempt = None
+        self.line.place(None)
+        self.reveal.setChecked(False)
+
+    def legend(self) -> Keys:
+        return lambda theme: [*YOURS.keys(theme), Key("wrong side", _wrong_mark(theme, 0.6))]
+
+    def job(self, scene: Scene) -> Job:
+        solution = self.solution
+        Primal.of(solution)  # Refuses any other machine.
+        return lambda progress: solution
+
+    def present(self, result: Solution) -> None:
+        """All that is shown depends on the line too, so it is left to `annotate`."""
+
+    def annotate(self, result: Solution) -> None:
+        ends, revealed = self.line.ends, self.reveal.isChecked()
+        self.attempt = attempt = None if ends is None else score_line(result, ends)
+        self.lesson.show_text(headline(attempt, result, revealed))
+        self.summary.show_text(story(attempt, result))
+        self.chart.show_marks(*chart_of(attempt, result, revealed), self.lesson.text())
+        if attempt is None or ends is None:
+            self.set_overlay(_paint_invitation)
+        else:
+            self.set_overlay(partial(_paint_attempt, result, attempt, ends))
+        self.scored.emit()
+
+    def refresh(self) -> None:
+        self._conceal()
+        super().refresh()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        super().hideEvent(event)
+        self.line.listen(False)
+        if not event.spontaneous():  # Minimising the window gives nothing away.
+            self.document.results.conceal(False)
+
+    def _conceal(self) -> None:
+        if self.isVisible():
+            scene = self.document.scene
+            two_classes = np.count_nonzero(scene.class_sizes) <= 2
+            playable = isinstance(scene.model.kernel, Linear) and scene.model.machine == "c" and two_classes
+            self.document.results.conceal(playable and not self.reveal.isChecked())
+            self._offer_controls()
+
+    def _offer_controls(self) -> None:
+        playing = self.result is not None
+        self.attempt = self.attempt if playing else None
+        self.line.listen(playing and self.isVisible())
+        for control in (self.reveal, *self.nudges, self.again):
+            control.setEnabled(playing)
+
+    def _nudge_button(self, symbol: str, name: str, degrees: float, pixels: float) -> QToolButton:
+        button = QToolButton(autoRepeat=True, autoRepeatInterval=30)
+        button.setText(symbol)
+        describe(button, name, name)
+        button.clicked.connect(lambda: self.line.nudge(degrees, pixels))
+        return button
+
+
+def _wrong_mark(theme: Theme, scale: float) -> Glyph:
+    return Glyph(
+        "circle", theme.marker_radius * (1.5 * scale + 0.5), theme.badge, theme.ink, theme.hairline_width
+    )
+
+
+def _paint_invitation(painter: QPainter, drawing: Drawing) -> None:
+    if not drawing.vector:
+        place = np.array([drawing.frame.width / 2, 1.5 * drawing.theme.text_size])
+        paint_words(painter, drawing, place, "Drag to draw your line", YOURS.colour)
+
+
+def _paint_attempt(
+    solution: Solution, attempt: Attempt, ends: Floats, painter: QPainter, drawing: Drawing
+) -> None:
+    theme, frame, model = drawing.theme, drawing.frame, solution.model
+    if margin := attempt.margin:
+        for side in (-margin, margin):
+            shift = unscaled(model, side * attempt.normal) - unscaled(model, np.zeros(2))
+            if (np.diff(ends + shift, axis=0) != 0).any():
+                paint_line(painter, drawing, ends + shift, YOUR_MARGINS)
+    paint_line(painter, drawing, ends, YOURS)
+    wrong = frame.to_pixels(solution.points[attempt.wrong])
+    stamp(painter, drawing, wrong, (_wrong_mark(theme, drawing.marker_scale),))
+    if not drawing.vector:
+        edge = colour_in(theme, YOURS.colour)
+        handle = Glyph("circle", 1.3 * theme.marker_radius, theme.paper, edge, theme.boundary_width)
+        stamp(painter, drawing, frame.to_pixels(ends), (handle,))

@@ -1,0 +1,148 @@
+"""The convex hulls: the hard margin is half the shortest segment between them, unless they overlap."""
+
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+from PySide6.QtCore import QPointF
+from PySide6.QtGui import QPainter, QPainterPath
+
+from svmstudio.analysis.hulls import Hulls, hulls_of
+from svmstudio.app.document import Document
+from svmstudio.app.explorers.classroom.sketch import paint_line, paint_segments, paint_words, unscaled
+from svmstudio.app.explorers.classroom.straight import StraightExplorer
+from svmstudio.app.explorers.kernel_lab.surfaces import Keys
+from svmstudio.app.lanes import Job
+from svmstudio.app.widgets.text import number
+from svmstudio.arrays import Floats
+from svmstudio.errors import Refusal
+from svmstudio.figure.canvas import Canvas
+from svmstudio.figure.chart import Chart
+from svmstudio.figure.drawing import Drawing
+from svmstudio.figure.legend import Key
+from svmstudio.figure.markers import Glyph, stamp
+from svmstudio.figure.marks import Band, Curve, Dots, Mark, Rule, Stroked, colour_in, patch
+from svmstudio.figure.measure_layers import segments_within
+from svmstudio.figure.scale import Scale
+from svmstudio.figure.strokes import Line, stroke
+from svmstudio.figure.theme import tint
+from svmstudio.scene import Scene
+from svmstudio.solver import Progress
+
+SEGMENT = Stroked(colour="purple", label="shortest segment", weight=1.4)
+BISECTOR = Stroked(colour="purple", label="its bisector", weight=0.6, dashed=True)
+RIM = Stroked(colour="purple", weight=0.8)
+HULL_OPACITY, OVERLAP_OPACITY = 0.2, 0.45
+DEGREES = {float(angle): f"{angle}°".replace("-", "−") for angle in range(-180, 181, 90)}
+
+
+@dataclass(frozen=True, eq=False)
+class Found:
+    scene: Scene
+    present: tuple[int, int]
+    """The indices of the negative and the positive class."""
+    hulls: Hulls
+    angles: Floats
+    gaps: Floats
+
+
+def _find(scene: Scene, progress: Progress) -> Found:
+    present = np.flatnonzero(scene.class_sizes).tolist()
+    if len(present) != 2:
+        raise Refusal("The hulls are drawn for points of two classes.")
+    labels = np.where(scene.classes == present[1], 1.0, -1.0)
+    hulls, angles = hulls_of(scene.model.scaled(scene.points), labels, progress), np.linspace(-180, 180, 361)
+    if hulls.segment is not None:
+        across, up = hulls.segment[1] - hulls.segment[0]
+        angles = np.union1d(angles, np.degrees(np.arctan2(up, across)))
+    return Found(scene, (present[0], present[1]), hulls, angles, hulls.gaps(np.radians(angles)))
+
+
+class HullsExplorer(StraightExplorer):
+    needs_linear = "The hulls on the canvas decide the margin only for the linear kernel."
+    summary_lines = 4
+
+    def __init__(self, document: Document, canvas: Canvas) -> None:
+        super().__init__(document, canvas)
+        self.chart = self.add_plot(Chart("The gap in each direction"))
+
+    def legend(self) -> Keys:
+        return lambda theme: [
+            *SEGMENT.keys(theme),
+            *BISECTOR.keys(theme),
+            Key("overlap", patch(colour_in(theme, RIM.colour), OVERLAP_OPACITY)),
+        ]
+
+    def job(self, scene: Scene) -> Job:
+        if scene.model.machine == "c" and not scene.model.offset:
+            raise Refusal("The hulls decide the margin only with an offset b.")
+        return partial(_find, scene)
+
+    def present(self, result: Found) -> None:
+        hulls, angles, gaps = result.hulls, result.angles, result.gaps
+        marks: list[Mark] = [
+            Band(angles, 0, gaps.clip(0), "green", "directions that separate"),
+            Rule(y=0, colour="muted", weight=0.4),
+            Curve(angles, gaps),
+        ]
+        if hulls.segment is None:
+            lesson = "The hulls meet, so no line separates the classes and no hard margin exists."
+            summary = (
+                "A shared place is an average of positive points, and also of negative ones: "
+                "a linear f would be both above and below 0 there. In every direction the gap is at most 0."
+            )
+        else:
+            marks.append(Dots([angles[gaps.argmax()]], [hulls.distance], SEGMENT.colour, SEGMENT.label, 1.1))
+            lesson = (
+                f"The shortest segment has length {number(hulls.distance)}. "
+                f"The hard margin is half of it: {number(hulls.distance / 2)}."
+            )
+            summary = (
+                "The widest gap (the primal) equals the shortest segment (the dual). "
+                "With a hard margin, w lies along the segment, the boundary bisects it, "
+                "and each end is its class's points averaged by α."
+            )
+        if result.scene.model.scaling:
+            summary += " Lengths are in standardized units."
+        self.lesson.show_text(lesson)
+        self.summary.show_text(summary)
+        across = Scale("direction of w", -180, 180, labels=DEGREES)
+        # Facing the wrong way, the gap is the whole spread of the points, which would dwarf the peak.
+        lowest = max(gaps.min(), gaps.max() - max(4 * abs(gaps.max()), 0.25 * np.ptp(gaps)))
+        self.chart.show_marks(
+            across, Scale.around("gap between the classes", lowest, gaps.max(), 0), marks, lesson
+        )
+        self.set_overlay(partial(_paint, result))
+
+
+def _paint(found: Found, painter: QPainter, drawing: Drawing) -> None:
+    hulls, theme, placed = found.hulls, drawing.theme, partial(unscaled, found.scene.model)
+    for index, hull in zip(found.present, (hulls.negative, hulls.positive), strict=True):
+        rim = Line(theme.class_inks[index], theme.line_width)
+        _paint_polygon(painter, drawing, placed(hull), rim, HULL_OPACITY)
+    dot = Glyph("circle", 0.8 * theme.marker_radius, colour_in(theme, SEGMENT.colour))
+    if hulls.segment is None:
+        _paint_polygon(painter, drawing, placed(hulls.overlap), RIM.line(theme), OVERLAP_OPACITY)
+        if (
+            len(corners := drawing.frame.to_pixels(placed(hulls.overlap)))
+            and np.ptp(corners, axis=0).max() < 1
+        ):
+            stamp(painter, drawing, corners[:1], (dot,))
+        return
+    ends, middle = placed(hulls.segment), hulls.segment.mean(axis=0)
+    across = (hulls.segment[1] - hulls.segment[0])[::-1] * (1, -1)
+    bisector = placed(np.array([middle, middle + across]))
+    paint_line(painter, drawing, bisector, BISECTOR)
+    paint_segments(painter, drawing, ends[:1], ends[1:], SEGMENT)
+    stamp(painter, drawing, drawing.frame.to_pixels(ends), (dot,))
+    if drawing.frame.holds(centre := drawing.frame.to_pixels(bisector[:1]))[0]:
+        aside = (bisector[1] - bisector[0]) / drawing.frame.pixel_size * (1, -1)
+        place = centre[0] + 2.6 * theme.text_size * aside / np.hypot(*aside)
+        paint_words(painter, drawing, place, number(hulls.distance), SEGMENT.colour)
+
+
+def _paint_polygon(painter: QPainter, drawing: Drawing, corners: Floats, rim: Line, opacity: float) -> None:
+    path = QPainterPath()
+    path.addPolygon([QPointF(x, y) for x, y in drawing.frame.to_pixels(corners).tolist()])
+    painter.fillPath(path, tint(rim.colour, opacity))
+    stroke(painter, drawing, segments_within(drawing.frame, corners, np.roll(corners, -1, axis=0)), rim)
