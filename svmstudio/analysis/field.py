@@ -1,7 +1,7 @@
 """The decision function sampled over a view, finely enough for its curves to look exact."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
@@ -10,11 +10,14 @@ from svmstudio.analysis.field_expansion import Expansion
 from svmstudio.analysis.field_refinement import nearest_index, refine
 from svmstudio.arrays import Floats
 from svmstudio.scene import Bounds
-from svmstudio.solver import Progress, Solution, one_blas_thread, unwatched
+from svmstudio.solver import Progress, RegressionSolution, Scaling, SingleMachine, one_blas_thread, unwatched
 
 LEVELS = (-1.0, 0.0, 1.0)
 # Cells, in pixels: for any function, for one known to be smooth, and for one whose curves are straight.
 CELL, SMOOTH_CELL, STRAIGHT_CELL = 5.0, 7.0, 32.0
+CURVE_CELL = 1.0
+"""Along the first axis, for the curve of a regression."""
+UNSCALED = Scaling((0.0, 0.0), (1.0, 1.0))
 CHORD_ERROR = 0.15
 """How far a curve's chords may stray from it, in pixels."""
 MAX_NODES = 1_500_000
@@ -45,44 +48,67 @@ def sample_function(
 
 
 def sample_field(
-    solution: Solution,
+    solution: SingleMachine,
     bounds: Bounds,
     size: tuple[float, float],
     everywhere: bool = False,
     progress: Progress = unwatched,
 ) -> Field:
-    """f over `bounds`, shown at `size` pixels.
+    """`decision_on_grid` over `bounds`, shown at `size` pixels.
 
     It is exact beside the boundary and the margins. With `everywhere` it is also fit to be shown as shades.
     """
-    model = solution.model
-    support = solution.support if solution.w_norm else solution.support[:0]
-    weights = solution.alpha[support] * solution.labels[support]
-    mean, deviation = (model.scaling.mean, model.scaling.deviation) if model.scaling else ((0, 0), (1, 1))
-    with one_blas_thread(), np.errstate(all="ignore"):
-        terms = Expansion(model.kernel, model.scaled(solution.points[support]), weights, progress)
-        pixel = np.array([bounds.right - bounds.left, bounds.top - bounds.bottom]) / size / deviation
-        if solution.w is not None or not len(support):
-            cell = CELL if everywhere else STRAIGHT_CELL
-        else:
-            cell = min(
-                _cell_for(terms, pixel), SMOOTH_CELL if terms.factors_by_axis and not everywhere else CELL
-            )
-        stride = 1 if terms.factors_by_axis else 4 if everywhere else 8
-        xs, ys = grid_over(bounds, size, cell, stride)
-        seen_xs, seen_ys = (xs - mean[0]) / deviation[0], (ys - mean[1]) / deviation[1]
-        if terms.factors_by_axis:
-            values = terms.on_grid(seen_xs, seen_ys)
-        else:
-            values = _refined(terms, seen_xs, seen_ys, solution.b, stride)
-        values += solution.b
-        faintest = NEGLIGIBLE * solution.alpha.max()
-        if abs(solution.b) <= faintest and (model.kernel.reach < math.inf or not len(support)):
-            _blank_plateaus(values, faintest)
-        field = Field(xs, ys, values)
-        if model.kernel.grain < 12 * max(seen_xs[1] - seen_xs[0], seen_ys[1] - seen_ys[0]):
-            _keep_peaks(field, solution.points[support], solution.decision[support], solution.b)
+    if isinstance(solution, RegressionSolution):
+        # The height above a curve is linear along the second axis, which therefore needs few nodes.
+        xs, ys = grid_over(bounds, size, CURVE_CELL)[0], grid_over(bounds, size, STRAIGHT_CELL)[1]
+        with one_blas_thread(), np.errstate(all="ignore"):
+            return Field(xs, ys, solution.decision_on_grid(xs, ys))
+    (field,) = sample_fields([solution], bounds, size, everywhere, progress)
+    faintest = NEGLIGIBLE * solution.alpha.max()
+    if abs(solution.b) <= faintest and (solution.model.kernel.reach < math.inf or not solution.w_norm):
+        _blank_plateaus(field.values, faintest)
     return field
+
+
+def sample_fields(
+    machines: Sequence[SingleMachine],
+    bounds: Bounds,
+    size: tuple[float, float],
+    everywhere: bool = False,
+    progress: Progress = unwatched,
+) -> list[Field]:
+    """The f of machines that share a model, on one grid. Of several, only the boundaries are exact."""
+    model, alone = machines[0].model, len(machines) == 1
+    scaling = model.scaling or UNSCALED
+    supports = [machine.support if machine.w_norm else machine.support[:0] for machine in machines]
+    with one_blas_thread(), np.errstate(all="ignore"):
+        expansions = [
+            Expansion(model.kernel, model.scaled(machine.points[support]), machine.beta[support], progress)
+            for machine, support in zip(machines, supports, strict=True)
+        ]
+        factors = model.kernel.factors_by_axis
+        pixel = np.array([bounds.right - bounds.left, bounds.top - bounds.bottom]) / size / scaling.deviation
+        curved = [terms for terms in expansions if len(terms.centres) and machines[0].w is None]
+        # Several straight lines make corners, which only small cells can follow.
+        widest = CELL if everywhere or not factors else SMOOTH_CELL
+        cell = STRAIGHT_CELL if alone and not (curved or everywhere) else widest
+        cell = min([cell, *(_cell_for(terms, pixel) for terms in curved)])
+        stride = 1 if factors else 4 if everywhere else 8
+        xs, ys = grid_over(bounds, size, cell, stride)
+        seen = [
+            (ticks - mean) / unit
+            for ticks, mean, unit in zip((xs, ys), scaling.mean, scaling.deviation, strict=True)
+        ]
+        spiky = model.kernel.grain < 12 * max(ticks[1] - ticks[0] for ticks in seen)
+        fields = []
+        for machine, support, terms in zip(machines, supports, expansions, strict=True):
+            levels = [level - machine.b for level in (LEVELS if alone else [0])]
+            values = terms.on_grid(*seen) if factors else _refined(terms, seen[0], seen[1], levels, stride)
+            values += machine.b
+            fields.append(Field(xs, ys, values))
+            if spiky:
+                _keep_peaks(fields[-1], machine.points[support], machine.decision[support], machine.b)
+    return fields
 
 
 def _cell_for(terms: Expansion, pixel: Floats) -> float:
@@ -93,7 +119,7 @@ def _cell_for(terms: Expansion, pixel: Floats) -> float:
     return max(1.0, math.sqrt(8 * CHORD_ERROR * radius))
 
 
-def _refined(terms: Expansion, xs: Floats, ys: Floats, b: float, stride: int) -> Floats:
+def _refined(terms: Expansion, xs: Floats, ys: Floats, levels: Sequence[float], stride: int) -> Floats:
     probes = np.array(np.meshgrid(np.linspace(xs[0], xs[-1], 5), np.linspace(ys[0], ys[-1], 5)))
     probed = terms.at(probes.reshape(2, -1).T)
     # Single precision is used only where its rounding moves no curve by a tenth of a pixel.
@@ -101,7 +127,7 @@ def _refined(terms: Expansion, xs: Floats, ys: Floats, b: float, stride: int) ->
     quiet = 3e-7 * np.linalg.norm(terms.weights) < 1e-4 * np.ptp(probed)
     if quiet and 1e-12 < farthest < min(1e12, 100 * extent) and 1e-12 < terms.kernel.reach < 1e12:
         terms = terms.in_single_precision()
-    return refine(terms.at, xs, ys, [level - b for level in LEVELS], seeds, stride)
+    return refine(terms.at, xs, ys, levels, seeds, stride)
 
 
 def _blank_plateaus(values: Floats, faintest: float) -> None:

@@ -20,11 +20,13 @@ class Action:
     text: str | Callable[[], str]
     run: Callable[[], object]
     shortcut: Shortcut | tuple[Shortcut, ...] = ()
-    tip: str = ""
+    tip: str | Callable[[], str] = ""
     section: int = 0
     """A menu lists its sections in ascending order, with a line between them."""
     enabled: Callable[[], bool] | None = None
     checked: Callable[[], bool] | None = None
+    visible: Callable[[], bool] | None = None
+    """While it is hidden, its shortcut does nothing and its other callables are not asked."""
 
 
 @dataclass(frozen=True)
@@ -35,6 +37,7 @@ class Submenu:
     fill: Callable[[QMenu], None] | None = None
     """Fills the emptied menu each time it opens."""
     section: int = 0
+    visible: Callable[[], bool] | None = None
 
 
 Entry = Action | Submenu
@@ -51,7 +54,7 @@ class Actions:
     def __init__(self, window: QMainWindow, entries: Iterable[Entry]) -> None:
         self.menus = {title.replace("&", ""): window.menuBar().addMenu(title) for title in MENUS}
         self._actions: dict[str, QAction] = {}
-        self._changing: list[Action] = []
+        self._changing: list[Entry] = []
         entries = list(entries)
         for entry in entries:
             build = (
@@ -75,8 +78,14 @@ class Actions:
     def refresh(self) -> None:
         for entry in self._changing:
             action = self[entry.name]
+            if entry.visible:
+                action.setVisible(entry.visible())
+            if isinstance(entry, Submenu) or not action.isVisible():
+                continue
             if callable(entry.text):
                 action.setText(entry.text())
+            if callable(entry.tip):
+                action.setToolTip(entry.tip())
             if entry.enabled:
                 action.setEnabled(entry.enabled())
             if entry.checked:
@@ -87,6 +96,8 @@ class Actions:
         if entry.fill:
             menu.aboutToShow.connect(menu.clear)
             menu.aboutToShow.connect(partial(entry.fill, menu))
+        if entry.visible:
+            self._changing.append(entry)
         return menu.menuAction()
 
     def _action(self, entry: Action, window: QMainWindow) -> QAction:
@@ -96,11 +107,11 @@ class Actions:
         shortcuts = entry.shortcut if isinstance(entry.shortcut, tuple) else (entry.shortcut,)
         keys = [key for shortcut in shortcuts for key in _keys(shortcut)]
         action.setShortcuts(list(dict.fromkeys(keys)))
-        if entry.tip:
+        if entry.tip and not callable(entry.tip):
             shown = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
             action.setToolTip(f"{entry.tip} ({shown})" if shown else entry.tip)
         action.triggered.connect(lambda: self._run(entry))
-        if callable(entry.text) or entry.enabled or entry.checked:
+        if callable(entry.text) or entry.enabled or entry.checked or entry.visible:
             self._changing.append(entry)
         return action
 

@@ -4,13 +4,14 @@ from collections.abc import Generator
 from dataclasses import dataclass, replace
 from typing import Any, Protocol
 
+from svmstudio.analysis.description import Description, describe, kind_of
 from svmstudio.analysis.leave_one_out import LeaveOneOut, leave_one_out
 from svmstudio.scene import Scene
-from svmstudio.solver import NoSolution, Progress, Solution
+from svmstudio.solver import NoSolution, Progress, Trained
 
 
 class Drawing(Protocol):
-    def render(self, solution: Solution, progress: Progress) -> Any: ...
+    def render(self, solution: Trained, progress: Progress) -> Any: ...
 
 
 @dataclass(frozen=True)
@@ -19,7 +20,7 @@ class Answer:
 
     scene: Scene
     asked: float
-    solution: Solution | None = None
+    solution: Trained | None = None
     error: Exception | None = None
     backdrop: Any = None
     seconds: float = 0.0
@@ -30,8 +31,9 @@ class Answer:
 class Review:
     """What takes too long to hold up the boundary."""
 
-    solution: Solution
-    alpha_is_unique: bool
+    solution: Trained
+    ambiguous: frozenset[Trained]
+    """The machines in it whose α is not unique."""
     loo: LeaveOneOut | None = None
     refusal: NoSolution | None = None
     """Why there will be no `loo`."""
@@ -42,24 +44,44 @@ class Reading:
     """What the panels show. Whatever is stale must be dimmed."""
 
     scene: Scene
-    solution: Solution | None
+    description: Description | None
     review: Review | None
     stale: bool
     review_stale: bool
 
     @property
-    def by_point(self) -> Solution | None:
-        """The solution, if it has an entry for each of the scene's points."""
-        return self.solution if self.solution and len(self.solution.points) == len(self.scene) else None
+    def solution(self) -> Trained | None:
+        return self.description.trained if self.description else None
+
+    @property
+    def kind(self) -> type[Description]:
+        return type(self.description) if self.description else kind_of(self.scene)
+
+    @property
+    def loo(self) -> LeaveOneOut | None:
+        """The newest one, unless it is of another machine altogether."""
+        review, solution = self.review, self.solution
+        return (
+            review.loo
+            if review and solution and review.solution.model.machine == solution.model.machine
+            else None
+        )
+
+    @property
+    def by_point(self) -> Description | None:
+        """The description, if it has an entry for each of the scene's points."""
+        return self.description if self.solution and len(self.solution.points) == len(self.scene) else None
 
     @property
     def loo_by_point(self) -> LeaveOneOut | None:
-        loo = self.review.loo if self.review and self.by_point else None
+        loo = self.loo if self.by_point else None
         return loo if loo and len(loo.errors) == len(self.scene) else None
 
 
-def reviewing(solution: Solution, progress: Progress) -> Generator[Review, None, Review]:
-    review = Review(solution, solution.alpha_is_unique)
+def reviewing(
+    solution: Trained, class_names: tuple[str, ...], progress: Progress
+) -> Generator[Review, None, Review]:
+    review = Review(solution, describe(solution, class_names).ambiguous())
     yield review
     try:
         return replace(review, loo=leave_one_out(solution, progress))

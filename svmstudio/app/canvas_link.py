@@ -25,7 +25,7 @@ class CanvasLink(QObject):
         self._answer: Answer | None = None
         self._count = 0
         self._loo: object = None
-        self._stale = False
+        self._stale = self._concealed = False
         self._hold = QTimer(self, singleShot=True, interval=HOLD_MS, timerType=Qt.TimerType.PreciseTimer)
         self._hold.timeout.connect(self._show_points)
         self._redrawer = self._results.solving.worker()
@@ -75,6 +75,8 @@ class CanvasLink(QObject):
 
     def _show_view(self) -> None:
         layers = self._document.scene.view.layers
+        if self._document.scene.view.pair != self._canvas.drawing.scene.view.pair:
+            self._show_points()
         if layers is not None and layers != self._canvas.layers:
             self._canvas.set_layers(layers)
 
@@ -83,6 +85,10 @@ class CanvasLink(QObject):
 
     def _results_changed(self) -> None:
         answer = self._results.answer
+        if self._concealed != self._results.concealed:
+            self._concealed, self._loo = self._results.concealed, None
+            self._canvas.show_solution(None)
+            self._answer = None
         if answer and answer is not self._answer:
             self._answer = answer
             self._redrawer.cancel()
@@ -98,6 +104,8 @@ class CanvasLink(QObject):
         self._show_loo()
 
     def _show_answer(self, answer: Answer) -> None:
+        if self._concealed:
+            answer = replace(answer, solution=None, backdrop=None)
         if not self.shown or answer.solution is not self.shown.solution:
             self._loo = None
         self.shown = answer
@@ -116,7 +124,7 @@ class CanvasLink(QObject):
         loo = review.loo if review and self.shown and review.solution is self.shown.solution else None
         if loo is not self._loo:
             self._loo = loo
-            self._canvas.show_loo(loo.errors if loo else None)
+            self._canvas.show_loo(loo)
 
     def _redraw(self) -> None:
         if (answer := self._answer) and (solution := answer.solution):

@@ -7,11 +7,15 @@ from functools import partial
 from PySide6.QtCore import QObject, Signal
 
 from svmstudio.app.document import Document
-from svmstudio.kernels import KERNELS, Kernel
+from svmstudio.app.machine_choices import MACHINE_CHOICES, WEIGHTED
+from svmstudio.errors import Refusal
+from svmstudio.kernels import KERNELS, Kernel, Parameter
 from svmstudio.kernels.composite import Composite
 from svmstudio.scene import Scene
+from svmstudio.scene.class_edits import balanced, with_class_weight
 from svmstudio.scene.edits import standardized, with_model
-from svmstudio.solver import Loss, Model
+from svmstudio.solver import COST, MACHINES, NU, ClassWeights, Loss, Model
+from svmstudio.solver.machines.base import OPTIONAL_SETTINGS
 
 CUSTOM = Composite.name
 LOSS_TITLES: dict[Loss, str] = {"hinge": "Hinge", "squared-hinge": "Quadratic hinge"}
@@ -54,6 +58,14 @@ SWITCHES = (
         standardized,
     ),
 )
+BALANCED = Switch(
+    "balanced",
+    "Balanced",
+    "Each class's C is C·m/(k·its size), for m points in k classes, so that all classes weigh the same. "
+    "It follows the classes as they grow. Moving a class's own slider switches it off.",
+    lambda model: model.class_weights == "balanced",
+    balanced,
+)
 
 
 class ModelEdits(QObject):
@@ -77,6 +89,17 @@ class ModelEdits(QObject):
         name = self.model.kernel.name
         return CUSTOM if name == self._composing or name not in KERNELS else name
 
+    def reads(self, setting: str) -> bool:
+        """Whether the machine has a use for it."""
+        return setting not in OPTIONAL_SETTINGS or setting in MACHINES[self.model.machine].settings
+
+    def choose_machine(self, name: str) -> None:
+        """The other machines' settings are kept, so that going back finds them as they were."""
+        weights: ClassWeights = self.model.class_weights
+        weights = (weights or "balanced") if name == WEIGHTED else () if name == "c" else weights
+        change = partial(with_model, machine=MACHINE_CHOICES[name].machine, class_weights=weights)
+        self._document.edit("Change Machine", change)
+
     def choose_kernel(self, name: str) -> None:
         """Going back to a kernel brings back its parameters, so that two can be compared."""
         self._last_used[self.kind] = self.model.kernel
@@ -96,11 +119,33 @@ class ModelEdits(QObject):
             lambda scene: with_model(scene, kernel=scene.model.kernel.with_value(name, value)),
         )
 
-    def set_cost(self, cost: float) -> None:
-        self._document.edit("Change C", lambda scene: replace(scene, model=scene.model.with_cost(cost)))
+    def set_number(self, parameter: Parameter, value: float) -> None:
+        self._document.edit(
+            f"Change {parameter.symbol}", lambda scene: with_model(scene, **{parameter.name: value})
+        )
 
-    def scale_cost(self, factor: float) -> None:
-        self.set_cost(float(f"{self.model.C * factor:.12g}"))
+    def set_cost(self, cost: float) -> None:
+        if self.reads("hard_margin"):
+            self._document.edit("Change C", lambda scene: replace(scene, model=scene.model.with_cost(cost)))
+        else:
+            self.set_number(COST, cost)
+
+    def set_class_cost(self, class_index: int, cost: float) -> None:
+        def change(scene: Scene) -> Scene:
+            if fault := COST.fault(cost):
+                raise Refusal(fault)
+            return with_class_weight(scene, class_index, cost / scene.model.C)
+
+        self._document.edit("Change Class Weight", change)
+
+    @property
+    def price(self) -> Parameter:
+        """The setting that trades slack against the margin."""
+        return COST if self.reads("C") else NU
+
+    def scale_price(self, factor: float) -> None:
+        value = min(float(f"{getattr(self.model, self.price.name) * factor:.12g}"), self.price.most)
+        (self.set_cost if self.price is COST else partial(self.set_number, NU))(value)
 
     def choose_loss(self, loss: Loss) -> None:
         self._document.edit("Change Loss", partial(with_model, loss=loss))

@@ -6,11 +6,12 @@ from functools import partial
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
+from svmstudio.analysis.description import ClassPair, Description, describe
 from svmstudio.analysis.leave_one_out import LeaveOneOut
 from svmstudio.app.answers import Answer, Drawing, Reading, Review, reviewing
 from svmstudio.app.lanes import Lane
 from svmstudio.scene import Scene
-from svmstudio.solver import NoSolution, Progress, Solution
+from svmstudio.solver import NoSolution, Progress, Trained
 
 STALE_AFTER_MS = 100
 # How long a solve may take in all once a newer edit waits. A drag is patient, so that results keep coming.
@@ -58,9 +59,13 @@ class Results(QObject):
         self.answer: Answer | None = None
         """The newest one. During a drag it can be a step behind the scene."""
         self.review: Review | None = None
+        self.concealed = False
+        """While it is set, `solution`, `loo` and `reading` tell nothing, so nothing that follows them does."""
         self._scene = Scene()
-        self._start: Solution | None = None
+        self._start: Trained | None = None
         self._streaming = False
+        self._pair: ClassPair | None = None
+        self._description: Description | None = None
         self._solver, self._reviewer = self.solving.worker(), self.analysis.worker()
         self._solver.finished.connect(self._answered)
         self._solver.failed.connect(self._crashed)
@@ -85,9 +90,9 @@ class Results(QObject):
         return self._answer_due.late
 
     @property
-    def solution(self) -> Solution | None:
+    def solution(self) -> Trained | None:
         """The solution of the scene exactly as it is now."""
-        return self.answer.solution if self.answer and not self.pending else None
+        return self.answer.solution if self.answer and not (self.pending or self.concealed) else None
 
     @property
     def loo(self) -> LeaveOneOut | None:
@@ -98,8 +103,16 @@ class Results(QObject):
     def reading(self) -> Reading:
         answer = self.answer
         scene = answer.scene if answer and not self.stale else self._scene
-        solution = answer.solution if answer else None
-        return Reading(scene, solution, self.review, self.stale, self._review_due.late)
+        if self.concealed:
+            return Reading(scene, None, None, self.stale, False)
+        return Reading(scene, self._description, self.review, self.stale, self._review_due.late)
+
+    def show_pair(self, pair: ClassPair | None) -> None:
+        """Read the vote through this pair's machine. Nothing is trained again."""
+        if pair != self._pair:
+            self._pair = pair
+            self._describe()
+            self.changed.emit()
 
     def activity(self) -> tuple[str, float | None] | None:
         """The work that is taking a noticeable time, and the share of it that is done."""
@@ -111,6 +124,7 @@ class Results(QObject):
 
     def request(self, scene: Scene, streaming: bool = False) -> None:
         self._scene, self._streaming = scene, streaming
+        self._pair = scene.view.pair
         self.analysis.cancel()
         self.analysis.set_paused(True)
         job = partial(self._solve, scene, self.drawing(), time.monotonic())
@@ -118,10 +132,15 @@ class Results(QObject):
         self._answer_due.expect()
         self._review_due.expect()
 
+    def conceal(self, concealed: bool) -> None:
+        if concealed != self.concealed:
+            self.concealed = concealed
+            self.changed.emit()
+
     def forget(self) -> None:
         """Drop all that is known, because the next scene has nothing to do with the last."""
         self.solving.cancel()
-        self.answer = self.review = self._start = None
+        self.answer = self.review = self._start = self._description = None
 
     def make_way(self) -> None:
         """Keep analysis asleep a little longer: the user is moving something."""
@@ -140,13 +159,13 @@ class Results(QObject):
         except NoSolution as refusal:
             # Without its traceback, which would keep the solver's arrays alive.
             return Answer(scene, asked, error=refusal.with_traceback(None))
-        for lazy in ("w_norm", "w", "roles", "slack", "b_interval"):
-            getattr(solution, lazy)
+        describe(solution, scene.class_names).prepare()
         backdrop = drawing.render(solution, progress) if drawing else None
         return Answer(scene, asked, solution, backdrop=backdrop, seconds=time.monotonic() - began)
 
     def _answered(self, answer: Answer) -> None:
         self.answer = answer
+        self._describe()
         self._answer_due.arrive()
         if self.pending:
             self._answer_due.expect(waited=time.monotonic() - answer.asked)
@@ -158,8 +177,15 @@ class Results(QObject):
             self.review = None
             self._review_due.arrive()
         elif not self.pending:
-            self._reviewer.submit(partial(reviewing, answer.solution))
+            self._reviewer.submit(partial(reviewing, answer.solution, answer.scene.class_names))
         self.changed.emit()
+
+    def _describe(self) -> None:
+        answer = self.answer
+        solved = answer and answer.solution
+        self._description = (
+            describe(solved, answer.scene.class_names, self._pair) if answer and solved else None
+        )
 
     def _crashed(self, error: Exception) -> None:
         if not self._solver.busy:

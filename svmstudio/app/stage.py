@@ -56,7 +56,7 @@ class Stage(QWidget):
 
     def _show_hint(self) -> None:
         notes = self._document.scene.notes if self.tools.tool is TOOLS[0] else ""
-        text = notes.strip().partition("\n")[0] or self.tools.tool.hint
+        text = notes.strip().partition("\n")[0] or self.tools.tool.hint_for(self._document.scene)
         if text != self.hint.text():
             self.hint.show_text(text)
             describe(self.hint, "Hint", notes or text)
@@ -73,7 +73,7 @@ class Stage(QWidget):
         if document.scene.model.scaling or self._dismissed == self._advice:
             self._advice = None
         problem = self._advice  # Even while solving: unscaled data is what takes longest.
-        if results.answer and not results.stale:
+        if results.answer and not (results.stale or (results.concealed and results.answer.solution)):
             problem = explain(results.answer, document, self.tools.choose_class) or self._advice
         if problem != self._dismissed:
             self._dismissed = None

@@ -4,14 +4,15 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import QSizePolicy, QToolBar, QToolButton, QWidget
 
 from svmstudio.app.actions import Actions, literal
+from svmstudio.app.commands.class_menu import KEYS
 from svmstudio.app.document import Document
 from svmstudio.app.mouse.tools import TOOLS
 from svmstudio.app.styling import icon
-from svmstudio.app.widgets.text import describe
+from svmstudio.app.widgets.text import describe, tooltip
 from svmstudio.figure.markers import class_icon
-from svmstudio.scene import NEGATIVE, POSITIVE
 
-CLASS_NAME_PIXELS = 110
+NAME_PIXELS = {2: 110, 3: 66, 4: 36}
+"""For so many classes. With more there is room only for the markers; the legend has the names."""
 
 
 class Toolbar(QToolBar):
@@ -20,10 +21,17 @@ class Toolbar(QToolBar):
         self._document, self._commands = document, commands
         self.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)
-        for index in (POSITIVE, NEGATIVE):
-            commands[f"class_{index}"].setIcon(class_icon(index))
-            self.addAction(commands[f"class_{index}"])
-        self.addSeparator()
+        self._names: tuple[str, ...] = ()
+        for key in KEYS:
+            self.addAction(commands[f"class_{key}"])
+            self._button(f"class_{key}").setAccessibleName(f"Class {key}")
+        for name, text in (("add_class", "Add class"), ("remove_class", "Remove class")):
+            self._add(name, text)
+            self._button(name).setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonIconOnly)
+        self._after_classes = self.addSeparator()
+        first = commands[f"class_{KEYS[0]}"]
+        first.visibleChanged.connect(lambda: self._after_classes.setVisible(first.isVisible()))
+        self._after_classes.setVisible(first.isVisible())
         for tool in TOOLS:
             self._add(f"tool_{tool.name.lower()}", tool.name)
         self.addSeparator()
@@ -36,27 +44,48 @@ class Toolbar(QToolBar):
         gap.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
         self.addWidget(gap)
         self._add("explore", "Explore")
-        self.examples = QToolButton(popupMode=QToolButton.ToolButtonPopupMode.InstantPopup)
-        self.examples.setText("Examples ▾")
-        self.examples.setIcon(icon("examples"))
-        self.examples.setToolButtonStyle(self.toolButtonStyle())
-        self.examples.setMenu(commands.menus["examples"])
-        describe(
-            self.examples, "Examples", "Ready scenes, each with something to try. Undo brings your own back."
+        self.lessons = self._add_menu("Lessons", "Guided lessons. Your own scene waits until you leave them.")
+        self.examples = self._add_menu(
+            "Examples", "Ready scenes, each with something to try. Undo brings your own back."
         )
-        self.addWidget(self.examples)
         self._add("export", "Export")
         document.scene_changed.connect(self._name_classes)
         self._name_classes()
 
     def _add(self, name: str, text: str) -> None:
         action = self._commands[name]
-        action.setIcon(icon(text.lower()))
+        action.setIcon(icon(text.lower().replace(" ", "_")))
         action.setIconText(text)
         action.setIconVisibleInMenu(False)
         self.addAction(action)
 
+    def _add_menu(self, text: str, tip: str) -> QToolButton:
+        button = QToolButton(popupMode=QToolButton.ToolButtonPopupMode.InstantPopup)
+        button.setText(f"{text} ▾")
+        button.setIcon(icon(text.lower()))
+        button.setToolButtonStyle(self.toolButtonStyle())
+        button.setMenu(self._commands.menus[text.lower()])
+        describe(button, text, tip)
+        self.addWidget(button)
+        return button
+
+    def _button(self, name: str) -> QToolButton:
+        button = self.widgetForAction(self._commands[name])
+        assert isinstance(button, QToolButton)
+        return button
+
     def _name_classes(self) -> None:
-        for index, name in enumerate(self._document.scene.class_names):
-            text = self.fontMetrics().elidedText(name, Qt.TextElideMode.ElideRight, CLASS_NAME_PIXELS)
-            self._commands[f"class_{index}"].setIconText(literal(text))
+        scene, styles = self._document.scene, Qt.ToolButtonStyle
+        if scene.class_names == self._names:
+            return
+        self._names, room = scene.class_names, NAME_PIXELS.get(len(scene.class_names), 0)
+        for key, index in enumerate(scene.class_order, 1):
+            name, action = scene.class_names[index], self._commands[f"class_{key}"]
+            action.setIcon(class_icon(index))
+            action.setIconText(
+                literal(self.fontMetrics().elidedText(name, Qt.TextElideMode.ElideRight, room))
+            )
+            action.setToolTip(tooltip(f"New points get the class {name} ({key})"))
+            self._button(f"class_{key}").setAccessibleName(f"Class {name}")
+            style = styles.ToolButtonTextBesideIcon if room else styles.ToolButtonIconOnly
+            self._button(f"class_{key}").setToolButtonStyle(style)

@@ -12,7 +12,7 @@ from svmstudio.figure.export import Figure
 from svmstudio.figure.presets import ExportOptions
 from svmstudio.files.atomic import write_atomically
 from svmstudio.scene import Scene
-from svmstudio.solver import NoSolution, Progress, Solution, one_blas_thread
+from svmstudio.solver import NoSolution, Progress, Trained, one_blas_thread
 
 USUAL_OPTIONS = ExportOptions(800, 600, dpi=100)
 LONGEST_SIDE = 4096
@@ -27,7 +27,7 @@ class Still:
 
     scene: Scene
     label: str
-    solution: Solution | None = None
+    solution: Trained | None = None
     loo: LeaveOneOut | None = None
 
 
@@ -46,7 +46,7 @@ class Animation:
         self.frames: list[bytes] = []
         self.unsolved: list[str] = []
         """Why, for each frame that shows only the points."""
-        self._start: Solution | None = None
+        self._start: Trained | None = None
 
     def advance(self, figure: Figure | None, progress: Progress) -> Still | None:
         """Paint `figure`, the last still's, and solve the next; after the last one, write the files."""

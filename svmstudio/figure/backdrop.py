@@ -1,31 +1,35 @@
 """Regions and curves, rasterised on a worker so that the GUI thread only copies an image."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QImage, QPainter
 
-from svmstudio.analysis.contours import Field
+from svmstudio.analysis.description import ClassPair
 from svmstudio.analysis.field import sample_field
+from svmstudio.analysis.vote_field import sample_vote
 from svmstudio.figure.drawing import Drawing
 from svmstudio.figure.frame import Frame
 from svmstudio.figure.layers import Stage, paint_stage
 from svmstudio.figure.theme import Theme, tint
-from svmstudio.scene import Scene
-from svmstudio.solver import Progress, Solution, unwatched
+from svmstudio.scene import Scene, View
+from svmstudio.solver import Progress, SingleMachine, Trained, Vote, unwatched
 
 MAX_STRETCH = 50
-NO_POINTS = Scene()
 
 
-def field_for(
-    solution: Solution, frame: Frame, layers: frozenset[str], detail: float, progress: Progress
-) -> Field:
-    """f as `layers` need it, for `detail` output pixels to each of the frame's."""
-    size = (frame.width * detail, frame.height * detail)
-    return sample_field(solution, frame.bounds, size, "field" in layers, progress)
+def sampled(drawing: Drawing, detail: float) -> Drawing:
+    """`drawing` with the fields that its layers need, for `detail` output pixels to each of the frame's."""
+    if not (description := drawing.description):
+        return drawing
+    frame, subject, vote, progress = drawing.frame, description.subject, description.trained, drawing.progress
+    view, size = frame.bounds, (frame.width * detail, frame.height * detail)
+    single = isinstance(subject, SingleMachine)
+    field = sample_field(subject, view, size, "field" in drawing.drawn, progress) if single else None
+    votes = sample_vote(vote, view, size, progress) if isinstance(vote, Vote) else None
+    return replace(drawing, field=field, votes=votes)
 
 
 @dataclass(frozen=True)
@@ -36,11 +40,14 @@ class FieldRequest:
     theme: Theme
     layers: frozenset[str]
     pixel_ratio: float
+    class_names: tuple[str, ...]
+    pair: ClassPair | None
 
-    def render(self, solution: Solution, progress: Progress = unwatched) -> "Backdrop":
+    def render(self, solution: Trained, progress: Progress = unwatched) -> "Backdrop":
         """Any thread may call this."""
-        field = field_for(solution, self.frame, self.layers, math.sqrt(self.pixel_ratio), progress)
-        drawing = Drawing(self.frame, self.theme, self.layers, NO_POINTS, solution, field, progress=progress)
+        scene = Scene(class_names=self.class_names, view=View(pair=self.pair))
+        drawing = Drawing(self.frame, self.theme, self.layers, scene, solution, progress=progress)
+        drawing = sampled(drawing, math.sqrt(self.pixel_ratio))
         return Backdrop(self, {stage: self._image(drawing, stage) for stage in (Stage.GROUND, Stage.CURVES)})
 
     def _image(self, drawing: Drawing, stage: Stage) -> QImage:

@@ -9,11 +9,14 @@ from numpy.typing import NDArray
 from PySide6.QtGui import QPainter
 
 from svmstudio.analysis.contours import Field
+from svmstudio.analysis.description import Description, describe, kind_of
+from svmstudio.analysis.vote_field import VoteField
 from svmstudio.arrays import Floats, Indices, Mask
 from svmstudio.figure.frame import Frame
+from svmstudio.figure.looks import LOOKS
 from svmstudio.figure.theme import Theme
 from svmstudio.scene import Scene
-from svmstudio.solver import Progress, Solution, unwatched
+from svmstudio.solver import LeaveOneOut, Progress, Trained, unwatched
 
 CROWDING = ((45, 1.0), (18, 0.78), (6.5, 0.6), (1.8, 0.46), (0, 0.35))
 """The marker scale for each least area of the view per point, in square marker radii."""
@@ -26,15 +29,29 @@ class Drawing:
     frame: Frame
     theme: Theme
     layers: frozenset[str]
+    """The ones that are switched on."""
     scene: Scene
-    solution: Solution | None = None
+    solution: Trained | None = None
     """During an edit it is that of an earlier scene."""
     field: Field | None = None
     """The solution's f over the frame. Only the layers of the backdrop have it."""
-    loo_errors: Mask | None = None
+    votes: VoteField | None = None
+    """Likewise, for several classes."""
+    loo: LeaveOneOut | None = None
     vector: bool = False
     """Whether shapes must be drawn as true outlines, for export, instead of in the quickest way."""
     progress: Progress = unwatched
+
+    @cached_property
+    def description(self) -> Description | None:
+        return (
+            describe(self.solution, self.scene.class_names, self.scene.view.pair) if self.solution else None
+        )
+
+    @cached_property
+    def drawn(self) -> frozenset[str]:
+        """The layers that the machine on show makes of `layers`."""
+        return LOOKS[(self.description or kind_of(self.scene)).name].drawn(self.layers)
 
     @cached_property
     def pixels(self) -> Floats:

@@ -8,17 +8,18 @@ from numpy.typing import NDArray
 from PySide6.QtCore import QPointF
 from PySide6.QtGui import QColor, QPainter
 
-from svmstudio.analysis.contours import Field
+from svmstudio.analysis.contours import Curves, Field
+from svmstudio.analysis.description import ClassPair, Description
 from svmstudio.figure.drawing import Drawing
 from svmstudio.figure.margin_labels import label_place
 from svmstudio.figure.strokes import Line, fill_zones, shade, stroke
 from svmstudio.figure.text import paint_tag, tag_rect
 from svmstudio.figure.theme import Theme, tint
+from svmstudio.scene import NEGATIVE, POSITIVE
 
 BAND_OPACITY, VEIL_OPACITY = 0.1, 0.3
 MOST_INK = 0.04
 """The share of the view that the boundary may cover before it is drawn thinner."""
-MARGINS = ((-1.0, "−1"), (1.0, "+1"))
 
 
 def boundary_line(theme: Theme) -> Line:
@@ -29,64 +30,92 @@ def margin_line(theme: Theme, class_index: int) -> Line:
     return Line(theme.class_inks[class_index], theme.line_width, dashed=True)
 
 
+def _tints(description: Description, theme: Theme, opacities: tuple[float, ...]) -> list[QColor]:
+    """For the negative and the positive side."""
+    sides = zip(description.sides, description.tinted, strict=True)
+    return [tint(theme.classes[side], opacities[side] * tinted) for side, tinted in sides]
+
+
 def paint_regions(painter: QPainter, drawing: Drawing) -> None:
-    if drawing.field is None or "field" in drawing.layers:
+    description, theme = drawing.description, drawing.theme
+    if description is None or "field" in drawing.drawn:
         return
-    theme, edge = drawing.theme, 1 if "band" in drawing.layers else 0
-    negative, positive = map(tint, theme.classes[:2], theme.region_opacities)
-    fill_zones(painter, drawing, drawing.field, [(-np.inf, -edge, negative), (edge, np.inf, positive)])
+    if drawing.field:
+        edge = description.edge if "band" in drawing.drawn else 0
+        negative, positive = _tints(description, theme, theme.region_opacities)
+        fill_zones(painter, drawing, drawing.field, [(-np.inf, -edge, negative), (edge, np.inf, positive)])
+    elif drawing.votes:
+        for place, region in drawing.votes.regions.items():
+            winner = description.present[place]
+            colour = tint(theme.classes[winner], theme.region_opacities[winner])
+            fill_zones(painter, drawing, region, [(0, np.inf, colour)])
 
 
 def paint_band(painter: QPainter, drawing: Drawing) -> None:
-    if drawing.field is None:
+    description, theme = drawing.description, drawing.theme
+    if drawing.field is None or description is None:
         return
-    theme = drawing.theme
-    if "field" in drawing.layers:
-        fill_zones(painter, drawing, drawing.field, [(-1, 1, tint(theme.paper, VEIL_OPACITY))])
-    elif "regions" in drawing.layers:
-        negative, positive = map(tint, theme.classes[:2], theme.band_opacities)
-        fill_zones(painter, drawing, drawing.field, [(-1, 0, negative), (0, 1, positive)])
+    edge = description.edge
+    if "field" in drawing.drawn:
+        zones = [(-edge, edge, tint(theme.paper, VEIL_OPACITY))]
+    elif "regions" in drawing.drawn:
+        negative, positive = _tints(description, theme, theme.band_opacities)
+        zones = [(-edge, 0, negative), (0, edge, positive)]
     else:
-        fill_zones(painter, drawing, drawing.field, [(-1, 1, tint(theme.muted, BAND_OPACITY))])
+        zones = [(-edge, edge, tint(theme.muted, BAND_OPACITY))]
+    fill_zones(painter, drawing, drawing.field, zones)
 
 
 def paint_graded(painter: QPainter, drawing: Drawing) -> None:
-    if field := drawing.field:
-        # The scale is fixed, so that one shade means one value of f in every picture.
-        squashed = np.where(np.isfinite(field.values), (1 + np.tanh(field.values / 2.5)) / 2, np.nan)
-        shade(painter, drawing, Field(field.xs, field.ys, squashed), _palette(drawing.theme))
+    if (field := drawing.field) and (description := drawing.description):
+        # A classifier's scale is fixed, so that one shade means one value of f in every picture.
+        shares = np.tanh(field.values / (2.5 * description.shade_unit))
+        squashed = np.where(np.isfinite(field.values), (1 + shares) / 2, np.nan)
+        shade(
+            painter, drawing, Field(field.xs, field.ys, squashed), _palette(drawing.theme, description.sides)
+        )
 
 
-def graded_colour(theme: Theme, share: float) -> QColor:
-    """From the negative class's deepest shade at −1 to the positive class's at 1."""
-    return tint(theme.classes[share > 0], abs(share) * theme.field_opacities[share > 0])
+def graded_colour(theme: Theme, share: float, sides: ClassPair = (NEGATIVE, POSITIVE)) -> QColor:
+    """From the negative side's deepest shade at −1 to the positive side's at 1."""
+    side = sides[share > 0]
+    return tint(theme.classes[side], abs(share) * theme.field_opacities[side])
 
 
 @lru_cache(maxsize=8)
-def _palette(theme: Theme) -> NDArray[np.uint32]:
-    return np.array(
-        [graded_colour(theme, share).rgba() for share in np.linspace(-1, 1, 255).tolist()], np.uint32
-    )
+def _palette(theme: Theme, sides: ClassPair) -> NDArray[np.uint32]:
+    shares = np.linspace(-1, 1, 255).tolist()
+    return np.array([graded_colour(theme, share, sides).rgba() for share in shares], np.uint32)
 
 
 def paint_boundary(painter: QPainter, drawing: Drawing) -> None:
-    if drawing.field:
-        curves, line = drawing.field.curves(0), boundary_line(drawing.theme)
-        # At full width, a boundary that winds round hundreds of points would bury them.
-        cell = (drawing.field.xs[1] - drawing.field.xs[0]) / drawing.frame.pixel_size[0]
-        inked = (len(curves) + 1) * cell * line.width / (drawing.frame.width * drawing.frame.height)
-        thinning = min(max(MOST_INK / inked, 0.45), 1)
-        stroke(painter, drawing, curves, replace(line, width=line.width * thinning))
+    field, votes, theme = drawing.field, drawing.votes, drawing.theme
+    if votes:
+        line = Line(theme.muted, theme.hairline_width, opacity=0.55) if field else boundary_line(theme)
+        _stroke_thinning(painter, drawing, votes.borders, votes.xs, line)
+    if field:
+        _stroke_thinning(painter, drawing, field.curves(0), field.xs, boundary_line(theme))
+
+
+def _stroke_thinning(painter: QPainter, drawing: Drawing, curves: Curves, xs: NDArray, line: Line) -> None:
+    """At full width, a boundary that winds round hundreds of points would bury them."""
+    cell = (xs[1] - xs[0]) / drawing.frame.pixel_size[0]
+    inked = (len(curves) + 1) * cell * line.width / (drawing.frame.width * drawing.frame.height)
+    stroke(painter, drawing, curves, replace(line, width=line.width * min(max(MOST_INK / inked, 0.45), 1)))
 
 
 def paint_margins(painter: QPainter, drawing: Drawing) -> None:
-    if drawing.field is None or drawing.solution is None:
+    field, description = drawing.field, drawing.description
+    if field is None or description is None or not description.edge:
         return
     theme, font = drawing.theme, drawing.theme.font(drawing.theme.tick_size, bold=True)
-    for class_index, (level, _) in enumerate(MARGINS):
-        stroke(painter, drawing, drawing.field.curves(level), margin_line(theme, class_index))
-    taken = drawing.frame.to_pixels(drawing.solution.points)
-    for (level, text), colour in zip(MARGINS, theme.class_inks, strict=False):
-        if (place := label_place(drawing.frame, drawing.field, level, taken, theme.tick_size)) is not None:
-            paint_tag(painter, theme, tag_rect(text, font, QPointF(*place)), text, font, colour)
+    levels = (-description.edge, description.edge)
+    for level, side in zip(levels, description.sides, strict=True):
+        stroke(painter, drawing, field.curves(level), margin_line(theme, side))
+    taken = drawing.frame.to_pixels(description.trained.points)
+    for level, side, text in zip(levels, description.sides, description.edge_names, strict=True):
+        if (place := label_place(drawing.frame, field, level, taken, theme.tick_size)) is not None:
+            paint_tag(
+                painter, theme, tag_rect(text, font, QPointF(*place)), text, font, theme.class_inks[side]
+            )
             taken = np.vstack([taken, place])

@@ -1,20 +1,23 @@
 """The table of the canvas's layers."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum, auto
 
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter
 
+from svmstudio.analysis.description import kind_of
 from svmstudio.figure import field_layers as field
 from svmstudio.figure import measure_layers as measure
 from svmstudio.figure import point_layers as point
 from svmstudio.figure.drawing import Drawing, Paint
 from svmstudio.figure.legend import Key
+from svmstudio.figure.looks import LOOKS
 from svmstudio.figure.markers import class_glyph
 from svmstudio.figure.strokes import Line
 from svmstudio.figure.theme import Theme
+from svmstudio.scene import POSITIVE, Scene
 
 
 class Stage(Enum):
@@ -162,15 +165,37 @@ DEFAULT_LAYERS = frozenset(layer.name for layer in LAYERS if layer.default)
 
 def paint_stage(painter: QPainter, drawing: Drawing, stage: Stage) -> None:
     for layer in LAYERS:
-        if layer.paint and layer.stage is stage and layer.name in drawing.layers:
+        if layer.paint and layer.stage is stage and layer.name in drawing.drawn:
             drawing.progress(None)
             layer.paint(painter, drawing)
 
 
+def switchable_layers(scene: Scene) -> list[Layer]:
+    """The layers that mean something for the scene's machine, in its own words."""
+    look = LOOKS[kind_of(scene).name]
+    return [
+        replace(layer, title=words.title, tooltip=words.tooltip)
+        if (words := look.words.get(layer.name))
+        else layer
+        for layer in LAYERS
+        if layer.name not in look.lacks
+    ]
+
+
 def legend_keys(drawing: Drawing) -> list[Key]:
     """They depend on no solution, so edits change neither the legend's size nor the view."""
-    names = drawing.scene.class_names
-    keys = [Key(names[index], class_glyph(index, drawing.theme)) for index in reversed(range(len(names)))]
-    if drawing.scene.test and "test" in drawing.layers:
-        keys.append(point.faint_key(drawing.theme))
-    return keys + [layer.key(drawing.theme) for layer in LAYERS if layer.key and layer.name in drawing.layers]
+    scene, theme, kind = drawing.scene, drawing.theme, kind_of(drawing.scene)
+    look = LOOKS[kind.name]
+    named = (
+        {index: scene.class_names[index] for index in scene.class_order}
+        if kind.labelled
+        else {POSITIVE: "point"}
+    )
+    keys = [Key(name, class_glyph(index, theme)) for index, name in named.items()]
+    if scene.test and "test" in drawing.layers:
+        keys.append(point.faint_key(theme))
+    for layer in LAYERS:
+        if layer.key and layer.name in look.drawn(drawing.layers):
+            words = look.words.get(layer.name)
+            keys.append(replace(layer.key(theme), text=words.key) if words else layer.key(theme))
+    return keys

@@ -41,17 +41,17 @@ def label_place(frame: Frame, field: Field, level: float, taken: Floats, size: f
         crowding = counts[cells(places)[:, None] + around] @ NEARNESS
         if crowding.min() < least:
             best, least = places[crowding.argmin()], crowding.min()
-    return None if best is None else best + level * _uphill(frame, field, best, CLEARANCE * size)
+    return None if best is None else best + _outward(frame, field, level, best, CLEARANCE * size)
 
 
-def _uphill(frame: Frame, field: Field, place: Floats, clearance: float) -> Floats:
+def _outward(frame: Frame, field: Field, level: float, place: Floats, clearance: float) -> Floats:
     """The step that takes a label `clearance` pixels from the boundary, where the band is thinner."""
     x, y = frame.to_data(place)
     column, row = field.xs.searchsorted(x), field.ys.searchsorted(y)
     (a, b), (c, d) = field.values[row - 1 : row + 1, column - 1 : column + 1].tolist()
-    cell = float((field.xs[1] - field.xs[0]) / frame.pixel_size[0])
-    right, down = (b + d - a - c) / (2 * cell), (a + b - c - d) / (2 * cell)
+    width, height = ((field.xs[1] - field.xs[0], field.ys[1] - field.ys[0]) / frame.pixel_size).tolist()
+    right, down = (b + d - a - c) / (2 * width), (a + b - c - d) / (2 * height)
     slope = math.hypot(right, down)
     if not 0 < slope < math.inf:
         return np.zeros(2)
-    return np.array([right / slope, down / slope]) * max(0, clearance - 1 / slope)
+    return np.array([right / slope, down / slope]) * np.sign(level) * max(0, clearance - abs(level) / slope)

@@ -12,7 +12,6 @@ from svmstudio.figure.strokes import Line, stroke
 from svmstudio.figure.text import number, paint_tag, tag_rect
 from svmstudio.figure.theme import Theme, tint
 from svmstudio.figure.ticks import multiples, round_step
-from svmstudio.solver import Solution
 
 GRID_PIXELS = 18
 # As shares of the visible boundary, best first.
@@ -42,35 +41,28 @@ def slack_line(theme: Theme, class_index: int) -> Line:
     return Line(theme.class_inks[class_index], theme.line_width, opacity=0.6)
 
 
-def _rise(solution: Solution) -> Floats | None:
-    """For a linear machine, the step along w that raises f by 1, in the data's units."""
-    if solution.w is None or not solution.w_norm:
-        return None
-    scaling = solution.model.scaling
-    return solution.w / solution.w_norm / solution.w_norm * (scaling.deviation if scaling else 1)
-
-
 def paint_slack(painter: QPainter, drawing: Drawing) -> None:
-    solution, frame = drawing.solution, drawing.frame
-    if solution is None or drawing.field is None:
+    description, frame = drawing.description, drawing.frame
+    if description is None or drawing.field is None:
         return
-    for class_index, label in enumerate((-1, 1)):
-        short = (solution.slack > 0) & (solution.labels == label)
-        starts = solution.points[short]
-        if (rise := _rise(solution)) is not None:
-            ends = starts + label * solution.slack[short, None] * rise
-        elif len(margin := drawing.field.curves(label)):
+    machine, rise, signs = description.subject, description.rise, description.signs
+    for side, sign in zip(description.sides, (-1, 1), strict=True):
+        short = (machine.slack > 0) & (signs == sign)
+        starts = machine.points[short]
+        if rise is not None:
+            ends = starts + sign * machine.slack[short, None] * rise
+        elif len(starts) and len(margin := drawing.field.curves(sign * description.edge)):
             from scipy.spatial import KDTree
 
             starts = starts[frame.holds(frame.to_pixels(starts))]
             ends = margin.points[KDTree(frame.to_pixels(margin.points)).query(frame.to_pixels(starts))[1]]
         else:
             continue
-        stroke(painter, drawing, _within(frame, starts, ends), slack_line(drawing.theme, class_index))
+        stroke(painter, drawing, segments_within(frame, starts, ends), slack_line(drawing.theme, side))
 
 
 @np.errstate(all="ignore")
-def _within(frame: Frame, starts: Floats, ends: Floats) -> Curves:
+def segments_within(frame: Frame, starts: Floats, ends: Floats) -> Curves:
     """The parts of these segments that are in view. Zoomed in, their ends are too far away to draw from."""
     steps, low = ends - starts, frame.centre - frame.extent / 2
     crossings = np.array([(low - starts) / steps, (low + frame.extent - starts) / steps])
@@ -81,9 +73,10 @@ def _within(frame: Frame, starts: Floats, ends: Floats) -> Curves:
 
 
 def paint_w(painter: QPainter, drawing: Drawing) -> None:
-    solution, frame, theme = drawing.solution, drawing.frame, drawing.theme
-    if solution is None or drawing.field is None or (rise := _rise(solution)) is None:
+    description, frame, theme = drawing.description, drawing.frame, drawing.theme
+    if description is None or drawing.field is None or (rise := description.rise) is None:
         return
+    solution = description.subject
     boundary = frame.to_pixels(drawing.field.curves(0).points)
     if len(boundary) < 2:
         return

@@ -7,7 +7,7 @@ import pyqtgraph as pg
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QPainter
 
-from svmstudio.figure.backdrop import Backdrop, field_for
+from svmstudio.figure.backdrop import Backdrop, sampled
 from svmstudio.figure.drawing import Drawing, Paint
 from svmstudio.figure.layers import Stage, paint_stage
 from svmstudio.figure.point_layers import paint_points
@@ -89,11 +89,9 @@ def _exported(shown: Drawing, overlays: Sequence[Paint]) -> Step:
 
     def step(painter: QPainter, progress: Progress) -> None:
         nonlocal shown
-        if shown.solution and shown.field is None:
+        if not (shown.field or shown.votes):
             detail = max(LEAST_EXPORT_DETAIL, painter.transform().m11())
-            shown = replace(
-                shown, field=field_for(shown.solution, shown.frame, shown.layers, detail, progress)
-            )
+            shown = sampled(replace(shown, progress=progress), detail)
         _compose(painter, replace(shown, vector=True, progress=progress), paint_stage, overlays)
 
     return step

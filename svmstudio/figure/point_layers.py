@@ -8,14 +8,17 @@ import numpy as np
 from numpy.typing import NDArray
 from PySide6.QtGui import QPainter
 
+from svmstudio.analysis.description import kind_of
 from svmstudio.arrays import Floats, Mask
 from svmstudio.figure.drawing import Drawing
 from svmstudio.figure.legend import Key
 from svmstudio.figure.markers import Glyph, class_glyph, stamp
 from svmstudio.figure.theme import Theme
-from svmstudio.scene import TestSet
+from svmstudio.scene import POSITIVE, Scene, TestSet
 
 MOST_TEST_POINTS = 1250
+BYSTANDER_OPACITY = 0.28
+"""For the classes that are not in the chosen pair."""
 SCALES_BY_ALPHA = (0.55, 0.75, 0.9, 1.04, 1.17, 1.29, 1.4, 1.5)
 """The first is for α = 0; over the rest, a marker's area grows evenly with α."""
 
@@ -40,9 +43,9 @@ def loo_badge(theme: Theme, scale: float = 1.0) -> Glyph:
 def _sizes(drawing: Drawing) -> tuple[list[float], NDArray[np.intp]]:
     """The marker scales in use, and each point's index into them."""
     scale = drawing.marker_scale
-    if "alpha" not in drawing.layers or drawing.solution is None:
+    if "alpha" not in drawing.layers or drawing.description is None:
         return [scale], np.zeros(len(drawing.scene), np.intp)
-    alpha = drawing.solution.alpha
+    alpha = drawing.description.alpha
     steps = np.ceil(alpha / (alpha.max() or 1) * (len(SCALES_BY_ALPHA) - 1)).astype(np.intp)
     return [scale * factor for factor in SCALES_BY_ALPHA], drawing.per_point(steps)
 
@@ -57,18 +60,29 @@ def faint_key(theme: Theme) -> Key:
     return Key("test point", replace(faint_glyph(1, theme), fill=theme.muted, opacity=0.7))
 
 
+def _classes_shown(scene: Scene) -> list[int]:
+    """The marker for each class. A machine that reads no labels has the same one for all."""
+    labelled = kind_of(scene).labelled
+    return [index if labelled else POSITIVE for index in range(len(scene.class_names))]
+
+
 def paint_test_points(painter: QPainter, drawing: Drawing, test: TestSet | None = None) -> None:
     """The scene's own unless `test` is given; of a large set, an even selection."""
     if test := test or drawing.scene.test:
         shown = slice(None, None, math.ceil(len(test) / MOST_TEST_POINTS))
-        glyphs = tuple(faint_glyph(index, drawing.theme) for index in range(len(drawing.scene.class_names)))
+        glyphs = tuple(faint_glyph(index, drawing.theme) for index in _classes_shown(drawing.scene))
         stamp(painter, drawing, drawing.frame.to_pixels(test.points[shown]), glyphs, test.classes[shown])
 
 
 def paint_points(painter: QPainter, drawing: Drawing) -> None:
     scales, steps = _sizes(drawing)
-    classes = range(len(drawing.scene.class_names))
+    scene, classes = drawing.scene, _classes_shown(drawing.scene)
     glyphs = tuple(class_glyph(index, drawing.theme, scale) for scale in scales for index in classes)
+    if scene.view.pair and kind_of(scene).name == "pair":
+        glyphs = tuple(
+            glyph if index in scene.view.pair else replace(glyph, edge=None, opacity=BYSTANDER_OPACITY)
+            for glyph, index in zip(glyphs, classes * len(scales), strict=True)
+        )
     stamp(painter, drawing, drawing.pixels, glyphs, steps * len(classes) + drawing.scene.classes)
 
 
@@ -88,27 +102,27 @@ def _mark(
 
 
 def paint_support(painter: QPainter, drawing: Drawing) -> None:
-    if solution := drawing.solution:
-        ringed = solution.alpha > 0
+    if description := drawing.description:
+        ringed = description.alpha > 0
         _mark(
             painter,
             drawing,
-            ringed & ~solution.outliers if "outliers" in drawing.layers else ringed,
+            ringed & ~description.outliers if "outliers" in drawing.layers else ringed,
             support_ring,
         )
 
 
 def paint_outliers(painter: QPainter, drawing: Drawing) -> None:
-    if drawing.solution:
-        _mark(painter, drawing, drawing.solution.outliers, outlier_ring)
+    if drawing.description:
+        _mark(painter, drawing, drawing.description.outliers, outlier_ring)
 
 
 def paint_loo(painter: QPainter, drawing: Drawing) -> None:
-    if drawing.solution and drawing.loo_errors is not None:
+    if drawing.solution and drawing.loo:
         _mark(
             painter,
             drawing,
-            drawing.loo_errors,
+            drawing.loo.errors,
             loo_badge,
             drawing.theme.marker_radius * np.array([1.6, -1.6]),
         )

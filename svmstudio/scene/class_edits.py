@@ -32,7 +32,7 @@ def remove_class(scene: Scene, class_index: int) -> Scene:
         test = replace(test, points=test.points[rows], classes=classes) if rows.any() else None
     return replace(
         scene,
-        classes=np.searchsorted(kept, scene.classes),
+        classes=np.searchsorted(kept, scene.classes).astype(np.int8),
         class_names=tuple(scene.class_names[index] for index in kept),
         model=with_weights_of(scene.model, kept),
         view=replace(scene.view, pair=None),

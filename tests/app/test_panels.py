@@ -6,10 +6,12 @@ from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QLineEdit
 
-from svmstudio.app.panels.point_columns import COLUMNS, short
+from svmstudio.analysis.description.two_class import TwoClass
+from svmstudio.app.panels.point_columns import columns_for
 from svmstudio.kernels import RBF
 from svmstudio.scene import Recipe
 from svmstudio.scene.generators import generate, generated
+from svmstudio.wording import short
 from tests.app.hand import (
     CONTROL,
     LEFT,
@@ -27,6 +29,7 @@ from tests.app.hand import (
 )
 from tests.app.scenes import gap, scene_of
 
+COLUMNS = columns_for(TwoClass)
 TITLES = [column.title for column in COLUMNS]
 
 

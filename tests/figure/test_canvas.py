@@ -7,6 +7,7 @@ from PySide6.QtCore import QPointF, QRectF
 
 from svmstudio import scene as scenes
 from svmstudio.analysis.field import sample_function
+from svmstudio.analysis.leave_one_out import LeaveOneOut
 from svmstudio.figure.layers import DEFAULT_LAYERS, LAYERS
 from svmstudio.figure.pointer import readout
 from svmstudio.figure.strokes import Line, stroke
@@ -45,7 +46,7 @@ def test_each_layer_changes_the_picture(show, scene, pixels, name):
     scene = with_test(scene, scenes.TestSet([(2, 0.5)], [1], "a file"))
     plain, layered = show(scene, []), show(scene, [name])
     for canvas in (plain, layered):
-        canvas.show_loo(np.arange(len(scene)) == 6)
+        canvas.show_loo(LeaveOneOut(np.arange(len(scene)) == 6))
     assert (pixels(plain) != pixels(layered)).any()
 
 

@@ -1,7 +1,7 @@
 """What there is to say about each kind of machine. Panels, figures and exports read it and do not branch."""
 
-from svmstudio.analysis.description.base import ABSENT, ClassPair, Description
-from svmstudio.analysis.description.columns import Column
+from svmstudio.analysis.description.base import ClassPair, Description
+from svmstudio.analysis.description.columns import ABSENT, Column
 from svmstudio.analysis.description.one_class import OneClassRegion
 from svmstudio.analysis.description.quantities import NONE, Quantity
 from svmstudio.analysis.description.regression import Regression

@@ -7,7 +7,7 @@ from typing import Any, ClassVar
 import numpy as np
 from numpy.typing import NDArray
 
-from svmstudio.analysis.description.columns import Column
+from svmstudio.analysis.description.columns import ABSENT, Column
 from svmstudio.analysis.description.quantities import Quantity
 from svmstudio.arrays import Floats, Indices, Mask
 from svmstudio.scene import NEGATIVE, POSITIVE
@@ -15,10 +15,9 @@ from svmstudio.solver import MACHINES, LeaveOneOut, Trained
 from svmstudio.wording import counted, number
 
 ClassPair = tuple[int, int]
+Rows = tuple[tuple[Quantity, ...], ...]
 Remark = tuple[str, str]
 """In a line, and at length."""
-ABSENT = -1
-"""In a column of whole numbers, a point that the chosen pair leaves out. Other columns have NaN."""
 
 
 @dataclass(frozen=True)
@@ -30,7 +29,7 @@ class Description:
     pair: ClassPair | None
 
     name: ClassVar[str]
-    rows: ClassVar[tuple[tuple[Quantity, ...], ...]]
+    rows: ClassVar[Rows]
     """The numbers to report, in rows of one or two."""
     columns: ClassVar[tuple[Column, ...]]
     """What to list for each point, after its coordinates and class."""
@@ -60,7 +59,7 @@ class Description:
     def values(self, column: Column, loo: LeaveOneOut | None = None) -> NDArray[Any] | None:
         """One for each point; None where it needs `loo` and has none."""
         if column.needs_loo:
-            return loo and column.values(loo)
+            return column.values(loo) if loo else None
         values = column.values(self.subject)
         if column.of_classes:
             return np.array(self.present)[values]
@@ -68,10 +67,7 @@ class Description:
 
     def cell(self, column: Column, value: Any) -> str:
         """One of `values`, as short text."""
-        if column.of_classes:
-            return self.class_name(value)
-        absent = np.isnan(value) if isinstance(value, float) else value == ABSENT
-        return "" if absent else column.text(value)
+        return self.class_name(value) if column.of_classes else column.cell(value)
 
     @cached_property
     def alpha(self) -> Floats:
@@ -193,6 +189,12 @@ class Description:
     def flaw(self) -> str | None:
         """Why there is nothing to draw, although the machine is trained."""
         return None
+
+    def prepare(self) -> None:
+        """Compute now, on a worker, what the panels will ask the machines for."""
+        for machine in self._machines():
+            for lazy in ("w_norm", "w", "roles", "slack", "b_interval"):
+                getattr(machine, lazy)
 
     def ambiguous(self) -> frozenset[Any]:
         """The machines in `trained` for which other α give the same f. Ask off the GUI thread."""

@@ -1,5 +1,6 @@
 """The values that several machines have for each point, as data."""
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
@@ -8,6 +9,9 @@ from numpy.typing import NDArray
 
 from svmstudio.solver import Role
 from svmstudio.wording import short
+
+ABSENT = -1
+"""In a column of whole numbers, a point that the chosen pair leaves out. Other columns have NaN."""
 
 
 @dataclass(frozen=True)
@@ -24,6 +28,10 @@ class Column:
     needs_loo: bool = False
     of_classes: bool = False
     """Whether its values are classes."""
+
+    def cell(self, value: Any) -> str:
+        absent = math.isnan(value) if isinstance(value, float) else value == ABSENT
+        return "" if absent else self.text(value)
 
 
 def role_column(

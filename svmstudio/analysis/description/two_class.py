@@ -1,10 +1,11 @@
 """A classifier of two classes, by C or by ν."""
 
 from dataclasses import replace
+from typing import ClassVar
 
 from svmstudio.analysis.description import columns as c
 from svmstudio.analysis.description import quantities as q
-from svmstudio.analysis.description.base import ClassPair, Description
+from svmstudio.analysis.description.base import ClassPair, Description, Rows
 from svmstudio.arrays import Floats
 from svmstudio.solver import Role, Solution
 from svmstudio.wording import apart_from, counted, number, percent
@@ -61,7 +62,7 @@ NU_ROWS = ((SHARES,), (EQUIVALENT_C,), *SHAPE_ROWS[:2], (NU_SUPPORT, q.OUTLIERS)
 
 class TwoClass(Description):
     name = "two-class"
-    rows = (*SHAPE_ROWS, (q.LOO, BOUND), (q.PRIMAL, q.DUAL), (q.KKT,))
+    rows: ClassVar[Rows] = (*SHAPE_ROWS, (q.LOO, BOUND), (q.PRIMAL, q.DUAL), (q.KKT,))
     columns = (c.ALPHA, c.SLACK, YF, c.role_column(ROLES), c.LOO)
 
     @property

@@ -2,14 +2,14 @@
 
 from dataclasses import replace
 from functools import cached_property
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 from numpy.typing import NDArray
 
 from svmstudio.analysis.description import columns as c
 from svmstudio.analysis.description import quantities as q
-from svmstudio.analysis.description.base import ClassPair, Description, Remark
+from svmstudio.analysis.description.base import ClassPair, Description, Remark, Rows
 from svmstudio.analysis.description.two_class import NU_ROWS, SHAPE_ROWS, NuTwoClass, TwoClass
 from svmstudio.arrays import Floats, Indices
 from svmstudio.solver import LeaveOneOut, Pair, Role, Trained, Vote
@@ -111,6 +111,10 @@ class WholeVote(Description):
             values = np.array([pair.solution.decision_function([place]) for pair in vote.pairs])
         return self._outcome(_ballot(vote, values)[:, 0]) if np.isfinite(values).all() else "f(x) overflows"
 
+    def prepare(self) -> None:
+        super().prepare()
+        _roles(self.subject)
+
     def remarks(self) -> list[Remark]:
         return [
             ("Choose a pair above to see its margins and b.", "Each pair of classes has its own machine.")
@@ -149,7 +153,7 @@ class WholeVote(Description):
 class PairOfVote(TwoClass):
     name = "pair"
     votes = True
-    rows = (*SHAPE_ROWS, *PAIR_ROWS)
+    rows: ClassVar[Rows] = (*SHAPE_ROWS, *PAIR_ROWS)
     columns = (*TwoClass.columns[:-1], replace(c.LOO, tip=LOO_TIP))
 
     @cached_property

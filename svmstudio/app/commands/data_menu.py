@@ -13,7 +13,6 @@ from svmstudio.app.mouse.tools import TOOLS, MouseTools, Tool
 from svmstudio.app.panels.generator import RESAMPLE_TIP, generate, resample
 from svmstudio.app.panels.layers import show_layer
 from svmstudio.files.examples import examples
-from svmstudio.scene import NEGATIVE, POSITIVE
 from svmstudio.scene.generators import SHAPES
 
 if TYPE_CHECKING:
@@ -22,17 +21,6 @@ if TYPE_CHECKING:
 
 def entries(window: Window, tools: MouseTools) -> Iterator[Entry]:
     document = window.document
-
-    def class_action(index: int, key: str) -> Action:
-        return Action(
-            f"class_{index}",
-            "Data",
-            lambda: literal(f"Class {document.scene.class_names[index]}"),
-            partial(tools.choose_class, index),
-            key,
-            "New points get this class",
-            checked=lambda: tools.class_index == index,
-        )
 
     def tool_action(tool: Tool) -> Action:
         run, name, tip = partial(tools.choose_tool, tool), f"tool_{tool.name.lower()}", tool.hint.rstrip(".")
@@ -53,8 +41,6 @@ def entries(window: Window, tools: MouseTools) -> Iterator[Entry]:
         generate(document, shape=name)
         window.workspace.show_generator()
 
-    yield class_action(POSITIVE, "1")
-    yield class_action(NEGATIVE, "2")
     yield from map(tool_action, TOOLS)
     tip = "Put new and moved points on round coordinates"
     yield Action(

@@ -5,6 +5,7 @@ from functools import partial
 
 from PySide6.QtGui import QKeySequence
 
+from svmstudio.analysis.description import kind_of
 from svmstudio.app.actions import Action, Entry, Submenu
 from svmstudio.app.document import Document
 from svmstudio.app.mouse.tools import ARROWS, MouseTools
@@ -56,7 +57,16 @@ def entries(document: Document, tools: MouseTools, copier: RowCopier) -> Iterato
         "select_support", "Edit", "Select &Support Vectors", select_support, "Ctrl+Shift+A", section=2
     )
     yield Action("select_none", "Edit", "Select &None", tools.escape, "Esc", section=2)
-    yield Action("flip", "Edit", "&Flip Class", flip, "F", section=3, enabled=selected)
+    yield Action(
+        "flip",
+        "Edit",
+        lambda: "&Flip Class" if len(document.scene.class_names) == 2 else "&Flip to Next Class",
+        flip,
+        "F",
+        section=3,
+        enabled=selected,
+        visible=lambda: kind_of(document.scene).labelled,
+    )
     yield Action("delete", "Edit", "&Delete", delete, ("Del", "Backspace"), section=3, enabled=selected)
     yield Submenu("nudge", "Edit", "Nud&ge", section=3)
     for key, direction in ARROWS.items():

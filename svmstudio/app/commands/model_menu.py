@@ -3,13 +3,32 @@
 from collections.abc import Iterator
 from functools import partial
 
-from svmstudio.app.actions import Action, Entry
+from svmstudio.app.actions import Action, Entry, Submenu
+from svmstudio.app.machine_choices import MACHINE_CHOICES, choice_of
 from svmstudio.app.model_edits import CUSTOM, LOSS_TIP, LOSS_TITLES, SWITCHES, ModelEdits, Switch
 from svmstudio.kernels import KERNELS
 from svmstudio.solver import Loss
 
 
 def entries(edits: ModelEdits) -> Iterator[Entry]:
+    def machine_action(number: int, name: str) -> Action:
+        choice = MACHINE_CHOICES[name]
+        return Action(
+            f"machine_{name}",
+            "machines",
+            choice.title,
+            partial(edits.choose_machine, name),
+            f"Alt+{number}",
+            choice.tip.rstrip("."),
+            checked=lambda: choice_of(edits.model) == name,
+        )
+
+    def price_action(verb: str, factor: float, key: str) -> Action:
+        run = partial(edits.scale_price, factor)
+        return Action(
+            f"{verb.lower()}_cost", "Model", lambda: f"&{verb} {edits.price.symbol}", run, key, section=1
+        )
+
     def kernel_action(number: int, name: str) -> Action:
         run = partial(edits.choose_kernel, name)
         title = "Custom Kernel…" if name == CUSTOM else f"{KERNELS[name].title} Kernel"
@@ -32,6 +51,7 @@ def entries(edits: ModelEdits) -> Iterator[Entry]:
             section=2,
             enabled=lambda: not edits.model.hard_margin,
             checked=lambda: edits.model.loss == loss,
+            visible=lambda: edits.reads("loss"),
         )
 
     def switch_action(switch: Switch) -> Action:
@@ -44,10 +64,13 @@ def entries(edits: ModelEdits) -> Iterator[Entry]:
             tip=switch.tip,
             section=3,
             checked=lambda: switch.is_on(edits.model),
+            visible=lambda: edits.reads(switch.name),
         )
 
+    yield Submenu("machines", "Model", "&Machine", section=-1)
+    yield from (machine_action(number, name) for number, name in enumerate(MACHINE_CHOICES, 1))
     yield from (kernel_action(number, name) for number, name in enumerate([*KERNELS, CUSTOM], 1))
-    yield Action("double_cost", "Model", "&Double C", partial(edits.scale_cost, 2), "]", section=1)
-    yield Action("halve_cost", "Model", "&Halve C", partial(edits.scale_cost, 0.5), "[", section=1)
+    yield price_action("Double", 2, "]")
+    yield price_action("Halve", 0.5, "[")
     yield from map(loss_action, LOSS_TITLES)
     yield from map(switch_action, SWITCHES)

@@ -7,6 +7,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from svmstudio.app.actions import Action, Entry, Submenu
+from svmstudio.app.ghosts import Ghosts
 from svmstudio.app.panels.layers import layers_on, show_layer
 from svmstudio.figure.layers import LAYERS, Layer
 
@@ -26,7 +27,10 @@ def entries(window: Window) -> Iterator[Entry]:
         def toggle() -> None:
             show_layer(document, layer.name, not shown())
 
-        return Action(f"layer_{layer.name}", "layers", layer.title, toggle, tip=layer.tooltip, checked=shown)
+        # The panel's box has the machine's own word for the layer, and is hidden where it has none.
+        box = workspace.layers.boxes[layer.name]
+        name, offered = f"layer_{layer.name}", lambda: not box.isHidden()
+        return Action(name, "layers", box.text, toggle, tip=box.toolTip, checked=shown, visible=offered)
 
     def part_action(title: str) -> Action:
         part = workspace.parts[title]
@@ -41,5 +45,6 @@ def entries(window: Window) -> Iterator[Entry]:
     yield Action("fit", "View", "&Fit to Points", canvas.fit, "Ctrl+0", "Bring all points into view")
     yield Submenu("layers", "View", "&Show", section=1)
     yield from map(layer_action, LAYERS)
+    yield from Ghosts(document, canvas).entries()
     yield from map(part_action, workspace.parts)
     yield Action("reset_layout", "View", "&Reset Layout", workspace.reset, section=3)

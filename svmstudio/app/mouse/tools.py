@@ -8,6 +8,7 @@ import numpy as np
 from PySide6.QtCore import QEvent, QObject, QPoint, QPointF, Qt, QTimer, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QWheelEvent
 
+from svmstudio.analysis.description import kind_of
 from svmstudio.app.document import Document
 from svmstudio.app.mouse.gestures import (
     BRUSH_PIXELS,
@@ -23,7 +24,7 @@ from svmstudio.app.mouse.gestures import (
 )
 from svmstudio.app.widgets.parameter_control import HeldKeys
 from svmstudio.figure.canvas import Canvas
-from svmstudio.scene import POSITIVE
+from svmstudio.scene import POSITIVE, Scene
 from svmstudio.scene.edits import move_points
 
 Button, Modifier, Cursor = Qt.MouseButton, Qt.KeyboardModifier, Qt.CursorShape
@@ -42,6 +43,12 @@ class Tool:
     gesture: Callable[[Press], Gesture]
     brush: bool = False
     """A brush works over points too; with the other tools a press on a point grabs it."""
+    unlabelled_hint: str = ""
+
+    def hint_for(self, scene: Scene) -> str:
+        if not kind_of(scene).labelled:
+            return self.unlabelled_hint or self.hint
+        return self.hint if len(scene.class_names) == 2 else self.hint.replace("other class", "next class")
 
 
 TOOLS = (
@@ -50,12 +57,14 @@ TOOLS = (
         "P",
         "Click to add a point, right-click for the other class. Drag a point to move it.",
         AddOrPan,
+        unlabelled_hint="Click to add a point. Drag a point to move it.",
     ),
     Tool(
         "Select",
         "B",
         "Drag a box around points, with Shift to add to the selection. Then drag, flip or delete them.",
         BoxSelect,
+        unlabelled_hint="Drag a box around points, with Shift to add more. Then drag or delete them.",
     ),
     Tool(
         "Spray",
@@ -63,6 +72,7 @@ TOOLS = (
         "Hold the button to spray points. The right button sprays the other class.",
         Spray,
         brush=True,
+        unlabelled_hint="Hold the button to spray points.",
     ),
     Tool("Erase", "E", "Drag over points to erase them.", Erase, brush=True),
 )
@@ -78,7 +88,7 @@ class MouseTools(QObject):
     def __init__(self, document: Document, canvas: Canvas) -> None:
         super().__init__(canvas)
         self._document, self._canvas, self._surface = document, canvas, canvas.viewport()
-        self.tool, self.class_index, self.snapping = TOOLS[0], POSITIVE, False
+        self.tool, self._class_index, self.snapping = TOOLS[0], POSITIVE, False
         self._gesture: Gesture | None = None
         self._button = Button.NoButton
         self._acting = False
@@ -97,13 +107,18 @@ class MouseTools(QObject):
         HeldKeys(canvas, document, set(ARROWS))
         document.scene_changed.connect(self._scene_changed)
 
+    @property
+    def class_index(self) -> int:
+        """The class of new points: the chosen one, or the last while that is gone."""
+        return min(self._class_index, len(self._document.scene.class_names) - 1)
+
     def choose_tool(self, tool: Tool) -> None:
         self.tool = tool
         self._canvas.show_brush(None, BRUSH_PIXELS)
         self.changed.emit()
 
     def choose_class(self, class_index: int) -> None:
-        self.class_index = class_index
+        self._class_index = class_index
         if self.tool.gesture not in (AddOrPan, Spray):
             self.choose_tool(TOOLS[0])
         self.changed.emit()
@@ -160,7 +175,7 @@ class MouseTools(QObject):
         right = event.button() == Button.RightButton
         shift = bool(event.modifiers() & Modifier.ShiftModifier)
         control = bool(event.modifiers() & Modifier.ControlModifier)
-        class_index = 1 - self.class_index if right or shift else self.class_index
+        class_index = (self.class_index + (right or shift)) % len(self._document.scene.class_names)
         press = Press(
             self._document, self._canvas, event.position(), class_index, shift or control, self.snapping
         )

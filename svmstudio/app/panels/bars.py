@@ -8,6 +8,7 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QContextMenuEvent, QMouseEvent
 from PySide6.QtWidgets import QMenu
 
+from svmstudio.analysis.description import Description
 from svmstudio.app.document import NOTHING, Document
 from svmstudio.app.panels.panel import Panel
 from svmstudio.app.widgets.text import describe, number
@@ -15,13 +16,12 @@ from svmstudio.arrays import Floats, Indices
 from svmstudio.figure.plot import Plot
 from svmstudio.figure.recording import Step
 from svmstudio.figure.theme import Theme, tint
-from svmstudio.solver import Solution
 
 MAX_BARS = 250
 STALE_OPACITY, SLACK_OPACITY = 0.3, 0.55
 TIP = (
-    "One bar for each point, in the colour of its class: its weight α upwards, and its slack ξ downwards. "
-    "A large scene is sorted by class and by yf, and a bar is the tallest of a run of points. "
+    "One bar for each point, in the colour of its class or side: its weight α up, its slack ξ down. "
+    "In a vote, the largest of any pair. A large scene is sorted, and a bar is the tallest of a run. "
     "Click a bar to select its point; right-click to export."
 )
 
@@ -38,7 +38,7 @@ class Bars(Plot):
     def __init__(self, document: Document) -> None:
         super().__init__()
         self._document = document
-        self._solution: Solution | None = None
+        self._description: Description | None = None
         self._selection, self._stale = NOTHING, False
         self._run = 1
         self._order = NOTHING
@@ -46,8 +46,10 @@ class Bars(Plot):
         self._scale: tuple[object, ...] = ()
         self._highlight = pg.ScatterPlotItem(symbol="t", size=9)
         self.addItem(self._highlight, ignoreBounds=True)
-        self._alphas, self._slacks = ([self._add_bars() for _ in range(2)] for _ in range(2))
+        self._bars: dict[int, tuple[pg.BarGraphItem, pg.BarGraphItem]] = {}
+        """α and ξ for each class that has been on show."""
         self._baseline = pg.InfiniteLine(0, angle=0)
+        self._baseline.setZValue(1)
         self.addItem(self._baseline)
         self.setInteractive(False)
         self.plotItem.getViewBox().disableAutoRange()
@@ -64,7 +66,8 @@ class Bars(Plot):
         self._highlight.setBrush(self.theme.selection)
         self._highlight.setPen(self.theme.ink)
         self._baseline.setPen(self.theme.faint)
-        for alphas, slacks, colour in zip(self._alphas, self._slacks, self.theme.classes, strict=False):
+        for index, (alphas, slacks) in self._bars.items():
+            colour = self.theme.classes[index]
             alphas.setOpts(brush=tint(colour, 1))
             slacks.setOpts(brush=tint(colour, SLACK_OPACITY))
 
@@ -72,7 +75,8 @@ class Bars(Plot):
         """An export has no selection in it, and has room for the points' numbers."""
         self._highlight.hide()
         self.plotItem.showAxis("bottom")
-        self.set_axis_names("point" if self._run == 1 else "points, by class and yf", "")
+        order = self._description.depth_name if self._description and self._run > 1 else ""
+        self.set_axis_names(f"points, by {order}" if order else "point", "")
         try:
             return super().record(size, theme, legend)
         finally:
@@ -80,12 +84,12 @@ class Bars(Plot):
             self.plotItem.hideAxis("bottom")
             self._highlight.show()
 
-    def show_solution(self, solution: Solution | None, selection: Indices, stale: bool) -> None:
+    def show_solution(self, description: Description | None, selection: Indices, stale: bool) -> None:
         if stale != self._stale:
             self.plotItem.setOpacity(STALE_OPACITY if stale else 1)
-        self._stale, redraw = stale, solution is not self._solution or not self._scale
+        self._stale, redraw = stale, description is not self._description or not self._scale
         if redraw:
-            self._solution = solution
+            self._description = description
             self._draw()
         if selection is not self._selection or redraw:
             self._selection = selection
@@ -93,10 +97,10 @@ class Bars(Plot):
             self._highlight.setData(x=places, y=np.full(len(places), 1.17))
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        solution = self._solution
+        description = self._description
         place = self.plotItem.getViewBox().mapSceneToView(self.mapToScene(event.position().toPoint()))
-        if solution and event.button() == Qt.MouseButton.LeftButton:
-            values = solution.alpha if place.y() >= 0 else solution.slack
+        if description and event.button() == Qt.MouseButton.LeftButton:
+            values = description.alpha if place.y() >= 0 else description.slack
             peaks = self._order[tallest(values[self._order], self._run)]
             bar = math.floor((place.x() - 0.5) / self._run)
             if 0 <= bar < len(peaks) and peaks[bar] < len(self._document.scene):
@@ -115,22 +119,26 @@ class Bars(Plot):
         return (slots // self._run * self._run).astype(float) + (self._run + 1) / 2
 
     def _draw(self) -> None:
-        solution, none = self._solution, np.zeros(1)
-        alpha, slack, labels = (solution.alpha, solution.slack, solution.labels) if solution else (none,) * 3
+        shown, none = self._description, np.zeros(1)
+        alpha, slack, groups = (shown.alpha, shown.slack, shown.groups) if shown else (none,) * 3
         self._run = math.ceil(len(alpha) / MAX_BARS)
         self._order = np.arange(len(alpha))
-        if solution and self._run > 1:
+        if shown and self._run > 1:
             # Unsorted, nearly every run would hold a point with α = C, and the bars would be one solid block.
-            margins = solution.functional_margins
-            self._order = np.argsort(margins + labels * (1 + np.ptp(margins)))
-            alpha, slack, labels = alpha[self._order], slack[self._order], labels[self._order]
+            self._order = np.argsort(shown.depths + groups * (1 + np.ptp(shown.depths)))
+            alpha, slack, groups = alpha[self._order], slack[self._order], groups[self._order]
+        for index in range(len(self._bars), int(groups.max()) + 1):
+            self._bars[index] = self._add_bars(), self._add_bars()
+            self.restyle()
         width = self._run * (0.8 if len(alpha) < MAX_BARS / 3 else 1)
-        for values, direction, items in ((alpha, 1, self._alphas), (slack, -1, self._slacks)):
+        for part, (values, direction) in enumerate(((alpha, 1), (slack, -1))):
             peaks = tallest(values, self._run)
             peaks = peaks[values[peaks] > 0]
-            for item, label in zip(items, (-1, 1), strict=True):
-                rows = peaks[labels[peaks] == label]
-                item.setOpts(x=self._place(rows), height=direction * values[rows] / values.max(), width=width)
+            for index, items in self._bars.items():
+                rows = peaks[groups[peaks] == index]
+                items[part].setOpts(
+                    x=self._place(rows), height=direction * values[rows] / values.max(), width=width
+                )
         scale = (len(alpha), number(alpha.max(), 2), number(slack.max(), 2))
         if scale != self._scale:
             self._scale = scale
@@ -157,7 +165,7 @@ class BarsPanel(Panel):
 
     def refresh(self) -> None:
         reading = self.document.results.reading
-        self.bars.show_solution(reading.solution, self.document.selection, reading.stale)
+        self.bars.show_solution(reading.description, self.document.selection, reading.stale)
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
         menu = QMenu(self)

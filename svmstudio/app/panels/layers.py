@@ -4,10 +4,11 @@ from dataclasses import replace
 
 from PySide6.QtWidgets import QCheckBox
 
+from svmstudio.analysis.description import kind_of
 from svmstudio.app.document import Document
 from svmstudio.app.panels.panel import Panel
 from svmstudio.app.widgets.text import describe
-from svmstudio.figure.layers import DEFAULT_LAYERS, LAYERS
+from svmstudio.figure.layers import DEFAULT_LAYERS, LAYERS, switchable_layers
 
 
 def layers_on(document: Document) -> frozenset[str]:
@@ -29,10 +30,13 @@ class LayersPanel(Panel):
         self.column.setSpacing(4)
         for layer in LAYERS:
             box = self.boxes[layer.name]
-            describe(box, layer.title, layer.tooltip.replace("\n", " "))
             box.clicked.connect(lambda on, name=layer.name: show_layer(document, name, on))
             self.column.addWidget(box)
         self.column.addStretch()
+        self._kind: type | None = None
+        self._reword()
+        document.scene_changed.connect(self._reword)
+        document.view_changed.connect(self._reword)
         document.view_changed.connect(self.refresh)
         document.reframed.connect(self.refresh)
 
@@ -40,3 +44,13 @@ class LayersPanel(Panel):
         on = layers_on(self.document)
         for name, box in self.boxes.items():
             box.setChecked(name in on)
+
+    def _reword(self) -> None:
+        if (kind := kind_of(self.document.scene)) is self._kind:
+            return
+        self._kind, offered = kind, {layer.name: layer for layer in switchable_layers(self.document.scene)}
+        for name, box in self.boxes.items():
+            box.setVisible(name in offered)
+            if layer := offered.get(name):
+                box.setText(layer.title)
+                describe(box, layer.title, layer.tooltip.replace("\n", " "))

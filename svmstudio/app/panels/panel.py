@@ -2,9 +2,10 @@
 
 from PySide6.QtCore import SignalInstance
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QVBoxLayout, QWidget
+from PySide6.QtWidgets import QHBoxLayout, QLabel, QVBoxLayout, QWidget
 
 from svmstudio.app.document import Document
+from svmstudio.app.widgets.text import heading
 
 SIDE = 12
 
@@ -19,6 +20,16 @@ class Panel(QWidget):
         self.column = QVBoxLayout(self)
         self.column.setContentsMargins(SIDE, 8, SIDE, 6)
         self.column.setSpacing(5)
+
+    def add_heading(self, beside: QWidget) -> QLabel:
+        """The title, with a control in the rest of its line."""
+        row, label = QHBoxLayout(), heading(self.title)
+        label.setMinimumWidth(self.fontMetrics().horizontalAdvance("degree"))
+        row.setSpacing(5)
+        row.addWidget(label)
+        row.addWidget(beside, 1)
+        self.column.addLayout(row)
+        return label
 
     def follow(self, *signals: SignalInstance) -> None:
         """Refresh after any of `signals`, at the pacer's pace and only while visible."""

@@ -1,4 +1,4 @@
-"""The columns of the points table, as data."""
+"""The columns of the points table: the point itself, then what its machine's description lists."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -7,23 +7,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from svmstudio.analysis.description import Column, Description
 from svmstudio.app.answers import Reading
-from svmstudio.app.panels import roles
-
-
-def short(value: float) -> str:
-    """A number in about five characters. Only an exact 0 reads as 0."""
-    size = abs(value)
-    if 0.0095 <= size < 9999.5:
-        return f"{value:.{2 if size < 9.995 else 1 if size < 99.95 else 0}f}".replace("-", "−")
-    if 0.00095 <= size < 1:
-        return f"{value:.3f}".replace("0.", ".").replace("-", "−")
-    mantissa, _, exponent = f"{value:.0e}".partition("e")
-    return f"{mantissa.replace('-', '−')}e{int(exponent)}" if size else "0"
+from svmstudio.wording import short
 
 
 @dataclass(frozen=True)
-class Column:
+class TableColumn:
     title: str
     tip: str
     values: Callable[[Reading], NDArray[Any] | None]
@@ -34,42 +24,40 @@ class Column:
     axis: int | None = None
     """The coordinate that typing in it changes."""
     stale: Callable[[Reading], bool] = lambda reading: False
+    of_classes: bool = False
 
 
-def _solved(title: str, tip: str, attribute: str, **options: Any) -> Column:
-    def values(reading: Reading) -> NDArray[Any] | None:
-        return getattr(reading.by_point, attribute, None)
-
-    return Column(title, tip, values, stale=lambda reading: reading.stale, **options)
-
-
-def _coordinate(axis: int, title: str) -> Column:
+def _coordinate(axis: int, title: str) -> TableColumn:
     tip = "Double-click a cell to type an exact coordinate."
-    return Column(title, tip, lambda reading: reading.scene.points[:, axis], axis=axis)
+    return TableColumn(title, tip, lambda reading: reading.scene.points[:, axis], axis=axis)
 
 
-CLASS = Column("y", "The point's class: y = +1 or −1.", lambda reading: reading.scene.classes, str, 18)
-COLUMNS = (
-    Column("#", "The point's number.", lambda reading: np.arange(1, len(reading.scene) + 1), str, 39),
+def _solved(column: Column) -> TableColumn:
+    def values(reading: Reading) -> NDArray[Any] | None:
+        return reading.by_point.values(column, reading.loo_by_point) if reading.by_point else None
+
+    def stale(reading: Reading) -> bool:
+        return reading.stale or (column.needs_loo and reading.review_stale)
+
+    return TableColumn(
+        column.title, column.tip, values, column.cell, column.width, None, stale, column.of_classes
+    )
+
+
+PLACE = (
+    TableColumn("#", "The point's number.", lambda reading: np.arange(1, len(reading.scene) + 1), str, 39),
     _coordinate(0, "x₁"),
     _coordinate(1, "x₂"),
-    CLASS,
-    _solved("α", "The point's weight in f(x). Only support vectors have α > 0.", "alpha"),
-    _solved(
-        "ξ", "Slack: by how much the point falls short of its margin, max(0, 1 − yf).", "slack", width=37
-    ),
-    _solved(
-        "yf",
-        "The label times f(x): 1 on the point's own margin, 0 on the boundary, negative on the wrong side.",
-        "functional_margins",
-    ),
-    _solved("role", roles.TIP, "roles", text=roles.WORDS.__getitem__, width=50),
-    Column(
-        "LOO",
-        "Leave-one-out: ✗ where the machine trained without this point gets it wrong.",
-        lambda reading: getattr(reading.loo_by_point, "errors", None),
-        lambda missed: "✗" if missed else "✓",
-        33,
-        stale=lambda reading: reading.stale or reading.review_stale,
-    ),
 )
+SHARED_COLUMNS = len(PLACE)
+CLASS = TableColumn(
+    "y",
+    "The point's class. In a machine of two classes, y = +1 or −1.",
+    lambda reading: reading.scene.classes,
+    width=18,
+    of_classes=True,
+)
+
+
+def columns_for(kind: type[Description]) -> tuple[TableColumn, ...]:
+    return (*PLACE, *[CLASS] * kind.labelled, *map(_solved, kind.columns))

@@ -6,8 +6,9 @@ from typing import Any
 import numpy as np
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
 
+from svmstudio.analysis.description import Description, kind_of
 from svmstudio.app.document import NOTHING, Document
-from svmstudio.app.panels.point_columns import CLASS, COLUMNS
+from svmstudio.app.panels.point_columns import SHARED_COLUMNS, columns_for
 from svmstudio.app.widgets.parameter_control import read_number
 from svmstudio.app.widgets.text import tooltip
 from svmstudio.errors import Refusal
@@ -29,21 +30,26 @@ class PointRows(QAbstractTableModel):
         self.order = NOTHING
         """The point in each row."""
         self.selected = np.zeros(0, bool)
-        self.stale = [False] * len(COLUMNS)
         self.scene = Scene()
-        self._values: list[Any] = [None] * len(COLUMNS)
-        self._sorted_by, self._descending = 0, False
+        self._sorted_by = 0
+        self._values: list[Any] = []
+        self._take_columns(kind_of(document.scene))
+        self._descending = False
 
     def refresh(self, keep_order: bool = False) -> None:
         reading = self._document.results.reading
+        if reading.kind is not self._kind:
+            self.beginResetModel()
+            self._take_columns(reading.kind)
+            self.endResetModel()
         count, before = len(reading.scene), len(self.order)
         if count > before:
             self.beginInsertRows(ROOT, before, count - 1)
         elif count < before:
             self.beginRemoveRows(ROOT, count, before - 1)
         self.scene = reading.scene
-        self._values = [column.values(reading) for column in COLUMNS]
-        self.stale = [column.stale(reading) for column in COLUMNS]
+        self._values = [column.values(reading) for column in self.columns]
+        self.stale = [column.stale(reading) for column in self.columns]
         selection = self._document.selection
         self.selected = np.zeros(count, bool)
         self.selected[selection[selection < count]] = True
@@ -56,30 +62,36 @@ class PointRows(QAbstractTableModel):
 
     def text(self, point: int, column: int) -> str:
         values = self._values[column]
-        if COLUMNS[column] is CLASS:
-            return self.scene.class_names[values[point]]
-        return "" if values is None else COLUMNS[column].text(values[point].item())
+        if self.columns[column].of_classes:
+            index = self.class_at(point, column)
+            return "" if index is None else self.scene.class_names[index]
+        return "" if values is None else self.columns[column].text(values[point].item())
+
+    def class_at(self, point: int, column: int) -> int | None:
+        """In a column of classes."""
+        values = self._values[column]
+        return None if values is None or values[point] >= len(self.scene.class_names) else int(values[point])
 
     def sort(self, column: int, order: Qt.SortOrder = Qt.SortOrder.AscendingOrder) -> None:
         self._sorted_by, self._descending = column, order == Qt.SortOrder.DescendingOrder
         self.layoutAboutToBeChanged.emit()
         self._put_in_order()
         self.layoutChanged.emit()
-        self.headerDataChanged.emit(Qt.Orientation.Horizontal, 0, len(COLUMNS) - 1)
+        self.headerDataChanged.emit(Qt.Orientation.Horizontal, 0, len(self.columns) - 1)
 
     def rowCount(self, parent: Index = ROOT) -> int:
         return 0 if parent.isValid() else len(self.order)
 
     def columnCount(self, parent: Index = ROOT) -> int:
-        return len(COLUMNS)
+        return len(self.columns)
 
     def flags(self, index: Index) -> Qt.ItemFlag:
-        return READ_ONLY if COLUMNS[index.column()].axis is None else EDITABLE
+        return READ_ONLY if self.columns[index.column()].axis is None else EDITABLE
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = ItemRole.DisplayRole) -> Any:
         if orientation != Qt.Orientation.Horizontal:
             return None
-        column = COLUMNS[section]
+        column = self.columns[section]
         if role == ItemRole.ToolTipRole:
             name = "" if column.axis is None else self.scene.axis_names[column.axis] + "\n"
             return tooltip(name + column.tip)
@@ -91,11 +103,12 @@ class PointRows(QAbstractTableModel):
         if role not in (ItemRole.DisplayRole, ItemRole.EditRole, ItemRole.ToolTipRole):
             return None
         exact = role != ItemRole.DisplayRole and values is not None and values.dtype.kind == "f"
-        text = exact_text(values[point]) if exact else self.text(point, index.column())
+        text = self.text(point, index.column())
+        text = exact_text(values[point]) if exact and text else text
         return tooltip(text) if role == ItemRole.ToolTipRole else text
 
     def setData(self, index: Index, value: Any, role: int = ItemRole.EditRole) -> bool:
-        point, axis = self.order[index.row()], COLUMNS[index.column()].axis
+        point, axis = self.order[index.row()], self.columns[index.column()].axis
         if axis is None or len(self.order) != len(self._document.scene):
             return False
         position = self._document.scene.points[point].copy()
@@ -105,6 +118,12 @@ class PointRows(QAbstractTableModel):
             self._document.report(refusal)
             return False
         return self._document.edit("Move Point", partial(move_points, indices=[point], positions=position))
+
+    def _take_columns(self, kind: type[Description]) -> None:
+        self._kind, self.columns = kind, columns_for(kind)
+        self.stale = [False] * len(self.columns)
+        self._values = [None] * len(self.columns)
+        self._sorted_by = self._sorted_by if self._sorted_by < SHARED_COLUMNS else 0
 
     def _put_in_order(self) -> None:
         keys = self._values[self._sorted_by]

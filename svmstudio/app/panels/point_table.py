@@ -10,10 +10,10 @@ from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QResize
 from PySide6.QtWidgets import QHeaderView, QStyledItemDelegate, QStyleOptionViewItem, QTableView, QWidget
 
 from svmstudio.app.document import Document
-from svmstudio.app.panels.point_columns import CLASS, COLUMNS
 from svmstudio.app.panels.point_rows import Index, PointRows
 from svmstudio.app.widgets.text import RIGHT, smaller, text_colour
 from svmstudio.figure.markers import class_icon
+from svmstudio.solver import MAX_CLASSES
 
 Modifier = Qt.KeyboardModifier
 PADDING = 3
@@ -34,7 +34,7 @@ class PointTable(QTableView):
         self.rows = PointRows(document)
         self._anchor = 0
         self._revealed = document.selection
-        self._icons = [class_icon(index) for index in range(len(document.scene.class_names))]
+        self._icons = [class_icon(index) for index in range(MAX_CLASSES)]
         self.setModel(self.rows)
         self.setItemDelegate(WideEditor(self))
         self.setAccessibleName("Points table")
@@ -60,6 +60,7 @@ class PointTable(QTableView):
             False
         )  # It would cover a narrow column's title, which has an arrow instead.
         top.setSectionsClickable(True)
+        self.rows.modelReset.connect(self._fit_columns)
 
     def refresh(self) -> None:
         # Rows stay put under a hand that types in them or moves their point.
@@ -76,7 +77,10 @@ class PointTable(QTableView):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
-        shares = np.cumsum([0] + [column.width for column in COLUMNS])
+        self._fit_columns()
+
+    def _fit_columns(self) -> None:
+        shares = np.cumsum([0] + [column.width for column in self.rows.columns])
         for column, width in enumerate(np.diff(shares * self.viewport().width() // shares[-1]).tolist()):
             self.setColumnWidth(column, width)
 
@@ -93,15 +97,15 @@ class PointTable(QTableView):
             for top, point in lines:
                 if rows.selected[point]:
                     painter.fillRect(0, top, width, height, palette.midlight())
-            for index, column in enumerate(COLUMNS):
+            for index, column in enumerate(rows.columns):
                 left, span = self.columnViewportPosition(index), self.columnWidth(index) - PADDING
                 painter.setPen(text_colour(palette, muted=index == 0, dimmed=rows.stale[index]))
                 for top, point in lines:
-                    if column is CLASS:
-                        cell = QRect(left + span - 12, top + (height - 13) // 2, 13, 13)
-                        self._icons[rows.scene.classes[point]].paint(painter, cell)
-                    else:
+                    if not column.of_classes:
                         painter.drawText(left, top, span, height, CELL_FLAGS, rows.text(point, index))
+                    elif (class_index := rows.class_at(point, index)) is not None:
+                        cell = QRect(left + span - 12, top + (height - 13) // 2, 13, 13)
+                        self._icons[class_index].paint(painter, cell)
             if self.hasFocus() and self.currentIndex().isValid():
                 painter.setPen(palette.highlight().color())
                 painter.drawRect(self.visualRect(self.currentIndex()).adjusted(0, 0, -1, -1))

@@ -7,7 +7,6 @@ from svmstudio.app.answers import Reading
 from svmstudio.app.document import Document
 from svmstudio.app.panels.panel import SIDE, Panel
 from svmstudio.app.panels.point_table import PointTable
-from svmstudio.app.panels.roles import reason
 from svmstudio.app.widgets.text import Readout, counted, smaller
 from svmstudio.arrays import Indices
 
@@ -37,14 +36,14 @@ class PointsPanel(Panel):
 
 
 def _about(selection: Indices, reading: Reading) -> str:
-    solution = reading.by_point
+    description = reading.by_point
     if not len(selection):
-        return "Select a point to read why it has its role." if solution else ""
+        return "Select a point to read why it has its role." if description else ""
     selected = f"{counted(len(selection), 'point')} selected"
-    if solution is None or selection[-1] >= len(reading.scene):
+    if description is None or selection[-1] >= len(reading.scene):
         return f"{selected}."
     if len(selection) == 1:
-        return reason(solution, int(selection[0]))
-    support = counted(int((solution.alpha[selection] > 0).sum()), "support vector")
-    outliers = counted(int(solution.outliers[selection].sum()), "outlier")
+        return description.reason(int(selection[0]))
+    support = counted(int((description.alpha[selection] > 0).sum()), "support vector")
+    outliers = counted(int(description.outliers[selection].sum()), "outlier")
     return f"{selected}, with {support} and {outliers} among them."

@@ -13,12 +13,18 @@ class Choice(QComboBox):
         super().__init__()
         self.setItemDelegate(QStyledItemDelegate(self))  # The default one ignores the style sheet.
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-        for name, title in titles.items():
-            self.addItem(title, name)
-        self._choose, self._showing = choose, False
+        self._choose = choose
+        self.set_titles(titles)
         self.currentIndexChanged.connect(self._changed)
 
-    def show_choice(self, name: str | None) -> None:
+    def set_titles(self, titles: Mapping[Any, str]) -> None:
+        self._showing = True
+        self.clear()
+        for name, title in titles.items():
+            self.addItem(title, name)
+        self._showing = False
+
+    def show_choice(self, name: str | int | None) -> None:
         self._showing = True
         self.setCurrentIndex(self.findData(name))
         self._showing = False

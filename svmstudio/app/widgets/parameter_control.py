@@ -145,6 +145,9 @@ class ParameterControl(QWidget):
 
 
 def align_labels(controls: list[ParameterControl]) -> None:
-    width = max(control.fontMetrics().horizontalAdvance(control.label.text()) for control in controls)
+    labels = [control.label for control in controls]
+    width = max(
+        label.fontMetrics().horizontalAdvance(label.text()) or label.sizeHint().width() for label in labels
+    )
     for control in controls:
         control.label.setFixedWidth(width + 1)

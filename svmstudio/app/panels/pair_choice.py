@@ -1,0 +1,51 @@
+"""Chooses between the whole vote and the machine of one pair of classes."""
+
+from svmstudio.analysis.description import ClassPair, pairs_of
+from svmstudio.app.document import Document
+from svmstudio.app.widgets.choice import Choice
+from svmstudio.app.widgets.text import describe
+from svmstudio.scene import Scene
+
+TIP = (
+    "Each pair of classes has a machine of its own, and they vote. Choose a pair to see its margins, α, b "
+    "and slack. The first class of a pair is its −1 and the second its +1. V steps through the pairs."
+)
+
+
+def pair_titles(scene: Scene) -> dict[ClassPair | None, str]:
+    """What can be chosen; None is the whole vote."""
+    names = scene.class_names
+    return {None: "The whole vote"} | {
+        pair: f"{names[pair[0]]} vs {names[pair[1]]}" for pair in pairs_of(scene)
+    }
+
+
+def chosen_pair(scene: Scene) -> ClassPair | None:
+    return scene.view.pair if scene.view.pair in pairs_of(scene) else None
+
+
+def step_pair(document: Document, steps: int) -> None:
+    choices = list(pair_titles(document.scene))
+    document.show_pair(choices[(choices.index(chosen_pair(document.scene)) + steps) % len(choices)])
+
+
+class PairChoice(Choice):
+    """It is hidden unless the machine is a vote."""
+
+    def __init__(self, document: Document) -> None:
+        super().__init__({}, lambda row: document.show_pair(list(self._titles)[row]))
+        self._document = document
+        self._titles: dict[ClassPair | None, str] = {}
+        self.setMaxVisibleItems(16)
+        describe(self, "Pair of classes", TIP)
+        document.scene_changed.connect(self.refresh)
+        document.view_changed.connect(self.refresh)
+
+    def refresh(self) -> None:
+        scene = self._document.scene
+        if (titles := pair_titles(scene)) != self._titles:
+            self._titles = titles
+            self.set_titles(dict(enumerate(titles.values())))
+            self.setVisible(len(titles) > 1)
+        if len(titles) > 1:
+            self.show_choice(list(titles).index(chosen_pair(scene)))

@@ -1,0 +1,51 @@
+"""A list of sliders that changes with the model. Past a few, they scroll."""
+
+from collections.abc import Callable, Mapping
+from functools import partial
+from typing import Any
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QFrame, QScrollArea, QVBoxLayout, QWidget
+
+from svmstudio.app.document import Document
+from svmstudio.app.widgets.parameter_control import ParameterControl
+from svmstudio.kernels import Parameter
+
+SPACING = 5
+
+
+class SliderList(QScrollArea):
+    def __init__(self, document: Document, most_rows: int) -> None:
+        super().__init__(widgetResizable=True)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self._document, self._most_rows = document, most_rows
+        self.controls: dict[Any, ParameterControl] = {}
+        self.setFrameShape(QFrame.Shape.NoFrame)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        body = QWidget()
+        self._rows = QVBoxLayout(body)
+        self._rows.setContentsMargins(0, 0, 0, 0)
+        self._rows.setSpacing(SPACING)
+        self.setWidget(body)
+
+    def build(
+        self, parameters: Mapping[Any, Parameter], choose: Callable[[Any, float], object], after: QWidget
+    ) -> None:
+        """`choose` gets a parameter's key and value. In the tab order they come `after` that widget."""
+        for control in self.controls.values():
+            control.field.blockSignals(True)  # What is half typed in it was meant for the old parameter.
+            control.hide()
+            control.deleteLater()
+        self.controls = {
+            key: ParameterControl(each, self._document, partial(choose, key))
+            for key, each in parameters.items()
+        }
+        row = 0
+        for control in self.controls.values():
+            self._rows.addWidget(control)
+            self.setTabOrder(after, control.slider)
+            self.setTabOrder(control.slider, control.field)
+            control.ensurePolished()
+            after, row = control.field, control.sizeHint().height() + SPACING
+        self.setFixedHeight(max(0, min(len(parameters), self._most_rows) * row - SPACING))
+        self.setVisible(bool(parameters))
