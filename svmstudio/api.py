@@ -12,13 +12,15 @@ from svmstudio.display import notebook_png, show
 from svmstudio.errors import Refusal
 from svmstudio.kernels import Kernel, parse_kernel
 from svmstudio.scene import Scene
-from svmstudio.solver import Model, NoSolution, Scaling, Solution, as_points, fit
+from svmstudio.scene.settings import SETTINGS, needs_labels, with_settings
+from svmstudio.solver import Model, NoSolution, Scaling, Solution, Trained, as_points, fit
 
 __all__ = [
     "NoSolution",
     "Refusal",
     "Scene",
     "Solution",
+    "Trained",
     "check_kernel",
     "fit",
     "leave_one_out",
@@ -28,7 +30,7 @@ __all__ = [
 ]
 
 # Attached here because the solver may not know the packages that draw.
-Solution._repr_png_ = notebook_png  # type: ignore[attr-defined]
+Trained._repr_png_ = notebook_png  # type: ignore[attr-defined]
 
 
 def check_kernel(X: ArrayLike, kernel: str | Kernel = "rbf", standardize: bool = False) -> KernelReport:
@@ -38,18 +40,20 @@ def check_kernel(X: ArrayLike, kernel: str | Kernel = "rbf", standardize: bool =
     return report_on(Model(parse_kernel(str(kernel)), scaling=scaling), points)
 
 
-def load(path: str | os.PathLike[str], **columns: Any) -> Scene:
+def load(path: str | os.PathLike[str], **options: Any) -> Scene:
     """The scene in a scene file, an exported image or a data file.
 
-    `columns` are the command line's: x, y, label, positive, negative, sheet, decimal, sample and seed.
+    `options` are the command line's: those that choose from a data file, and the settings of `show`.
     Rows that are left out are told in a warning.
     """
     from svmstudio.files.loading import load_scene
 
-    imported = load_scene(path, **columns)
+    settings = {name: options.pop(name) for name in SETTINGS if name in options}
+    imported = load_scene(path, needs_labels(settings.get("machine")), **options)
+    scene = with_settings(imported.scene, **settings)
     if imported.remarks:
         warnings.warn(" ".join(imported.remarks), stacklevel=2)
-    return imported.scene
+    return scene
 
 
 def save(scene: Scene, path: str | os.PathLike[str]) -> None:

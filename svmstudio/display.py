@@ -1,5 +1,6 @@
 """Shows arrays in the window, and a solution in a notebook. Qt is loaded only then."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
@@ -9,44 +10,59 @@ from numpy.typing import ArrayLike
 from svmstudio.errors import Refusal
 from svmstudio.kernels import Kernel
 from svmstudio.scene import Scene
-from svmstudio.scene.edits import with_settings
-from svmstudio.solver import Loss, Solution, as_labels, as_points, two_classes
+from svmstudio.scene.settings import needs_labels, with_settings
+from svmstudio.solver import Loss, MachineName, Solution, Trained, Vote, as_labels, as_points, classes_of
 
 
 def show(
-    X: ArrayLike | Scene | Solution | None = None,
+    X: ArrayLike | Scene | Trained | None = None,
     y: ArrayLike | None = None,
     kernel: str | Kernel | None = None,
     C: float | None = None,
     loss: Loss | None = None,
     offset: bool | None = None,
     standardize: bool | None = None,
+    machine: MachineName | None = None,
+    nu: float | None = None,
+    epsilon: float | None = None,
+    class_weight: Mapping[Any, float] | str | None = None,
 ) -> Scene:
     """Open the window on the points X with the labels y, and return the scene as it is when it closes.
 
     X may also be a scene or a solution. If X is a data frame, y may name its label column.
     Settings that are not given keep the scene's values, or else the defaults of `fit`.
     """
-    scene = with_settings(_scene_from(X, y), kernel, C, loss, offset, standardize)
+    scene = _scene_from(X, y, machine)
+    scene = with_settings(scene, kernel, C, loss, offset, standardize, machine, nu, epsilon, class_weight)
     from svmstudio.app.launch import run
 
     return run(scene=scene)
 
 
-def notebook_png(solution: Solution) -> bytes:
+def notebook_png(solution: Trained) -> bytes:
     from svmstudio.figure.headless import png_bytes
 
-    return png_bytes(_scene_from(solution, None), solution)
+    return png_bytes(_scene_of(solution), solution)
 
 
-def _scene_from(X: Any, y: Any) -> Scene:
-    if X is None or isinstance(X, Scene | Solution):
+def _scene_of(trained: Trained) -> Scene:
+    model = trained.model
+    if not isinstance(trained, Solution | Vote):
+        return Scene(trained.points, np.ones(len(trained.points), np.int8), model)
+    classes = trained.classes
+    if model.class_weights != "balanced":
+        weights = tuple((classes.index(label), by) for label, by in model.class_weights if label in classes)
+        model = replace(model, class_weights=weights)
+    places = trained.places if isinstance(trained, Vote) else trained.labels > 0
+    return Scene(trained.points, places.astype(np.int8), model, class_names=_names(*classes))
+
+
+def _scene_from(X: Any, y: Any, machine: MachineName | None) -> Scene:
+    if X is None or isinstance(X, Scene | Trained):
         if y is not None:
             raise Refusal("Labels go with an array or a data frame of points.")
-        if isinstance(X, Solution):
-            return Scene(X.points, (X.labels > 0).astype(np.int8), X.model, class_names=_names(*X.classes))
-        return X or Scene()
-    if y is None:
+        return _scene_of(X) if isinstance(X, Trained) else X or Scene()
+    if y is None and needs_labels(machine):
         raise Refusal("The points need labels: show(X, y).")
     columns = list(getattr(X, "columns", []))
     if isinstance(y, str):
@@ -54,8 +70,14 @@ def _scene_from(X: Any, y: Any) -> Scene:
             raise Refusal(f"There is no column {y!r} to take the labels from.")
         columns.remove(y)
         X, y = X[columns], X[y]
+    if machine == "svr" and y is not None and np.shape(X)[1:] in ((), (1,)) and np.size(X) == np.size(y):
+        columns = [*(columns or [getattr(X, "name", None)]), getattr(y, "name", None)]
+        X, y = np.column_stack((np.ravel(X), np.ravel(y))), None
     points = as_points(X)
-    scene = _labelled(Scene(points, np.zeros(len(points), np.int8)), as_labels(y, len(points)))
+    if y is None:
+        scene = Scene(points, np.ones(len(points), np.int8))
+    else:
+        scene = _labelled(Scene(points, np.zeros(len(points), np.int8)), as_labels(y, len(points)))
     if len(columns) == 2 and all(isinstance(name, str) for name in columns):
         return replace(scene, axis_names=tuple(columns))
     return scene
@@ -65,8 +87,8 @@ def _labelled(scene: Scene, labels: np.ndarray) -> Scene:
     if not len(labels):
         return scene
     if (labels != labels[0]).any():
-        signs, classes = two_classes(labels)
-        return replace(scene, classes=(signs > 0).astype(np.int8), class_names=_names(*classes))
+        places, classes = classes_of(labels)
+        return replace(scene, classes=places.astype(np.int8), class_names=_names(*classes))
     # One class is a fair start: the user clicks the other in.
     if labels[0] in (-1, 0):
         return replace(scene, class_names=_names(labels[0], 1))
@@ -74,7 +96,7 @@ def _labelled(scene: Scene, labels: np.ndarray) -> Scene:
     return replace(scene, classes=scene.classes + 1, class_names=names)
 
 
-def _names(negative: Any, positive: Any) -> tuple[str, ...]:
-    if (negative, positive) == (-1, 1):
+def _names(*classes: Any) -> tuple[str, ...]:
+    if classes == (-1, 1):
         return Scene.class_names
-    return tuple(str(c).removesuffix(".0") if isinstance(c, float) else str(c) for c in (negative, positive))
+    return tuple(str(c).removesuffix(".0") if isinstance(c, float) else str(c) for c in classes)

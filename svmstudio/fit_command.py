@@ -2,15 +2,16 @@
 
 import argparse
 import json
-import math
 import sys
-from typing import Any
 
 from svmstudio.analysis.assessment import assess
+from svmstudio.analysis.description import describe
 from svmstudio.analysis.leave_one_out import LeaveOneOut, leave_one_out
+from svmstudio.analysis.losses import MEASURES, loo_loss, training_loss
+from svmstudio.fit_answer import answer
 from svmstudio.kernels.clip import sampling_remark
 from svmstudio.scene import NEGATIVE, POSITIVE, Scene
-from svmstudio.solver import Solution
+from svmstudio.solver import NuSolution, RegressionSolution, SingleMachine, Solution, Trained, Vote
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -26,92 +27,74 @@ def run(scene: Scene, arguments: argparse.Namespace) -> None:
         print(f"svmstudio: {remark}", file=sys.stderr)
     loo = None if arguments.no_loo else leave_one_out(solution)
     if arguments.json:
-        print(json.dumps(_answer(scene, solution, loo), allow_nan=False))
+        print(json.dumps(answer(scene, solution, loo), allow_nan=False, default=lambda array: array.tolist()))
     else:
         lines = _summary(scene, solution, loo)
-        width = max(len(name) for name in lines)
-        print("\n".join(f"{name:{width}}  {_printable(value)}" for name, value in lines.items()))
+        width = max(len(name) for name, _ in lines)
+        print("\n".join(_printable(f"{name:{width}}  {value}") for name, value in lines))
 
 
-def _answer(scene: Scene, solution: Solution, loo: LeaveOneOut | None) -> dict[str, Any]:
-    model, interval = scene.model, solution.b_interval
-    tested = assess(solution, scene.test) if scene.test else None
-    return {
-        "kernel": str(model.kernel),
-        "C": _finite(model.cost),
-        "loss": model.loss,
-        "offset": model.offset,
-        "scaling": model.scaling and vars(model.scaling),
-        "axes": scene.axis_names,
-        "classes": scene.class_names,
-        "b": solution.b,
-        "b_interval": interval and [_finite(end) for end in interval],
-        "w": None if solution.w is None else solution.w.tolist(),
-        "w_norm": solution.w_norm,
-        "margin": solution.margin,
-        "primal_objective": solution.primal_objective,
-        "dual_objective": solution.dual_objective,
-        "kkt_residual": float(solution.kkt_residual),
-        "n_support": solution.n_support,
-        "n_outliers": solution.n_outliers,
-        "training_errors": solution.training_errors,
-        "loo_errors": loo and loo.count,
-        "loo_bound": loo and loo.bound,
-        "n_test": tested and len(tested.test),
-        "test_errors": tested and tested.errors,
-        "test_confusion": tested and tested.confusion.tolist(),
-        "test_auc": tested and tested.auc,
-        "points": scene.points.tolist(),
-        "labels": scene.labels.tolist(),
-        "alpha": solution.alpha.tolist(),
-        "decision": solution.decision.tolist(),
-        "slack": solution.slack.tolist(),
-        "loo_wrong": loo and loo.errors.tolist(),
-    }
+def _summary(scene: Scene, trained: Trained, loo: LeaveOneOut | None) -> list[tuple[str, str]]:
+    description = describe(trained, scene.class_names)
+    classes = [f"{name} ({size:,})" for name, size in zip(scene.class_names, scene.class_sizes, strict=True)]
+    lines = [("Points", f"{len(scene):,}, on the axes {' and '.join(scene.axis_names)}")]
+    if isinstance(trained, Solution):
+        lines += [("Positive class", classes[trained.classes[POSITIVE]])]
+        lines += [("Negative class", classes[trained.classes[NEGATIVE]])]
+    elif isinstance(trained, Vote):
+        lines += [("Classes", ", ".join(classes))]
+    lines += [("Model", ", ".join([str(scene.model.kernel), *description.settings()]))]
+    if isinstance(trained, SingleMachine):
+        lines += _function(trained)
+    elif isinstance(trained, Vote):
+        for pair in trained.pairs:
+            names = " against ".join(scene.class_names[index] for index in pair.solution.classes[::-1])
+            facts = [f"{name} {value}" for name, value in _function(pair.solution) if name in ("b", "Margin")]
+            lines += [("Pair", f"{names}: {', '.join(facts).lower()}, {pair.solution.n_support:,} SVs")]
+    return [*lines, *_counts(scene, trained, loo), ("KKT residual", f"{trained.kkt_residual:.1e}")]
 
 
-def _summary(scene: Scene, solution: Solution, loo: LeaveOneOut | None) -> dict[str, str]:
-    model, positives = scene.model, int((scene.labels > 0).sum())
+def _function(machine: SingleMachine) -> list[tuple[str, str]]:
+    lines, units = {}, ", in standardized units" * bool(machine.model.scaling)
+    if machine.w is not None:
+        form = "{:.6g}" if isinstance(machine, RegressionSolution) else "({:.6g}, {:.6g})"
+        lines["w"] = form.format(*machine.w) + units
+    lines["b"] = f"{machine.b:.6g}"
+    if machine.b_interval:
+        lines["b"] += ", the middle of the optimal interval [{:.6g}, {:.6g}]".format(*machine.b_interval)
+    if isinstance(machine, Solution):
+        constant = "none: w = 0, so the classifier is constant"
+        lines["Margin"] = f"{machine.margin:.6g}" if machine.margin else constant
+    if isinstance(machine, NuSolution):
+        lines["Equivalent C"] = f"{machine.equivalent_C:.6g}"
+    lines["Total slack"] = f"{machine.slack.sum():.6g}"
+    lines["Objective"] = f"primal {machine.primal_objective:.9g}, dual {machine.dual_objective:.9g}"
+    return list(lines.items())
 
-    def share(count: int) -> str:
-        return f"{count:,} ({count / len(scene):.1%})"
 
-    settings = ["hard margin"] if model.hard_margin else [f"C = {model.C:g}", f"{model.loss} loss"]
-    settings += ["no offset"] * (not model.offset) + ["standardized"] * bool(model.scaling)
-    lines = {
-        "Points": f"{len(scene):,}, on the axes {' and '.join(scene.axis_names)}",
-        "Positive class": f"{scene.class_names[POSITIVE]} ({positives:,})",
-        "Negative class": f"{scene.class_names[NEGATIVE]} ({len(scene) - positives:,})",
-        "Model": ", ".join([str(model.kernel), *settings]),
-    }
-    if solution.w is not None:
-        lines["w"] = "({:.6g}, {:.6g})".format(*solution.w) + ", in standardized units" * bool(model.scaling)
-    lines["b"] = f"{solution.b:.6g}"
-    if solution.b_interval:
-        lines["b"] += ", the middle of the optimal interval [{:.6g}, {:.6g}]".format(*solution.b_interval)
-    lines |= {
-        "Margin": f"{solution.margin:.6g}"
-        if solution.margin
-        else "none: w = 0, so the classifier is constant",
-        "Total slack": f"{solution.slack.sum():.6g}",
-        "Support vectors": share(solution.n_support),
-        "Outliers": share(solution.n_outliers),
-        "Training errors": share(solution.training_errors),
-    }
+def _counts(scene: Scene, trained: Trained, loo: LeaveOneOut | None) -> list[tuple[str, str]]:
+    size, measure = len(scene), MEASURES[scene.model.machine]
+
+    def share(count: float) -> str:
+        return f"{count:,.0f} ({count / size:.1%})"
+
+    def mean(value: float) -> str:
+        return share(value * size) if measure.is_share else f"{value:.6g}"
+
+    lines = {"Support vectors": share(trained.n_support), "Outliers": share(trained.n_outliers)}
+    if isinstance(trained, NuSolution):
+        lines["Margin errors"] = share(trained.margin_errors)
+    lines[f"Training {measure.total}"] = mean(training_loss(trained))
     if loo:
         flips = ", high because leaving a point out flips the majority" * loo.majority_flips
-        lines["Leave-one-out errors"] = share(loo.count) + flips
+        lines[f"Leave-one-out {measure.total}"] = mean(loo_loss(loo)) + flips
     if scene.test:
-        tested = assess(solution, scene.test)
-        lines["Test errors"] = f"{tested.errors:,} of {len(scene.test):,} ({tested.rate:.1%})"
-    return lines | {
-        "Objective": f"primal {solution.primal_objective:.9g}, dual {solution.dual_objective:.9g}",
-        "KKT residual": f"{solution.kkt_residual:.1e}",
-    }
-
-
-def _finite(value: float) -> float | None:
-    return float(value) if math.isfinite(value) else None
+        tested = assess(trained, scene.test)
+        counted = (
+            tested.errors is not None and f"{tested.errors:,} of {len(scene.test):,} ({tested.rate:.1%})"
+        )
+        lines[f"Test {measure.total}"] = counted or mean(tested.rate)
+    return list(lines.items())
 
 
 def _printable(text: str) -> str:

@@ -12,11 +12,23 @@ if TYPE_CHECKING:
 Options = dict[str, dict[str, Any]]
 
 MODEL: Options = {
+    "--machine": {
+        "choices": ["c", "nu", "one-class", "svr"],
+        "type": str.lower,
+        "help": "the C-SVM (default), nu-SVC, the one-class SVM, or regression of y on x",
+    },
     "--kernel": {
         "metavar": "EXPR",
         "help": "such as linear, 'rbf(gamma=2)' or '2*rbf + (linear + 1)**2' (default: rbf)",
     },
     "-C": {"metavar": "VALUE", "help": "the price of slack, or inf for a hard margin (default: 1)"},
+    "--nu": {"metavar": "VALUE", "help": "for nu and one-class, a share up to 1 (default: 0.5)"},
+    "--epsilon": {"metavar": "VALUE", "help": "for svr, half the height of the tube (default: 0.1)"},
+    "--class-weight": {
+        "metavar": "WEIGHTS",
+        "action": "append",
+        "help": "factors on C: balanced, none, or NAME=WEIGHT pairs with commas between them",
+    },
     "--loss": {"metavar": "LOSS", "help": "hinge (default) or squared-hinge"},
     "--offset": {"action": argparse.BooleanOptionalAction, "help": "with or without b (default: with)"},
     "--standardize": {
@@ -30,6 +42,7 @@ COLUMNS: Options = {
     "--label": {"metavar": "COL", "help": "the column of classes"},
     "--positive": {"metavar": "VALUE", "help": "the class +1; alone, it stands against all the rest"},
     "--negative": {"metavar": "VALUE", "help": "the class -1"},
+    "--classes": {"metavar": "A,B,C", "help": "up to 8 classes to keep apart, or all to keep a rare one"},
     "--sheet": {"metavar": "NAME", "help": "a workbook's sheet (default: the first with data)"},
     "--decimal": {"choices": ["point", "comma"], "help": "the decimal mark, where 1,234 leaves it open"},
     "--sample": {"metavar": "N", "type": int, "help": "take a stratified sample of N rows"},
@@ -60,19 +73,22 @@ def scene_from(arguments: argparse.Namespace) -> "Scene":
     from svmstudio.files.examples import opening_scene
     from svmstudio.files.loading import load_scene
     from svmstudio.files.testing_file import load_test_set
-    from svmstudio.scene.edits import scales_differ_wildly, with_settings, with_test
+    from svmstudio.scene.edits import scales_differ_wildly, with_test
+    from svmstudio.scene.settings import needs_labels, with_settings
 
+    settings: dict[str, Any] = _values(arguments, MODEL) | {"spelled": option_for}
+    settings["class_weight"] = arguments.class_weight and ",".join(arguments.class_weight)
     if arguments.file is None:
         if arguments.test is not None:
             raise Refusal("--test needs a FILE to train on.")
-        return with_settings(opening_scene(), **_values(arguments, MODEL))
-    imported = load_scene(arguments.file, **_values(arguments, COLUMNS))
-    scene, remarks = imported.scene, list(imported.remarks)
+        return with_settings(opening_scene(), **settings)
+    imported = load_scene(arguments.file, needs_labels(arguments.machine), **_values(arguments, COLUMNS))
+    scene, remarks = with_settings(imported.scene, machine=arguments.machine), list(imported.remarks)
     if arguments.test is not None:
         test, on_test = load_test_set(arguments.test, scene, **_values(arguments, COLUMNS))
         scene = with_test(scene, test)
         remarks += [f"In the test data: {remark}" for remark in on_test]
-    scene = with_settings(scene, **_values(arguments, MODEL))
+    scene = with_settings(scene, **settings)
     if arguments.standardize is None and scales_differ_wildly(scene):
         remarks.append("The two coordinates differ widely in scale; consider --standardize.")
     for remark in remarks:
@@ -80,5 +96,10 @@ def scene_from(arguments: argparse.Namespace) -> "Scene":
     return scene
 
 
+def option_for(setting: str) -> str:
+    return {"C": "-C", "offset": "--no-offset"}.get(setting, f"--{setting.replace('_', '-')}")
+
+
 def _values(arguments: argparse.Namespace, options: Options) -> dict[str, Any]:
-    return {name: getattr(arguments, name) for name in (flag.lstrip("-") for flag in options)}
+    names = (flag.lstrip("-").replace("-", "_") for flag in options)
+    return {name: getattr(arguments, name) for name in names}

@@ -1,4 +1,4 @@
-"""`svmstudio tune`: the cross-validation error over C and a parameter of the kernel."""
+"""`svmstudio tune`: the cross-validation error over C (or ν) and a parameter of the kernel."""
 
 import argparse
 import json
@@ -7,12 +7,15 @@ import sys
 from dataclasses import replace
 from typing import Any
 
+import numpy as np
+
 from svmstudio.analysis.assessment import assess
 from svmstudio.analysis.cross_validation import ErrorMap, main_parameter
 from svmstudio.errors import Refusal
 from svmstudio.kernels import Kernel, Parameter
 from svmstudio.progress_bar import progress_bar
 from svmstudio.scene import Scene
+from svmstudio.scene_options import option_for
 from svmstudio.solver import one_blas_thread, unwatched
 
 
@@ -24,14 +27,18 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(scene: Scene, arguments: argparse.Namespace) -> None:
-    if arguments.C is not None:
-        print("svmstudio: tune chooses C itself, so -C has no effect.", file=sys.stderr)
+    for name in ("C", "nu"):
+        if getattr(arguments, name) is not None:
+            print(
+                f"svmstudio: tune chooses {name} itself, so {option_for(name)} has no effect.",
+                file=sys.stderr,
+            )
     grid = ErrorMap(
         scene, _parameter(scene.model.kernel, arguments.parameter), arguments.folds, arguments.fold_seed
     )
     _fill(grid)
     answer = _answer(grid)
-    print(json.dumps(answer, allow_nan=False) if arguments.json else _table(grid, answer["best"]))
+    print(json.dumps(answer, allow_nan=False) if arguments.json else _table(grid, answer))
 
 
 def _parameter(kernel: Kernel, name: str | None) -> Parameter | None:
@@ -50,36 +57,44 @@ def _fill(grid: ErrorMap) -> None:
 def _answer(grid: ErrorMap) -> dict[str, Any]:
     assert grid.best is not None
     scene, model, name = grid.scene, grid.model_at(*grid.best), grid.parameter and grid.parameter.name
-    best: dict[str, Any] = {"C": model.C, "gamma": None}
-    axes: dict[str, Any] = {"C": grid.costs.tolist(), "gamma": None}
+    best: dict[str, Any] = {grid.price.name: float(grid.costs[grid.best[0]]), "gamma": None}
+    axes: dict[str, Any] = {grid.price.name: grid.costs.tolist(), "gamma": None}
     if name:
         best[name], axes[name] = float(grid.values[grid.best[1]]), grid.values.tolist()
-    best |= {"kernel": str(model.kernel), "errors": int(grid.errors[grid.best])}
+    best |= {"kernel": str(model.kernel), "errors": _error(grid, grid.errors[grid.best])}
     if scene.test:
-        best["test_errors"] = assess(replace(scene, model=model).solve(), scene.test).errors
-    errors = [[None if math.isnan(count) else int(count) for count in row] for row in grid.errors.tolist()]
-    return {"parameter": name, **axes, "errors": errors, "folds": grid.folds.tolist(), "best": best}
+        tested = assess(replace(scene, model=model).solve(), scene.test)
+        best["test_errors"] = tested.rate if tested.errors is None else tested.errors
+    errors = [[_error(grid, total) for total in row] for row in grid.errors.tolist()]
+    known = {"parameter": name, "measure": grid.measure.total, **axes}
+    return known | {"errors": errors, "folds": grid.folds.tolist(), "best": best}
 
 
-def _table(grid: ErrorMap, best: dict[str, Any]) -> str:
-    size, name = len(grid.scene), grid.parameter and grid.parameter.name
-    rows = [[f"C \\ {name}", *(f"{value:g}" for value in grid.values)] if name else ["C", "errors"]]
+def _error(grid: ErrorMap, total: float) -> float | None:
+    """A count of mistakes, or a regression's mean squared error."""
+    if not math.isfinite(total):
+        return None
+    return int(total) if grid.measure.is_share else float(total) / len(grid.scene)
+
+
+def _table(grid: ErrorMap, answer: dict[str, Any]) -> str:
+    size, name, best = len(grid.scene), answer["parameter"], answer["best"]
+    price, measure = grid.price.name, grid.measure
+    style = "d" if measure.is_share else ".3g"
+    rows = [
+        [f"{price} \\ {name}", *(f"{value:g}" for value in grid.values)] if name else [price, measure.total]
+    ]
     for row, cost in enumerate(grid.costs):
-        counts = ["-" if math.isnan(count) else f"{count:.0f}" for count in grid.errors[row]]
-        rows.append([f"{cost:g}", *("*" * ((row, at) == grid.best) + text for at, text in enumerate(counts))])
+        cells = ["-" if error is None else format(error, style) for error in answer["errors"][row]]
+        rows.append([f"{cost:g}", *("*" * ((row, at) == grid.best) + text for at, text in enumerate(cells))])
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    lines = [f"Errors among {size:,} points in stratified {grid.folds.max() + 1}-fold cross-validation", ""]
+    lines = [f"{measure.total.capitalize()} among {size:,} points in {grid.method}", ""]
     lines += [" ".join(map(str.rjust, row, widths)) for row in rows]
     if any("-" in row for row in rows):
         lines.append("- means that a fold has no solution there.")
-    lines += [
-        "",
-        f"* Best: --kernel '{best['kernel']}' -C {best['C']:g}, with {_share(best['errors'], size)}",
-    ]
+    options = f"--kernel '{best['kernel']}' {option_for(price)} {best[price]:g}"
+    lines += ["", f"* Best: {options}, with {measure.summed(np.nanmin(grid.errors), size)}"]
     if test := grid.scene.test:
-        lines.append(f"On the test data it has {_share(best['test_errors'], len(test))}")
+        total = best["test_errors"] * (1 if measure.is_share else len(test))
+        lines.append(f"On the test data it has {measure.summed(total, len(test))}")
     return "\n".join(lines)
-
-
-def _share(errors: int, size: int) -> str:
-    return f"{errors:,} of {size:,} wrong ({errors / size:.1%})"

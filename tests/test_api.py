@@ -49,7 +49,7 @@ def test_show_takes_a_solution_a_scene_one_class_or_nothing():
     ("arguments", "cause"),
     [
         ((X,), "need labels"),
-        ((X, [1, 2, 3]), "3 classes"),
+        ((np.ones((9, 2)), range(9)), "9 classes"),
         ((FRAME, "sort"), "no column"),
         ((X, [1]), "shape"),
     ],

@@ -1,14 +1,15 @@
 """How a machine does on test data."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 
-from svmstudio.analysis.refits import margins_on
+from svmstudio.analysis.losses import MEASURES, Measure, clearances, losses, predicted_classes
 from svmstudio.arrays import Floats, Indices
 from svmstudio.scene import TestSet
-from svmstudio.solver import Progress, Solution, unwatched
+from svmstudio.solver import Progress, Solution, Trained, Vote, unwatched
 
 POINTS_PER_STEP = 1000
 
@@ -16,33 +17,39 @@ POINTS_PER_STEP = 1000
 @dataclass(frozen=True, eq=False)
 class Assessment:
     test: TestSet
-    margins: Floats
-    """yf at each test point."""
+    measure: Measure
+    losses: Floats
+    values: Floats | None
+    """f at each test point, where there is a single f."""
+    predicted: Indices | None
+    """A classifier's class for each."""
 
     @property
-    def errors(self) -> int:
-        return int(np.count_nonzero(self.margins <= 0))
+    def errors(self) -> int | None:
+        return int(self.losses.sum()) if self.measure.is_share else None
 
     @property
     def rate(self) -> float:
-        return self.errors / len(self.test)
+        """The mean loss."""
+        return float(self.losses.mean())
 
     @property
     def standard_error(self) -> float:
-        return float(np.sqrt(self.rate * (1 - self.rate) / len(self.test)))
+        return float(self.losses.std() / np.sqrt(len(self.test)))
 
-    @cached_property
-    def confusion(self) -> Indices:
-        """Counts, indexed [true class, predicted class]. A point on the boundary counts as a mistake."""
-        classes = self.test.classes
-        return np.bincount(
-            2 * classes + np.where(self.margins > 0, classes, 1 - classes), minlength=4
-        ).reshape(2, 2)
+    def confusion(self, count: int) -> Indices | None:
+        """Counts among `count` classes, indexed [true class, predicted class]."""
+        if self.predicted is None:
+            return None
+        cells = count * self.test.classes.astype(np.intp) + self.predicted
+        return np.bincount(cells, minlength=count**2).reshape(count, count)
 
     @cached_property
     def roc(self) -> Floats | None:
         """The false and the true positive rates as a threshold on f falls. It takes both classes."""
-        _, rank = np.unique(-self.margins * self.test.labels, return_inverse=True)
+        if self.values is None or self.predicted is None or (self.predicted | self.test.classes).max() > 1:
+            return None
+        _, rank = np.unique(-self.values, return_inverse=True)
         passed = np.array([np.cumsum(np.bincount(rank + 1, self.test.classes == side)) for side in (0, 1)])
         return passed / passed[:, -1:] if passed[:, -1].all() else None
 
@@ -55,10 +62,21 @@ class Assessment:
         )
 
 
-def assess(solution: Solution, test: TestSet, progress: Progress = unwatched) -> Assessment:
-    margins = np.empty(len(test))
-    for first in range(0, len(test), POINTS_PER_STEP):
-        progress(None)
-        part = slice(first, first + POINTS_PER_STEP)
-        margins[part] = margins_on(solution, test.points[part], test.labels[part])
-    return Assessment(test, margins)
+def assess(trained: Trained, test: TestSet, progress: Progress = unwatched) -> Assessment:
+    """For a machine from `Scene.solve`."""
+
+    def in_steps(measure: Callable[[Floats, np.ndarray], np.ndarray]) -> np.ndarray:
+        parts = []
+        for first in range(0, len(test), POINTS_PER_STEP):
+            progress(None)
+            part = slice(first, first + POINTS_PER_STEP)
+            parts.append(measure(test.points[part], test.classes[part]))
+        return np.concatenate(parts)
+
+    measure = MEASURES[trained.model.machine]
+    if not isinstance(trained, Solution | Vote):
+        values = in_steps(lambda points, _: trained.decision_function(points))
+        return Assessment(test, measure, in_steps(partial(losses, trained)), values, None)
+    predicted = in_steps(partial(predicted_classes, trained))
+    f = in_steps(lambda points, _: clearances(trained, points)) if isinstance(trained, Solution) else None
+    return Assessment(test, measure, 1.0 * (predicted != test.classes), f, predicted)

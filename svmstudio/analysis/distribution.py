@@ -28,7 +28,8 @@ def draw_sample(recipe: Recipe, size: int, random: np.random.Generator) -> tuple
 
 def data_to_test_on(scene: Scene) -> TestSet | None:
     """The test data that the user chose, or else fresh points from the scene's generator."""
-    return scene.test or (_generated_test(scene.recipe) if scene.recipe else None)
+    recipe = scene.recipe if len(scene.class_names) == 2 else None
+    return scene.test or (_generated_test(recipe) if recipe else None)
 
 
 @lru_cache(maxsize=1)

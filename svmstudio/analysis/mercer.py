@@ -43,7 +43,7 @@ class Mercer:
 
     def coordinates(self, solution: Solution) -> Floats:
         """w along each feature √λⱼeⱼ."""
-        return solution.optimum.expansion[self.spectrum.sample] @ self.spectrum.whitening
+        return (self._f(solution) - solution.b) @ self.spectrum.whitening
 
     def truncated(self, solution: Solution, count: int) -> KernelSum:
         """f with w cut down to its first `count` features, and b as it is."""
@@ -57,4 +57,10 @@ class Mercer:
     def agreements(self, solution: Solution) -> Floats:
         """The share of the sample that the first 1, 2, … features put on the same side as f does."""
         partial = np.cumsum(self.spectrum.features * self.coordinates(solution), axis=1) + solution.b
-        return ((partial > 0) == (solution.decision[self.spectrum.sample, None] > 0)).mean(axis=0)
+        return ((partial > 0) == (self._f(solution)[:, None] > 0)).mean(axis=0)
+
+    def _f(self, solution: Solution) -> Floats:
+        """On the sample, which has more classes than one pair of a vote was trained on."""
+        if len(solution.points) == self.spectrum.total:
+            return solution.decision[self.spectrum.sample]
+        return solution.decision_function(self.centres)

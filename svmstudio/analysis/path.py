@@ -1,4 +1,4 @@
-"""The machine along a sweep of C or of a kernel's parameter."""
+"""The machine along a sweep of C, ν, ε or a kernel's parameter."""
 
 from collections.abc import Iterator
 from contextlib import suppress
@@ -6,11 +6,12 @@ from contextlib import suppress
 import numpy as np
 
 from svmstudio.analysis.leave_one_out import leave_one_out
-from svmstudio.analysis.refits import at_share, count_mistakes, refits, with_setting
+from svmstudio.analysis.losses import MEASURES, loo_loss, losses, single_machines, training_loss
+from svmstudio.analysis.refits import at_share, refits, with_setting
 from svmstudio.arrays import Floats, Mask
 from svmstudio.kernels import Parameter
 from svmstudio.scene import Scene, TestSet
-from svmstudio.solver import NoSolution, Progress, Solution
+from svmstudio.solver import NoSolution, Progress, Trained
 
 FITTING_SHARE = 0.3
 """Roughly how much of the time the fits take; the rest is leave-one-out."""
@@ -27,20 +28,28 @@ class Path:
     ) -> None:
         self.scene, self.parameter, self.values, self.test = scene, parameter, values, test
         self.weights = np.full((len(values), len(scene)), np.nan)
-        """α/C, or α under a hard margin, indexed [step, point]."""
-        self.margin, self.support, self.training, self.loo, self.testing = np.full((5, len(values)), np.nan)
+        """α/C, or α where there is no C, indexed [step, point]. Of a vote's pairs, the largest."""
+        self.measure = MEASURES[scene.model.machine]
+        self.norm, self.support, self.training, self.loo, self.testing = np.full((5, len(values)), np.nan)
         self.fitted, self._reviewed = np.zeros((2, len(values)), bool)
         self.majority_flips = np.zeros(len(values), bool)
         """Where LOO reads high only because leaving a point out flips the majority."""
 
+    @property
+    def margin(self) -> Floats:
+        """Of a vote's pairs, the narrowest."""
+        return 1 / self.norm
+
     def fit(self, progress: Progress) -> Iterator[None]:
         for step, solution in self._solutions(self.fitted, progress, 0, FITTING_SHARE):
-            model = solution.model
-            self.weights[step] = solution.alpha / (1 if model.hard_margin else model.C)
-            self.margin[step], self.support[step] = solution.margin or np.nan, solution.n_support
-            self.training[step] = solution.training_errors / len(self.scene)
+            singles = single_machines(solution)
+            for single, rows in singles:
+                cost = getattr(single, "equivalent_C", 1 if single.model.hard_margin else single.model.C)
+                self.weights[step, rows] = np.fmax(self.weights[step, rows], single.alpha / cost)
+            self.norm[step] = max(single.w_norm for single, _ in singles) or np.nan
+            self.support[step], self.training[step] = solution.n_support, training_loss(solution)
             if test := self.test:
-                self.testing[step] = count_mistakes(solution, test.points, test.labels) / len(test)
+                self.testing[step] = losses(solution, test.points, test.classes).mean()
             yield
 
     def review(self, progress: Progress) -> Iterator[None]:
@@ -49,12 +58,12 @@ class Path:
             share = np.interp(self._reviewed.mean(), (0, 1), (FITTING_SHARE, 1))
             with suppress(NoSolution):
                 loo = leave_one_out(solution, at_share(progress, float(share)))
-                self.loo[step], self.majority_flips[step] = loo.rate, loo.majority_flips
+                self.loo[step], self.majority_flips[step] = loo_loss(loo), loo.majority_flips
             yield
 
     def _solutions(
         self, done: Mask, progress: Progress, first: float, last: float
-    ) -> Iterator[tuple[int, Solution]]:
+    ) -> Iterator[tuple[int, Trained]]:
         steps = np.flatnonzero(~done).tolist()
         models = (with_setting(self.scene.model, self.parameter, float(self.values[step])) for step in steps)
 

@@ -1,23 +1,43 @@
 """Machines trained on other points or with other settings, and their mistakes on points they never saw."""
 
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from svmstudio.arrays import Floats, Indices, Mask
-from svmstudio.kernels import Parameter
+from svmstudio.analysis.losses import clearances
+from svmstudio.arrays import Floats, Indices, Mask, frozen
+from svmstudio.kernels import Kernel, Parameter
 from svmstudio.scene import Scene
-from svmstudio.solver import COST, EPSILON, MACHINES, NU, Model, NoSolution, Progress, Solution
-from svmstudio.solver.refit import refit_without
-from svmstudio.solver.rows import Rows
+from svmstudio.solver import (
+    COST,
+    EPSILON,
+    MACHINES,
+    NU,
+    Model,
+    NoSolution,
+    OneClass,
+    Progress,
+    SingleMachine,
+    Solution,
+    Trained,
+    UnworkableNu,
+)
+
+NU_ROUNDING = 1e-3
+"""How far `UnworkableNu.workable` is rounded inward."""
+
+
+def price_of(model: Model) -> Parameter:
+    """What trades the fit against the norm: C or ν."""
+    return COST if COST.name in MACHINES[model.machine].settings else NU
 
 
 def settings_of(model: Model) -> dict[Parameter, float]:
     """All that can be swept, with its value: the machine's own parameters first, then the kernel's."""
-    own = {COST: model.cost, NU: model.nu, EPSILON: model.epsilon}
+    own = {COST: MACHINES[model.machine].as_read(model).cost, NU: model.nu, EPSILON: model.epsilon}
     read = MACHINES[model.machine].settings
     return {each: value for each, value in own.items() if each.name in read} | model.kernel.settings()
 
@@ -37,36 +57,35 @@ def spread_over(parameter: Parameter, count: int) -> Floats:
 
 
 def subset(scene: Scene, rows: Indices | Mask) -> Scene:
-    return Scene(scene.points[rows], scene.classes[rows], scene.model)
+    return Scene(scene.points[rows], scene.classes[rows], scene.model, class_names=scene.class_names)
 
 
-def refits(scene: Scene, models: Iterable[Model], progress: Progress) -> Iterator[Solution | None]:
+def refits(scene: Scene, models: Iterable[Model], progress: Progress) -> Iterator[Trained | None]:
     """The solution under each model, warm from the one before; None where there is none."""
     start = None
+    workable: dict[Kernel, tuple[float, float]] = {}  # Explaining an unworkable ν costs many solves.
     for model in models:
         progress(None)
-        try:
-            start = replace(scene, model=model).solve(start, progress)
-        except NoSolution:
-            yield None
-        else:
-            yield start
-
-
-def margins_on(solution: Solution, points: Floats, labels: ArrayLike) -> Floats:
-    """yf at `points`: a mistake where it is at most 0. An f within rounding of 0, or overflowing, is 0."""
-    with np.errstate(all="ignore"):
-        margins = np.multiply(labels, solution.decision_function(points))
-    return np.where(np.abs(margins) > solution.optimum.rounding, margins, 0.0)
+        least, most = workable.get(model.kernel, (0, 1))
+        solution = None
+        if least - NU_ROUNDING < model.nu < most + NU_ROUNDING:
+            try:
+                solution = start = replace(scene, model=model).solve(start, progress)
+            except UnworkableNu as refusal:
+                workable[model.kernel] = refusal.workable or (1, 0)
+            except NoSolution:
+                pass
+        yield solution
 
 
 def count_mistakes(solution: Solution, points: Floats, labels: ArrayLike) -> int:
-    return int(np.count_nonzero(margins_on(solution, points, labels) <= 0))
+    """Between two classes, with `labels` ±1."""
+    return int(np.count_nonzero(clearances(solution, points, labels) <= 0))
 
 
 def solve_unless_one_class(scene: Scene, start: Solution | None, progress: Progress) -> Solution | None:
     """None stands for the machine that predicts the only class that it has seen."""
-    return scene.solve(start, progress) if np.ptp(scene.classes) else None
+    return scene.solve_two_class(start, progress) if np.ptp(scene.classes) else None
 
 
 def at_share(progress: Progress, share: float) -> Progress:
@@ -74,15 +93,29 @@ def at_share(progress: Progress, share: float) -> Progress:
     return lambda _: progress(share)
 
 
-def left_out(solution: Solution, index: int, progress: Progress) -> tuple[Solution | None, float]:
-    """The machine trained without point `index`, and the point's yf under it.
+def left_out(
+    solution: SingleMachine, index: int, progress: Progress, others: Sequence[int] = ()
+) -> tuple[SingleMachine | None, float]:
+    """The machine trained without point `index`, and the point's clearance (such as yf) under it.
 
-    The point keeps its place with α held at 0, so a kernel that was fitted to the points stays as it is.
+    A kernel that was fitted to the points stays as it is. Balanced weights are worked out afresh, for which
+    one pair of a vote needs the sizes of the `others` among the classes.
     """
-    if np.count_nonzero(solution.labels == solution.labels[index]) == 1:
+    model, kept = solution.model, np.arange(len(solution.points)) != index
+    labels, own = None, 1.0
+    if isinstance(solution, Solution):
+        sides, own = (solution.labels[kept] > 0).astype(np.intp), solution.labels[index]
+        labels, sizes = np.array(solution.classes)[sides], np.bincount(sides, minlength=2)
+        if model.class_weights == "balanced" and sizes.all():
+            weights = (sizes.sum() + sum(others)) / ((2 + len(others)) * sizes)
+            model = replace(model, class_weights=tuple(zip(solution.classes, weights.tolist(), strict=True)))
+    if not kept.any():
         return None, -math.inf
-    optimum = solution.optimum
-    machine = replace(
-        solution, optimum=refit_without(optimum, np.array([index]), Rows(optimum.dual), progress)
-    )
-    return machine, float(margins_on(machine, solution.points[[index]], solution.labels[index])[0])
+    points = frozen(np.asfortranarray(solution.points[kept]))
+    try:
+        with np.errstate(all="ignore"):
+            machine = MACHINES[model.machine].train(points, labels, model, solution, progress)
+    except (OneClass, UnworkableNu):
+        return None, -math.inf
+    assert isinstance(machine, SingleMachine)
+    return machine, float(clearances(machine, solution.points[[index]], own)[0])

@@ -9,6 +9,7 @@ from typing import Self
 import numpy as np
 
 from svmstudio.analysis.field_expansion import Expansion
+from svmstudio.analysis.spectrum import as_seen
 from svmstudio.arrays import Floats, Indices
 from svmstudio.solver import Model, Progress, Solution, unwatched
 
@@ -54,17 +55,17 @@ class KernelSum:
         return self.weights[:, None] * kernel_values(self.model, self.centres, points)
 
     def at(self, points: Floats, progress: Progress = unwatched) -> Floats:
-        return self._expansion(progress).at(self.model.scaled(points)) + self.b
+        return self._expansion(progress).at(as_seen(self.model, points)) + self.b
 
     def on_grid(self, xs: Floats, ys: Floats, progress: Progress = unwatched) -> Floats:
         """The value at every (xs[j], ys[i]), indexed [i, j]."""
         if not self.model.kernel.factors_by_axis:
             return self.at(grid_points(xs, ys), progress).reshape(len(ys), len(xs))
-        across, up = (self.model.scaled(np.column_stack([ticks, ticks])) for ticks in (xs, ys))
+        across, up = (as_seen(self.model, np.column_stack([ticks, ticks])) for ticks in (xs, ys))
         return self._expansion(progress).on_grid(across[:, 0], up[:, 1]) + self.b
 
     def _expansion(self, progress: Progress) -> Expansion:
-        return Expansion(self.model.kernel, self.model.scaled(self.centres), self.weights, progress)
+        return Expansion(self.model.kernel, as_seen(self.model, self.centres), self.weights, progress)
 
 
 @dataclass(frozen=True)
@@ -107,16 +108,16 @@ def terms_by_size(solution: Solution) -> Indices:
 
 def bound_model(model: Model, points: Floats) -> Model:
     """`model` with its kernel ready for use on `points`, as training would make it."""
-    return replace(model, kernel=model.kernel.bound_to(model.scaled(points)))
+    return replace(model, kernel=model.kernel.bound_to(as_seen(model, points)))
 
 
 def kernel_values(model: Model, left: Floats, right: Floats) -> Floats:
-    return model.kernel.matrix(model.scaled(left), model.scaled(right))
+    return model.kernel.matrix(as_seen(model, left), as_seen(model, right))
 
 
 def squared_lengths(model: Model, points: Floats) -> Floats:
     """K(x, x) = ‖Φ(x)‖²"""
-    return model.kernel.diagonal(model.scaled(points))
+    return model.kernel.diagonal(as_seen(model, points))
 
 
 def kernel_distances(model: Model, origin: Floats, points: Floats) -> Floats:

@@ -4,16 +4,30 @@ from dataclasses import dataclass
 
 from svmstudio.arrays import Floats
 from svmstudio.kernels.spectrum import CUTOFF, MOST_POINTS, Spectrum, decompose, subsample
-from svmstudio.solver import Model, NoPoints, Untestable, one_blas_thread
+from svmstudio.solver import MACHINES, Model, NoPoints, Untestable, one_blas_thread
 from svmstudio.solver.definiteness import WHOLE, counterexample
 from svmstudio.solver.errors import Counterexample
 
-__all__ = ["CUTOFF", "MOST_POINTS", "KernelReport", "Spectrum", "report_on", "spectrum_of", "subsample"]
+__all__ = [
+    "CUTOFF",
+    "MOST_POINTS",
+    "KernelReport",
+    "Spectrum",
+    "as_seen",
+    "report_on",
+    "spectrum_of",
+    "subsample",
+]
+
+
+def as_seen(model: Model, points: Floats) -> Floats:
+    """`points` as the kernel sees them: scaled, and for a regression without their heights."""
+    return MACHINES[model.machine].seen(points, model)
 
 
 def spectrum_of(model: Model, points: Floats, most: int = MOST_POINTS) -> Spectrum:
     """On `points`, in the data's units, or on a subsample of `most`. The kernel may be indefinite."""
-    seen = model.scaled(points)
+    seen = as_seen(model, points)
     with one_blas_thread():
         return decompose(model.kernel.bound_to(seen), seen, most)
 
@@ -44,7 +58,7 @@ def report_on(model: Model, points: Floats) -> KernelReport:
     kernel, found, decided = spectrum.kernel, None, True
     if not spectrum.complete:
         try:
-            found = counterexample(kernel, model.scaled(points))
+            found = counterexample(kernel, as_seen(model, points))
         except Untestable:
             decided = False
     elif not (kernel.positive or spectrum.positive_semidefinite):

@@ -26,8 +26,8 @@ class RowCopier(QObject):
         if len(document.selection):
             rows = rows[np.isin(rows, document.selection)]
         scene, solution = document.scene, results.solution
-        errors = results.loo.errors if results.loo else None
-        self._worker.submit(lambda progress: table_text(scene, solution, errors, rows, delimiter="\t"))
+        loo = results.loo
+        self._worker.submit(lambda progress: table_text(scene, solution, loo, rows, delimiter="\t"))
 
     def _place(self, text: str) -> None:
         QGuiApplication.clipboard().setText(text)

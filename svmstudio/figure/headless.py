@@ -13,7 +13,7 @@ from svmstudio.figure.canvas import Canvas
 from svmstudio.figure.export import Figure
 from svmstudio.figure.presets import ExportOptions
 from svmstudio.scene import Scene
-from svmstudio.solver import Solution
+from svmstudio.solver import Trained
 
 NOTEBOOK = ExportOptions(720, 540, dpi=96)
 
@@ -46,7 +46,7 @@ def hidden_canvas() -> Iterator[Canvas]:
 
 
 def image_bytes(
-    scene: Scene, solution: Solution, extension: str, options: ExportOptions, embed: bool
+    scene: Scene, solution: Trained, extension: str, options: ExportOptions, embed: bool
 ) -> bytes:
     """The file that the window would export for `scene`, with the scene's own view and layers."""
     with hidden_canvas() as canvas:
@@ -60,6 +60,6 @@ def image_bytes(
         return figure.encode(extension, scene if embed else None)
 
 
-def png_bytes(scene: Scene, solution: Solution) -> bytes:
+def png_bytes(scene: Scene, solution: Trained) -> bytes:
     """A picture sized for a notebook."""
     return image_bytes(scene, solution, "png", NOTEBOOK, embed=False)

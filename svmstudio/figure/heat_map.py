@@ -44,7 +44,8 @@ class Cells:
             upright = np.ascontiguousarray(shades[::-1])
             image = QImage(upright.data, columns, rows, QImage.Format.Format_ARGB32).copy()
             painter.drawImage(QRectF(0, 0, *sheet.drawing.frame.size), image)
-        painter.setFont(theme.font(theme.title_size, bold=True))
+        room = int(min(sheet.drawing.frame.height / rows / 1.4, sheet.drawing.frame.width / columns / 2.5))
+        painter.setFont(theme.font(max(8, min(theme.title_size, room)), bold=True))
         for row, texts in enumerate(self.texts):
             for column, text in enumerate(texts):
                 dark = QColor.fromRgba(int(shades[row, column])).lightnessF() < 0.55

@@ -13,7 +13,7 @@ from svmstudio.arrays import Floats
 from svmstudio.errors import Refusal
 from svmstudio.files.limits import check_shape
 from svmstudio.files.spelling import Mark, is_blank, marks_that_read, proven_mark, to_number, unit_of
-from svmstudio.files.table import MAX_CLASSES, NUMBER, Column, Doubt, Table
+from svmstudio.files.table import MOST_LABELS, NUMBER, Column, Doubt, Table
 
 Row = tuple[int, list[str]]
 """A line number and its cells."""
@@ -22,7 +22,7 @@ SAMPLE_CELLS = 60_000
 # So few rows are alive at once that the cycle collector never starts, which halves the time.
 BATCH_ROWS = 250
 # Past this many different texts a column is neither labels nor numbers, and its words are not kept.
-MAX_TEXTS = 5 * MAX_CLASSES
+MAX_TEXTS = 5 * MOST_LABELS
 SLIP_RATIO = 100
 UNKEPT = "…"
 

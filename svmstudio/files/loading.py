@@ -14,7 +14,7 @@ from svmstudio.scene import Scene
 DECIMAL_MARKS: dict[str, Mark] = {"point": ".", "comma": ","}
 
 
-def load_scene(path: str | os.PathLike[str], **options: Any) -> Imported:
+def load_scene(path: str | os.PathLike[str], needs_labels: bool = True, **options: Any) -> Imported:
     """`options` are `sheet` and the fields of `Wishes`. Whatever would have to be guessed is refused."""
     given = {name: value for name, value in options.items() if value is not None}
     opened = open_file(path)
@@ -33,7 +33,9 @@ def load_scene(path: str | os.PathLike[str], **options: Any) -> Imported:
             raise Refusal(f"The decimal mark is {' or '.join(DECIMAL_MARKS)}, not {given['decimal']!r}.")
         given["decimal"] = DECIMAL_MARKS[given["decimal"]]
     given |= {name: str(given[name]) for name in ("x", "y", "label", "positive", "negative") if name in given}
-    suggestion = suggest(opened, Wishes(**given))
+    if not isinstance(given.get("classes", ""), str):
+        given["classes"] = tuple(map(str, given["classes"]))
+    suggestion = suggest(opened, Wishes(**given), needs_labels)
     if suggestion.questions:
         raise Refusal("\n".join(suggestion.questions))
     imported = import_table(opened, suggestion.choice)

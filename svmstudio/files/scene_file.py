@@ -2,7 +2,7 @@
 
 import os
 import re
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 import msgspec
 import numpy as np
@@ -12,11 +12,11 @@ from svmstudio.files.atomic import write_atomically
 from svmstudio.kernels import parse_kernel
 from svmstudio.scene import Bounds, Recipe, Scene, TestSet, View
 from svmstudio.scene.generators import check_recipe
-from svmstudio.solver import MAX_POINTS, Loss, Model, Scaling
+from svmstudio.solver import MAX_POINTS, Loss, MachineName, Model, Scaling
 
 SUFFIX = ".svmscene"
 FORMAT = "svmstudio scene"
-VERSION = 1
+VERSION = 2
 # Several times the size of the largest scene.
 MAX_SCENE_BYTES = 16_000_000
 
@@ -38,11 +38,16 @@ class _Model(msgspec.Struct, forbid_unknown_fields=True):
     loss: Loss = "hinge"
     offset: bool = True
     scaling: Scaling | None = None
+    machine: MachineName = "c"
+    nu: float = 0.5
+    epsilon: float = 0.1
+    class_weights: Literal["balanced"] | tuple[tuple[int, float], ...] = ()
 
 
 class _View(msgspec.Struct, forbid_unknown_fields=True):
     bounds: Bounds | None = None
     layers: list[str] | None = None
+    pair: tuple[int, int] | None = None
 
 
 class _Test(msgspec.Struct, kw_only=True, forbid_unknown_fields=True):
@@ -66,6 +71,8 @@ class _File(_Header, kw_only=True, forbid_unknown_fields=True):
 def encode_scene(scene: Scene) -> bytes:
     """One setting or one point to a line, with floats that read back bit for bit."""
     model, layers, test = scene.model, scene.view.layers, scene.test
+    settings = {name: getattr(model, name) for name in _Model.__struct_fields__}
+    settings["kernel"] = str(model.kernel)
     file = _File(
         FORMAT,
         VERSION,
@@ -73,8 +80,8 @@ def encode_scene(scene: Scene) -> bytes:
         notes=scene.notes,
         axes=scene.axis_names,
         classes=scene.class_names,
-        model=_Model(str(model.kernel), model.C, model.hard_margin, model.loss, model.offset, model.scaling),
-        view=_View(scene.view.bounds, None if layers is None else sorted(layers)),
+        model=_Model(**settings),
+        view=_View(scene.view.bounds, None if layers is None else sorted(layers), scene.view.pair),
         recipe=scene.recipe,
         test=_Test(source=test.source, held_out=test.held_out, points=_rows(test)) if test else None,
         points=_rows(scene),
@@ -132,12 +139,14 @@ def _as_scene(file: _File) -> Scene:
     if file.recipe:
         check_recipe(file.recipe)
     model, layers, test = file.model, file.view.layers, file.test
+    if model.class_weights != "balanced" and dict(model.class_weights).keys() - range(len(file.classes)):
+        raise Refusal("a class weight is for a class that it does not have")
+    settings = msgspec.structs.asdict(model)
+    settings["kernel"] = parse_kernel(model.kernel)
     return Scene(
         *_arrays(file.points),
-        model=Model(
-            parse_kernel(model.kernel), model.C, model.hard_margin, model.loss, model.offset, model.scaling
-        ),
-        view=View(file.view.bounds, None if layers is None else frozenset(layers)),
+        model=Model(**settings),
+        view=View(file.view.bounds, None if layers is None else frozenset(layers), file.view.pair),
         class_names=file.classes,
         axis_names=file.axes,
         title=file.title,

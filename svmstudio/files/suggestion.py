@@ -6,28 +6,25 @@ import numpy as np
 
 from svmstudio.errors import Refusal
 from svmstudio.files.choice import (
-    SIDE_PREFIXES,
     Choice,
     chosen_rows,
-    class_counts,
     classes_of,
     doubt_about_decimals,
 )
-from svmstudio.files.roles import coordinate_columns, is_identifier, label_columns
-from svmstudio.files.spelling import Mark, fold, quoted, to_number
-from svmstudio.files.table import Table, listed
+from svmstudio.files.class_choice import ClassWishes, guess_classes, with_default_classes
+from svmstudio.files.roles import FEW_CLASSES, coordinate_columns, is_identifier, label_columns
+from svmstudio.files.spelling import Mark, fold, quoted
+from svmstudio.files.table import MISSING, Table, listed
 from svmstudio.solver import MAX_POINTS
 
 
-@dataclass(frozen=True)
-class Wishes:
+@dataclass(frozen=True, kw_only=True)
+class Wishes(ClassWishes):
     """What the user has asked for, in the user's words. The fields are the command line's options."""
 
     x: str | None = None
     y: str | None = None
     label: str | None = None
-    positive: str | None = None
-    negative: str | None = None
     sample: int | None = None
     seed: int = 0
     decimal: Mark | None = None
@@ -40,17 +37,25 @@ class Suggestion:
     """Each guess, with the options that settle it. With none, the table opens unasked."""
 
 
-def suggest(table: Table, wishes: Wishes | None = None) -> Suggestion:
+def suggest(table: Table, wishes: Wishes | None = None, needs_labels: bool = True) -> Suggestion:
+    """Without `needs_labels`, classes are kept only where that takes no question and costs no row."""
     wishes = wishes or Wishes()
     questions: list[str] = []
     x, y, label = (None if name is None else table.find(name) for name in (wishes.x, wishes.y, wishes.label))
+    optional = not (needs_labels or wishes.named())
     if label is None:
-        label = _guess_label(table, x, y, wishes, questions)
+        label = _spare_label(table, x, y) if optional else _guess_label(table, x, y, wishes, questions)
+    numeric = [index for index, column in enumerate(table.columns) if column.is_numeric]
+    if optional and (x, y, label) == (None, None, None) and len(numeric) == 2:
+        x, y = _in_axis_order(table, numeric)  # A series may well run 1, 2, 3, as row numbers do.
     x, y = _guess_coordinates(table, x, y, label, questions)
     choice = Choice(x, y, label, sample=wishes.sample, seed=wishes.seed, decimal=wishes.decimal)
-    if questions:  # A class named by the user may belong to another column than the guessed one.
-        wishes = replace(wishes, positive=None, negative=None)
-    choice = _guess_classes(table, choice, wishes, [] if questions else questions)
+    # A class named by the user may belong to another column than the guessed one.
+    choice, doubt = guess_classes(table, choice, ClassWishes() if questions else wishes)
+    if optional and (doubt or (classes_of(table, label).codes == MISSING).any()):
+        choice = with_default_classes(table, replace(choice, label=None))
+    elif doubt and not questions:
+        questions.append(doubt)
     if wishes.decimal is None and (doubt := doubt_about_decimals(table, choice)):
         questions.append(f"{doubt} Name the file's decimal mark with --decimal point or --decimal comma.")
     if wishes.sample is None and (count := len(chosen_rows(table, choice)[0])) > MAX_POINTS:
@@ -62,16 +67,16 @@ def suggest(table: Table, wishes: Wishes | None = None) -> Suggestion:
     return Suggestion(choice, tuple(questions))
 
 
-def with_default_classes(table: Table, choice: Choice) -> Choice:
-    """The two largest classes, of which the later is the positive one."""
-    counts, names = class_counts(table, choice), classes_of(table, choice.label).names
-    largest = sorted(index for index in np.argsort(-counts, kind="stable")[:2].tolist() if counts[index])
-    if len(largest) == 2:
-        return replace(choice, negative=largest[0], positive=largest[1])
-    only = largest[0] if largest else 0
-    if largest and (to_number(names[only]) <= 0 or names[only].startswith(SIDE_PREFIXES[0])):
-        return replace(choice, negative=only, positive=None)
-    return replace(choice, negative=None, positive=only)
+def _spare_label(table: Table, x: int | None, y: int | None) -> int | None:
+    """The likeliest column of a few classes, where the coordinates can do without it."""
+    coordinates = {*coordinate_columns(table), x, y} - {None}
+    free = [index for index in range(len(table.columns)) if index not in (x, y)]
+    for index in label_columns(table, free, len(coordinates) > 2):
+        classes = table.columns[index].classes
+        few = classes and len(classes.names) <= max(2, min(FEW_CLASSES, len(table) // 2))
+        if few and len(coordinates - {index}) >= 2:
+            return index
+    return None
 
 
 def _guess_label(
@@ -84,12 +89,13 @@ def _guess_label(
     holding = [i for i in found if all(classes_of(table, i).find(name) is not None for name in wanted)]
     found = holding or found
     if not found:
-        questions.append(
+        cause = (
             f"{table.name} has no label column: no column holds just a few classes. "
             f"Add one, or choose it with --label from {_titles(table, free)}."
             if free
             else f"{table.name} has no label column, only the two coordinates. Add one."
         )
+        questions.append(f"{cause} --machine one-class and --machine svr need none.")
         return None
     if len(found) > 1:
         questions.append(
@@ -115,14 +121,21 @@ def _guess_coordinates(
     elif len(free) < needed:
         spare = [index for index in others if index not in free and not table.columns[index].blank.all()]
         reasons = [_why_no_coordinate(table, index) for index in spare[:3]]
-        message = " ".join([f"{table.name} needs two columns of coordinates besides the label.", *reasons])
+        besides = " besides the label" * (label is not None)
+        message = " ".join([f"{table.name} needs two columns of coordinates{besides}.", *reasons])
         free += sorted(spare, key=lambda index: not table.columns[index].is_numeric)
         if len(free) < needed:
             raise Refusal(message)
         questions.append(f"{message} Choose with {options}.")
-    if needed == 2 and [fold(table.columns[index].name) for index in free[:2]] in (["y", "x"], ["x2", "x1"]):
-        free[:2] = free[1::-1]
+    if needed == 2:
+        return _in_axis_order(table, free)
     return free.pop(0) if x is None else x, free.pop(0) if y is None else y
+
+
+def _in_axis_order(table: Table, columns: list[int]) -> tuple[int, int]:
+    first, second = columns[:2]
+    names = [fold(table.columns[index].name) for index in (first, second)]
+    return (second, first) if names in (["y", "x"], ["x2", "x1"]) else (first, second)
 
 
 def _why_no_coordinate(table: Table, index: int) -> str:
@@ -133,34 +146,6 @@ def _why_no_coordinate(table: Table, index: int) -> str:
     return (
         f"On {table.where(row)}, {table.title(index)} is {quoted(column.text(row))}, which is not a number."
     )
-
-
-def _guess_classes(table: Table, choice: Choice, wishes: Wishes, questions: list[str]) -> Choice:
-    if choice.label is None:
-        return with_default_classes(table, choice)
-    classes, counts = classes_of(table, choice.label), class_counts(table, choice)
-
-    def described(index: int) -> str:
-        lone = counts[index] == 1 and counts.max() > 2
-        where = f", on {table.where(int((classes.codes == index).argmax()))}" if lone else ""
-        return f"{listed([classes.names[index]])} ({counts[index]:,}{where})"
-
-    present = listed([described(index) for index in np.flatnonzero(counts).tolist()])
-    title = table.title(choice.label)
-    sides = {}
-    for side, name in (("positive", wishes.positive), ("negative", wishes.negative)):
-        if name is not None:
-            sides[side] = classes.find(name)
-            if sides[side] is None:
-                raise Refusal(f"There is no class {quoted(name)} in {title}. Its classes are {present}.")
-    if sides:
-        return replace(choice, positive=sides.get("positive"), negative=sides.get("negative"))
-    if (count := np.count_nonzero(counts)) > 2:
-        questions.append(
-            f"There are {count} classes in {title}: {present}. Choose two with --positive and --negative, "
-            "or one against the rest with --positive alone."
-        )
-    return with_default_classes(table, choice)
 
 
 def _titles(table: Table, indices: list[int]) -> str:

@@ -14,7 +14,7 @@ from svmstudio.kernels.parameters import exact_text
 
 Codes = NDArray[np.int32]
 
-MAX_CLASSES = 200
+MOST_LABELS = 200
 NUMBER = -1
 MISSING = -1
 
@@ -84,10 +84,10 @@ class Column:
         """None where there are too many different values for labels."""
         is_number = np.isfinite(self.numbers)
         numbers = self.numbers[is_number]
-        if len(self.texts) > MAX_CLASSES or len(np.unique(numbers[: 10 * MAX_CLASSES])) > MAX_CLASSES:
+        if len(self.texts) > MOST_LABELS or len(np.unique(numbers[: 10 * MOST_LABELS])) > MOST_LABELS:
             return None
         values = np.unique(numbers)
-        if len(values) > MAX_CLASSES:
+        if len(values) > MOST_LABELS:
             return None
         names = [self.padded.get(value, exact_text(value + 0.0)) for value in values.tolist()]
         codes = np.full(len(self.numbers), MISSING, np.int32)

@@ -7,18 +7,20 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from svmstudio.errors import Refusal
-from svmstudio.files.choice import SIDE_PREFIXES, Imported, import_table
+from svmstudio.files.choice import Imported, classes_of, import_table, prefixes_for
 from svmstudio.files.loading import DECIMAL_MARKS
 from svmstudio.files.opening import open_file
 from svmstudio.files.roles import label_columns
 from svmstudio.files.suggestion import Wishes, suggest
 from svmstudio.files.table import Classes, Table, listed
-from svmstudio.scene import Scene, TestSet
+from svmstudio.scene import NEGATIVE, POSITIVE, Scene, TestSet
+from svmstudio.scene.settings import needs_labels
 
 Sides = list[int | None]
-"""For the negative and the positive class of the scene, its index among a file's classes."""
+"""For each class of the scene, its index among a file's classes."""
 
 
 def load_test_set(
@@ -26,19 +28,29 @@ def load_test_set(
 ) -> tuple[TestSet, tuple[str, ...]]:
     """The test set and the remarks on it. Of `options`, it reads `x`, `y`, `label` and `decimal`."""
     opened, name = open_file(path), Path(path).name
+    labelled = needs_labels(scene.model.machine)
     if isinstance(opened, Table):
-        imported = _from_table(opened, scene, options)
+        imported = _from_table(opened, scene, options, labelled)
         return TestSet(imported.scene.points, imported.scene.classes, name), imported.remarks
     order = slice(None, None, -1 if opened.axis_names == scene.axis_names[::-1] else 1)
-    if sorted(opened.class_names) != sorted(scene.class_names):
+    if not labelled:
+        return TestSet(opened.points[:, order], _in_own_class(scene, len(opened)), name), ()
+    if not set(opened.class_names) <= set(scene.class_names):
         raise _other_classes(name, opened.class_names, scene)
     classes = np.array([scene.class_names.index(each) for each in opened.class_names])[opened.classes]
     return TestSet(opened.points[:, order], classes, name), ()
 
 
-def _from_table(table: Table, scene: Scene, options: dict[str, Any]) -> Imported:
+def _from_table(table: Table, scene: Scene, options: dict[str, Any], labelled: bool) -> Imported:
     x, y = (options.get(axis) or _column_for(table, scene, index) for index, axis in enumerate("xy"))
-    wishes = Wishes(x, y, options.get("label"), decimal=DECIMAL_MARKS.get(options.get("decimal") or ""))
+    wishes = Wishes(
+        x=x, y=y, label=options.get("label"), decimal=DECIMAL_MARKS.get(options.get("decimal") or "")
+    )
+    if not labelled:
+        imported = _settled(
+            table, replace(wishes, label=None), labelled, label=None, positive=0, negative=None
+        )
+        return _relabelled(imported, _in_own_class(scene, len(imported.scene)), scene)
     guess = suggest(table, wishes)
     free = [index for index in range(len(table.columns)) if index not in (guess.choice.x, guess.choice.y)]
     labels = [guess.choice.label] if wishes.label else label_columns(table, free, False) or free
@@ -55,14 +67,34 @@ def _from_table(table: Table, scene: Scene, options: dict[str, Any]) -> Imported
         raise Refusal(
             f"In {table.name}, several columns could be the label: {titles}. Keep only one of them."
         )
-    [(label, (negative, positive))] = found.items()
-    names = table.columns[label].classes.names  # type: ignore[union-attr]
-    chosen = {"negative": negative, "positive": positive}
-    named: dict[str, Any] = {side: names[index] for side, index in chosen.items() if index is not None}
-    settled = suggest(table, replace(wishes, label=table.title(label), **named))
-    if settled.questions:
-        raise Refusal("\n".join(settled.questions))
-    return import_table(table, replace(settled.choice, negative=negative, positive=positive))
+    [(label, sides)] = found.items()
+    names, known = classes_of(table, label).names, [index for index in sides if index is not None]
+    wishes = replace(wishes, label=table.title(label), positive=names[known[0]])
+    if len(sides) == 2:
+        return _settled(table, wishes, labelled, negative=sides[NEGATIVE], positive=sides[POSITIVE])
+    if len(names) == 1:
+        imported, order = _settled(table, wishes, labelled), known * 2
+    else:
+        imported, order = _settled(table, wishes, labelled, several=tuple(sorted(known))), sorted(known)
+    places = np.array([sides.index(index) for index in order])
+    return _relabelled(imported, places[imported.scene.classes].astype(np.int8), scene)
+
+
+def _relabelled(imported: Imported, classes: NDArray[np.int8], scene: Scene) -> Imported:
+    return replace(imported, scene=replace(imported.scene, classes=classes, class_names=scene.class_names))
+
+
+def _settled(table: Table, wishes: Wishes, labelled: bool, **classes: Any) -> Imported:
+    suggestion = suggest(table, wishes, labelled)
+    if suggestion.questions:
+        raise Refusal("\n".join(suggestion.questions))
+    classes.setdefault("several", None)
+    return import_table(table, replace(suggestion.choice, **classes))
+
+
+def _in_own_class(scene: Scene, count: int) -> NDArray[np.int8]:
+    """Classes for points whose labels do not matter: the scene's largest."""
+    return np.full(count, np.argmax(scene.class_sizes), np.int8)
 
 
 def _column_for(table: Table, scene: Scene, axis: int) -> str | None:
@@ -78,12 +110,12 @@ def _column_for(table: Table, scene: Scene, axis: int) -> str | None:
 
 def _sides(classes: Classes, scene: Scene) -> Sides | None:
     sides: Sides = []
-    for name, prefix in zip(scene.class_names, SIDE_PREFIXES, strict=True):
+    for name, prefix in zip(scene.class_names, prefixes_for(len(scene.class_names)), strict=True):
         found = (classes.find(spelling) for spelling in (name, name.replace("−", "-"), prefix + name))
         sides.append(next((index for index in found if index is not None), None))
     known = len(sides) - sides.count(None)
     against_the_rest = any(f"not {name}" in scene.class_names for name in scene.class_names)
-    if known == 2 or (known == 1 and (against_the_rest or len(classes.names) == 1)):
+    if known >= 2 or (known == 1 and (against_the_rest or len(classes.names) == 1)):
         return sides
     # Points that were clicked in have no names of their own, so as usual the later class is positive.
     return [0, 1] if scene.class_names == Scene.class_names and len(classes.names) == 2 else None

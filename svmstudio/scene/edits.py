@@ -8,9 +8,8 @@ from numpy.typing import ArrayLike
 
 from svmstudio.arrays import Indices
 from svmstudio.errors import Refusal
-from svmstudio.kernels import Kernel, parse_kernel
 from svmstudio.scene.scene import Scene, TestSet
-from svmstudio.solver import Loss, Scaling, as_points
+from svmstudio.solver import Scaling, as_points
 
 # Past this ratio of the two standard deviations, a kernel all but ignores the narrower coordinate.
 WILD_RATIO = 10.0
@@ -75,29 +74,6 @@ def hold_out(scene: Scene, share: float, seed: int = 0) -> Scene:
 
 def with_model(scene: Scene, **changes: Any) -> Scene:
     return replace(scene, model=replace(scene.model, **changes))
-
-
-def with_settings(
-    scene: Scene,
-    kernel: str | Kernel | None = None,
-    C: float | None = None,
-    loss: Loss | None = None,
-    offset: bool | None = None,
-    standardize: bool | None = None,
-) -> Scene:
-    """Apply settings as a user states them, where an infinite C is a hard margin. None changes nothing."""
-    kernel = parse_kernel(str(kernel)) if kernel is not None else None
-    given = {"kernel": kernel, "loss": loss, "offset": None if offset is None else bool(offset)}
-    scene = with_model(scene, **{name: value for name, value in given.items() if value is not None})
-    if C is not None:
-        try:
-            cost = float(C)
-        except (TypeError, ValueError):
-            raise Refusal(f"C must be a number greater than 0, or inf, not {C!r}.") from None
-        scene = replace(scene, model=scene.model.with_cost(cost))
-    if standardize is not None and standardize != (scene.model.scaling is not None):
-        scene = standardized(scene, standardize)
-    return scene
 
 
 def standardized(scene: Scene, on: bool) -> Scene:

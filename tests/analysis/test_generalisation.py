@@ -147,10 +147,10 @@ def test_the_assessment_matches_scikit_learn_even_with_ties():
     solution, test = scene.solve(), data_to_test_on(scene)
     test = replace(test, points=test.points.round(1))
     seen, scores = assess(solution, test), solution.decision_function(test.points)
-    assert (seen.confusion == metrics.confusion_matrix(test.classes, scores > 0)).all()
-    assert seen.errors == seen.confusion[0, 1] + seen.confusion[1, 0]
+    assert (seen.confusion(2) == metrics.confusion_matrix(test.classes, scores > 0)).all()
+    assert seen.errors == seen.confusion(2)[0, 1] + seen.confusion(2)[1, 0]
     assert seen.auc == pytest.approx(metrics.roc_auc_score(test.classes, scores))
-    curve = metrics.roc_curve(test.classes, seen.margins * test.labels, drop_intermediate=False)
+    curve = metrics.roc_curve(test.classes, seen.values, drop_intermediate=False)
     assert seen.roc == pytest.approx(np.array(curve[:2]))
     assert assess(solution, replace(test, classes=0 * test.classes)).auc is None
 

@@ -14,7 +14,9 @@ CHOSEN = {"x": "a", "y": "C", "label": "kind"}
     ("options", "cause"),
     [
         ({}, r"(?s)kind, site.*--label.*a, b, c.*--x and --y"),
-        (CHOSEN, r"3 classes in kind: u \(4\), v \(4\), w \(4\).*--positive"),
+        (CHOSEN | {"label": "b", "y": "c"}, r"11 classes in b, and a scene holds at most 8.*--classes A,B,C"),
+        (CHOSEN | {"classes": "u"}, "from 2 to 8 classes"),
+        (CHOSEN | {"classes": "u,v", "positive": "u"}, "not both"),
         (CHOSEN | {"positive": "z"}, "no class 'z'"),
         (CHOSEN | {"positive": "u", "negative": "U"}, "must differ"),
         (CHOSEN | {"x": "depth"}, "no column 'depth'. Its columns are kind, site"),
@@ -26,6 +28,30 @@ CHOSEN = {"x": "a", "y": "C", "label": "kind"}
 def test_what_cannot_be_known_is_asked_with_its_options(load, options, cause):
     with pytest.raises(Refusal, match=cause):
         load(WIDE, **options)
+
+
+def test_several_classes_open_together_and_a_sample_keeps_each(load):
+    scene = load(WIDE, **CHOSEN).scene
+    assert (scene.class_names, scene.classes.tolist()) == (("u", "v", "w"), [0, 1, 2] * 4)
+    assert load(WIDE, **CHOSEN, sample=4).scene.class_sizes in ((2, 1, 1), (1, 2, 1), (1, 1, 2))
+    assert load(WIDE, **CHOSEN, classes="W, u").scene.class_names == ("u", "w")
+
+
+@pytest.mark.parametrize("strays", [[6], [6, 90]])
+def test_a_stray_label_becomes_a_class_only_on_request(load, strays):
+    content = "".join(f"{i}.5,{i}.1,{'ys' if i in strays else ('no', 'yes')[i % 2]}\n" for i in range(200))
+    with pytest.raises(Refusal, match=r"ys \(.*on line 7\) may be a stray label.*--classes all"):
+        load(content)
+    assert load(content, classes="all").scene.class_sizes[2] == len(strays)
+    assert len(load(content, needs_labels=False).scene) == 200
+
+
+@pytest.mark.parametrize("header", ["", "year,level\n", "x,target\n", "x,y\n"])
+def test_two_columns_open_for_a_machine_without_labels_even_where_one_counts_up(load, header):
+    content = header + "".join(f"{i + 1},{i * i % 7}.5\n" for i in range(20))
+    assert load(content, needs_labels=False).scene.points[3].tolist() == [4, 2.5]
+    with pytest.raises(Refusal, match="label"):
+        load(content)
 
 
 def test_two_classes_of_three(load):

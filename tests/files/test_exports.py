@@ -12,11 +12,15 @@ from svmstudio import leave_one_out
 from svmstudio.files.exports.data import data_csv, data_libsvm
 from svmstudio.files.exports.points_table import table_csv, table_latex, table_text
 from svmstudio.files.exports.script import python_script
-from svmstudio.scene import Recipe, Scene
-from svmstudio.scene.edits import set_classes, with_settings
+from svmstudio.scene import Recipe, Scene, View
+from svmstudio.scene.edits import set_classes
 from svmstudio.scene.generators import generated
+from svmstudio.scene.settings import with_settings
 
 SCENE = generated(Scene(), Recipe("moons", 24))
+THREE = replace(
+    SCENE, classes=np.where(SCENE.points[:, 0] > 0.7, 2, SCENE.classes), class_names=("c", "NA", "=a")
+)
 NAMES = [
     ("−1", "+1"),
     ("0", "1"),
@@ -58,6 +62,37 @@ def test_one_class_on_a_line_reads_back(load, export, only):
     assert (back.points.tolist(), back.classes.tolist()) == ([[1, 0], [2, 0]], [only, only])
 
 
+@pytest.mark.parametrize("names", [("a", "b", "c"), ("1", "2", "10"), THREE.class_names])
+def test_several_classes_read_back_in_their_order(load, names):
+    back = load(data_csv(replace(THREE, class_names=names))).scene
+    assert (back.class_names, back.classes.tolist()) == (names, THREE.classes.tolist())
+    assert load(data_libsvm(THREE)).scene.classes.tolist() == THREE.classes.tolist()
+
+
+@pytest.mark.parametrize("export", [data_csv, data_libsvm])
+def test_a_regressions_data_reads_back(load, export):
+    scene = with_settings(Scene(SCENE.points, [1] * len(SCENE)), machine="svr")
+    assert np.array_equal(load(export(scene), needs_labels=False).scene.points, scene.points)
+
+
+@pytest.mark.parametrize(
+    ("machine", "pair", "column", "wanted"),
+    [
+        ("c", None, "winner", lambda vote: [("c", "'NA", "'=a")[index] for index in vote.predictions]),
+        ("nu", (0, 2), "alpha", lambda vote: vote.pairs[1].solution.alpha.tolist()),
+        ("one-class", None, "slack", lambda region: region.slack.tolist()),
+        ("svr", None, "loo_residual", lambda curve: leave_one_out(curve).residuals.tolist()),
+    ],
+)
+def test_each_machines_table_has_its_own_columns(machine, pair, column, wanted):
+    scene = replace(with_settings(THREE, machine=machine), view=View(pair=pair))
+    trained = scene.solve()
+    header, *rows = cells(table_csv(scene, trained, leave_one_out(trained)))
+    assert [cell for row in rows if (cell := row[header.index(column)])] == [*map(str, wanted(trained))]
+    lines = table_latex(scene, trained, leave_one_out(trained)).decode().splitlines()
+    assert {line.count(" & ") for line in lines if line.endswith(r"\\")} == {len(header) - 1}
+
+
 def test_libsvm_data_reads_back_in_scikit_learn_too(load):
     from sklearn.datasets import load_svmlight_file
 
@@ -70,20 +105,21 @@ def test_libsvm_data_reads_back_in_scikit_learn_too(load):
 def test_the_points_table_holds_the_solution_in_full():
     scene = replace(SCENE, class_names=("=A1", "b"))
     solution = scene.solve()
-    errors = leave_one_out(solution).errors
-    header, *rows = cells(table_csv(scene, solution, errors))
+    loo = leave_one_out(solution)
+    header, *rows = cells(table_csv(scene, solution, loo))
     columns = dict(zip(header, zip(*rows, strict=True), strict=True))
     assert [*map(float, columns["alpha"])] == solution.alpha.tolist()
     assert [*map(float, columns["slack"])] == solution.slack.tolist()
-    assert [word == "wrong" for word in columns["LOO"]] == errors.tolist()
+    assert [word == "wrong" for word in columns["loo_error"]] == loo.errors.tolist()
     assert set(columns["class"]) == {"'=A1", "b"}
     assert table_text(scene, None, None, [23], "\t").splitlines()[1].split("\t")[3:] == ["b", *[""] * 5]
 
 
 def test_latex_keeps_text_as_text():
     scene = Scene([[3, 3], [4, 3e-7], [1, 1]], [1, 1, 0], class_names=("\\input{a}", "50% & more"))
-    solution = with_settings(scene, "linear", np.inf).solve()
-    text = table_latex(scene, solution, np.zeros(3, bool)).decode("ascii")
+    scene = with_settings(scene, "linear", np.inf)
+    solution = scene.solve()
+    text = table_latex(scene, solution, leave_one_out(solution)).decode("ascii")
     assert r"\textbackslash{}input\{a\}" in text
     assert r"2 & $4$ & $3 \times 10^{-7}$ & 50\% \& more &" in text
     assert {line.count(" & ") for line in text.splitlines() if line.endswith(r"\\")} == {8}
@@ -119,3 +155,35 @@ def test_the_script_reproduces_the_decision_values(tmp_path, settings):
     probes = np.random.default_rng(0).uniform(-2, 2, (50, 2))
     assert np.allclose(script["decision"](probes), solution.decision_function(probes), atol=1e-4)
     assert sorted(script["support"]) == solution.support.tolist()
+
+
+@pytest.mark.parametrize(
+    ("scene", "settings"),
+    [
+        (SCENE, {"class_weight": "+1=4"}),
+        (SCENE, {"class_weight": "-1=3", "loss": "squared-hinge"}),
+        (SCENE, {"machine": "nu", "nu": 0.3}),
+        (THREE, {"class_weight": "balanced"}),
+        (THREE, {"machine": "nu", "nu": 0.3, "kernel": "laplacian"}),
+        (THREE, {"class_weight": "balanced", "offset": False}),
+        (THREE, {"machine": "one-class", "nu": 0.3, "standardize": True}),
+        (SCENE, {"machine": "svr", "epsilon": 0.2, "standardize": True}),
+        (SCENE, {"machine": "svr", "offset": False, "standardize": True, "kernel": "rbf + linear"}),
+        (SCENE, {"machine": "svr", "C": 1e5, "kernel": "linear"}),
+    ],
+)
+@pytest.mark.filterwarnings("ignore:.*non-interactive")
+def test_the_script_reproduces_every_machine(tmp_path, scene, settings):
+    matplotlib.use("agg")
+    scene = with_settings(scene, **settings)
+    trained, probes = scene.solve(), np.random.default_rng(0).uniform(-2, 2, (200, 2))
+    coarser = python_script(scene, trained).replace(b", 300)", b", 30)")
+    (tmp_path / "scene.py").write_bytes(coarser)
+    with matplotlib.rc_context():
+        script = runpy.run_path(str(tmp_path / "scene.py"))
+    plt.close("all")
+    if "predict" in script:
+        assert script["predict"](probes).tolist() == trained.predict(probes).tolist()
+    if "pairs" not in script:
+        assert np.allclose(script["decision"](probes), trained.decision_function(probes), atol=1e-4)
+    assert sorted(script["support"]) == trained.support.tolist()

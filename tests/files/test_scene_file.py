@@ -30,6 +30,21 @@ def test_version_1_opens_whole():
     assert (scene.axis_names, scene.class_names) == (("Länge (mm)", "x₂"), ("wolf", "fox"))
 
 
+def test_version_2_opens_whole():
+    scene = open_file(SAVED / "version-2.svmscene")
+    model = scene.model
+    assert (model.machine, model.nu, model.epsilon, model.class_weights) == (
+        "svr",
+        0.25,
+        0.75,
+        ((0, 0.5), (2, 4)),
+    )
+    assert (scene.class_names, scene.classes.tolist()) == (("wolf", "fox", "hare"), [0, 2, 1])
+    assert (scene.view.pair, scene.test.classes.tolist()) == ((0, 2), [2])
+    balanced = Scene(model=Model(class_weights="balanced"))
+    assert decode_scene(encode_scene(balanced)).model == balanced.model
+
+
 def test_a_scene_is_written_as_it_was_read():
     assert encode_scene(decode_scene(GOOD)).splitlines() == GOOD.splitlines()
 
@@ -47,20 +62,22 @@ def test_floats_come_back_bit_for_bit():
 @pytest.mark.parametrize(
     ("old", "new", "cause"),
     [
-        (b'"version": 1', b'"version": 99, "machine": "svr"', "newer svmstudio"),
+        (b'"version": 2', b'"version": 99, "boosting": true', "newer svmstudio"),
         (b"svmstudio scene", b"other", "not a scene"),
-        (b"5.0, 1]", b"5.0, 2]", "class"),
+        (b"5.0, 1]", b"5.0, 3]", "class"),
         (b"5.0, 1]", b"1e999, 1]", "range"),
         (b"5.0, 1]", b"5.0, 99999999999999999999999]", "damaged"),
         (b'"C": 2.5', b'"C": -1', "C must be"),
         (b'"C": 2.5', b'"c": 2.5', "unknown field `c`"),
+        (b'"svr"', b'"tree"', "machine"),
+        (b"[2, 4.0]", b"[3, 4.0]", "class weight"),
         (b"poly(", b"__import__(", "Unknown kernel"),
         (b'"right": 2.0', b'"right": -5', "view"),
         (b'"size": 2', b'"size": 2000000000', "at most"),
         (b"\n  ]\n}", b"", "damaged"),
         (GOOD, b"", "damaged"),
     ],
-    ids=range(12),
+    ids=range(14),
 )
 def test_a_damaged_or_newer_scene_is_refused_by_name(old, new, cause):
     with pytest.raises(Refusal, match=rf"lesson\.svmscene.*{cause}"):
@@ -105,8 +122,16 @@ def test_every_example_solves_and_explains_itself():
     assert len(examples()) >= 12
     for example in examples():
         assert example.title
-        assert 0 < len(example.notes) <= 100
-        assert example.load().solve().margin
+        assert 0 < len(example.notes.splitlines()[0]) <= 100
+        assert example.load().solve().n_support
+
+
+def test_the_iris_example_is_its_publishers_data_with_its_credit():
+    from sklearn.datasets import load_iris
+
+    scene, iris = next(each for each in examples() if "Iris" in each.title).load(), load_iris()
+    assert np.array_equal(scene.points, iris.data[:, 2:]) and np.array_equal(scene.classes, iris.target)
+    assert "Fisher (1936)" in scene.notes
 
 
 def test_the_opening_scene_has_a_few_outliers_to_point_at():

@@ -9,7 +9,7 @@ from svmstudio.files.exports.kernel_code import kernel_source
 from svmstudio.files.exports.script import python_script
 from svmstudio.kernels import parse_kernel
 from svmstudio.scene import Scene
-from svmstudio.scene.edits import with_settings
+from svmstudio.scene.settings import with_settings
 from tests.kernels.expressions import expression, ring
 
 POINTS, LABELS = ring(30)

@@ -1,9 +1,10 @@
-"""Test data: where it comes from, and the machine's errors, confusion matrix and ROC curve on it."""
+"""Test data: where it comes from, and how the machine does on it."""
 
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
+import numpy as np
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QMenu, QPushButton
 
@@ -11,6 +12,8 @@ from svmstudio.analysis.assessment import Assessment, assess
 from svmstudio.analysis.contours import Curves
 from svmstudio.analysis.distribution import bayes_error, bayes_rule, data_to_test_on
 from svmstudio.analysis.field import sample_function
+from svmstudio.analysis.losses import training_loss
+from svmstudio.analysis.spectrum import subsample
 from svmstudio.app.document import Document
 from svmstudio.app.explorers.boundaries import paint_boundaries
 from svmstudio.app.explorers.explorer import Explorer
@@ -18,22 +21,23 @@ from svmstudio.app.filing import prompts
 from svmstudio.app.lanes import Job
 from svmstudio.app.panels.layers import show_layer
 from svmstudio.app.widgets.text import Readout, counted
+from svmstudio.arrays import Floats, Indices
 from svmstudio.errors import Refusal
 from svmstudio.figure.canvas import Canvas
 from svmstudio.figure.chart import Chart
 from svmstudio.figure.drawing import Drawing
 from svmstudio.figure.frame import Frame
 from svmstudio.figure.heat_map import Cells
-from svmstudio.figure.marks import Curve, Dots, Mark, Stroked
+from svmstudio.figure.marks import Curve, Dots, Mark, Rule, Stroked
 from svmstudio.figure.point_layers import faint_key, paint_test_points
 from svmstudio.figure.scale import Scale
 from svmstudio.files.testing_file import load_test_set
 from svmstudio.scene import Scene, TestSet
 from svmstudio.scene.edits import hold_out, with_test
-from svmstudio.solver import Progress, Solution
+from svmstudio.solver import Progress, Solution, Trained
 
 SHARES = (0.2, 0.3, 0.5)
-LONGEST_CLASS_NAME = 6
+LONGEST_CLASS_NAME, MOST_DOTS = 6, 2000
 BAYES = Stroked(colour="green", label="Bayes boundary", weight=1.2)
 
 
@@ -60,6 +64,8 @@ class AssessmentExplorer(Explorer):
         self.add_controls(self.source, button)
         self.roc = self.add_plot(Chart("ROC curve"), 5)
         self.confusion = self.add_plot(Chart("Confusion matrix"), 3)
+        self.values = self.add_plot(Chart("f at the test points"), 8)
+        self.values.hide()
         self._reader = document.chores.worker()
         self._reader.finished.connect(self._loaded)
         self._reader.failed.connect(document.report)
@@ -90,48 +96,74 @@ class AssessmentExplorer(Explorer):
             raise Refusal(
                 "Choose test data above, or take points from the Generate tab, which brings its own."
             )
-        return partial(_measure, scene, self.solution, test, self.canvas.drawing.frame)
+        return partial(_measure, scene, self.description.trained, test, self.canvas.drawing.frame)
 
     def present(self, result: Outcome) -> None:
-        seen, names = result.assessment, result.scene.class_names
-        verdict = (
-            f"Test error {seen.rate:.1%} ± {seen.standard_error:.1%} ({seen.errors:,} of {len(seen.test):,})"
-        )
-        shares = seen.confusion / seen.confusion.sum(axis=1, keepdims=True).clip(1)
+        seen, measure = result.assessment, result.assessment.measure
+        verdict = f"Test {measure.name} {measure.worded(seen.rate)} ± {measure.worded(seen.standard_error)}"
+        verdict += "" if seen.errors is None else f" ({seen.errors:,} of {len(seen.test):,})"
+        confusion = seen.confusion(len(result.scene.class_names))
+        two = confusion is not None and len(confusion) == 2
+        for chart, shown in (
+            (self.roc, two),
+            (self.confusion, confusion is not None),
+            (self.values, confusion is None),
+        ):
+            chart.setVisible(shown)
+        if confusion is None:
+            self._show_values(result, verdict)
+        else:
+            shares = confusion / confusion.sum(axis=1, keepdims=True).clip(1)
+            self._show_confusion(confusion, shares, result.scene.class_names, verdict)
+            if two:
+                self._show_roc(seen, shares, verdict)
+        lines = [f"{verdict}; training {measure.name} {measure.worded(result.training_error)}."]
+        if result.bayes_error is not None:
+            lines.append(
+                f"Bayes error {result.bayes_error:.1%}: no classifier does better on this distribution."
+            )
+        if two and seen.roc is None:
+            lines.append("A ROC curve needs test points of both classes.")
+        self.summary.show_text("\n".join(lines))
+        self._overlay_canvas(result)
+
+    def _show_roc(self, seen: Assessment, shares: Floats, verdict: str) -> None:
         marks: list[Mark] = [Curve([0, 1], [0, 1], colour="muted", label="chance", weight=0.5, dashed=True)]
         if seen.roc is not None:
             marks.append(Curve(*seen.roc, colour="purple", label=f"ROC, area {seen.auc:.3f}"))
             marks.append(Dots(shares[0, 1], shares[1, 1], label="threshold f = 0", size=1))
         rates = [Scale(f"{kind} positives", -0.02, 1.02, percent=True) for kind in ("false", "true")]
         self.roc.show_marks(rates[0], rates[1], marks, verdict)
+
+    def _show_confusion(self, counts: Indices, shares: Floats, names: tuple[str, ...], verdict: str) -> None:
         short = [
             name if len(name) <= LONGEST_CLASS_NAME else name[: LONGEST_CLASS_NAME - 1] + "…"
             for name in names
         ]
+        end, texts = len(names) - 0.5, [[f"{count:,}" for count in row] for row in counts[::-1]]
         self.confusion.show_marks(
-            Scale("predicted class", -0.5, 1.5, labels=dict(enumerate(names))),
-            Scale("true class", -0.5, 1.5, labels=dict(enumerate(short[::-1]))),
-            [
-                Cells(
-                    shares[::-1],
-                    -0.08,
-                    1,
-                    (None, "green"),
-                    None,
-                    [[f"{n:,}" for n in row] for row in seen.confusion[::-1]],
-                )
-            ],
+            Scale("predicted class", -0.5, end, labels=dict(enumerate(names if len(names) <= 3 else short))),
+            Scale("true class", -0.5, end, labels=dict(enumerate(short[::-1]))),
+            [Cells(shares[::-1], -0.08, 1, (None, "green"), None, texts)],
             verdict,
         )
-        lines = [f"{verdict}; training error {result.training_error:.1%}."]
-        if result.bayes_error is not None:
-            lines.append(
-                f"Bayes error {result.bayes_error:.1%}: no classifier does better on this distribution."
+
+    def _show_values(self, result: Outcome, verdict: str) -> None:
+        seen, marks = result.assessment, list[Mark]()
+        assert seen.values is not None
+        if seen.measure.is_share:
+            across = Scale("test points, from the lowest f", 0, 1, percent=True)
+            up, shares = Scale.around("f", seen.values, 0), (np.arange(len(seen.test)) + 0.5) / len(seen.test)
+            marks.append(Rule(y=0, colour="muted", label="edge of the region", weight=0.5, dashed=True))
+            marks.append(Curve(shares, np.sort(seen.values), colour="purple"))
+        else:
+            heights, shown = seen.test.points[:, 1], subsample(len(seen.test), MOST_DOTS)
+            across, up = (Scale.around(name, heights, seen.values) for name in ("true", "predicted"))
+            marks.append(
+                Curve(across.ends, across.ends, colour="muted", label="exact", weight=0.5, dashed=True)
             )
-        if seen.roc is None:
-            lines.append("A ROC curve needs test points of both classes.")
-        self.summary.show_text("\n".join(lines))
-        self._overlay_canvas(result)
+            marks.append(Dots(heights[shown], seen.values[shown], "purple", size=0.6))
+        self.values.show_marks(across, up, marks, verdict)
 
     def _overlay_canvas(self, result: Outcome) -> None:
         generated = result.scene.test is None  # Chosen test points are a layer of the canvas.
@@ -164,10 +196,10 @@ class AssessmentExplorer(Explorer):
         self.document.edit("Hold Out Test Data", partial(hold_out, share=share), selection=())
 
 
-def _measure(scene: Scene, solution: Solution, test: TestSet, frame: Frame, progress: Progress) -> Outcome:
-    known = scene, assess(solution, test, progress), solution.training_errors / len(scene)
+def _measure(scene: Scene, solution: Trained, test: TestSet, frame: Frame, progress: Progress) -> Outcome:
+    known = scene, assess(solution, test, progress), training_loss(solution)
     # A file's points need not follow the generator's distribution.
-    if scene.recipe is None or (scene.test and not scene.test.held_out):
+    if scene.recipe is None or not isinstance(solution, Solution) or (scene.test and not scene.test.held_out):
         return Outcome(*known)
     odds = sample_function(partial(bayes_rule, scene.recipe), frame.bounds, frame.size)
     return Outcome(*known, bayes_error(scene.recipe), odds.curves(0))

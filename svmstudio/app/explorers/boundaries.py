@@ -10,10 +10,10 @@ from svmstudio.figure.drawing import Drawing
 from svmstudio.figure.frame import Frame
 from svmstudio.figure.marks import Stroked
 from svmstudio.figure.strokes import stroke
-from svmstudio.solver import Progress, Solution
+from svmstudio.solver import Progress, SingleMachine
 
 
-def boundary_of(machine: Solution, frame: Frame, progress: Progress) -> Curves:
+def boundary_of(machine: SingleMachine, frame: Frame, progress: Progress) -> Curves:
     return sample_field(machine, frame.bounds, frame.size, progress=progress).curves(0)
 
 

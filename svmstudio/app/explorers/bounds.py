@@ -20,7 +20,7 @@ from svmstudio.app.widgets.text import describe, number
 from svmstudio.errors import Refusal
 from svmstudio.figure.canvas import Canvas
 from svmstudio.figure.chart import Chart
-from svmstudio.figure.marks import CLASS_COLOURS, Band, Colour, Curve, Dots, Mark, Rule, Tag
+from svmstudio.figure.marks import Band, Colour, Curve, Dots, Mark, Rule, Tag
 from svmstudio.figure.scale import Scale
 from svmstudio.kernels import Parameter
 from svmstudio.scene import Scene
@@ -48,6 +48,7 @@ class BoundsExplorer(Explorer):
         """The yf at which the ramp reaches 0. It stands for ρ, since it stays apt when ‖w‖ changes."""
         self.delta = 0.05
         self.bound = Choice({name: bound.title for name, bound in BOUNDS.items()}, self._adjust)
+        self.bound.setAccessibleName("Bound")
         self.against = Choice({"rho": "against ρ", "size": "against m"}, self._adjust)
         self.against.setAccessibleName("Horizontal axis")
         self.confidence = ParameterControl(DELTA, document, self._set_delta)
@@ -98,7 +99,7 @@ class BoundsExplorer(Explorer):
             Curve(us, hinge**2, colour="green", label="quadratic", weight=0.8, dashed=True),
             Curve(us, ramp(us, knee), colour="purple", label="ρ-ramp", weight=1.2),
         ]
-        for side, colour in enumerate(CLASS_COLOURS):
+        for side, colour in enumerate(result.solution.classes):
             places = margins[(labels > 0) == side].clip(across.low, across.high)
             marks.append(Dots(places, -0.55 + 0.3 * side, colour, size=0.8))
         marks.append(Rule(x=knee, colour="purple", weight=0.6, tag=f"ρ = {number(self.rho, 2)}"))
@@ -186,8 +187,9 @@ class BoundsExplorer(Explorer):
 
 
 def _gather(scene: Scene, solution: Solution, progress: Progress) -> Generator[Findings, None, Findings]:
-    test = data_to_test_on(scene)
-    error = assess(solution, test, progress).rate if test else None
+    error, test = None, data_to_test_on(scene)
+    if test and (own := np.isin(test.classes, solution.classes)).any():
+        error = float(assess(solution, test, progress).losses[own].mean())
     findings = Findings(solution, evidence_of(solution), error, scene.recipe is not None)
     yield findings
     complexity = rademacher_complexity(solution.points, solution.model, progress)

@@ -3,6 +3,8 @@
 from collections.abc import Callable
 from typing import Any, TypeVar
 
+import numpy as np
+from numpy.typing import ArrayLike
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QHideEvent
 from PySide6.QtWidgets import (
@@ -15,14 +17,18 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from svmstudio.analysis.description import Description, describe
 from svmstudio.app import pictures
 from svmstudio.app.document import Document
 from svmstudio.app.explorers.computation import Computation
 from svmstudio.app.explorers.overlay import Overlay
+from svmstudio.app.explorers.scopes import SCOPES
 from svmstudio.app.lanes import Job
 from svmstudio.app.notices import describe_error
+from svmstudio.app.panels.pair_choice import chosen_pair
 from svmstudio.app.panels.panel import Panel
 from svmstudio.app.widgets.text import Readout
+from svmstudio.arrays import Indices
 from svmstudio.errors import Refusal
 from svmstudio.figure.canvas import Canvas
 from svmstudio.figure.drawing import Paint
@@ -40,11 +46,15 @@ class Explorer(Panel):
     """Controls, then plots, then a summary in words. A control's signal calls `changed`."""
 
     summary_lines = 3
+    scope = SCOPES["C-SVM"]
+    """The catalogue sets it. No job is planned for a machine outside it."""
 
     def __init__(self, document: Document, canvas: Canvas) -> None:
         super().__init__(document)
         self.canvas = canvas
         self.plots: list[Plot] = []
+        self.rows: Indices = np.arange(0)
+        """The scene's points that `solution` was trained on, as of the latest `plan`."""
         self.computation = Computation(document.results, self)
         self.summary = Readout(self.summary_lines)
         self.summary.show_text("Computing…")
@@ -77,7 +87,7 @@ class Explorer(Panel):
 
     def inputs(self, scene: Scene) -> tuple:
         """All that the result depends on: it is computed afresh when any of it changes."""
-        return scene.points, scene.classes, scene.model
+        return scene.points, scene.classes, scene.model, self.scope.by_pair and scene.view.pair
 
     def plan(self, scene: Scene) -> Job:
         """The job for the worker, which must touch no widget. A `Refusal` from either replaces the plots."""
@@ -94,10 +104,26 @@ class Explorer(Panel):
 
     @property
     def solution(self) -> Solution:
-        """For `plan`: the solution of the scene, or else the refusal that says why there is none."""
-        answer = self.document.results.answer
+        """For `plan`: the machine, or its chosen pair's. The scope sees to it that it has two classes."""
+        return self.description.subject
+
+    @property
+    def selected(self) -> Indices:
+        """The selection, among `rows`."""
+        selection = self.document.selection
+        return np.searchsorted(self.rows, selection[np.isin(selection, self.rows)])
+
+    def select(self, among_rows: ArrayLike) -> None:
+        self.document.select(self.rows[np.asarray(among_rows, np.intp)])
+
+    @property
+    def description(self) -> Description:
+        """For `plan`: that of the scene's solution, or else the refusal that says why there is none."""
+        answer, scene = self.document.results.answer, self.document.scene
         if answer and answer.solution:
-            return answer.solution
+            return describe(
+                answer.solution, scene.class_names, scene.view.pair if self.scope.by_pair else None
+            )
         raise Refusal(
             describe_error(answer.error) if answer and answer.error else "There is no solution yet."
         )
@@ -148,7 +174,7 @@ class Explorer(Panel):
     def refresh(self) -> None:
         if self.isVisible():
             scene = self.document.scene
-            self.computation.update(self.inputs(scene), lambda: self.plan(scene))
+            self.computation.update(self.inputs(scene), lambda: self._plan(scene))
             self._annotate()
 
     def showEvent(self, event: Any) -> None:
@@ -159,6 +185,12 @@ class Explorer(Panel):
     def hideEvent(self, event: QHideEvent) -> None:
         self.computation.stop()
         self.set_overlay(None)
+
+    def _plan(self, scene: Scene) -> Job:
+        self.scope.check(scene)
+        pair = self.scope.by_pair and chosen_pair(scene)
+        self.rows = np.flatnonzero(np.isin(scene.classes, pair)) if pair else np.arange(len(scene))
+        return self.plan(scene)
 
     def _show_outcome(self) -> None:
         problem = self.computation.problem

@@ -8,10 +8,13 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QPalette, QStandardItem, QStandardItemModel
 from PySide6.QtWidgets import QHBoxLayout, QMenu, QProgressBar, QToolButton, QVBoxLayout, QWidget
 
+from svmstudio.analysis.description import pairs_of
 from svmstudio.app.actions import literal
 from svmstudio.app.document import Document
 from svmstudio.app.explorers.catalogue import EXPLORERS
 from svmstudio.app.explorers.explorer import Explorer
+from svmstudio.app.explorers.scopes import SCOPES
+from svmstudio.app.panels.pair_choice import PairChoice
 from svmstudio.app.styling import icon
 from svmstudio.app.widgets.choice import Choice
 from svmstudio.app.widgets.text import Readout, describe
@@ -28,6 +31,8 @@ class Pane(QWidget):
         self._made: dict[str, Explorer] = {}
         self.explorer: Explorer | None = None
         self.choice, self.question = _grouped_choice(choose), Readout(muted=True)
+        self.pair_choice = PairChoice(document)
+        document.scene_changed.connect(self._offer_pairs)
         self.exports = QMenu(self)
         self.exports.aboutToShow.connect(self._list_exports)
         self.export_button = _button("export", "Export or copy a plot")
@@ -52,6 +57,7 @@ class Pane(QWidget):
         head.setSpacing(3)
         head.addLayout(top)
         head.addWidget(self.question)
+        head.addWidget(self.pair_choice)
         head.addWidget(self.progress)
         self._column = QVBoxLayout(self)
         self._column.setContentsMargins(0, 0, 0, 0)
@@ -63,6 +69,7 @@ class Pane(QWidget):
         if name not in self._made:
             module, _, kind = listing.source.partition(":")
             made = getattr(import_module(f"{__package__}.{module}"), kind)(self._document, self._canvas)
+            made.scope = SCOPES[listing.scope]
             made.setAccessibleName(listing.title)
             made.computation.state_changed.connect(self._show_progress)
             self._made[name] = made
@@ -70,11 +77,17 @@ class Pane(QWidget):
         if self.explorer and self.explorer is not self._made[name]:
             self.explorer.hide()
         self.explorer = self._made[name]
+        self._offer_pairs()
         self.explorer.show()
         self.choice.show_choice(name)
         self.question.show_text(listing.question)
         self._show_progress()
         return self.explorer
+
+    def _offer_pairs(self) -> None:
+        self.pair_choice.refresh()
+        wanted = self.explorer is not None and self.explorer.scope.by_pair
+        self.pair_choice.setVisible(wanted and bool(pairs_of(self._document.scene)))
 
     def _show_progress(self) -> None:
         share = self.explorer.computation.share if self.explorer else None

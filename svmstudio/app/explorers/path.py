@@ -1,4 +1,4 @@
-"""The path over C, or over a parameter of the kernel, with the model's value as a cursor."""
+"""The path over C or another parameter, with the model's value as a cursor."""
 
 import math
 from collections.abc import Generator
@@ -9,10 +9,12 @@ from itertools import chain
 import numpy as np
 from PySide6.QtWidgets import QHBoxLayout
 
+from svmstudio.analysis.description import kind_of
 from svmstudio.analysis.distribution import data_to_test_on
 from svmstudio.analysis.path import Path
-from svmstudio.analysis.refits import settings_of, spread_over, with_setting
+from svmstudio.analysis.refits import price_of, settings_of, spread_over, with_setting
 from svmstudio.app.document import Document
+from svmstudio.app.explorers.error_scale import error_scale
 from svmstudio.app.explorers.explorer import Explorer
 from svmstudio.app.explorers.parameter_choice import ParameterChoice
 from svmstudio.app.lanes import Job
@@ -20,10 +22,10 @@ from svmstudio.app.widgets.text import number
 from svmstudio.errors import Refusal
 from svmstudio.figure.canvas import Canvas
 from svmstudio.figure.chart import Chart
-from svmstudio.figure.marks import CLASS_COLOURS, Curve, Mark, Rule
+from svmstudio.figure.marks import Curve, Mark, Rule
 from svmstudio.figure.scale import Scale
 from svmstudio.kernels import Parameter
-from svmstudio.scene import Scene
+from svmstudio.scene import POSITIVE, Scene
 from svmstudio.solver import COST, Progress
 
 STEPS = 91
@@ -50,13 +52,14 @@ class PathExplorer(Explorer):
             chart.released.connect(document.end_gesture)
 
     def inputs(self, scene: Scene) -> tuple:
-        parameter = self.swept.offer(list(settings_of(scene.model)), COST) or COST
+        price = price_of(scene.model)
+        parameter = self.swept.offer(list(settings_of(scene.model)), price) or price
         others = with_setting(scene.model, parameter, parameter.slider[1])
         return scene.points, scene.classes, others, parameter, scene.test, scene.recipe
 
     def plan(self, scene: Scene) -> Job:
-        if len(np.unique(scene.classes)) < 2:
-            raise Refusal("A path needs points of both classes.")
+        if not len(scene) or (kind_of(scene).labelled and len(scene) in scene.class_sizes):
+            raise Refusal(f"A path needs points{' of both classes' * kind_of(scene).labelled}.")
         inputs = self.inputs(scene)
         make = partial(Path, scene, inputs[3], spread_over(inputs[3], STEPS), data_to_test_on(scene))
         return partial(_trace, self.computation.kept(inputs, make))
@@ -72,8 +75,11 @@ class PathExplorer(Explorer):
             Curve(values, result.loo, colour="purple", label="LOO"),
             Curve(values, result.testing, colour="green", label="test" if result.test else ""),
         ]
-        telling = result.loo[~result.majority_flips].clip(max=0.2 + np.fmax.reduce(result.training))
-        up = Scale.around("error", result.training, telling, result.testing, 0, 0.05, percent=True)
+        worst = np.fmax.reduce(result.training)
+        telling = result.loo[~result.majority_flips].clip(
+            max=0.2 + worst if result.measure.is_share else 2 * worst
+        )
+        up = error_scale(result.measure, result.training, telling, result.testing)
         self.errors.show_marks(across, up, marks)
 
     def annotate(self, result: Path) -> None:
@@ -96,19 +102,27 @@ class PathExplorer(Explorer):
         moving = np.where((padded[:-2] != path.weights) | (padded[2:] != path.weights), path.weights, np.nan)
         self._stride = 1 + int(np.isfinite(moving).sum()) // MOST_SEGMENTS
         curves: list[Mark] = []
-        for side, colour in enumerate(CLASS_COLOURS):
-            own = scene.classes == side
+        kind = kind_of(scene)
+        classes = scene.classes if kind.labelled else np.full(len(scene), POSITIVE)
+        for colour in np.unique(classes).tolist():
+            own = classes == colour
             extremes = [path.weights[:, own].min(axis=1), path.weights[:, own].max(axis=1)]
             rows = np.vstack([*extremes, moving[:, own][:, :: self._stride].T])
             curves.append(Curve(values, rows, colour=colour, weight=0.42, opacity=0.6))
-        name = "α" if scene.model.hard_margin and path.parameter != COST else "α/C"
+        model = with_setting(scene.model, path.parameter, values[-1])
+        uncapped = model.machine == "one-class" or settings_of(model).get(COST) == math.inf
+        name = "largest " * kind.votes + ("α" if uncapped else "α/C")
         against = f"against {path.parameter.symbol}"
         highest = np.fmax.reduce(path.weights, axis=None)
         self.weights.show_marks(
             unnamed, Scale.around(name, 0, highest), curves, f"{name} of each point {against}"
         )
-        up = Scale.around("margin", path.margin, log=True)
-        self.margin.show_marks(unnamed, up, [Curve(values, path.margin)], f"1/‖w‖ {against}")
+        if kind.labelled:
+            name, formula, sizes = "least " * kind.votes + "margin", "1/‖w‖", path.margin
+        else:
+            name, formula, sizes = "‖w‖", "‖w‖", path.norm
+        up = Scale.around(name, sizes, log=True)
+        self.margin.show_marks(unnamed, up, [Curve(values, sizes)], f"{formula} {against}")
         up = Scale.around("SVs", 0, len(scene), whole=True)
         self.support.show_marks(unnamed, up, [Curve(values, path.support)], f"Support vectors {against}")
 
@@ -133,10 +147,11 @@ def _trace(path: Path, progress: Progress) -> Generator[Path, None, Path]:
 def _summary(path: Path, stride: int) -> str:
     symbol = path.parameter.symbol
     parts = [f"Drag in any plot to set {symbol}."]
-    if not np.isnan(path.loo).all():
+    if not np.isnan(path.loo).all() and path.scene.model.machine != "one-class":
         best = int(np.nanargmin(path.loo))
         parts.append(
-            f"The least LOO error, {path.loo[best]:.1%}, is at {symbol} = {number(path.values[best], 2)}."
+            f"The least LOO {path.measure.name}, {path.measure.worded(path.loo[best])}, "
+            f"is at {symbol} = {number(path.values[best], 2)}."
         )
     if path.majority_flips.any():
         parts.append("Where LOO runs off the plot, leaving a point out flips the majority.")

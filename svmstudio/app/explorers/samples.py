@@ -38,6 +38,7 @@ class Averages(NamedTuple):
     """The mean of each of `Trial`'s quantities at each of `sizes`."""
     boundaries: list[Curves]
     bayes_error: float
+    balanced: bool
 
 
 class SamplesExplorer(Explorer):
@@ -66,6 +67,8 @@ class SamplesExplorer(Explorer):
 
     def present(self, result: Averages) -> None:
         means, drawn = running_means(result.trials), len(result.trials)
+        if result.balanced:
+            means[2] = result.by_size[2] = np.nan
         loo, risk, support = means[:, -1]
         verdict = f"Mean of {counted(drawn, 'sample')} of m = {result.size:,}: "
         verdict += f"LOO error {loo:.1%}, true risk {risk:.1%}"
@@ -80,7 +83,7 @@ class SamplesExplorer(Explorer):
             (self.curve, Scale.around("sample size m", result.sizes, log=True), result.sizes, result.by_size),
         ):
             marks: list[Mark] = [
-                Curve(xs, values[2], label="SVs/m", dashed=True, weight=0.8),
+                Curve(xs, values[2], label="SVs/m" * (not result.balanced), dashed=True, weight=0.8),
                 Curve(xs, values[1], colour="green", label="true risk", weight=1.3),
                 Curve(xs, values[0], colour="purple", label="LOO"),
                 Rule(y=result.bayes_error, colour="muted", label="Bayes", weight=0.45),
@@ -90,6 +93,8 @@ class SamplesExplorer(Explorer):
         moral = "On average, LOO at size m equals the risk at size m − 1, which is the one shown."
         if np.isnan([each.support for each in result.trials]).any():
             moral = "Some samples gave w = 0. There SVs/m bounds nothing, so its mean leaves them out."
+        if result.balanced:
+            moral = "Balanced weights change as a point is left out, so SVs/m bounds nothing."
         self.summary.show_text(f"{verdict} {moral}")
         self.set_overlay(partial(paint_boundaries, boundaries=result.boundaries, style=OTHERS), OTHERS.keys)
 
@@ -102,7 +107,10 @@ def _draw(
     def averages() -> Averages:
         by_size = [running_means(trials or [Trial(*[np.nan] * 3)])[:, -1] for trials in work.curve.values()]
         trials, error = work.trials[:count], bayes_error(work.recipe)
-        return Averages(work.size, trials, list(work.curve), np.transpose(by_size), boundaries[:], error)
+        balanced = work.model.class_weights == "balanced" and not work.model.hard_margin
+        return Averages(
+            work.size, trials, list(work.curve), np.transpose(by_size), boundaries[:], error, balanced
+        )
 
     for _ in chain(work.run(count, progress), [None]):
         boundaries += [boundary_of(machine, frame, progress) for machine in work.machines[len(boundaries) :]]

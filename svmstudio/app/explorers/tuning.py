@@ -8,7 +8,9 @@ import numpy as np
 from PySide6.QtWidgets import QPushButton
 
 from svmstudio.analysis.cross_validation import ErrorMap, main_parameter
+from svmstudio.analysis.refits import price_of, settings_of, with_setting
 from svmstudio.app.document import Document
+from svmstudio.app.explorers.error_scale import error_scale
 from svmstudio.app.explorers.explorer import Explorer
 from svmstudio.app.explorers.parameter_choice import ParameterChoice
 from svmstudio.app.lanes import Job
@@ -35,11 +37,15 @@ class TuningExplorer(Explorer):
         describe(
             self.folds, "Folds", "Each fold in turn is held back, and tests the machine trained on the rest."
         )
-        self.against = ParameterChoice("C against", self.changed)
-        self.against.setPlaceholderText("C alone")
+        self.against = ParameterChoice("Against", self.changed)
+        self.against.setPlaceholderText("No kernel parameter")
         self.use_best = QPushButton("Use the best")
         self.use_best.setEnabled(False)
-        describe(self.use_best, "Use the best", "Ties go to the smaller C, then to the smaller parameter.")
+        describe(
+            self.use_best,
+            "Use the best",
+            "Ties go to the smaller C or larger ν, then to the smaller parameter.",
+        )
         self.add_controls(self.folds, self.against, self.use_best)
         self.chart = self.add_plot(Chart("Cross-validation error"))
         self._hovered: tuple[float, float] | None = None
@@ -54,7 +60,7 @@ class TuningExplorer(Explorer):
         kernel = scene.model.kernel
         if parameter := self.against.offer(list(kernel.settings()), main_parameter(kernel)):
             kernel = kernel.with_value(parameter.name, parameter.slider[1])
-        others = replace(scene.model.with_cost(1), kernel=kernel)
+        others = replace(with_setting(scene.model, price_of(scene.model), 1), kernel=kernel)
         return scene.points, scene.classes, others, parameter, self.folds.currentData()
 
     def plan(self, scene: Scene) -> Job:
@@ -62,10 +68,11 @@ class TuningExplorer(Explorer):
         return partial(_fill, self.computation.kept(inputs, lambda: ErrorMap(scene, *inputs[3:])))
 
     def present(self, result: ErrorMap) -> None:
-        rates, across = result.errors / len(result.scene), _rungs("C", result.costs)
-        caption = f"Stratified {result.folds.max() + 1}-fold cross-validation error"
+        rates, across = result.errors / len(result.scene), _rungs(result.price.symbol, result.costs)
+        measure = result.measure
+        caption = f"{measure.name.capitalize()} in {result.method}"
         if result.parameter is None:
-            steps, up = np.arange(len(rates)), Scale.around("error", rates, 0, 0.05, percent=True)
+            steps, up = np.arange(len(rates)), error_scale(measure, rates)
             marks: list[Mark] = [
                 Curve(steps, rates[:, 0], colour="purple"),
                 Dots(steps, rates[:, 0], "purple"),
@@ -73,11 +80,12 @@ class TuningExplorer(Explorer):
         else:
             # Most of the shades go to the good cells, which are the ones to tell apart.
             low = np.nan_to_num(np.fmin.reduce(rates, axis=None))
-            high = max(low + 4 / len(result.scene), min(np.fmax.reduce(rates, axis=None), low + 0.2))
+            least, most = (4 / len(result.scene), 0.2) if measure.is_share else (0.01 * low, 3 * low)
+            high = max(low + least, min(np.fmax.reduce(rates, axis=None), low + most))
             up = _rungs(result.parameter.symbol, result.values)
 
             def worded(rate: float) -> str:
-                return f"{'≥ ' * bool(rate >= high)}{rate:.1%}"
+                return f"{'≥ ' * bool(rate >= high)}{measure.worded(rate)}"
 
             marks = [Cells(rates.T, low, high, ("badge", "purple", "ink"), worded)]
         self.chart.show_marks(across, up, marks, caption)
@@ -91,10 +99,10 @@ class TuningExplorer(Explorer):
             marks.append(Outline(used[1], used[0], result.errors.T.shape))
         elif result.parameter:
             value = model.kernel.settings()[result.parameter]
-            place = _rung_of(model.cost, result.costs), _rung_of(value, result.values)
+            place = _rung_of(settings_of(model)[result.price], result.costs), _rung_of(value, result.values)
             marks += [Dots(*place, "paper", size=1.3), Dots(*place, "ink", size=0.9)]
         else:
-            marks.append(Rule(x=_rung_of(model.cost, result.costs), weight=0.7))
+            marks.append(Rule(x=_rung_of(settings_of(model)[result.price], result.costs), weight=0.7))
         if best:
             height = best[1] if result.parameter else result.errors[best] / len(result.scene)
             marks.append(Tag(best[0], height, "★"))
@@ -146,15 +154,19 @@ def _rung_of(value: float, values: Floats) -> float:
 
 def _holds(errors: ErrorMap, cell: Cell, model: Model) -> bool:
     parameter = errors.parameter
-    return model.cost == errors.costs[cell[0]] and (
+    return settings_of(model)[errors.price] == errors.costs[cell[0]] and (
         parameter is None or model.kernel.settings()[parameter] == errors.values[cell[1]]
     )
 
 
 def _worded(errors: ErrorMap, cell: Cell) -> str:
-    text, count, size = f"C = {errors.costs[cell[0]]:g}", errors.errors[cell], len(errors.scene)
+    text, count, size = (
+        f"{errors.price.symbol} = {errors.costs[cell[0]]:g}",
+        errors.errors[cell],
+        len(errors.scene),
+    )
     if errors.parameter:
         text += f", {errors.parameter.symbol} = {errors.values[cell[1]]:g}"
     if np.isnan(count):
         return f"{text}: {'no solution on some fold' if errors.complete else 'not known yet'}."
-    return f"{text}: {count:,.0f} of {size:,} wrong ({count / size:.1%})."
+    return f"{text}: {errors.measure.summed(count, size)}."

@@ -14,7 +14,7 @@ from svmstudio.errors import Refusal
 from svmstudio.figure.canvas import Canvas
 from svmstudio.files.choice import Imported, doubt_about_decimals
 from svmstudio.scene import Scene
-from svmstudio.scene.edits import scales_differ_wildly, standardized
+from svmstudio.scene.edits import scales_differ_wildly, standardized, with_model
 
 Button = QDialogButtonBox.StandardButton
 FORM_WIDTH = 310
@@ -76,9 +76,10 @@ class ImportDialog(QDialog):
             self._show_error(outcome)
             return
         scene = standardized(outcome.scene, wild and self.form.standardize_box.isChecked())
+        scene = with_model(scene, machine=self.form.machine())
         self.imported = replace(outcome, scene=scene)
-        told = [f"{counted(len(scene), 'point')}.", *outcome.remarks]
-        if shown.choice.label is None:
+        told = [f"{counted(len(scene), 'point')}.", *filter(None, [shown.doubt]), *outcome.remarks]
+        if shown.choice.label is None and self.form.machine() == "c":
             told.append("With no label they are all in one class: select some in the window and flip them.")
         told.append(doubt_about_decimals(self.form.sheet.table, shown.choice) or "")
         self._draw(scene, " ".join(told).strip())

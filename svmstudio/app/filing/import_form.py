@@ -2,24 +2,21 @@
 
 from collections.abc import Iterable
 
-from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import (
-    QCheckBox,
-    QComboBox,
-    QFormLayout,
-    QHeaderView,
-    QSpinBox,
-    QTreeWidget,
-    QTreeWidgetItem,
-    QWidget,
-)
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QCheckBox, QComboBox, QFormLayout, QSpinBox, QWidget
 
+from svmstudio.app.filing.class_list import ClassList
 from svmstudio.app.filing.reading import Preview, Sheet
-from svmstudio.app.widgets.text import RIGHT, describe
+from svmstudio.app.widgets.text import describe
 from svmstudio.files.choice import Choice, doubt_about_decimals
-from svmstudio.solver import MAX_POINTS
+from svmstudio.solver import MAX_POINTS, MachineName
 
 REST = "All the rest"
+WITHOUT_LABELS: dict[MachineName, str] = {
+    "one-class": "One-class SVM",
+    "svr": "Regression of vertical on horizontal",
+    "c": "Classifier: label them in the window",
+}
 
 
 class ImportForm(QWidget):
@@ -37,17 +34,12 @@ class ImportForm(QWidget):
         self.y_box = self._combo("Vertical", "The column of the second coordinate")
         self.decimal_box = self._combo("1,234 means", "These numbers can be read in two ways")
         self.label_box = self._combo("Label", "The column that gives each point's class")
+        self.machine_box = self._combo("Machine", "What to train on points that have no labels")
+        self.several_box = self._combo("Classes", "Keep several classes apart, or set two sides")
         self.positive_box = self._combo("Class +1", "The positive class")
         self.negative_box = self._combo("Class −1", "The negative class, or all classes but the positive one")
-        self.counts = QTreeWidget()
-        self.counts.setRootIsDecorated(False)
-        self.counts.setHeaderLabels(["Class", "Rows", "Becomes"])
-        self.counts.setSelectionMode(QTreeWidget.SelectionMode.NoSelection)
-        self.counts.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self.counts.header().setStretchLastSection(False)
-        self.counts.header().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
-        self.counts.header().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
-        describe(self.counts, "Classes", "How many rows of each class have all three chosen values")
+        self.counts = ClassList()
+        self.counts.itemChanged.connect(lambda: self._on_changed(self.counts))
         self._form.addRow(self.counts)
         self.sample_box = self._spin(
             "Sample", "Each class keeps its share of the rows", 2, MAX_POINTS, MAX_POINTS
@@ -63,6 +55,8 @@ class ImportForm(QWidget):
         self._form.addRow(self.standardize_box)
         for optional in (self.decimal_box, self.sample_box, self.seed_box, self.standardize_box):
             self._form.setRowVisible(optional, False)
+        self._fill(self.machine_box, WITHOUT_LABELS.items(), "one-class")
+        self._fill(self.several_box, [(True, "Each on its own"), (False, "Two sides")], False)
         self._form.setRowVisible(self.sheet_box, len(sheets) > 1)
         self._fill(
             self.sheet_box, {index: sheet.table.sheet for index, sheet in enumerate(sheets)}.items(), 0
@@ -77,22 +71,27 @@ class ImportForm(QWidget):
         boxes = (self.x_box, self.y_box, self.label_box, self.positive_box, self.negative_box)
         x, y, label, positive, negative = (box.currentData() for box in boxes)
         sample, seed = self.sample_box.value(), self.seed_box.value()
-        return Choice(x, y, label, positive, negative, sample, seed, self.decimal_box.currentData())
+        several = self.counts.ticked() if self.several_box.currentData() else None
+        return Choice(x, y, label, positive, negative, sample, seed, self.decimal_box.currentData(), several)
+
+    def machine(self) -> MachineName:
+        return self.machine_box.currentData() if self.label_box.currentData() is None else "c"
 
     def show_preview(self, preview: Preview, offer_standardize: bool) -> None:
-        choice = preview.choice
+        choice, several = preview.choice, preview.choice.several is not None
+        self._form.setRowVisible(self.machine_box, choice.label is None)
+        self._form.setRowVisible(self.several_box, len(preview.counts) > 2)
         classes = [*enumerate(preview.counts), (None, REST)]
-        for box, chosen in ((self.positive_box, choice.positive), (self.negative_box, choice.negative)):
+        sides = (choice.positive, choice.negative)
+        if several and sides == (None, None):
+            sides = (1, 0)  # Ready for a change to two sides.
+        for box, chosen in zip((self.positive_box, self.negative_box), sides, strict=True):
             self._fill(box, classes, chosen)
-            self._form.setRowVisible(box, choice.label is not None)
-        self.counts.clear()
-        sides = {choice.negative: "−1", choice.positive: "+1"}
-        for index, (name, count) in enumerate(preview.counts.items()):
-            item = QTreeWidgetItem(
-                self.counts, [name, f"{count:,}", sides.get(index, sides.get(None, "left out"))]
-            )
-            item.setTextAlignment(1, RIGHT)
-            item.setTextAlignment(2, Qt.AlignmentFlag.AlignCenter)
+            self._form.setRowVisible(box, choice.label is not None and not several)
+        self._filling = True
+        self.several_box.setCurrentIndex(self.several_box.findData(several))
+        self.counts.show_classes(preview.counts if choice.label is not None else {}, choice)
+        self._filling = False
         for spin in (self.sample_box, self.seed_box):
             self._form.setRowVisible(spin, preview.rows > MAX_POINTS)
         self._form.setRowVisible(self.standardize_box, offer_standardize)
@@ -104,7 +103,7 @@ class ImportForm(QWidget):
         labels = [(index, table.title(index)) for index in self.sheet.labels]
         self._fill(self.x_box, numeric, choice.x)
         self._fill(self.y_box, numeric, choice.y)
-        self._fill(self.label_box, [*labels, (None, "None: all in one class")], choice.label)
+        self._fill(self.label_box, [*labels, (None, "None")], choice.label)
         self._fill(self.decimal_box, [(".", "1234 (decimal point)"), (",", "1.234 (decimal comma)")], ".")
 
     def _on_changed(self, box: QWidget) -> None:

@@ -2,16 +2,22 @@
 
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from svmstudio.errors import Refusal
 from svmstudio.files.choice import Choice, Imported, chosen_rows, class_counts, classes_of, import_table
+from svmstudio.files.class_choice import doubt_about_classes, with_default_classes
 from svmstudio.files.embedding import is_image
 from svmstudio.files.opening import open_bytes, open_file
 from svmstudio.files.roles import coordinate_columns
-from svmstudio.files.suggestion import suggest, with_default_classes
+from svmstudio.files.suggestion import Suggestion, suggest
 from svmstudio.files.table import Table
+from svmstudio.lessons.library import is_lesson
 from svmstudio.scene import Scene
 from svmstudio.solver import MAX_POINTS
+
+if TYPE_CHECKING:
+    from svmstudio.lessons.lesson import Lesson
 
 
 @dataclass(frozen=True)
@@ -27,11 +33,12 @@ class Sheet:
 
 @dataclass(frozen=True)
 class Reading:
-    """Either `imported`, ready to show, or `sheets` to ask about."""
+    """`imported`, ready to show; or `sheets` to ask about; or a `lesson` to start."""
 
     imported: Imported | None = None
     is_scene_file: bool = False
     sheets: tuple[Sheet, ...] = ()
+    lesson: "Lesson | None" = None
 
 
 @dataclass(frozen=True)
@@ -41,22 +48,28 @@ class Preview:
     """Every class of the label column, in order, with its complete rows."""
     rows: int
     """How many rows the choice takes before sampling."""
+    doubt: str | None
+    """Why some of the classes are not taken unasked."""
     outcome: Imported | Refusal
 
 
 def read(source: Path | str) -> Reading:
     """Read the file at a path, or pasted text."""
+    if isinstance(source, Path) and is_lesson(source):
+        from svmstudio.lessons.lesson_file import load_lesson
+
+        return Reading(lesson=load_lesson(source))
     if isinstance(source, Path):
         opened = open_file(source)
     else:
         opened = open_bytes(source.encode(errors="replace"), "the pasted text")
     if isinstance(opened, Scene):
         return Reading(Imported(opened, ()), isinstance(source, Path) and _is_scene_file(source))
-    suggestion = suggest(opened)
+    suggestion = _suggestion(opened)
     sheets = [(opened, suggestion.choice)]
     for table in opened.other_sheets:
         try:
-            sheets.append((table, suggest(table).choice))
+            sheets.append((table, _suggestion(table).choice))
         except Refusal:
             continue
     if len(sheets) == 1 and not suggestion.questions:
@@ -73,10 +86,22 @@ def preview(table: Table, choice: Choice, new_label: bool) -> Preview:
     rows = len(chosen_rows(table, choice)[0])
     if rows <= MAX_POINTS:
         choice = replace(choice, sample=None)
+    known = choice, counts, rows, doubt_about_classes(table, choice)
     try:
-        return Preview(choice, counts, rows, import_table(table, choice))
+        return Preview(*known, import_table(table, choice))
     except Refusal as refusal:
-        return Preview(choice, counts, rows, refusal)
+        return Preview(*known, refusal)
+
+
+def _suggestion(table: Table) -> Suggestion:
+    """For a classifier; or else, as a question, for the machines that need no labels."""
+    try:
+        return suggest(table)
+    except Refusal as refusal:
+        try:
+            return Suggestion(suggest(table, needs_labels=False).choice, (str(refusal),))
+        except Refusal:
+            raise refusal from None
 
 
 def _sheet(table: Table, choice: Choice) -> Sheet:

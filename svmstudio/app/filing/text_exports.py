@@ -13,13 +13,12 @@ from svmstudio.app.document import Document
 from svmstudio.app.filing import prompts, recent
 from svmstudio.app.filing.prompts import Button
 from svmstudio.app.lanes import Worker
-from svmstudio.arrays import Mask
 from svmstudio.files.atomic import write_atomically
 from svmstudio.files.exports.data import data_csv, data_libsvm
 from svmstudio.files.exports.points_table import table_csv, table_latex
 from svmstudio.files.exports.script import python_script
 from svmstudio.scene import Scene
-from svmstudio.solver import Progress, Solution
+from svmstudio.solver import Progress, Trained
 
 
 @dataclass
@@ -27,17 +26,17 @@ class _Material:
     """A scene with what is known of it. Whatever an export needs beyond that is worked out on the worker."""
 
     scene: Scene
-    known_solution: Solution | None
+    known_solution: Trained | None
     known_loo: LeaveOneOut | None
     progress: Progress
 
-    def solution(self) -> Solution:
+    def solution(self) -> Trained:
         self.known_solution = self.known_solution or self.scene.solve(progress=self.progress)
         return self.known_solution
 
-    def table(self) -> tuple[Scene, Solution, Mask]:
+    def table(self) -> tuple[Scene, Trained, LeaveOneOut]:
         loo = self.known_loo or leave_one_out(self.solution(), self.progress)
-        return self.scene, self.solution(), loo.errors
+        return self.scene, self.solution(), loo
 
 
 @dataclass(frozen=True)

@@ -1,18 +1,22 @@
-"""The points alone, in forms that read back as the same points on the same sides."""
+"""The points alone, in forms that read back as the same points in the same classes."""
 
 import csv
 import io
 from collections.abc import Iterable, Sequence
+from itertools import pairwise
 
-from svmstudio.files.choice import SIDE_PREFIXES
+from svmstudio.files.choice import prefixes_for
 from svmstudio.files.spelling import NO_LABEL, fold, is_blank, looks_numeric, to_number
 from svmstudio.kernels.parameters import exact_text
 from svmstudio.scene import Scene
+from svmstudio.scene.settings import needs_labels
 
 CSV_ENCODING = "utf-8-sig"  # Excel needs the byte-order mark to read UTF-8.
 
 
 def data_csv(scene: Scene) -> bytes:
+    if not needs_labels(scene.model.machine) and len(scene) in scene.class_sizes:
+        return delimited([*map(as_text_cell, scene.axis_names)], scene.points.tolist()).encode(CSV_ENCODING)
     labels = _labels(scene)
     header = [*map(as_text_cell, scene.axis_names), "class"]
     rows = zip(*scene.points.T.tolist(), (labels[index] for index in scene.classes.tolist()), strict=True)
@@ -21,8 +25,11 @@ def data_csv(scene: Scene) -> bytes:
 
 def data_libsvm(scene: Scene) -> bytes:
     """Zeros are written too, so that a coordinate that is 0 throughout is not lost."""
-    rows = zip(scene.labels.tolist(), scene.points.tolist(), strict=True)
-    return "".join(f"{label:+d} 1:{x!r} 2:{y!r}\n" for label, (x, y) in rows).encode()
+    if scene.model.machine == "svr":
+        return "".join(f"{y!r} 1:{x!r}\n" for x, y in scene.points.tolist()).encode()
+    labels = ("-1", "+1") if len(scene.class_names) == 2 else range(1, len(scene.class_names) + 1)
+    rows = zip(scene.classes.tolist(), scene.points.tolist(), strict=True)
+    return "".join(f"{labels[label]} 1:{x!r} 2:{y!r}\n" for label, (x, y) in rows).encode()
 
 
 def delimited(header: Sequence[str], rows: Iterable[Sequence[object]], delimiter: str = ",") -> str:
@@ -47,18 +54,18 @@ def class_cells(scene: Scene) -> list[str]:
 
 
 def _labels(scene: Scene) -> list[str]:
-    """The classes' names alone where these tell which is positive; otherwise each with its side."""
-    negative, positive = cells = class_cells(scene)
+    """The classes' names alone where they read back in their order; otherwise each with its place."""
+    cells = class_cells(scene)
     if scene.class_names == Scene.class_names:
         return cells
     if all(map(_as_number, cells)):
-        in_order = to_number(negative) < to_number(positive)
+        in_order = all(to_number(low) < to_number(high) for low, high in pairwise(cells))
     else:
         plain = all(cell[0].isalpha() and fold(cell) not in NO_LABEL for cell in cells)
-        in_order = plain and negative < positive and fold(negative) != fold(positive)
-    if in_order and len(set(scene.classes.tolist())) == 2:
+        in_order = plain and cells == sorted(cells) and len(set(map(fold, cells))) == len(cells)
+    if in_order and all(scene.class_sizes):
         return cells
-    return [prefix + name for prefix, name in zip(SIDE_PREFIXES, scene.class_names, strict=True)]
+    return [prefix + name for prefix, name in zip(prefixes_for(len(cells)), scene.class_names, strict=True)]
 
 
 def _as_number(name: str) -> str:

@@ -1,20 +1,15 @@
 """What the solution says about each point, as CSV and as LaTeX."""
 
+import math
 import unicodedata
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable
+from typing import Any
 
-from svmstudio.arrays import Mask
+from svmstudio.analysis.description import ABSENT, Column, describe, kind_of
 from svmstudio.files.exports.data import CSV_ENCODING, as_text_cell, class_cells, delimited
 from svmstudio.scene import Scene
-from svmstudio.solver import Role, Solution
+from svmstudio.solver import LeaveOneOut, Trained
 
-ROLE_NAMES = {
-    Role.BEYOND_MARGIN: "beyond margin",
-    Role.NOT_NEEDED: "not needed",
-    Role.ON_MARGIN: "on margin",
-    Role.OUTLIER: "outlier",
-    Role.MISCLASSIFIED: "misclassified",
-}
 ROWS_ON_A_PAGE = 40
 LATEX = {character: f"\\{character}" for character in "&%$#_{}"} | {
     "\\": r"\textbackslash{}",
@@ -24,6 +19,7 @@ LATEX = {character: f"\\{character}" for character in "&%$#_{}"} | {
     ">": r"\textgreater{}",
     "|": r"\textbar{}",
     "−": "$-$",
+    "×": r"$\times$",
     "≤": r"$\le$",
     "≥": r"$\ge$",
 }
@@ -38,33 +34,38 @@ LATEX |= {
 
 def table_text(
     scene: Scene,
-    solution: Solution | None,
-    loo_errors: Mask | None,
+    trained: Trained | None,
+    loo: LeaveOneOut | None,
     rows: Iterable[int] | None = None,
     delimiter: str = ",",
 ) -> str:
     """The given rows, or all, with every number in full. What is not known yet is left empty."""
-    names = ["point id", *map(as_text_cell, scene.axis_names), "class", "alpha", "slack", "yf", "role", "LOO"]
-    cells = list(_rows(scene, solution, loo_errors, class_cells(scene)))
-    return delimited(names, cells if rows is None else (cells[row] for row in rows), delimiter)
+    header = ["point id", *map(as_text_cell, scene.axis_names), *_headings(scene, lambda c: c.name)]
+    cells = _rows(scene, trained, loo, class_cells(scene))
+    return delimited(header, cells if rows is None else (cells[row] for row in rows), delimiter)
 
 
-def table_csv(scene: Scene, solution: Solution, loo_errors: Mask) -> bytes:
-    return table_text(scene, solution, loo_errors).encode(CSV_ENCODING)
+def table_csv(scene: Scene, trained: Trained, loo: LeaveOneOut) -> bytes:
+    return table_text(scene, trained, loo).encode(CSV_ENCODING)
 
 
-def table_latex(scene: Scene, solution: Solution, loo_errors: Mask) -> bytes:
+def table_latex(scene: Scene, trained: Trained, loo: LeaveOneOut) -> bytes:
     """A table to \\input, which runs over pages where it must."""
     environment = "longtable" if len(scene) > ROWS_ON_A_PAGE else "tabular"
     packages = "booktabs,longtable" if environment == "longtable" else "booktabs"
-    header = ["$i$", *map(_escaped, scene.axis_names), "class", r"$\alpha_i$", r"$\xi_i$", "$y_i f(x_i)$"]
-    rows = _rows(scene, solution, loo_errors, [*map(_escaped, scene.class_names)])
+    header = ["$i$", *map(_escaped, [*scene.axis_names, *_headings(scene, lambda c: c.title)])]
+    rows = _rows(scene, trained, loo, [*map(_escaped, scene.class_names)])
+    numeric = (any(not isinstance(cell, str) for cell in column) for column in zip(*rows, strict=True))
+    alignment = "".join("r" if is_number else "l" for is_number in numeric)
+    description = describe(trained, scene.class_names, scene.view.pair)
+    facts = [str(scene.model.kernel), *description.settings()]
+    facts += [f"b = {description.subject.b:.6g}"] if hasattr(description.subject, "b") else []
     lines = [
-        f"% {scene.model.kernel}, C = {scene.model.cost:g}, b = {solution.b:.6g}",
+        f"% {''.join(c if c.isprintable() else ' ' for c in ', '.join(facts))}",
         rf"% Needs \usepackage{{{packages}}}",
-        rf"\begin{{{environment}}}{{rrrlrrrll}}",
+        rf"\begin{{{environment}}}{{{alignment}}}",
         r"\toprule",
-        " & ".join([*header, "role", "LOO"]) + r" \\",
+        " & ".join(header) + r" \\",
         r"\midrule" + (r" \endhead" if environment == "longtable" else ""),
         *(" & ".join(map(_latex_cell, row)) + r" \\" for row in rows),
         r"\bottomrule",
@@ -73,22 +74,29 @@ def table_latex(scene: Scene, solution: Solution, loo_errors: Mask) -> bytes:
     return "".join(f"{line}\n" for line in lines).encode()
 
 
-def _rows(
-    scene: Scene, solution: Solution | None, loo_errors: Mask | None, names: list[str]
-) -> Iterator[tuple]:
-    unknown = [""] * len(scene)
-    solved = [unknown] * 4
-    if solution:
-        solved = [column.tolist() for column in (solution.alpha, solution.slack, solution.functional_margins)]
-        solved.append([ROLE_NAMES[role] for role in solution.roles.tolist()])
-    return zip(
-        range(1, len(scene) + 1),
-        *scene.points.T.tolist(),
-        (names[index] for index in scene.classes.tolist()),
-        *solved,
-        unknown if loo_errors is None else ("wrong" if wrong else "right" for wrong in loo_errors),
-        strict=True,
-    )
+def _headings(scene: Scene, of: Callable[[Column], str]) -> list[str]:
+    kind = kind_of(scene)
+    return ["class"] * kind.labelled + [*map(of, kind.columns)]
+
+
+def _rows(scene: Scene, trained: Trained | None, loo: LeaveOneOut | None, names: list[str]) -> list[tuple]:
+    kind, description = kind_of(scene), trained and describe(trained, scene.class_names, scene.view.pair)
+    columns: list[Iterable[object]] = [range(1, len(scene) + 1), *scene.points.T.tolist()]
+    if kind.labelled:
+        columns.append([names[index] for index in scene.classes.tolist()])
+    words = ("right", "wrong") if kind.labelled else ("inside", "outside")
+
+    def cell(column: Column, value: Any) -> object:
+        if isinstance(value, bool):
+            return words[value]
+        if isinstance(value, float):
+            return "" if math.isnan(value) else value
+        return "" if value == ABSENT else names[value] if column.of_classes else column.text(value)
+
+    for column in kind.columns:
+        values = description.values(column, loo) if description else None
+        columns.append([""] * len(scene) if values is None else [cell(column, v) for v in values.tolist()])
+    return list(zip(*columns, strict=True))
 
 
 def _latex_cell(value: object) -> str:

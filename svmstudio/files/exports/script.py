@@ -4,147 +4,102 @@ import textwrap
 
 import numpy as np
 
-from svmstudio.files.exports.kernel_code import kernel_source, written_settings
-from svmstudio.kernels.parameters import exact_text
+from svmstudio.files.exports import script_training as training
+from svmstudio.files.exports.kernel_code import kernel_source
 from svmstudio.scene import Scene
-from svmstudio.solver import Model, Solution
+from svmstudio.scene.class_edits import class_weights
+from svmstudio.solver import MACHINES, OneClassSolution, RegressionSolution, Solution, Trained, Vote
 
-IN_SCIKIT_LEARN = ("linear", "poly", "rbf")
-# Past this Σ αᵢK(xᵢ, xᵢ), LIBSVM's rounding moves f by about 0.001 or more.
-SINGLE_PRECISION_REACH = 1e5
-# The script's cvxopt holds the whole Gram matrix.
-DENSE_POINTS = 2000
+COLOURS = ("#d55e00", "#0072b2", "#009e73", "#c2569b", "#d9a400", "#5b3fb0", "#35a9dc", "#6b4a2b")
 
-DATA = """\
-# Each row is a point's two coordinates and its label.
-data = np.array([
-{rows}
-])
-X, y = data[:, :2], data[:, 2]
+GRID = "xs, ys = np.meshgrid(np.linspace({left}, {right}, 300), np.linspace({bottom}, {top}, 300))\n"
+FIELD = GRID + "f = np.array([decision(np.column_stack(row)) for row in zip(xs, ys)])\n"
+BY_CLASS = """\
+kinds = zip(np.unique(y), colours, "so^Dvp<>")
+marks = [plt.scatter(*X[y == label].T, c=colour, marker=shape) for label, colour, shape in kinds]
 """
-SVC = """\
-{note}svm = SVC({arguments}, C={C}, tol=1e-8).fit({X}, y)
-print("support vectors:", len(svm.support_), " b:", svm.intercept_[0])
-support = svm.support_
-
-
-def decision(Z):
-    return svm.decision_function({Z})
-
-"""
-CVXOPT = """\
-# {reason}, so cvxopt solves the dual:
-# minimise 1/2 a'Qa - sum(a) subject to Ga <= h{equality}.
-m = len(y)
-{box}
-problem = [matrix(part) for part in (Q, -np.ones(m), G, h{parts})]
-answer = solvers.qp(*problem, options=dict(abstol=1e-10, reltol=1e-11, show_progress=False))
-alpha = np.ravel(answer["x"])
-b = {b}
-support = np.flatnonzero(alpha > np.ravel(answer["z"])[:m] * alpha.max())  # Not held at 0.
-print("support vectors:", len(support), " b:", b)
-
-
-def decision(Z):
-    return kernel({Z}, {X}) @ (alpha * y) + b
-
-"""
-PLOT = """\
-xs, ys = np.meshgrid(np.linspace({left}, {right}, 300), np.linspace({bottom}, {top}, 300))
-f = np.array([decision(np.column_stack(row)) for row in zip(xs, ys)])
-
-plt.rcParams["text.parse_math"] = False
-colours = ["#d55e00", "#0072b2"]
+PLAIN = 'marks = [plt.scatter(*X.T, c="#0072b2")]\n'
+TWO_CLASSES = """\
+colours = {colours}
 plt.contourf(xs, ys, f, [-np.inf, 0, np.inf], colors=colours, alpha=0.15)
 plt.contour(xs, ys, f, [-1, 0, 1], colors=[colours[0], "k", colours[1]], linestyles=["--", "-", "--"])
-marks = [plt.scatter(*X[y == sign].T, c=c, marker=shape) for sign, c, shape in zip([-1, 1], colours, "so")]
+"""
+REGIONS = """\
+winners = np.array([predict(np.column_stack(row)) for row in zip(xs, ys)])
+colours = {colours}
+for label, colour in zip(np.unique(y), colours):
+    plt.contourf(xs, ys, winners == label, [0.5, 1.5], colors=colour, alpha=0.15)
+"""
+REGION = """\
+plt.contourf(xs, ys, f, [0, np.inf], colors="#0072b2", alpha=0.15)
+plt.contour(xs, ys, f, [0], colors="k")
+"""
+TUBE = """\
+xs, tube = np.linspace({left}, {right}, 300), {tube!r}
+f = decision(np.column_stack([xs, 0 * xs]))
+plt.fill_between(xs, f - tube, f + tube, color="#0072b2", alpha=0.15)
+plt.plot(xs, f, "k")
+"""
+PICTURES = {
+    Solution: FIELD + TWO_CLASSES + BY_CLASS,
+    Vote: GRID + REGIONS + BY_CLASS,
+    OneClassSolution: FIELD + REGION + PLAIN,
+    RegressionSolution: TUBE + PLAIN,
+}
+PLOT = """\
+plt.rcParams["text.parse_math"] = False
+%s\
 marks.append(plt.scatter(*X[support].T, s=140, facecolors="none", edgecolors="k"))
-plt.legend(marks, [{negative!r}, {positive!r}, "support vector"])
+plt.legend(marks, {keys!r})
 plt.gca().set(xlabel={x!r}, ylabel={y!r}, title={title!r}, aspect={aspect!r})
 plt.axis([{left}, {right}, {bottom}, {top}])
 plt.show()
 """
 
 
-def python_script(scene: Scene, solution: Solution) -> bytes:
-    model = scene.model
-    reason = _why_not_scikit_learn(solution)
-    by_cvxopt = bool(reason)
-    own_kernel = by_cvxopt or model.kernel.name not in IN_SCIKIT_LEARN
-    seen = {name: f"({name} - mean) / deviation" if model.scaling else name for name in "XZ"}
-    kernel = kernel_source(model.kernel, seen["X"], len(scene)) if own_kernel else ""
+def python_script(scene: Scene, trained: Trained) -> bytes:
+    model, reason = scene.model, training.why_cvxopt(trained)
+    own_kernel = reason or model.kernel.name not in training.IN_SCIKIT_LEARN
+    kernel = kernel_source(model.kernel, training.seen("X", model), len(scene)) if own_kernel else ""
     imports = ["import matplotlib.pyplot as plt", "import numpy as np"]
-    imports += ["from cvxopt import matrix, solvers"] * by_cvxopt
+    imports += ["from cvxopt import matrix, solvers"] * bool(reason)
     imports += ["from scipy.spatial.distance import cdist"] * ("cdist" in kernel)
-    imports += ["from sklearn.svm import SVC"] * (not by_cvxopt)
+    imports += [f"from sklearn.svm import {training.ESTIMATORS[model.machine]}"] * (not reason)
+    present, places = np.unique(scene.classes, return_inverse=True)
+    labels = np.array([-1, 1]) if len(present) == 2 else present
+    weights = dict(zip(labels.tolist(), np.array(class_weights(scene), float)[present].tolist(), strict=True))
     parts = [
         '"""A support vector machine, exported from svmstudio."""\n',
         "\n".join(imports) + "\n",
-        _data(scene),
+        _data(scene, labels[places] if MACHINES[model.machine].needs_labels else None),
         kernel,
-        _cvxopt(model, reason, seen) if by_cvxopt else _svc(solution, own_kernel, seen),
-        _plot(scene),
+        training.with_cvxopt(trained, weights, reason)
+        if reason
+        else training.with_scikit_learn(trained, weights),
+        _plot(scene, trained),
     ]
     return "\n".join(filter(None, parts)).encode()
 
 
-def _why_not_scikit_learn(solution: Solution) -> str:
-    model = solution.model
-    if model.quadratic:
-        return "scikit-learn has no kernel SVM with the quadratic hinge"
-    if not model.offset:
-        return "scikit-learn has no kernel SVM without an offset"
-    magnitude = solution.alpha @ model.kernel.diagonal(model.scaled(solution.points))
-    if magnitude > SINGLE_PRECISION_REACH and len(solution.points) <= DENSE_POINTS:
-        return "scikit-learn keeps kernel values in single precision, too coarse for this problem"
-    return ""
-
-
-def _data(scene: Scene) -> str:
-    rows = zip(*scene.points.T.tolist(), scene.labels.tolist(), strict=True)
-    packed = textwrap.wrap(" ".join(f"[{x!r},{y!r},{label}]," for x, y, label in rows), 92)
-    text = DATA.format(
-        rows="\n".join("    " + line.replace(", ", ",").replace(",", ", ").rstrip() for line in packed)
+def _data(scene: Scene, labels: np.ndarray | None) -> str:
+    columns = scene.points.T.tolist() + ([] if labels is None else [labels.tolist()])
+    packed = textwrap.wrap(
+        " ".join(f"[{','.join(map(repr, row))}]," for row in zip(*columns, strict=True)), 92
     )
+    rows = "\n".join("    " + line.replace(", ", ",").replace(",", ", ").rstrip() for line in packed)
+    if labels is None:
+        text = f"# Each row is a point's two coordinates.\nX = np.array([\n{rows}\n])\n"
+    else:
+        text = f"# Each row is a point's two coordinates and its label.\ndata = np.array([\n{rows}\n])\n"
+        text += "X, y = data[:, :2], data[:, 2]\n"
     if scaling := scene.model.scaling:
         text += f"mean, deviation = {list(scaling.mean)}, {list(scaling.deviation)}\n"
+    if scene.model.machine == "svr":
+        text += "# The second coordinate is to be predicted, so * [1, 0] hides it from the kernel.\n"
     return text
 
 
-def _svc(solution: Solution, own_kernel: bool, seen: dict[str, str]) -> str:
-    model = solution.model
-    named = [
-        f'kernel="{model.kernel.name}"',
-        *(f"{n}={value}" for n, value in written_settings(model.kernel).items()),
-    ]
-    cost, note = model.C, ""
-    if model.hard_margin:
-        cost = 10.0 ** np.ceil(np.log10(solution.alpha.max()) + 1)
-        note = "# A hard margin: no alpha comes near this C.\n"
-    arguments = "kernel=kernel" if own_kernel else ", ".join(named)
-    return SVC.format(note=note, arguments=arguments, C=exact_text(cost), **seen)
-
-
-def _cvxopt(model: Model, reason: str, seen: dict[str, str]) -> str:
-    box = [] if model.hard_margin else [f"C = {exact_text(model.C)}"]
-    box.append(
-        "Q = np.outer(y, y) * kernel({X}, {X})".format(**seen) + " + np.eye(m) / (2 * C)" * model.quadratic
-    )
-    if model.quadratic or model.hard_margin:
-        box.append("G, h = -np.eye(m), np.zeros(m)")
-    else:
-        box.append("G, h = np.vstack([-np.eye(m), np.eye(m)]), np.repeat([0.0, C], m)")
-    return CVXOPT.format(
-        reason=reason,
-        equality=" and y'a = 0" * model.offset,
-        box="\n".join(box),
-        parts=", y[None].copy(), 0.0" * model.offset,
-        b='answer["y"][0]  # The multiplier of y\'a = 0.' if model.offset else "0.0",
-        **seen,
-    )
-
-
-def _plot(scene: Scene) -> str:
+def _plot(scene: Scene, trained: Trained) -> str:
     if view := scene.view.bounds:
         low, high = np.array([view.left, view.bottom]), np.array([view.right, view.top])
     else:
@@ -156,13 +111,17 @@ def _plot(scene: Scene) -> str:
     left, bottom, right, top = (
         round(float(end), n) for end, n in zip([*low, *high], 2 * digits, strict=True)
     )
-    return PLOT.format(
+    picture = next(text for kind, text in PICTURES.items() if isinstance(trained, kind))
+    present = np.unique(scene.classes).tolist()
+    names = [scene.class_names[index] for index in present] if BY_CLASS in picture else ["point"]
+    return (PLOT % picture).format(
         left=left,
         right=right,
         bottom=bottom,
         top=top,
-        negative=scene.class_names[0],
-        positive=scene.class_names[1],
+        colours=[COLOURS[index] for index in present],
+        tube=getattr(trained, "tube", None),
+        keys=[*names, "support vector"],
         x=scene.axis_names[0],
         y=scene.axis_names[1],
         title=scene.title,

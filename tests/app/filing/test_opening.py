@@ -104,6 +104,9 @@ def test_the_dialog_picks_columns_and_classes_with_a_live_preview(window, user, 
     dialog = dialog_for(window, file(WIDE_FILE))
     form = dialog.form
     assert [box.currentText() for box in (form.x_box, form.y_box, form.label_box)] == ["a", "b", "kind"]
+    assert listed_classes(dialog) == [["u", "5", "class 1"], ["v", "4", "class 2"], ["w", "4", "class 3"]]
+    assert dialog.canvas.drawing.scene.class_sizes == (5, 4, 4)
+    choose(dialog, form.several_box, "Two")
     assert listed_classes(dialog) == [["u", "5", "−1"], ["v", "4", "+1"], ["w", "4", "left out"]]
     assert len(dialog.canvas.drawing.scene) == 9
     assert not form.standardize_box.isVisible()
@@ -127,10 +130,25 @@ def test_the_dialog_picks_columns_and_classes_with_a_live_preview(window, user, 
     assert scene.points[2, 1] == 4001
 
 
-def test_a_file_without_labels_opens_as_one_class(window, user, file):
-    dialog = dialog_for(window, file("a,b\n1.5,2\n2.5,7\n0.5,3\n"))
+@pytest.mark.parametrize("header", ["a,b", "x,target"])
+def test_a_file_without_labels_opens_for_one_class_or_regression(window, user, file, header):
+    dialog = dialog_for(window, file(f"{header}\n1.5,2\n2.5,7\n0.5,3\n"))
+    assert dialog.imported.scene.model.machine == "one-class"
+    choose(dialog, dialog.form.machine_box, "Regression")
     QTest.mouseClick(dialog.open_button, LEFT)
-    assert window.document.scene.classes.tolist() == [1, 1, 1]
+    assert (window.document.scene.model.machine, len(window.document.scene)) == ("svr", 3)
+
+
+def test_a_stray_label_is_pointed_out_and_left_out_until_it_is_ticked(window, user, file):
+    rows = (f"{i}.5,{i % 7}.1,{'x' if i == 6 else 'uvw'[i % 3]}\n" for i in range(20))
+    dialog = dialog_for(window, file("".join(rows)))
+    assert "x (1, on line 7) may be a stray label" in dialog.message.text()
+    assert dialog.imported.scene.class_names == ("u", "v", "w")
+    tree = dialog.form.counts
+    tree.setCurrentItem(tree.topLevelItem(3))
+    QTest.keyClick(tree, Qt.Key.Key_Space)
+    wait_until(lambda: dialog.imported)
+    assert dialog.imported.scene.class_names == ("u", "v", "w", "x")
 
 
 def test_a_large_file_offers_a_sample_and_escape_changes_nothing(window, user, file):

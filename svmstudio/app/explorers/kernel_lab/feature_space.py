@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QCheckBox, QPushButton
 from svmstudio.analysis.contours import Curves
 from svmstudio.analysis.feature_space import Lift
 from svmstudio.app.document import Document
-from svmstudio.app.explorers.kernel_lab.lab import Dial, LabExplorer, class_dots
+from svmstudio.app.explorers.kernel_lab.lab import Dial, LabExplorer, class_dots, classes_in
 from svmstudio.app.explorers.kernel_lab.solid import Box, Camera, Solid
 from svmstudio.app.lanes import Job
 from svmstudio.app.mouse.gestures import DRAG_PIXELS
@@ -157,7 +157,7 @@ class FeatureSpaceExplorer(LabExplorer):
         self.animation.stop()
 
     def _solid(self, box: Box) -> Solid:
-        selected = np.isin(box.lift.shown, self.document.selection)
+        selected = np.isin(box.lift.shown, self.selected)
         return Solid(box, self.camera, self.amount, self.mesh.isChecked(), selected)
 
     def _show_flat(self, box: Box, caption: str) -> None:
@@ -169,10 +169,11 @@ class FeatureSpaceExplorer(LabExplorer):
             xs, ys = np.insert(_flat(box, curves.points, amount), ends, np.nan, axis=0).T
             return Curve(xs, ys, **style)  # type: ignore[arg-type]
 
+        negative, positive = lift.projection.solution.classes
         styles: list[dict] = [
-            {"colour": "negative", "weight": 0.65, "dashed": True, "label": "f = −1"},
+            {"colour": negative, "weight": 0.65, "dashed": True, "label": "f = −1"},
             {"label": "Boundary"},
-            {"colour": "positive", "weight": 0.65, "dashed": True, "label": "f = +1"},
+            {"colour": positive, "weight": 0.65, "dashed": True, "label": "f = +1"},
         ]
         marks: list[Mark] = [curve(lift.mesh, colour="faint", weight=0.45)] if self.mesh.isChecked() else []
         if amount == 1:
@@ -182,9 +183,9 @@ class FeatureSpaceExplorer(LabExplorer):
             marks += [curve(curves, **style) for curves, style in zip(lift.levels, styles, strict=True)]
             across, up = (Scale(" ", scale.low, scale.high, labels={}) for scale in (across, up))
         xs, ys = _flat(box, lift.points, amount).T
-        selected = np.isin(lift.shown, self.document.selection)
+        selected = np.isin(lift.shown, self.selected)
         marks.append(Dots(xs[selected], ys[selected], "selection", size=2.2))
-        marks += class_dots(xs, ys, lift.projection.solution.labels[lift.shown] > 0, 0.85)
+        marks += class_dots(xs, ys, classes_in(lift.projection.solution)[lift.shown], 0.85)
         self.stage.show_marks(across, up, marks, caption)
 
     def _play(self) -> None:
@@ -203,7 +204,7 @@ class FeatureSpaceExplorer(LabExplorer):
         if self.computation.current and self.result:
             away = np.hypot(*(self.pixels() - position.toTuple()).T)
             hit = away.min() <= GRAB_RADIUS * self.canvas.theme.marker_radius
-            self.document.select(self.result.lift.shown[[away.argmin()]] if hit else [])
+            self.select(self.result.lift.shown[[away.argmin()]] if hit else [])
 
 
 def _flat_scales(box: Box) -> tuple[Scale, Scale]:

@@ -2,15 +2,17 @@
 
 import math
 from dataclasses import dataclass
+from itertools import chain
 
 import numpy as np
 from PySide6.QtGui import QPainter
 
+from svmstudio.analysis.description import kind_of
 from svmstudio.analysis.empirical_maps import MAPS
 from svmstudio.analysis.rkhs import SAMPLE_SIZE, KernelSum, Pair
 from svmstudio.analysis.spectrum import CUTOFF, Spectrum, spectrum_of
 from svmstudio.app.document import Document
-from svmstudio.app.explorers.kernel_lab.lab import LabExplorer, sampled_note
+from svmstudio.app.explorers.kernel_lab.lab import LabExplorer, sampled_note, shown_classes
 from svmstudio.app.explorers.kernel_lab.surfaces import Keys, Rival, Surface, no_keys, own_field, rival_keys
 from svmstudio.app.lanes import Job
 from svmstudio.app.widgets.choice import Choice
@@ -24,10 +26,10 @@ from svmstudio.figure.markers import Glyph, stamp
 from svmstudio.figure.marks import Dots, Mark, Rule
 from svmstudio.figure.scale import Scale
 from svmstudio.scene import Scene
-from svmstudio.solver import NoSolution, Progress
+from svmstudio.solver import NoSolution, Progress, Solution
 
 LESSONS = {
-    None: "A high value marks two points as alike, so a kernel that suits the classes fills the two blocks "
+    None: "A high value marks two points as alike, so a kernel that suits the classes fills the blocks "
     "on the diagonal.",
     "E": "Describing each point by its kernel values gives a valid kernel, but another one: K², with "
     "another boundary.",
@@ -35,6 +37,7 @@ LESSONS = {
     "Omega": "Ω makes every direction equally long: each eigenvalue is 1 or 0, and the kernel's "
     "preferences are gone.",
 }
+UNLABELLED = "A high value marks two points as alike. The points run from left to right."
 
 
 @dataclass(frozen=True, eq=False)
@@ -95,6 +98,7 @@ class GramExplorer(LabExplorer):
             self.canvas.drawing.frame,
             self.document.results.solution,
         )
+        solution = solution if isinstance(solution, Solution) else None
 
         def job(progress: Progress) -> tuple[Gram, Rival | None]:
             gram = self.kept("gram", (scene, choice), lambda: self._gram(scene, choice, progress))
@@ -116,8 +120,10 @@ class GramExplorer(LabExplorer):
             return Gram(scene, choice, rows, spectrum.gram[cells], values)
         chosen = MAPS[choice]
         matrix, values = chosen.gram(spectrum)[cells], np.sort(chosen.eigenvalues(spectrum))[::-1]
+        if not _has_rival(scene):
+            return Gram(scene, choice, rows, matrix, values, None, "Its SVM is drawn for two classes only.")
         try:
-            f, solution = chosen.machine(spectrum, model, scene.points, scene.labels, progress)
+            f, solution = chosen.machine(spectrum, model, scene.points, scene.classes, progress)
         except NoSolution as refusal:
             return Gram(scene, choice, rows, matrix, values, None, f"No SVM. {refusal}")
         counts = counted(solution.n_support, "support vector")
@@ -130,12 +136,18 @@ class GramExplorer(LabExplorer):
         gram, rival = result
         self._show_matrix(gram)
         self._show_spectrum(gram)
-        self.lesson.show_text(LESSONS[gram.choice])
+        self.lesson.show_text(
+            LESSONS[gram.choice] if gram.choice or kind_of(gram.scene).labelled else UNLABELLED
+        )
         self.set_overlay(rival.paint if rival else None)
 
     def legend(self) -> Keys:
         choice = self.map.currentData()
-        return rival_keys(f"SVM on {MAPS[choice].symbol}(x)") if choice else no_keys
+        return (
+            rival_keys(f"SVM on {MAPS[choice].symbol}(x)")
+            if choice and _has_rival(self.document.scene)
+            else no_keys
+        )
 
     def annotate(self, result: tuple[Gram, Rival | None]) -> None:
         gram = result[0]
@@ -153,8 +165,13 @@ class GramExplorer(LabExplorer):
     def _show_matrix(self, gram: Gram) -> None:
         count, deepest = len(gram.rows), float(np.abs(gram.matrix).max()) or 1.0
         note = sampled_note(count, len(gram.scene)).strip()
-        split = int(np.count_nonzero(gram.scene.classes[gram.rows] == 0))
-        blocks = zip((0, split), (split, count), gram.scene.class_names, strict=True)
+        titles = gram.scene.class_names if kind_of(gram.scene).labelled else ()
+        ends = (
+            np.bincount(gram.scene.classes[gram.rows], minlength=len(titles)).cumsum().tolist()[: len(titles)]
+        )
+        order = "class" if titles else gram.scene.axis_names[0]
+        blocks = zip([0, *ends], ends, titles, strict=False)
+        splits = [(Rule(x=end, weight=0.5), Rule(y=count - end, weight=0.5)) for end in ends[:-1]]
         names = {
             (first + end) / 2: name if len(name) < 7 else name[:5] + "…"
             for first, end, name in blocks
@@ -167,8 +184,8 @@ class GramExplorer(LabExplorer):
         self.heat.show_marks(
             Scale("", 0, count, labels=names),
             Scale("", 0, count, labels={count - place: name for place, name in names.items()}),
-            [cells, Rule(x=split, weight=0.5), Rule(y=count - split, weight=0.5)],
-            f"{gram.name}, ordered by class · {gram.scene.model.kernel} · {note}".strip(" ·"),
+            [cells, *chain(*splits)],
+            f"{gram.name}, ordered by {order} · {gram.scene.model.kernel} · {note}".strip(" ·"),
         )
 
     def _show_spectrum(self, gram: Gram) -> None:
@@ -198,9 +215,13 @@ class GramExplorer(LabExplorer):
             self.document.select(self.result[0].rows[list(self._cell(x, y))])
 
 
+def _has_rival(scene: Scene) -> bool:
+    return kind_of(scene).name == "two-class"
+
+
 def _by_class(spectrum: Spectrum, scene: Scene) -> Indices:
     """Within a class from left to right, so that neighbours in the plane are mostly neighbours here."""
-    return np.lexsort((scene.points[spectrum.sample, 0], scene.classes[spectrum.sample]))
+    return np.lexsort((scene.points[spectrum.sample, 0], shown_classes(scene)[spectrum.sample]))
 
 
 def _about_all(gram: Gram) -> str:

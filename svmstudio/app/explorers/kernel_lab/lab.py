@@ -4,24 +4,26 @@ from collections.abc import Callable, Hashable
 from typing import Any, TypeVar
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QSlider
 
+from svmstudio.analysis.description import kind_of
 from svmstudio.analysis.rkhs import bound_model
 from svmstudio.app.document import Document
 from svmstudio.app.explorers.explorer import Explorer
 from svmstudio.app.explorers.kernel_lab.surfaces import Keys, no_keys
+from svmstudio.app.explorers.scopes import SCOPES
 from svmstudio.app.lanes import Job
 from svmstudio.app.widgets.parameter_control import GestureSlider
 from svmstudio.app.widgets.text import Readout
-from svmstudio.arrays import Floats
+from svmstudio.arrays import Floats, Indices
 from svmstudio.errors import Refusal
 from svmstudio.figure.canvas import Canvas
 from svmstudio.figure.drawing import Paint
-from svmstudio.figure.marks import CLASS_COLOURS, Dots
-from svmstudio.scene import Scene
+from svmstudio.figure.marks import Dots
+from svmstudio.scene import POSITIVE, Scene
 from svmstudio.solver import Model, Solution
 
 Value = TypeVar("Value")
@@ -52,7 +54,8 @@ class LabExplorer(Explorer):
 
     @property
     def machine(self) -> Solution:
-        """The solution, for a view that needs w ≠ 0."""
+        """The solution, for a view that needs two classes and w ≠ 0."""
+        SCOPES["pair"].check(self.document.scene)
         if not self.solution.w_norm:
             raise Refusal("Here w = 0: f is the constant b, and has no boundary to show.")
         return self.solution
@@ -146,10 +149,21 @@ class Dial:
 
 def class_dots(xs: Floats, ys: Floats, classes: ArrayLike, size: float = 0.7) -> list[Dots]:
     size *= 0.6 if len(xs) > 500 else 1
-    masks = (np.equal(classes, index) for index in range(len(CLASS_COLOURS)))
     return [
-        Dots(xs[mask], ys[mask], colour, size=size) for mask, colour in zip(masks, CLASS_COLOURS, strict=True)
+        Dots(xs[mask], ys[mask], index, size=size)
+        for index in np.unique(classes).tolist()
+        for mask in [np.equal(classes, index)]
     ]
+
+
+def classes_in(solution: Solution) -> Indices:
+    """The scene's class of each of its points."""
+    return np.array(solution.classes, np.intp)[(solution.labels > 0).astype(np.intp)]
+
+
+def shown_classes(scene: Scene) -> NDArray[np.int8]:
+    """Where classes do not matter to the machine, every point is shown as a positive one."""
+    return scene.classes if kind_of(scene).labelled else np.full(len(scene), POSITIVE, np.int8)
 
 
 def sampled_note(shown: int, total: int) -> str:

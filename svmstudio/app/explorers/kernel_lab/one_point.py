@@ -8,7 +8,13 @@ from PySide6.QtGui import QPainter
 from svmstudio.analysis.rkhs import KernelSum, grid_points, kernel_distances
 from svmstudio.analysis.spectrum import subsample
 from svmstudio.app.document import Document
-from svmstudio.app.explorers.kernel_lab.lab import MOST_DOTS, LabExplorer, class_dots, sampled_note
+from svmstudio.app.explorers.kernel_lab.lab import (
+    MOST_DOTS,
+    LabExplorer,
+    class_dots,
+    sampled_note,
+    shown_classes,
+)
 from svmstudio.app.explorers.kernel_lab.surfaces import (
     Keys,
     Surface,
@@ -108,7 +114,7 @@ class OnePointExplorer(LabExplorer):
             Scale.around(
                 f"Kernel distance from {point}" if result.of_distance else f"K({point}, x)", result.values, 0
             ),
-            class_dots(apart[known], result.values[known], scene.classes[result.shown][known]),
+            class_dots(apart[known], result.values[known], shown_classes(scene)[result.shown][known]),
             f"Each point as {point} sees it · {scene.model.kernel}",
         )
         if result.of_distance:

@@ -1,20 +1,22 @@
 """The line on the canvas along which a profile is taken, and the mouse's hold on it."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 from PySide6.QtCore import QEvent, QObject, QPointF, Qt
 from PySide6.QtGui import QHideEvent, QMouseEvent, QPainter
-from PySide6.QtWidgets import QPushButton
+from PySide6.QtWidgets import QPushButton, QSizePolicy
 
 from svmstudio.analysis.contours import Curves
 from svmstudio.analysis.rkhs import terms_by_size
 from svmstudio.app.document import Document
-from svmstudio.app.explorers.kernel_lab.lab import LabExplorer, class_dots
+from svmstudio.app.explorers.kernel_lab.lab import LabExplorer, class_dots, classes_in
 from svmstudio.app.mouse.gestures import DRAG_PIXELS
 from svmstudio.app.widgets.text import describe
 from svmstudio.arrays import Floats
+from svmstudio.errors import Refusal
 from svmstudio.figure.canvas import Canvas
 from svmstudio.figure.drawing import Drawing
 from svmstudio.figure.markers import Glyph
@@ -29,11 +31,12 @@ STEPS = 241
 HANDLE_RADIUS = 1.8
 """In marker radii."""
 ALONG = Scale("Along the line", 0, 1, labels={0: "A", 1: "B"})
-LEVELS: tuple[Mark, ...] = (
-    Rule(y=0, colour="muted", weight=0.4),
-    Rule(y=-1, colour="negative", weight=0.5, dashed=True),
-    Rule(y=1, colour="positive", weight=0.5, dashed=True),
-)
+
+
+def levels(solution: Solution) -> list[Mark]:
+    margins = zip((-1, 1), solution.classes, strict=True)
+    rules = [Rule(y=level, colour=side, weight=0.5, dashed=True) for level, side in margins]
+    return [Rule(y=0, colour="muted", weight=0.4), *rules]
 
 
 @dataclass(frozen=True)
@@ -66,7 +69,7 @@ class Segment:
         offsets, step = (solution.points - self.a) / pixel_size, np.subtract(self.b, self.a) / pixel_size
         shares = offsets @ step / (step @ step or 1.0)
         met = np.hypot(*(offsets - np.outer(shares.clip(0, 1), step)).T) <= 0.5
-        return class_dots(shares[met], solution.decision[met], solution.labels[met] > 0, size=1.0)
+        return class_dots(shares[met], solution.decision[met], classes_in(solution)[met], size=1.0)
 
     def paint(self, painter: QPainter, drawing: Drawing) -> None:
         theme, ends = drawing.theme, np.array([self.a, self.b])
@@ -89,16 +92,16 @@ class ProfileExplorer(LabExplorer):
         describe(
             self.draw_button, "Draw a line", "Then drag on the canvas. The ends A and B can be dragged too."
         )
-        self.draw_button.setFixedWidth(self.draw_button.sizeHint().width())
+        self.draw_button.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
         self._held: tuple[str, Segment, QPointF] | None = None
         """The end that follows the mouse, the line it belongs to, and where the button went down."""
         canvas.viewport().installEventFilter(self)
         document.reframed.connect(self._forget_line)
 
     def inputs(self, scene: Scene) -> tuple:
-        solution = self.document.results.solution
-        if self.line is None and solution and solution.w_norm:
-            self.line = Segment.through_classes(solution)
+        if self.line is None and self.document.results.solution:
+            with suppress(Refusal):
+                self.line = Segment.through_classes(self.machine)
         return (*super().inputs(scene), self.line, self.canvas.drawing.frame)
 
     def annotate(self, result: object) -> None:

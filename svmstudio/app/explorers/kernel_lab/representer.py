@@ -9,8 +9,8 @@ from svmstudio.analysis.representer import OrthogonalPart, orthogonal_part
 from svmstudio.analysis.rkhs import KernelSum, grid_points
 from svmstudio.analysis.spectrum import subsample
 from svmstudio.app.document import Document
-from svmstudio.app.explorers.kernel_lab.lab import MOST_DOTS, Dial, class_dots
-from svmstudio.app.explorers.kernel_lab.profile import ALONG, LEVELS, ProfileExplorer, Segment
+from svmstudio.app.explorers.kernel_lab.lab import MOST_DOTS, Dial, class_dots, classes_in
+from svmstudio.app.explorers.kernel_lab.profile import ALONG, ProfileExplorer, Segment, levels
 from svmstudio.app.explorers.kernel_lab.surfaces import Keys, Rival, Surface, own_field, rival_keys
 from svmstudio.app.lanes import Job
 from svmstudio.app.widgets.text import number
@@ -97,7 +97,7 @@ class RepresenterExplorer(ProfileExplorer):
         solution, xs, moved = result.solution, result.line.shares, result.f_on_line + result.h_on_line
         caption = f"‖h‖ = {number(result.length)} · {solution.model.kernel}"
         marks = [
-            *LEVELS,
+            *levels(solution),
             Curve(xs, moved, colour="purple", weight=2, label="f + h"),
             Curve(xs, result.f_on_line, label="f"),
             *result.line.dots(solution, self.canvas.pixel_size),
@@ -123,7 +123,7 @@ class RepresenterExplorer(ProfileExplorer):
         after = before + result.length * result.part.at_points[shown]
         across = Scale.around("f(xᵢ)", before, [-1.2, 1.2])
         diagonal = Curve([across.low, across.high], [across.low, across.high], colour="faint")
-        marks: list[Mark] = [diagonal, *class_dots(before, after, solution.labels[shown] > 0)]
+        marks: list[Mark] = [diagonal, *class_dots(before, after, classes_in(solution)[shown])]
         self.values.show_marks(across, Scale("f(xᵢ) + h(xᵢ)", across.low, across.high), marks, caption)
 
     def _show_norms(self, result: Detour, caption: str) -> None:

@@ -96,6 +96,10 @@ class Solid:
         return np.divide(size, 2) + places @ self.camera.axes[:, :2] * (unit, -unit)
 
     @property
+    def _sides(self) -> tuple[int, int]:
+        return self.box.lift.projection.solution.classes
+
+    @property
     def _half_height(self) -> float:
         tilt = math.radians(abs(self.camera.tilt))
         return max(1.3, 1.03 * (HALF_HEIGHT * math.cos(tilt) + math.sqrt(2) * HALF_SIDE * math.sin(tilt)))
@@ -111,9 +115,9 @@ class Solid:
 
     def keys(self, theme: Theme) -> list[Key]:
         return [
-            Key("f = −1", margin_line(theme, 0)),
+            Key("f = −1", margin_line(theme, self._sides[0])),
             Key("Separating plane", patch(theme.muted, 2 * PLANE_OPACITIES[1])),
-            Key("f = +1", margin_line(theme, 1)),
+            Key("f = +1", margin_line(theme, self._sides[1])),
             Key("Boundary", boundary_line(theme)),
         ]
 
@@ -132,7 +136,7 @@ class Solid:
         scale, solution = 0.85 if len(lift.points) <= 500 else 0.5, lift.projection.solution
         halo = Glyph("circle", 2.2 * theme.marker_radius, theme.selection, opacity=0.7)
         stamp(painter, drawing, pixels[self.selected[chosen]], (halo,))
-        glyphs = (class_glyph(0, theme, scale), class_glyph(1, theme, scale))
+        glyphs = tuple(class_glyph(side, theme, scale) for side in self._sides)
         stamp(painter, drawing, pixels, glyphs, (solution.labels[lift.shown[chosen]] > 0).astype(int))
         ringed = solution.roles[lift.shown[chosen]] == Role.ON_MARGIN
         stamp(painter, drawing, pixels[ringed], (support_ring(theme, scale),))
@@ -140,7 +144,9 @@ class Solid:
     def _paint_plane(self, painter: QPainter, sheet: Sheet, index: int, distance: float) -> None:
         theme = sheet.drawing.theme
         corners = np.column_stack([CORNERS, self.box.heights(np.full(5, distance), self.amount)])
-        line = margin_line(theme, index // 2) if index != 1 else Line(theme.muted, theme.line_width)
+        line = (
+            margin_line(theme, self._sides[index // 2]) if index != 1 else Line(theme.muted, theme.line_width)
+        )
         painter.setPen(line.pen())
         painter.setBrush(tint(line.colour, PLANE_OPACITIES[index] * min(1, 0.3 + 2 * self.amount)))
         painter.drawPolygon(

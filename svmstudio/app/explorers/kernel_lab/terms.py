@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QCheckBox
 from svmstudio.analysis.rkhs import KernelSum, envelope, terms_by_size
 from svmstudio.app.document import Document
 from svmstudio.app.explorers.kernel_lab.lab import Dial
-from svmstudio.app.explorers.kernel_lab.profile import ALONG, LEVELS, ProfileExplorer, Segment
+from svmstudio.app.explorers.kernel_lab.profile import ALONG, ProfileExplorer, Segment, levels
 from svmstudio.app.explorers.kernel_lab.surfaces import Keys, Rival, Surface, own_field, rival_keys
 from svmstudio.app.lanes import Job
 from svmstudio.app.widgets.text import describe, number
@@ -18,7 +18,7 @@ from svmstudio.figure.canvas import Canvas
 from svmstudio.figure.chart import Chart
 from svmstudio.figure.drawing import Drawing
 from svmstudio.figure.markers import Glyph, stamp
-from svmstudio.figure.marks import CLASS_COLOURS, Band, Curve, Mark
+from svmstudio.figure.marks import Band, Curve, Mark
 from svmstudio.figure.scale import Scale
 from svmstudio.scene import Scene
 from svmstudio.solver import Progress, Solution
@@ -95,7 +95,7 @@ class TermsExplorer(ProfileExplorer):
 
     def present(self, result: PartialSum) -> None:
         solution, xs, count = result.solution, result.line.shares, len(result.used)
-        marks: list[Mark] = [*LEVELS]
+        marks: list[Mark] = levels(solution)
         heights = [result.partial, result.whole, result.terms[-1:], np.array([-1.2, 1.2])]
         if self.envelope.isChecked():
             heights += [solution.b - result.reach, solution.b + result.reach]
@@ -104,11 +104,11 @@ class TermsExplorer(ProfileExplorer):
             )
             marks.append(Curve(xs, np.array(heights[-2:]), colour="muted", weight=0.5))
         positive = solution.labels[result.used[count - len(result.terms) :]] > 0
-        for index, colour in enumerate(CLASS_COLOURS):
+        for index, colour in enumerate(solution.classes):
             marks.append(Curve(xs, result.terms[positive == index], colour=colour, weight=0.45, opacity=0.4))
         if count:
             marks.append(
-                Curve(xs, result.terms[-1], colour=CLASS_COLOURS[int(positive[-1])], label="Latest term")
+                Curve(xs, result.terms[-1], colour=solution.classes[int(positive[-1])], label="Latest term")
             )
         marks += [
             Curve(xs, result.partial, colour="purple", weight=2, label="Sum so far"),
@@ -118,19 +118,19 @@ class TermsExplorer(ProfileExplorer):
         caption = f"{count} of {solution.n_support} terms · {solution.model.kernel}"
         self.chart.show_marks(ALONG, Scale.around("Value", *heights), marks, caption)
         self.count.show_count(count, solution.n_support)
-        self.summary.show_text(_about(result))
+        self.summary.show_text(_about(result, self.rows))
         self.set_overlay(result.paint)
 
     def legend(self) -> Keys:
         return rival_keys("Sum so far")
 
 
-def _about(result: PartialSum) -> str:
+def _about(result: PartialSum, rows: Indices) -> str:
     solution = result.solution
     latest = "No terms yet: the sum is b alone."
     if len(result.used):
         index = result.used[-1]
-        latest = f"The latest term is {number(solution.optimum.beta[index])} K(point {index + 1}, ·)."
+        latest = f"The latest term is {number(solution.optimum.beta[index])} K(point {rows[index] + 1}, ·)."
     escapes = (np.abs(result.whole - solution.b) > 1.001 * result.reach + 1e-6).any()
     fault = " f leaves the envelope: away from the points, this K is no kernel." if escapes else ""
     gap = number(np.abs(result.partial - result.whole).max(), 3)
