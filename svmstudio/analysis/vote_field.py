@@ -12,8 +12,8 @@ from svmstudio.scene import Bounds
 from svmstudio.solver import Progress, Vote, unwatched
 from svmstudio.solver.machines.vote import tally
 
-STEPS_TO_JUNCTION = 8
-"""A border's last chord, at most a cell long, is cut to within this part of itself."""
+PIECES = 8
+"""A chord that may hold a junction is cut into so many. It is at most a cell's diagonal long."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,8 +33,10 @@ class VoteField:
     def regions(self) -> dict[int, Field]:
         """For the place of each class that wins somewhere, a field that is positive there."""
         depth = np.where(np.isfinite(self.values).all(axis=0), 1.0, np.nan)
-        rows, columns, deciding = self._beside_borders
+        rows, columns = self._beside_borders()
         values = self.values[:, rows, columns]
+        pairs = np.repeat(np.arange(len(values)), len(rows))
+        deciding = self._decides(np.tile(values > 0, len(values)), pairs).reshape(values.shape)
         with np.errstate(all="ignore"):
             # In cells, not in units of f: a flat f would otherwise pull its neighbours' borders into steps.
             distances = np.abs(values) / self._slopes(rows, columns)
@@ -45,46 +47,45 @@ class VoteField:
     @cached_property
     def borders(self) -> Curves:
         """Each pair's boundary, but only where crossing it changes the winner."""
-        used = np.flatnonzero(self._beside_borders[2].any(axis=1))
-        parts = [Field(self.xs, self.ys, self.values[pair]).curves(0) for pair in used]
-        if not sum(map(len, parts)):
-            return Curves(np.empty((0, 2)), np.empty(0, bool))
-        points, joined = (
-            np.concatenate(each) for each in zip(*((c.points, c.joined) for c in parts), strict=True)
+        parts = [Field(self.xs, self.ys, values).curves(0) for values in self.values]
+        points, joined = np.vstack([c.points for c in parts]), np.concatenate([c.joined for c in parts])
+        owners = np.repeat(np.arange(len(parts)), [len(part) for part in parts])
+        # Only where another pair's vote changes along a chord can a border begin or end in it.
+        sides = self._sides_at(points) | self._own(owners)
+        crossed = np.flatnonzero(joined & (sides != np.roll(sides, -1, axis=1)).any(axis=0))
+        pieces = np.ones(len(points), np.intp)
+        pieces[crossed] = PIECES
+        chords = np.repeat(np.arange(len(points)), pieces)
+        cut = np.flatnonzero(pieces[chords] > 1)
+        points, steps = (
+            points[chords],
+            np.repeat(points[crossed + 1] - points[crossed], PIECES, axis=0) / PIECES,
         )
-        owners = np.repeat(used, [len(part) for part in parts])
-        deciding = self._decides(self._sides_at(points), owners)
-        # A chord with one deciding end runs into a junction, and is cut there.
-        cut = np.flatnonzero(joined[:-1] & (deciding[:-1] != deciding[1:]))
-        inner, outer = points[cut + ~deciding[cut]], points[cut + deciding[cut]]
-        shares = (np.arange(STEPS_TO_JUNCTION) + 0.5) / STEPS_TO_JUNCTION
-        probes = inner + shares[:, None, None] * (outer - inner)
-        holds = self._decides(self._sides_at(probes.reshape(-1, 2)), np.tile(owners[cut], len(shares)))
-        stubs = Curves.segments(
-            inner, inner + holds.reshape(len(shares), -1).mean(axis=0)[:, None] * (outer - inner)
-        )
-        joined[:-1] &= deciding[1:]
-        return Curves(np.vstack([points[deciding], stubs.points]), np.append(joined[deciding], stubs.joined))
+        points[cut] += (np.arange(len(cut)) % PIECES)[:, None] * steps
+        sides = sides[:, chords]
+        sides[:, cut] = self._sides_at(points[cut] + steps / 2)
+        joined = joined[chords] & self._decides(sides, owners[chords])
+        used = joined | np.roll(joined, 1)
+        return Curves(points[used], joined[used])
 
-    @cached_property
-    def _beside_borders(self) -> tuple[Indices, Indices, Mask]:
-        """The nodes whose neighbour has another winner, and whether each pair (a row) decides there."""
+    def _beside_borders(self) -> tuple[Indices, ...]:
+        """The rows and columns of the nodes whose neighbour has another winner."""
         beside = np.zeros(self.winners.shape, bool)
         for winners, marks in ((self.winners, beside), (self.winners.T, beside.T)):
             changes = winners[1:] != winners[:-1]
             marks[1:] |= changes
             marks[:-1] |= changes
-        rows, columns = np.nonzero(beside)
-        sides, pairs = self.values[:, rows, columns] > 0, len(self.values)
-        deciding = self._decides(np.tile(sides, pairs), np.repeat(np.arange(pairs), len(rows)))
-        return rows, columns, deciding.reshape(pairs, -1)
+        return np.nonzero(beside)
 
     def _winners(self, sides: Mask) -> Indices:
         return tally(self.vote.pairs, sides, len(self.vote.classes)).argmax(axis=0)
 
+    def _own(self, pairs: Indices) -> Mask:
+        return np.arange(len(self.values))[:, None] == pairs
+
     def _decides(self, sides: Mask, pairs: Indices) -> Mask:
         """For each column of `sides`, whether the winner depends on the vote of that one of `pairs`."""
-        own = np.arange(len(sides))[:, None] == pairs
+        own = self._own(pairs)
         return self._winners(sides | own) != self._winners(sides & ~own)
 
     def _slopes(self, rows: Indices, columns: Indices) -> Floats:

@@ -45,7 +45,9 @@ def explain(answer: Answer, document: Document, choose_class: Callable[[int], No
             )
             return Notice(flaw, () if model.kernel.universal else (gaussian,)) if flaw else None
         case NoPoints():
-            sample = offer("Generate points", partial(generated, recipe=Recipe("moons")), reframe=True)
+            sample = offer(
+                "Generate points", partial(generated, recipe=Recipe(kind_of(scene).shape)), reframe=True
+            )
             other = ", and right-click for another class" if kind_of(scene).labelled else ""
             return Notice(f"No points yet. Click to add one{other}.", (sample,))
         case OneClass():

@@ -60,7 +60,7 @@ class Results(QObject):
         """The newest one. During a drag it can be a step behind the scene."""
         self.review: Review | None = None
         self.concealed = False
-        """While it is set, `solution`, `loo` and `reading` tell nothing, so nothing that follows them does."""
+        """While it is set, `solution`, `loo` and `reading` tell nothing, nor does whatever follows them."""
         self._scene = Scene()
         self._start: Trained | None = None
         self._streaming = False

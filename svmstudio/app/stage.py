@@ -46,6 +46,7 @@ class Stage(QWidget):
         document.results.changed.connect(self._show_notices)
         document.reframed.connect(self._advise)
         document.scene_changed.connect(self._show_hint)
+        document.results.changed.connect(self._show_hint)
         self.canvas.view_changed.connect(self._arrange)
         self.tools.changed.connect(self._show_hint)
         self._advise()
@@ -55,7 +56,9 @@ class Stage(QWidget):
         self._column.insertWidget(self._column.indexOf(self.canvas), widget)
 
     def _show_hint(self) -> None:
-        notes = self._document.scene.notes if self.tools.tool is TOOLS[0] else ""
+        # A scene's notes can give a hidden answer away.
+        noted = self.tools.tool is TOOLS[0] and not self._document.results.concealed
+        notes = self._document.scene.notes if noted else ""
         text = notes.strip().partition("\n")[0] or self.tools.tool.hint_for(self._document.scene)
         if text != self.hint.text():
             self.hint.show_text(text)

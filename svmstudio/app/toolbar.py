@@ -1,8 +1,10 @@
 """The commands that are used most, as buttons."""
 
 from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QSizePolicy, QToolBar, QToolButton, QWidget
 
+from svmstudio.analysis.description import kind_of
 from svmstudio.app.actions import Actions, literal
 from svmstudio.app.commands.class_menu import KEYS
 from svmstudio.app.document import Document
@@ -11,8 +13,9 @@ from svmstudio.app.styling import icon
 from svmstudio.app.widgets.text import describe, tooltip
 from svmstudio.figure.markers import class_icon
 
-NAME_PIXELS = {2: 110, 3: 66, 4: 36}
-"""For so many classes. With more there is room only for the markers; the legend has the names."""
+NAME_PIXELS = 110
+# Where the buttons do not fit, these lose their words, a group at a time. The legend names the classes too.
+SPARED = (("undo", "redo"), ("snap", "fit"), tuple(f"class_{key}" for key in KEYS), ("explore", "export"))
 
 
 class Toolbar(QToolBar):
@@ -21,7 +24,7 @@ class Toolbar(QToolBar):
         self._document, self._commands = document, commands
         self.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)
-        self._names: tuple[str, ...] = ()
+        self._names: tuple[str, ...] | None = None
         for key in KEYS:
             self.addAction(commands[f"class_{key}"])
             self._button(f"class_{key}").setAccessibleName(f"Class {key}")
@@ -29,9 +32,6 @@ class Toolbar(QToolBar):
             self._add(name, text)
             self._button(name).setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonIconOnly)
         self._after_classes = self.addSeparator()
-        first = commands[f"class_{KEYS[0]}"]
-        first.visibleChanged.connect(lambda: self._after_classes.setVisible(first.isVisible()))
-        self._after_classes.setVisible(first.isVisible())
         for tool in TOOLS:
             self._add(f"tool_{tool.name.lower()}", tool.name)
         self.addSeparator()
@@ -51,6 +51,10 @@ class Toolbar(QToolBar):
         self._add("export", "Export")
         document.scene_changed.connect(self._name_classes)
         self._name_classes()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._fit()
 
     def _add(self, name: str, text: str) -> None:
         action = self._commands[name]
@@ -75,17 +79,31 @@ class Toolbar(QToolBar):
         return button
 
     def _name_classes(self) -> None:
-        scene, styles = self._document.scene, Qt.ToolButtonStyle
-        if scene.class_names == self._names:
+        scene = self._document.scene
+        names = scene.class_names if kind_of(scene).labelled else ()
+        if names == self._names:
             return
-        self._names, room = scene.class_names, NAME_PIXELS.get(len(scene.class_names), 0)
+        self._names = names
+        self._after_classes.setVisible(bool(names))
         for key, index in enumerate(scene.class_order, 1):
             name, action = scene.class_names[index], self._commands[f"class_{key}"]
             action.setIcon(class_icon(index))
             action.setIconText(
-                literal(self.fontMetrics().elidedText(name, Qt.TextElideMode.ElideRight, room))
+                literal(self.fontMetrics().elidedText(name, Qt.TextElideMode.ElideRight, NAME_PIXELS))
             )
             action.setToolTip(tooltip(f"New points get the class {name} ({key})"))
             self._button(f"class_{key}").setAccessibleName(f"Class {name}")
-            style = styles.ToolButtonTextBesideIcon if room else styles.ToolButtonIconOnly
-            self._button(f"class_{key}").setToolButtonStyle(style)
+        self._commands.refresh()
+        self._fit()
+
+    def _fit(self) -> None:
+        def show_words(names: tuple[str, ...], shown: bool) -> None:
+            style = self.toolButtonStyle() if shown else Qt.ToolButtonStyle.ToolButtonIconOnly
+            for name in names:
+                self._button(name).setToolButtonStyle(style)
+
+        for names in SPARED:
+            show_words(names, True)
+        for names in SPARED:
+            if self.sizeHint().width() > self.width():
+                show_words(names, False)

@@ -52,7 +52,9 @@ class Window(QMainWindow):
         workspace.bars.addActions([self.commands["export_bars"], self.commands["copy_bars"]])
         workspace.stage.tools.menu_wanted.connect(self.point_menu.popup)
         workspace.points.table.customContextMenuRequested.connect(self._show_table_menu)
-        for signal in (document.state_changed, document.selection_changed, workspace.stage.tools.changed):
+        self._mid_gesture = False
+        document.state_changed.connect(self._state_changed)
+        for signal in (document.gesture_ended, document.selection_changed, workspace.stage.tools.changed):
             signal.connect(self._show_state)
         self.explorers.changed.connect(self.commands.refresh)
         self.lessons.changed.connect(self.commands.refresh)
@@ -107,7 +109,14 @@ class Window(QMainWindow):
             self.resize(*DEFAULT_SIZE)
         self.workspace.recall(settings)
 
+    def _state_changed(self) -> None:
+        """After its first step a drag changes no command, and its frames have no time to ask them all."""
+        if not (self._mid_gesture and self.document.in_gesture):
+            self._show_state()
+            self._mid_gesture = self.document.in_gesture
+
     def _show_state(self) -> None:
+        self._mid_gesture = False
         # "[*]" is where Qt puts the modified marker; doubled, it stands for itself.
         self.setWindowTitle(f"{self.document.name.replace('[*]', '[*][*]')}[*] — svmstudio")
         self.setWindowModified(self.document.modified)

@@ -73,6 +73,13 @@ def _spirals(sign: int, uniform: Floats) -> Floats:
     return sign * _polar(3 * along, 1.25 * math.tau * along)
 
 
+def _wave(sign: int, uniform: Floats) -> Floats:
+    """The crests are one class and the troughs the other, so that together they suit a regression."""
+    along, period = np.modf(2 * uniform[:, 0])
+    phase = math.pi * (2 * period - 2 + (sign < 0) + along)
+    return np.column_stack([phase / 2, 1.4 * np.sin(phase)])
+
+
 def _checkerboard(sign: int, uniform: Floats) -> Floats:
     row, pair = np.divmod((8 * uniform[:, 0]).astype(int), 2)
     column = 2 * pair + (row + (sign > 0)) % 2
@@ -87,6 +94,7 @@ SHAPES: dict[str, Shape] = {
     "moons": Shape("Moons", _moons, spread_per_noise=1.25),
     "spirals": Shape("Spirals", _spirals, spread_per_noise=0.6),
     "checkerboard": Shape("Checkerboard", _checkerboard, spread_per_noise=0.25),
+    "wave": Shape("Wave", _wave, spread_per_noise=0.7),
 }
 
 

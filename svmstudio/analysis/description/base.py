@@ -36,6 +36,8 @@ class Description:
     labelled: ClassVar[bool] = True
     """Whether the points' classes matter to it."""
     votes: ClassVar[bool] = False
+    shape: ClassVar[str] = "moons"
+    """The generator that suits it."""
     edge_names: ClassVar[tuple[str, str]] = ("−1", "+1")
     depth_name: ClassVar[str] = "class and yf"
 

@@ -32,6 +32,7 @@ def _below(machine: RegressionSolution) -> Floats:
 class Regression(Description):
     name = "regression"
     labelled = False
+    shape = "wave"
     edge_names = ("−ε", "+ε")
     depth_name = "side and distance"
     rows = (

@@ -116,9 +116,7 @@ class WholeVote(Description):
         _roles(self.subject)
 
     def remarks(self) -> list[Remark]:
-        return [
-            ("Choose a pair above to see its margins and b.", "Each pair of classes has its own machine.")
-        ]
+        return []
 
     def _machines(self) -> list[Any]:
         return [pair.solution for pair in self.subject.pairs]

@@ -9,6 +9,8 @@ from svmstudio.kernels.clip import has_clip, sampling_remark
 def remarks(description: Description, review: Review | None) -> list[Remark]:
     """What is unusual about this optimum."""
     found = description.remarks()
+    if description.votes and description.members is None:
+        found.append(("Choose a pair above to see its margins and b.", "Each pair has a machine of its own."))
     if review is None:
         return found
     if description.subject in review.ambiguous or review.solution in review.ambiguous:

@@ -51,6 +51,7 @@ class SolutionPanel(Panel):
         self.add_heading(self.pair)
         self.column.addWidget(self._numbers)
         self.column.addWidget(self.remarks)
+        self.column.addStretch()
         self.pair.refresh()
         self.follow(document.results.changed)
 

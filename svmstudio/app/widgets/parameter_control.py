@@ -91,7 +91,7 @@ class ParameterControl(QWidget):
         self.slider.setRange(*map(self._position, parameter.slider))
         self.slider.setPageStep(STEPS_PER_DECADE if parameter.logarithmic else 1 if parameter.whole else 10)
         self.field.setAlignment(Qt.AlignmentFlag.AlignRight)
-        self.field.setFixedWidth(self.fontMetrics().horizontalAdvance("0.00056") + 12)
+        self._fit_field()
         describe(self, parameter.name, parameter.help)
         self.slider.setAccessibleName(f"{parameter.name} slider")
         self.field.setAccessibleName(f"{parameter.name} value")
@@ -118,6 +118,13 @@ class ParameterControl(QWidget):
             self.slider.blockSignals(True)
             self.slider.setValue(self._position(min(max(value, low), high)))
             self.slider.blockSignals(False)
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() == QEvent.Type.FontChange:
+            self._fit_field()
+
+    def _fit_field(self) -> None:
+        self.field.setFixedWidth(self.fontMetrics().horizontalAdvance("0.00056") + 12)
 
     def _position(self, value: float) -> int:
         if self._parameter.logarithmic:
