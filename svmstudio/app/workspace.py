@@ -75,6 +75,7 @@ class Workspace(QWidget):
 
         upright, across = Qt.Orientation.Vertical, Qt.Orientation.Horizontal
         self.middle = _splitter("middle", across, self.stage, stretching=0)
+        self._guests: set[QWidget] = set()
         self._reading_panels = (self.solution, self.bars, self.points)
         self.readings = _splitter("readings", upright, *self._reading_panels, stretching=2)
         self.readings.setMinimumWidth(self._digits(RIGHT_WIDTH))
@@ -120,6 +121,7 @@ class Workspace(QWidget):
     def show_beside(self, guest: QWidget, shown: bool) -> None:
         """`guest` shares the canvas's room, and the right column makes way so that both stay large."""
         guest.hide()
+        self._guests.add(guest)
         self.middle.addWidget(guest)
         self.middle.setStretchFactor(1, 1)
         if shown:
@@ -134,7 +136,7 @@ class Workspace(QWidget):
 
     def _show_readings(self) -> None:
         wanted = any(panel.isVisibleTo(self.readings) for panel in self._reading_panels)
-        displaced = any(not self.middle.widget(at).isHidden() for at in range(1, self.middle.count()))
+        displaced = any(not guest.isHidden() for guest in self._guests)
         self.readings.setVisible(wanted and not displaced)
 
     def set_bare(self, bare: bool) -> None:

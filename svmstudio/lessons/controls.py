@@ -12,8 +12,8 @@ from svmstudio.scene import Scene
 @dataclass(frozen=True)
 class Control:
     title: str
-    locked: str = ""
-    """What a refusal says is fixed."""
+    use: str = ""
+    """What it lets a student do."""
     changes: Callable[[Scene, Scene], bool] = lambda old, new: False
 
 
@@ -45,20 +45,23 @@ def _retuned(old: Scene, new: Scene) -> bool:
     return old.model.kernel != new.model.kernel and not _other_kernel(old, new)
 
 
+SETTINGS = {
+    "machine": Control("Machine", "change the machine", _setting("machine")),
+    "kernel": Control("Kernel", "change the kernel", _other_kernel),
+    "parameters": Control("Kernel's parameters", "change the kernel's parameters", _retuned),
+    "C": Control("C", "change C", _setting("C")),
+    "nu": Control("ν", "change ν", _setting("nu")),
+    "epsilon": Control("ε", "change ε", _setting("epsilon")),
+    "loss": Control("Loss", "change the loss", _setting("loss")),
+    "hard_margin": Control("Hard margin", "switch the hard margin", _setting("hard_margin")),
+    "offset": Control("Offset b", "switch the offset", _setting("offset")),
+    "standardize": Control("Standardize", "change the scaling", _setting("scaling")),
+    "class_weights": Control("Class weights", "change the class weights", _setting("class_weights")),
+}
 CONTROLS = {
-    "move": Control("Move points", "where the points are", _moved),
-    "add": Control("Add, delete and flip points", "which points there are", _recast),
-    "machine": Control("Machine", "the machine", _setting("machine")),
-    "kernel": Control("Kernel", "the kernel", _other_kernel),
-    "parameters": Control("Kernel's parameters", "the kernel's parameters", _retuned),
-    "C": Control("C", "C", _setting("C")),
-    "nu": Control("ν", "ν", _setting("nu")),
-    "epsilon": Control("ε", "ε", _setting("epsilon")),
-    "loss": Control("Loss", "the loss", _setting("loss")),
-    "hard_margin": Control("Hard margin", "whether the margin is hard", _setting("hard_margin")),
-    "offset": Control("Offset b", "whether there is an offset", _setting("offset")),
-    "standardize": Control("Standardize", "the scaling", _setting("scaling")),
-    "class_weights": Control("Class weights", "the class weights", _setting("class_weights")),
+    "move": Control("Move points", "move points", _moved),
+    "add": Control("Add, delete and flip points", "add, delete or flip points", _recast),
+    **SETTINGS,
     "solution": Control("Solution panel"),
     "bars": Control("α and ξ bars"),
     "table": Control("Points table"),
@@ -71,4 +74,4 @@ def check_edit(offered: Collection[str], old: Scene, new: Scene) -> None:
         # Whoever may type a kernel may type its numbers.
         free = name in offered or (name == "parameters" and "kernel" in offered)
         if not free and control.changes(old, new):
-            raise Refusal(f"This step of the lesson fixes {control.locked}.")
+            raise Refusal(f"This step of the lesson does not let you {control.use}.")

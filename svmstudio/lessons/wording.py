@@ -9,6 +9,8 @@ from svmstudio.lessons.goals import check_name
 from svmstudio.lessons.quantities import QUANTITIES, Values
 
 BLANK, COMMAND = re.compile(r"\[\[(\w{1,40})\]\]"), re.compile(r"\\([A-Za-z]+|.?)")
+TIES = re.compile(r" [=≤≥<>] |\(\w{1,3}, ")
+"""No line may break inside “f = 0” or “K(x, z)”."""
 LONGEST_FORMULA, DEEPEST = 400, 6
 
 _GREEK = (
@@ -53,14 +55,17 @@ def check_formula(formula: str) -> None:
 
 def filled(text: str, values: Values) -> str:
     """Plain `text` with its numbers. Brackets around any other word stay as they are."""
-    return BLANK.sub(lambda blank: _shown(blank[1], values) if blank[1] in QUANTITIES else blank[0], text)
+    text = BLANK.sub(lambda blank: _shown(blank[1], values) if blank[1] in QUANTITIES else blank[0], text)
+    return TIES.sub(lambda tie: tie[0].replace(" ", "\N{NO-BREAK SPACE}"), text)
 
 
 def formula_pieces(formula: str, values: Values) -> list[str]:
     """LaTeX with its numbers, cut where a line may break."""
     latex = BLANK.sub(lambda blank: _as_latex(_shown(blank[1], values)), formula)
     first, *rest = latex.split(r"\quad")
-    return [piece for piece in (first, *(rf"\;{piece}" for piece in rest)) if piece.strip()]
+    # The space parts two statements, but not the terms of one.
+    rest = [piece if piece.lstrip().startswith(tuple("+-=")) else rf"\quad{piece}" for piece in rest]
+    return [piece for piece in (first, *rest) if piece.replace(r"\quad", "").strip()]
 
 
 def formula_text(formula: str, values: Values) -> str:

@@ -92,6 +92,9 @@ class Lessons(QObject):
         self.editor.present()
         return self.editor
 
+    def take_scene(self) -> None:
+        self._document.visit("Take the Lesson's Scene", self._document.scene)
+
     def may_close(self) -> bool:
         return self.editor is None or self.editor.draft.may_discard()
 
@@ -109,6 +112,10 @@ class Lessons(QObject):
         yield Action("lesson_next", "Learn", "&Next Step", partial(self.turn, 1), "PgDown", enabled=running)
         yield Action(
             "lesson_previous", "Learn", "&Previous Step", partial(self.turn, -1), "PgUp", enabled=may_go_back
+        )
+        tip = "Leave the lesson with its scene and every control. Undo brings your own scene back."
+        yield Action(
+            "lesson_take", "Learn", "Play &with This Scene", self.take_scene, tip=tip, enabled=running
         )
         tip = "Get your own scene back"
         yield Action(

@@ -37,7 +37,7 @@ class Editor(QWidget):
         self.buttons: dict[str, QPushButton] = {}
         self._trying = False
         self._checker = window.document.chores.worker()
-        self._checker.finished.connect(lambda found: found and self._tell(" ".join(found[:3])))
+        self._checker.finished.connect(self._checked)
         self._checker.failed.connect(window.document.report)
         describe(self.title, "Lesson title", "The lesson's title")
         describe(self.steps, "Steps", "Double-click a step to bring its scene to the main window.")
@@ -157,6 +157,12 @@ class Editor(QWidget):
 
     def _check(self) -> None:
         self._checker.submit(partial(faults, self.draft.lesson))
+
+    def _checked(self, found: list[str]) -> None:
+        if found:
+            self._tell(("" if self._trying else "Saved, but check this. ") + " ".join(found[:3]))
+            if self._trying:
+                self._document.notify(found[0], problem=True)
 
     def _splice(self, first: int, count: int, new: list[Step] | tuple[Step, ...], row: int) -> None:
         steps = self.draft.lesson.steps

@@ -23,6 +23,7 @@ class Numbers(QObject):
         """Whether all are of the scene as it is now."""
         self._document, self._results = document, document.results
         self._step: Step | None = None
+        self._visit = 0
         self._quick: list[str] = []
         self._slow: list[str] = []
         self._computation = Computation(document.results, self)
@@ -41,6 +42,7 @@ class Numbers(QObject):
         self._quick, self._slow = ([n for n in names if QUANTITIES[n].slow == slow] for slow in (False, True))
         self._step, self.values, self._computation.result = step, {}, None
         self._computation.stop()
+        self._visit += 1
         self._outdate()
 
     def _outdate(self) -> None:
@@ -57,7 +59,7 @@ class Numbers(QObject):
         self.values = measure(self._quick, facts) if results.answer and not reading.stale else {}
         self.exact = not results.pending
         if self._slow:
-            inputs = self._slow, results.pending, facts.scene, facts.trained, facts.point
+            inputs = self._visit, results.pending, facts.scene, facts.trained, facts.point
             computation.update(inputs, lambda: partial(measure, self._slow, facts))
             if computation.problem and computation.current:
                 self.values |= dict.fromkeys(self._slow)

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from itertools import zip_longest
 
-from PySide6.QtCore import QEvent, Qt, QTimer
+from PySide6.QtCore import QEvent, Qt
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QPushButton, QToolButton, QVBoxLayout, QWidget
 
 from svmstudio.app.document import Document
@@ -17,12 +17,15 @@ from svmstudio.app.styling import icon
 from svmstudio.app.widgets.formula import Formula
 from svmstudio.app.widgets.text import Readout, describe
 from svmstudio.app.workspace import scrolling
+from svmstudio.lessons.controls import SETTINGS
 from svmstudio.lessons.lesson import MOST_FORMULAS
 from svmstudio.lessons.wording import filled, formula_pieces, formula_text
 
 WIDTH = 48
 """In widths of a digit, so that the column grows with the font."""
 MOST_DOTS = 10
+ZOOMS = (1.15, 1.07, 1.0)
+"""Of the page's type, which shrinks before it scrolls."""
 
 
 class LessonPane(QFrame):
@@ -34,7 +37,9 @@ class LessonPane(QFrame):
         self.setAccessibleName("Lesson")
         self._player = player
         self.caption, self.title, self.text = Readout(muted=True), paragraph("step"), paragraph()
-        self.formulas = [Formula(document, most_lines=3, delay_ms=10) for _ in range(MOST_FORMULAS)]
+        self.formulas = [
+            Formula(document, most_lines=5, zoom=1.15, delay_ms=10) for _ in range(MOST_FORMULAS)
+        ]
         self.card, self.controls = TaskCard(player), ModelPanel(document, edits)
         self.restart_button = _tool("undo", "Start the step again", "Start this step again")
         self.leave_button = _tool(
@@ -49,11 +54,13 @@ class LessonPane(QFrame):
         self.back.clicked.connect(partial(turn, -1))
         self.next.clicked.connect(partial(turn, 1))
 
+        self.controls.setObjectName("controls")
+        self.controls.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
         page = QWidget()
         page.setObjectName("page")
         words = QVBoxLayout(page)
         words.setContentsMargins(SIDE, 0, SIDE, 4)
-        words.setSpacing(6)
+        words.setSpacing(9)
         for widget in (self.title, self.text, *self.formulas, self.card):
             words.addWidget(widget)
         words.addStretch()
@@ -66,9 +73,13 @@ class LessonPane(QFrame):
         column.addLayout(_row(self.caption, self.restart_button, self.leave_button))
         column.addWidget(self.page, 1)
         column.addWidget(self.controls)
+        column.addSpacing(7)
         column.addLayout(_row(self.back, self.dots, self.next))
-        self._reply_shown = False
+        self._zoom = 0
         self._fit_width()
+        self.page.verticalScrollBar().rangeChanged.connect(
+            self._overflowed, Qt.ConnectionType.QueuedConnection
+        )
         player.changed.connect(self.refresh)
 
     def show_step(self, onward: str) -> None:
@@ -77,10 +88,12 @@ class LessonPane(QFrame):
         self.caption.show_text(player.lesson.title)
         say(self.title, player.step.title)
         self.controls.offer(player.step.controls)
+        self.controls.setVisible(not player.step.controls.isdisjoint(SETTINGS))
         self.back.setEnabled(player.index > 0)
         self.next.setText(onward)
         self.page.verticalScrollBar().setValue(0)
         self.refresh()
+        self._set_zoom(0)
 
     def refresh(self) -> None:
         player, values = self._player, self._player.numbers.values
@@ -94,14 +107,27 @@ class LessonPane(QFrame):
         dots = " ".join("●" if index in done else "○" for index in range(count)) * (count <= MOST_DOTS)
         self.dots.show_text(f"{player.index + 1} of {count}   {dots}".strip())
         self.next.setDefault(not player.awaits_answer)
-        shown, self._reply_shown = self._reply_shown, self.card.reply.isVisible()
-        if self._reply_shown and not shown:  # Once the layout has made room for it.
-            QTimer.singleShot(20, self, lambda: self.page.ensureWidgetVisible(self.card.reply, 0, SIDE))
 
     def changeEvent(self, event: QEvent) -> None:
         if event.type() == QEvent.Type.FontChange:
             self._fit_width()
+            self._set_zoom(0)
         super().changeEvent(event)
+
+    def _set_zoom(self, level: int) -> None:
+        self._zoom, sheet = (
+            level,
+            f"* {{ font-size: {round(ZOOMS[level] * self.fontInfo().pixelSize())}px; }}",
+        )
+        if sheet != self.page.styleSheet():
+            self.page.setStyleSheet(sheet)
+
+    def _overflowed(self) -> None:
+        if self.page.verticalScrollBar().maximum():
+            if self._zoom + 1 < len(ZOOMS):
+                self._set_zoom(self._zoom + 1)
+            elif self.card.reply.isVisible():
+                self.page.ensureWidgetVisible(self.card.reply, 0, SIDE)
 
     def _fit_width(self) -> None:
         wanted = WIDTH * self.fontMetrics().horizontalAdvance("0")

@@ -43,7 +43,8 @@ def _paint_name(step: Step, painter: QPainter, drawing: Drawing) -> None:
     if (index := marked_point(step, drawing.scene)) is not None:
         theme, point = drawing.theme, QPointF(*drawing.pixels[index])
         font, colour = theme.font(theme.title_size, bold=True), theme.accents[1]
-        rect = tag_rect("A", font, point + 1.5 * theme.title_size * QPointF(0.6, -1))
+        reach = 1.5 * theme.title_size
+        rect = tag_rect("A", font, point + QPointF(-0.6 * reach, -reach if point.y() > 2 * reach else reach))
         painter.setPen(QPen(QColor(colour), theme.line_width))
         painter.drawLine(point, rect.center())
         paint_tag(painter, theme, rect, "A", font, colour)

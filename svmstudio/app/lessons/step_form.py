@@ -1,6 +1,7 @@
 """The fields of one step, in the editor."""
 
 from collections.abc import Mapping
+from functools import partial
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import (
@@ -41,7 +42,7 @@ class StepForm(QTabWidget):
         self.numbers.setMenu(menu := QMenu(self.numbers))
         menu.setStyleSheet("menu-scrollable: 1")
         for name, quantity in QUANTITIES.items():
-            menu.addAction(f"{quantity.meaning}\t{name}", lambda name=name: self._insert(name))
+            menu.addAction(f"{quantity.meaning}\t{name}", partial(self._insert, name))
         self.formulas.setMaximumHeight(3 * self.fontMetrics().lineSpacing() + 14)
         rows = {"Title": self.title, "Notes": self.text, "Formulas": self.formulas, "": self.numbers}
         self.addTab(_form(rows), "Notes")

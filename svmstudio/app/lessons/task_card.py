@@ -57,7 +57,7 @@ class TaskCard(QFrame):
         self.show_button.clicked.connect(player.show_answer)
         column, top = QVBoxLayout(self), QHBoxLayout()
         column.setContentsMargins(10, 7, 10, 9)
-        column.setSpacing(4)
+        column.setSpacing(6)
         top.addWidget(self.heading, 1)
         top.addWidget(self.hint_button)
         top.addWidget(self.show_button)
@@ -85,7 +85,7 @@ class TaskCard(QFrame):
         if settled:
             values = values if attempt.findings is None else attempt.findings
             answer = f"{task.choices[task.answer].rstrip('.')}. " if task.choices else ""
-            say(self.reply, answer + filled(task.explanation, values))
+            say(self.reply, "The answer: " * wrong + answer + filled(task.explanation, values))
         else:
             say(self.reply, filled(task.hint, values) * attempt.hinted)
         say(self.ask, filled(task.ask, values))
@@ -97,4 +97,6 @@ class TaskCard(QFrame):
         self.show_button.setVisible(bool(task.outcome) and not (settled or task.choices))
         if (state := "wrong" if wrong else "right" if settled else "open") != self.property("state"):
             self.setProperty("state", state)
-            self.style().polish(self)
+            self.ask.setObjectName("muted" if settled else "")
+            for widget in (self, self.ask):
+                widget.style().polish(widget)

@@ -33,7 +33,7 @@ class Formula(QWidget):
     ) -> None:
         super().__init__()
         self._document, self._most_lines, self._zoom = document, most_lines, zoom
-        self._text, self._lines = "", 1
+        self._text, self._lines = "", 1.0
         self._pieces: tuple[str, ...] = ()
         self._drawn: list[tuple[typesetting.Layout, QSvgRenderer]] = []
         self._renderers: dict[str, QSvgRenderer] = {}
@@ -89,8 +89,9 @@ class Formula(QWidget):
                 return
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             scale = size / typesetting.SIZE
-            baseline = (self.height() - len(rows) * LINE * size) / 2 + size
+            top = (self.height() - self._height(rows) * size) / 2
             for row in rows:
+                baseline = top + size * self._reach(row)[0]
                 x = (self.width() - size * self._width(row)) / 2
                 for layout, renderer in (self._drawn[index] for index in row):
                     box = QRectF(
@@ -98,7 +99,7 @@ class Formula(QWidget):
                     )
                     renderer.render(painter, box)
                     x = box.right() + GAP * size
-                baseline += LINE * size
+                top += size * self._height([row])
 
     def _request(self) -> None:
         busy = self._document.results.pending or QApplication.mouseButtons() != Qt.MouseButton.NoButton
@@ -131,10 +132,11 @@ class Formula(QWidget):
 
     def _fit(self) -> None:
         if not self._document.in_gesture:  # A slider below must not move under the hand.
-            self._lines = len(self._arranged(self._most_lines)[1]) or (self._most_lines if self._drawn else 1)
+            rows = self._arranged(self._most_lines)[1]
+            self._lines = self._height(rows) / LINE or (self._most_lines if self._drawn else 1)
         self.setFixedHeight(round(self._lines * LINE * self._zoom * self.fontInfo().pixelSize()) + 2)
 
-    def _arranged(self, lines: int | None = None) -> tuple[float, list[list[int]]]:
+    def _arranged(self, lines: float | None = None) -> tuple[float, list[list[int]]]:
         """The font size and each row's pieces; no rows where the formula does not fit."""
         full, lines = self._zoom * self.fontInfo().pixelSize(), lines or self._lines
         everything = list(range(len(self._drawn)))
@@ -148,10 +150,21 @@ class Formula(QWidget):
                     rows[-1].append(index)
                 else:
                     rows.append([index])
-            if len(rows) * size <= lines * full and size * max(map(self._width, rows)) <= self.width():
+            fits = self._height(rows) * size <= lines * LINE * full + 1e-6
+            if fits and size * max(map(self._width, rows)) <= self.width():
                 return size, rows
             size *= 0.95
         return full, []
+
+    def _reach(self, row: list[int]) -> tuple[float, float]:
+        """Above and below the baseline. Fractions and sums need more than a line."""
+        layouts = [self._drawn[index][0] for index in row]
+        above = max(-each.top for each in layouts) / typesetting.SIZE
+        below = max(each.top + each.height for each in layouts) / typesetting.SIZE
+        return (1.0, LINE - 1) if above + below <= LINE else (above + GAP / 2, below + GAP / 2)
+
+    def _height(self, rows: list[list[int]]) -> float:
+        return sum(sum(self._reach(row)) for row in rows)
 
     def _width(self, row: list[int]) -> float:
         return sum(self._drawn[index][0].width / typesetting.SIZE + GAP for index in row) - GAP

@@ -1,0 +1,1 @@
+from tests.app.filing.conftest import user  # noqa: F401
