@@ -6,7 +6,6 @@ import numpy as np
 
 from svmstudio.arrays import Floats, Indices
 from svmstudio.errors import Refusal
-from svmstudio.solver import Progress, unwatched
 
 TOUCHING = 1e-14
 """A distance below this share of the largest coordinate is rounding."""
@@ -34,13 +33,12 @@ class Hulls:
         return np.array([(self.positive @ w).min() - (self.negative @ w).max() for w in directions])
 
 
-def hulls_of(points: Floats, labels: Floats, progress: Progress = unwatched) -> Hulls:
+def hulls_of(points: Floats, labels: Floats) -> Hulls:
     if not ((labels > 0).any() and (labels < 0).any()):
         raise Refusal("Each class needs a point.")
     negative, positive = convex_hull(points[labels < 0]), convex_hull(points[labels > 0])
-    rounding = TOUCHING * np.abs(points).max()
-    segment = _shortest_segment(negative, positive, rounding)
-    overlap = _intersection(negative, positive, rounding, progress) if segment is None else points[:0]
+    segment = _shortest_segment(negative, positive, TOUCHING * np.abs(points).max())
+    overlap = _intersection(negative, positive) if segment is None else points[:0]
     return Hulls(negative, positive, segment, overlap)
 
 
@@ -98,17 +96,33 @@ def _difference_corners(negative: Floats, positive: Floats) -> tuple[Indices, In
     return (first + np.cumsum(steps)) % len(negative), np.cumsum(~steps) % len(positive)
 
 
-def _intersection(one: Floats, other: Floats, rounding: float, progress: Progress) -> Floats:
-    knife, polygon = sorted((one, other), key=len)
-    # The bounding box closes the ends of a hull that is a segment or a point.
-    normals = np.vstack([np.eye(2), -np.eye(2), *([_inward(_edges(knife))] if len(knife) > 1 else [])])
-    anchors = [knife.min(axis=0)] * 2 + [knife.max(axis=0)] * 2 + list(knife)
-    for normal, anchor in zip(normals, anchors, strict=False):
-        progress(None)
-        depths = (polygon - anchor) @ normal + 4 * rounding
-        if not (inside := depths >= 0).all():
-            crosses = inside != np.roll(inside, -1)
-            shares = depths / np.where(crosses, depths - np.roll(depths, -1), 1)
-            candidates = np.stack([polygon, polygon + shares[:, None] * _edges(polygon)], axis=1)
-            polygon = candidates[np.column_stack([inside, crosses])]
-    return polygon
+def _intersection(one: Floats, other: Floats) -> Floats:
+    """Of polygons that meet: what lies over the higher of their floors and under the lower of their roofs."""
+    floors, roofs = zip(_outline(one), _outline(other), strict=True)
+    left, right = max(one[:, 0].min(), other[:, 0].min()), min(one[:, 0].max(), other[:, 0].max())
+    xs = np.unique(np.concatenate([one[:, 0], other[:, 0]]).clip(left, right))
+
+    def heights(chains: tuple[Floats, ...], xs: Floats) -> Floats:
+        return np.array([np.interp(xs, *chain.T) for chain in chains])
+
+    for chains in (floors, roofs):
+        xs = np.union1d(xs, _zeros(xs, np.subtract(*heights(chains, xs))))
+    room = heights(roofs, xs).min(axis=0) - heights(floors, xs).max(axis=0)
+    # Where they only touch, rounding can leave no room anywhere.
+    xs = np.union1d(xs[room >= min(0, room.max())], _zeros(xs, room))
+    ys = np.concatenate([heights(floors, xs).max(axis=0), heights(roofs, xs).min(axis=0)])
+    return convex_hull(np.column_stack([np.tile(xs, 2), ys]))
+
+
+def _outline(polygon: Floats) -> tuple[Floats, Floats]:
+    """Its floor and its roof from left to right, without upright sides."""
+    turn = int(np.lexsort(polygon.T[::-1])[-1])
+    floor, roof = polygon[: turn + 1], np.vstack([polygon[turn:], polygon[:1]])
+    floor, roof = (chain[np.unique(chain[:, 0], return_index=True)[1]] for chain in (floor, roof))
+    return floor, roof
+
+
+def _zeros(xs: Floats, values: Floats) -> Floats:
+    """Where the broken line through these values changes sign."""
+    at = np.flatnonzero(np.sign(values[:-1]) * np.sign(values[1:]) < 0)
+    return xs[at] + (xs[at + 1] - xs[at]) * (values[at] / (values[at] - values[at + 1]))

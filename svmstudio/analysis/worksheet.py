@@ -9,6 +9,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 DIGITS = 6
+CELL_STYLE = "text-align: right; padding: 1px 4px 1px 18px"
 SYMBOLS = {
     "α": r"\alpha ", "β": r"\beta ", "ξ": r"\xi ", "Φ": r"\Phi ", "Σ": r"\sum ", "‖": r"\|", "½": r"\frac12 ",
     "−": "-", "×": r"\times ", "·": r"\cdot ", "≤": r"\le ", "≥": r"\ge ", "⟨": r"\langle ", "⟩": r"\rangle ",
@@ -56,21 +57,21 @@ def combination(terms: Iterable[tuple[float, str]]) -> str:
 def as_html(blocks: Iterable[Block]) -> str:
     def formula(text: str) -> str:
         text = re.sub(r"(?<![A-Za-z&])[A-Za-zαβξ]{1,2}(?![A-Za-z;])", r"<i>\g<0></i>", html.escape(text))
+        text = re.sub(r"(?<=[,=≤≥+−]) | (?=[≤≥])", "&nbsp;", text)  # Lines break only before a sign.
         text = re.sub(r"\^\{(.*?)}", r"<sup>\1</sup>", text)
         return re.sub(r"_\{(.*?)}", r"<sub>\1</sub>", text)
 
     def written(block: Block) -> str:
         if isinstance(block, Line):
             parts = (formula(p) if at % 2 else html.escape(p) for at, p in enumerate(block.text.split("$")))
-            return f'<p style="margin: 2px 0 2px {24 * block.indented}px">{"".join(parts)}</p>'
+            margin = "2px 0 2px 24px" if block.indented else "9px 0 2px 0"
+            return f'<p style="margin: {margin}">{"".join(parts)}</p>'
         rows = (
-            "".join(f'<{tag} align="right"><nobr>{formula(cell)}</nobr></{tag}>' for cell in row)
+            "".join(f'<{tag} style="{CELL_STYLE}"><nobr>{formula(cell)}</nobr></{tag}>' for cell in row)
             for at, row in enumerate(block.rows)
             for tag in ["td" if at else "th"]
         )
-        return (
-            f'<table width="100%" cellspacing="0" cellpadding="2"><tr>{"</tr><tr>".join(rows)}</tr></table>'
-        )
+        return f'<table cellspacing="0" style="margin-top: 6px"><tr>{"</tr><tr>".join(rows)}</tr></table>'
 
     return "".join(map(written, blocks))
 
@@ -80,13 +81,15 @@ def as_latex(worksheet: Worksheet) -> str:
 
     def written(block: Block) -> str:
         if isinstance(block, Line):
-            return r"\noindent " + r"\hspace*{2em}" * block.indented + block.text
+            return r"\hspace*{2em}" * block.indented + block.text
         head, *body = (" & ".join(f"${cell}$" for cell in row) + r" \\" for row in block.rows)
         opening = rf"\begin{{center}}\small\begin{{tabular}}{{{'r' * len(block.rows[0])}}}"
         return "\n".join([opening, head + r" \hline", *body, r"\end{tabular}\end{center}"])
 
-    paragraphs = []
+    paragraphs = [r"\begingroup\raggedright\parskip=3pt"]
     for title, blocks in worksheet.items():
         paragraphs += [rf"\subsection*{{{title}}}", *map(written, blocks)]
-    text = re.sub(r"(?<![A-Za-z])(exp|tanh|clip|polar)\b", r"\\mathrm{\1}", "\n\n".join(paragraphs))
+    text = re.sub(
+        r"(?<![A-Za-z])(exp|tanh|clip|polar)\b", r"\\mathrm{\1}", "\n\n".join([*paragraphs, r"\endgroup"])
+    )
     return text.translate(str.maketrans(SYMBOLS)) + "\n"

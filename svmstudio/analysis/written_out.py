@@ -85,7 +85,8 @@ class _Writer:
         if not primal.hard:
             slacks = (f"ξ_{{{i}}}" + "^{2}" * primal.quadratic for i in self.numbers)
             objective += " + " + combination(zip(primal.costs, slacks, strict=True))
-        yield Line(f"Minimise ${objective}$ subject to")
+        yield Line(f"Minimise ${objective}$")
+        yield Line("subject to")
         for i, point, label in zip(self.numbers, primal.points, primal.labels, strict=True):
             terms = [*zip(label * point, ("w_{1}", "w_{2}"), strict=True)]
             terms = terms if linear else [(label, f"⟨w, Φ(x_{{{i}}})⟩")]
@@ -123,7 +124,8 @@ class _Writer:
             if solution.margin
             else "There is no margin."
         )
-        yield Line(f"{', '.join(f'${value}$' for value in found)}. {margin}")
+        yield Line(f"{', '.join(f'${value}$' for value in found)}.")
+        yield Line(margin)
         yield Line(
             f"The primal objective is ${numeral(solution.primal_objective)}$ "
             f"and the dual objective is ${numeral(solution.dual_objective)}$."

@@ -42,6 +42,8 @@ class Status(QStatusBar):
         parts = [counted(len(reading.scene), "point")]
         if reading.stale or results.answer is None:
             parts.append("solving…")
+        elif results.concealed and results.answer.solution:
+            parts.append("the answer is hidden")
         elif solution := reading.solution:
             parts.append(f"optimal, KKT {number(solution.kkt_residual, 1)}")
             parts.append(f"{solution.method}, {duration(solution.seconds)}")

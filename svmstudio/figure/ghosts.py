@@ -1,4 +1,4 @@
-"""The boundaries of earlier machines, dashed and labelled."""
+"""The boundaries of earlier machines, each with its label."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -51,10 +51,8 @@ def paint_ghosts(ghosts: Sequence[Ghost], painter: QPainter, drawing: Drawing) -
         if curves is None:
             continue
         colour, text = colours[index % len(colours)], elided(ghost.label, font, 0.6 * frame.width)
-        weight = 0.85 if index < len(colours) else 0.5
-        # Zoomed far in, the dashes of an outdated curve would be countless.
-        dashed = drawing.vector or (ghost.frame is not None and (ghost.frame.extent < 4 * frame.extent).all())
-        stroke(painter, drawing, curves, Line(colour, weight * theme.boundary_width, bool(dashed)))
+        weight = 0.75 if index < len(colours) else 0.4
+        stroke(painter, drawing, curves, Line(colour, weight * theme.boundary_width))
         pixels = frame.to_pixels(curves.points)
         if len(pixels := pixels[frame.holds(pixels)]):
             rect = _tag_place(drawing, pixels, tag_rect(text, font, QPointF()), [tag[0] for tag in tags])

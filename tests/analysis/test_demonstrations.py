@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 from cvxopt import matrix, solvers
 from scipy.optimize import linprog, minimize_scalar
+from scipy.spatial import Delaunay
 
 from svmstudio.analysis import replay as replaying
 from svmstudio.analysis.attempt import score_line
@@ -109,7 +110,10 @@ def test_the_shortest_segment_is_twice_the_hard_margin_and_an_overlap_rules_one_
         except NotSeparable:
             outcomes.add("overlap")
             assert hulls.segment is None and hulls.gaps(np.linspace(0, 7, 30)).max() < 1e-12
-            assert all(is_average(hulls.overlap[0], points[labels == side]) for side in (-1, 1))
+            assert all(
+                is_average(hulls.overlap[seed % len(hulls.overlap)], points[labels == side])
+                for side in (-1, 1)
+            )
         else:
             outcomes.add("apart")
             assert hulls.distance == pytest.approx(2 * solution.margin) and not len(hulls.overlap)
@@ -122,6 +126,16 @@ def test_the_overlap_of_two_squares_is_their_common_square():
     square = np.array([(0, 0), (2, 0), (2, 2), (0, 2), (1, 1)], float)
     overlap = hulls_of(np.vstack([square, square + 1]), np.repeat([-1, 1], 5)).overlap
     assert np.unique(overlap.round(9), axis=0).tolist() == [[1, 1], [1, 2], [2, 1], [2, 2]]
+
+
+def test_the_overlap_holds_just_the_places_that_are_in_both_hulls():
+    def holds(points, places):
+        return Delaunay(points).find_simplex(places) >= 0
+
+    for seed in range(20):
+        points, places = np.split(np.random.default_rng(seed).normal(size=(324, 2)), [24])
+        overlap = hulls_of(points, np.repeat([-1, 1], 12)).overlap
+        assert (holds(overlap, places) == holds(points[:12], places) & holds(points[12:], places)).all()
 
 
 def test_the_replayed_iterates_are_those_of_plain_cvxopt():

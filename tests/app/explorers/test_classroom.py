@@ -23,18 +23,23 @@ def change(window, **settings):
     settle(window)
 
 
+def words(written):
+    return " ".join(written.page.toPlainText().split())
+
+
 def tick(box):
     QTest.mouseClick(box, LEFT, pos=box.rect().adjusted(8, 8, 0, 0).topLeft())
 
 
 def test_the_answer_is_hidden_everywhere_until_it_is_revealed(open_window):
-    window = open_window(gap())
+    window = open_window(replace(gap(), notes="The boundary is x₁ = 0."))
     keys(window, "Ctrl+G")
     game = explore(window, "beat-the-machine")
     window.workspace.readings.show()
     drag(window, (3, -1), (3, -2))
     window.commands["select_support"].trigger()
     finish(window)
+    assert not len(window.document.selection)
     assert window.document.scene.points[3, 1] == -1, "The first drag draws the line, even from a point."
     click(window, (-3, -2))
     finish(window)
@@ -46,6 +51,7 @@ def test_the_answer_is_hidden_everywhere_until_it_is_revealed(open_window):
     assert "hidden" in window.status.summary.text() and "KKT" not in window.status.summary.text()
     assert not window.canvas.caption() and not any(map(str.isdigit, margin()))
     assert "the machine" not in [key.text for key in game.chart._keys] and "hidden" in game.lesson.text()
+    assert window.workspace.stage.hint.text() != window.document.scene.notes
     hidden = picture(window.canvas)
     window.commands["clear_ghosts"].trigger()
     assert picture(window.canvas) == hidden
@@ -54,6 +60,7 @@ def test_the_answer_is_hidden_everywhere_until_it_is_revealed(open_window):
     best = window.document.results.solution
     assert window.canvas.drawing.solution is best and float(margin()) == pytest.approx(best.margin, rel=1e-3)
     assert f"objective is {best.primal_objective:.4g}" in game.lesson.text()
+    assert window.workspace.stage.hint.text() == window.document.scene.notes
     QTest.mouseClick(game.again, LEFT)
     finish(window)
     assert window.canvas.drawing.solution is None and game.attempt is None
@@ -104,7 +111,7 @@ def test_another_kernel_is_refused_with_a_way_out(open_window, name):
 def test_the_hulls_follow_a_point_into_the_other_class(open_window):
     window = open_window(scene_of([(-1, -1), (-1, 1), (-3, 0)], [(1, 0), (3, 1)], hard_margin=True))
     hulls = explore(window, "hulls")
-    assert "length 2. The hard margin is half of it: 1." in hulls.lesson.text()
+    assert "length 2.\nThe hard margin is half of it: 1." in hulls.lesson.text()
     drag(window, (1, 0), (-2, 0))
     assert "no hard margin exists" in finish(window).lesson.text() and len(hulls.result.hulls.overlap)
     drawn = picture(window.canvas)
@@ -115,11 +122,11 @@ def test_the_hulls_follow_a_point_into_the_other_class(open_window):
 def test_the_written_problem_follows_the_scene_and_is_copied_as_latex(open_window):
     window = open_window(gap())
     written = explore(window, "written-out")
-    assert "2w1 − w2 − b ≥ 1 − ξ2" in written.page.toPlainText()
+    assert "2w1 − w2 − b ≥ 1 − ξ2" in words(written)
     change(window, hard_margin=True)
     written.part.setFocus()
     keys(window, "End")
-    assert "w = (1, 0), b = 0" in finish(window).page.toPlainText()
+    assert "w = (1, 0), b = 0" in words(finish(window))
     QTest.mouseClick(written.copy_button, LEFT)
     latex = QGuiApplication.clipboard().text()
     assert r"$2w_{1} - w_{2} - b \ge  1$" in latex and latex.count(r"\subsection*") == 3

@@ -9,7 +9,6 @@ from PySide6.QtGui import QHideEvent, QPainter
 from PySide6.QtWidgets import QCheckBox, QPushButton, QToolButton
 
 from svmstudio.analysis.attempt import Attempt, score_line
-from svmstudio.analysis.primal import Primal
 from svmstudio.app.document import Document
 from svmstudio.app.explorers.classroom.drawn_line import DrawnLine
 from svmstudio.app.explorers.classroom.game_score import YOURS, chart_of, headline, story
@@ -28,7 +27,7 @@ from svmstudio.figure.marks import Stroked, colour_in
 from svmstudio.figure.theme import Theme
 from svmstudio.kernels import Linear
 from svmstudio.scene import Scene
-from svmstudio.solver import Solution
+from svmstudio.solver import Solution, one_blas_thread
 
 YOUR_MARGINS = Stroked(colour=YOURS.colour, weight=0.6, dashed=True)
 NUDGES = (
@@ -75,7 +74,6 @@ class GameExplorer(StraightExplorer):
 
     def job(self, scene: Scene) -> Job:
         solution = self.solution
-        Primal.of(solution)  # Refuses any other machine.
         return lambda progress: solution
 
     def present(self, result: Solution) -> None:
@@ -83,10 +81,11 @@ class GameExplorer(StraightExplorer):
 
     def annotate(self, result: Solution) -> None:
         ends, revealed = self.line.ends, self.reveal.isChecked()
-        self.attempt = attempt = None if ends is None else score_line(result, ends)
-        self.lesson.show_text(headline(attempt, result, revealed))
-        self.summary.show_text(story(attempt, result))
-        self.chart.show_marks(*chart_of(attempt, result, revealed), self.lesson.text())
+        with one_blas_thread():
+            self.attempt = attempt = None if ends is None else score_line(result, ends)
+            self.lesson.show_text(headline(attempt, result, revealed))
+            self.summary.show_text(story(attempt, result))
+            self.chart.show_marks(*chart_of(attempt, result, revealed), self.lesson.text())
         if attempt is None or ends is None:
             self.set_overlay(_paint_invitation)
         else:
@@ -106,7 +105,7 @@ class GameExplorer(StraightExplorer):
     def _conceal(self) -> None:
         if self.isVisible():
             scene = self.document.scene
-            two_classes = np.count_nonzero(scene.class_sizes) <= 2
+            two_classes = sum(map(bool, scene.class_sizes)) <= 2
             playable = isinstance(scene.model.kernel, Linear) and scene.model.machine == "c" and two_classes
             self.document.results.conceal(playable and not self.reveal.isChecked())
             self._offer_controls()
@@ -119,7 +118,9 @@ class GameExplorer(StraightExplorer):
             control.setEnabled(playing)
 
     def _nudge_button(self, symbol: str, name: str, degrees: float, pixels: float) -> QToolButton:
-        button = QToolButton(autoRepeat=True, autoRepeatInterval=30)
+        button = QToolButton()
+        button.setAutoRepeat(True)
+        button.setAutoRepeatInterval(30)
         button.setText(symbol)
         describe(button, name, name)
         button.clicked.connect(lambda: self.line.nudge(degrees, pixels))

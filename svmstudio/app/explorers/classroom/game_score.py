@@ -3,9 +3,9 @@
 import numpy as np
 
 from svmstudio.analysis.attempt import Attempt
-from svmstudio.app.explorers.kernel_lab.lab import class_dots
+from svmstudio.app.explorers.kernel_lab.lab import class_dots, classes_in
 from svmstudio.app.widgets.text import counted, number
-from svmstudio.figure.marks import Curve, Dots, Mark, Rule, Stroked
+from svmstudio.figure.marks import Curve, Dots, Mark, Rule, Stroked, Tag
 from svmstudio.figure.scale import Scale
 from svmstudio.solver import Solution
 
@@ -45,13 +45,16 @@ def story(attempt: Attempt | None, solution: Solution) -> str:
         return f"{nearest if attempt.margin else wrong}\n{how}"
     return (
         f"Your line is scored at its best scale, ‖w‖ = {number(attempt.scale)}: "
-        f"½‖w‖² = {number(attempt.scale**2 / 2)}, and slack costs {number(attempt.slack_cost)}. "
-        f"{wrong}\n{how}"
+        f"½‖w‖² = {number(attempt.scale**2 / 2)} and slack costs {number(attempt.slack_cost)}, "
+        f"with {wrong}\n{how}"
     )
 
 
 def chart_of(attempt: Attempt | None, solution: Solution, revealed: bool) -> Plotted:
-    return (_distances if solution.model.hard_margin else _scales)(attempt, solution, revealed)
+    across, up, marks = (_distances if solution.model.hard_margin else _scales)(attempt, solution, revealed)
+    if attempt is None:
+        marks.append(Tag(sum(across.ends) / 2, 0.8 * up.high, "Your score will appear here", "muted"))
+    return across, up, marks
 
 
 def _optimum(value: float | None, revealed: bool) -> list[float]:
@@ -66,7 +69,7 @@ def _distances(attempt: Attempt | None, solution: Solution, revealed: bool) -> P
     if attempt:
         if attempt.margin:
             marks.append(Rule(y=attempt.margin, colour=YOURS.colour, label="your margin", dashed=True))
-        marks += class_dots(numbers, distances, solution.labels > 0, 0.9)
+        marks += class_dots(numbers, distances, classes_in(solution), 0.9)
     up = Scale.around("distance from your line", distances, best, 0, 0 if attempt else 1)
     return Scale.around("point", numbers, whole=True), up, marks
 

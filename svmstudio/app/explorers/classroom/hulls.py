@@ -48,10 +48,8 @@ class Found:
 
 def _find(scene: Scene, progress: Progress) -> Found:
     present = np.flatnonzero(scene.class_sizes).tolist()
-    if len(present) != 2:
-        raise Refusal("The hulls are drawn for points of two classes.")
-    labels = np.where(scene.classes == present[1], 1.0, -1.0)
-    hulls, angles = hulls_of(scene.model.scaled(scene.points), labels, progress), np.linspace(-180, 180, 361)
+    labels = np.where(scene.classes == present[-1], 1.0, -1.0)
+    hulls, angles = hulls_of(scene.model.scaled(scene.points), labels), np.linspace(-180, 180, 361)
     if hulls.segment is not None:
         across, up = hulls.segment[1] - hulls.segment[0]
         angles = np.union1d(angles, np.degrees(np.arctan2(up, across)))
@@ -60,7 +58,7 @@ def _find(scene: Scene, progress: Progress) -> Found:
 
 class HullsExplorer(StraightExplorer):
     needs_linear = "The hulls on the canvas decide the margin only for the linear kernel."
-    summary_lines = 4
+    summary_lines = 5
 
     def __init__(self, document: Document, canvas: Canvas) -> None:
         super().__init__(document, canvas)
@@ -94,7 +92,7 @@ class HullsExplorer(StraightExplorer):
         else:
             marks.append(Dots([angles[gaps.argmax()]], [hulls.distance], SEGMENT.colour, SEGMENT.label, 1.1))
             lesson = (
-                f"The shortest segment has length {number(hulls.distance)}. "
+                f"The shortest segment has length {number(hulls.distance)}.\n"
                 f"The hard margin is half of it: {number(hulls.distance / 2)}."
             )
             summary = (
@@ -102,6 +100,8 @@ class HullsExplorer(StraightExplorer):
                 "With a hard margin, w lies along the segment, the boundary bisects it, "
                 "and each end is its class's points averaged by α."
             )
+            if result.scene.model.machine != "c" or not result.scene.model.hard_margin:
+                summary += " This machine's margin is soft, so its boundary can differ."
         if result.scene.model.scaling:
             summary += " Lengths are in standardized units."
         self.lesson.show_text(lesson)

@@ -15,7 +15,7 @@ from svmstudio.analysis.replay import Replay, Step, replay
 from svmstudio.app.document import Document
 from svmstudio.app.explorers.boundaries import paint_boundaries
 from svmstudio.app.explorers.classroom.sketch import paint_words
-from svmstudio.app.explorers.kernel_lab.lab import Dial, LabExplorer, class_dots
+from svmstudio.app.explorers.kernel_lab.lab import Dial, LabExplorer, class_dots, classes_in
 from svmstudio.app.explorers.kernel_lab.surfaces import Keys
 from svmstudio.app.lanes import Job
 from svmstudio.app.widgets.text import number
@@ -53,7 +53,8 @@ class ReplayExplorer(LabExplorer):
 
     def __init__(self, document: Document, canvas: Canvas) -> None:
         super().__init__(document, canvas)
-        self.play, self.dial = QPushButton("Play", checkable=True), Dial(self, "Step", 0, 1)
+        self.play, self.dial = QPushButton("Play"), Dial(self, "Step", 0, 1)
+        self.play.setCheckable(True)
         self.add_controls(self.play, "Step", *self.dial.widgets)
         self.alphas, self.gaps = self.add_plot(Chart("α at this step")), self.add_plot(Chart("Duality gap"))
         self._clock = QTimer(self, interval=STEP_MS)
@@ -100,7 +101,7 @@ class ReplayExplorer(LabExplorer):
         marks += [
             Dots(numbers, exact, "faint", "optimum", size + 0.4),
             Dots(numbers[step.outside], step.alpha[step.outside], "selection", "out of bounds", size + 0.6),
-            *class_dots(numbers, step.alpha, primal.labels > 0, size),
+            *class_dots(numbers, step.alpha, classes_in(still.run.solution), size),
         ]
         self.alphas.show_marks(Scale.around("point", numbers, whole=True), up, marks, still.title)
 
