@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from PySide6.QtCore import QObject, QSettings, Signal
-from PySide6.QtWidgets import QMainWindow, QWidget
+from PySide6.QtWidgets import QWidget
 
 from svmstudio.app.actions import Action, Entry, Submenu
 from svmstudio.app.styling import THEME_SETTING, apply_theme, remembered_theme
@@ -15,11 +15,11 @@ from svmstudio.figure.themes import THEMES, enlarged, theme_title
 class Appearance(QObject):
     changed = Signal()
 
-    def __init__(self, window: QMainWindow) -> None:
+    def __init__(self, window: QWidget) -> None:
         super().__init__(window)
         self._window = window
         self.name = remembered_theme()
-        self._zooms: dict[QWidget, float] = {window: 1.0}
+        self._zooms: dict[QWidget, float] = {}
         self._dress()
 
     def choose(self, name: str) -> None:
@@ -28,13 +28,16 @@ class Appearance(QObject):
         apply_theme(THEMES[name])
         self._dress()
 
-    def magnify(self, zoom: float, focus: QWidget, focus_zoom: float) -> None:
-        """Enlarge the plots and the controls' type by `zoom`, and the plots in `focus` by `focus_zoom`."""
-        self._zooms = {focus: focus_zoom, self._window: zoom}
-        size = zoom * self._window.font().pointSizeF()
-        sheet, panels = "" if zoom == 1 else f"* {{ font-size: {size:.1f}pt; }}", self._window.centralWidget()
-        if sheet != panels.styleSheet():
-            panels.setStyleSheet(sheet)
+    def magnify(self, zooms: dict[QWidget, float]) -> None:
+        """Enlarge the plots and the type in each widget. The innermost counts, and the rest go back to 1."""
+        if zooms == self._zooms:
+            return
+        for widget in self._zooms.keys() - zooms.keys():
+            widget.setStyleSheet("")
+            dress_plots(widget, None)
+        for widget, zoom in zooms.items():
+            widget.setStyleSheet(f"* {{ font-size: {zoom * self._window.font().pointSizeF():.1f}pt; }}")
+        self._zooms = zooms
         self._dress()
 
     def entries(self) -> Iterator[Entry]:
@@ -49,7 +52,7 @@ class Appearance(QObject):
         yield Action("next_theme", "themes", "&Next Theme", self._choose_next, "T", section=1)
 
     def _dress(self) -> None:
-        for container, zoom in self._zooms.items():
+        for container, zoom in (self._zooms | {self._window: 1.0}).items():
             dress_plots(container, enlarged(THEMES[self.name], zoom))
         self.changed.emit()
 

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QDialog, QDialogButtonBox, QMainWindow, QMenu, QTe
 GESTURES = {
     "Mouse": {
         "Click": "Add or select a point",
-        "Right-click": "Add the other class",
+        "Right-click": "Add the other, or next, class",
         "Right-click a point": "Its menu",
         "Drag a point": "Move the selection",
         "Shift-click a point": "Extend the selection",
@@ -38,8 +38,8 @@ def _shortcuts(entry: QAction) -> Iterator[Row]:
     if isinstance(menu := entry.menu(), QMenu):
         for action in menu.actions():
             yield from _shortcuts(action)
-    elif keys := [key.toString(QKeySequence.SequenceFormat.NativeText) for key in entry.shortcuts()]:
-        yield keys[0], _plain(entry)
+    elif entry.isVisible() and entry.shortcuts():
+        yield entry.shortcut().toString(QKeySequence.SequenceFormat.NativeText), _plain(entry)
 
 
 def _plain(action: QAction) -> str:
@@ -80,4 +80,4 @@ class ShortcutSheet(QDialog):
         column.addWidget(buttons)
         text = self.page.document().clone(self)
         text.setTextWidth(-1)
-        self.resize((text.size().toSize() + SURROUND).boundedTo(0.92 * self.screen().availableSize()))
+        self.resize((text.size().toSize() + SURROUND).boundedTo(self.screen().availableSize() * 0.92))

@@ -47,6 +47,7 @@ def apply_theme(theme: Theme) -> None:
         "soft": blend(theme.paper, accent, 0.4),
         "success": theme.accents[0],
         "success_tint": blend(theme.paper, theme.accents[0], 0.1),
+        "behind_black": theme.muted if theme == DARK else "transparent",  # Qt's own icons are black.
         "warning": warning,
         "warning_ink": theme.class_inks[theme.classes.index(warning)],
         "warning_tint": blend(theme.paper, warning, 0.1),
@@ -71,11 +72,15 @@ def apply_theme(theme: Theme) -> None:
             palette.setColor(each, QColor(colours[name]))
     for each in (role.Text, role.WindowText, role.ButtonText, role.PlaceholderText):
         palette.setColor(QPalette.ColorGroup.Disabled, each, QColor(colours["dim"]))
+    # For what the system draws: title bars and its own file dialogs.
+    app.styleHints().setColorScheme(Qt.ColorScheme.Dark if theme == DARK else Qt.ColorScheme.Light)
     app.setStyle("Fusion")
     app.setPalette(palette)
     app.setStyleSheet(sheet)
     for window in app.topLevelWidgets():
-        for holder in (*window.findChildren(QAction), *window.findChildren(QAbstractButton)):
+        holders: list[QAction | QAbstractButton] = list(window.findChildren(QAction))
+        holders += window.findChildren(QAbstractButton)
+        for holder in holders:
             if name := _icon_names.get(holder.icon().cacheKey(), ""):
                 holder.setIcon(icon(name))
 

@@ -79,11 +79,11 @@ class Pointer:
         if self.brush is not None:
             painter.drawEllipse(self.brush, self.brush_radius, self.brush_radius)
         if self.crosshair is not None:
-            arms = [theme.marker_radius * QPointF(*way) for way in ((1, 0), (0, 1), (-1, 0), (0, -1))]
+            arms = [QPointF(*way) * theme.marker_radius for way in ((1, 0), (0, 1), (-1, 0), (0, -1))]
             for colour, width in ((theme.paper, 3.5), (theme.ink, 1.4)):
                 painter.setPen(Line(colour, width * theme.line_width).pen())
                 for arm in arms:
-                    painter.drawLine(self.crosshair + arm, self.crosshair + 3 * arm)
+                    painter.drawLine(self.crosshair + arm, self.crosshair + arm * 3)
         if self.hover is not None:
             text, font = readout(drawing, self.hover), theme.font()
             rect = tag_rect(text, font, QPointF())

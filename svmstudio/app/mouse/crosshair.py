@@ -87,7 +87,7 @@ class Crosshair(QObject):
             right, up = ARROWS[Qt.Key(event.key())]
             step = QPointF(right, -up) * STEP_PIXELS * (LONG_STEP if held & Modifier.ShiftModifier else 1)
             if held & Modifier.AltModifier:
-                self._canvas.pan(*(-LONG_STEP * step).toTuple())
+                self._canvas.pan(*(step * -LONG_STEP).toTuple())
             else:
                 self._move(step)
             return True
@@ -121,7 +121,9 @@ class Crosshair(QObject):
             self._canvas.show_crosshair(None)
             self._canvas.show_readout(None)
 
-    def _send(self, kind: QEvent.Type, button: Button, held: Modifier = Modifier.NoModifier) -> None:
+    def _send(
+        self, kind: QEvent.Type, button: Qt.MouseButton, held: Qt.KeyboardModifier = Modifier.NoModifier
+    ) -> None:
         assert self.position is not None
         surface, buttons = self._canvas.viewport(), Button.LeftButton if self._pressed else Button.NoButton
         event = QMouseEvent(kind, self.position, surface.mapToGlobal(self.position), button, buttons, held)

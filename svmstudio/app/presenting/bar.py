@@ -30,7 +30,7 @@ class PresenterBar(QWidget):
         super().__init__()
         self._document, self._edits, self._canvas = window.document, window.model_edits, window.canvas
         self._lessons = window.lessons
-        self._listed: list[Parameter] | None = None
+        self._listed: list[Parameter] = []
         self._shown: Kernel | None = None
         self.controls: dict[str, ParameterControl] = {}
         titles = {name: kind.title for name, kind in KERNELS.items()} | {CUSTOM: "Custom…"}
@@ -74,7 +74,6 @@ class PresenterBar(QWidget):
         self._edits.kind_chosen.connect(self._kind_chosen)
 
     def showEvent(self, event: QShowEvent) -> None:
-        self._listed = None  # The type may have another size than last time.
         self._refresh()
 
     def _refresh(self) -> None:
@@ -107,8 +106,6 @@ class PresenterBar(QWidget):
             )
             self.controls[parameter.name] = control
             self._sliders.addWidget(control, *divmod(index, SLIDERS_IN_ROW))
-            control.ensurePolished()
-            control.field.setFixedWidth(control.field.fontMetrics().horizontalAdvance("0.00056") + 12)
             control.field.returnPressed.connect(self._canvas.setFocus)
             self.setTabOrder(before, control.slider)
             self.setTabOrder(control.slider, control.field)

@@ -1,9 +1,11 @@
 """The few numbers that a class should see, in large type along the top of the canvas."""
 
-from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QFont, QFontMetricsF, QPainter, QPaintEvent
+import math
 
-from svmstudio.analysis.description import NONE, describe, kind_of
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QFont, QFontMetricsF, QPainter, QPaintEvent, QResizeEvent
+
+from svmstudio.analysis.description import NONE
 from svmstudio.app.document import Document
 from svmstudio.app.panels.panel import Panel
 from svmstudio.figure.canvas import Canvas
@@ -16,6 +18,9 @@ AWAITED = "…"
 WIDEST = "000 (00.0%)"
 VALUE_SIZE, GAP = 1.35, 1.1
 """The type of a value, in that of its label; and the room that a number takes, in its own width."""
+ROW_HEIGHT = 1.2 * (1 + VALUE_SIZE)
+SMALLEST = 0.75
+"""How far the type shrinks before the numbers take a second row."""
 EDGE = 12
 
 
@@ -30,43 +35,57 @@ class KeyNumbers(Panel):
         self.follow(document.results.changed, document.view_changed)
 
     def refresh(self) -> None:
-        results = self.document.results
-        reading, scene = results.reading, self.document.scene
-        found = reading.solution and describe(reading.solution, scene.class_names, scene.view.pair)
-        loo = reading.review.loo if reading.review else None
-        offered = {each.name: each for row in (found or kind_of(scene)).rows for each in row}
+        results, reading = self.document.results, self.document.results.reading
+        found = reading.description
+        offered = {each.name: each for row in reading.kind.rows for each in row}
         refused = bool(reading.review and reading.review.refusal)
         missing = AWAITED if results.pending or (found and not refused) else NONE
         self.shown = {
             each.label: (
-                (found and found.text(each, loo)) or missing,
+                (found and found.text(each, reading.loo)) or missing,
                 reading.stale or (each.needs_loo and reading.review_stale),
             )
             for each in (offered[name] for name in KEY_QUANTITIES if name in offered)
         }
         self.setAccessibleDescription(", ".join(f"{label} {text}" for label, (text, _) in self.shown.items()))
-        self.setFixedHeight(round(1.2 * (1 + VALUE_SIZE) * self._canvas.theme.text_size) + EDGE // 2)
-        self.update()
+        self._arrange()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._arrange()
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        theme, width = self._canvas.theme, (self.width() - 2 * EDGE) / max(1, len(self.shown))
+        theme, (across, size) = self._canvas.theme, self._grid()
+        width, centred = (
+            (self.width() - 2 * EDGE) / across,
+            Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextDontClip,
+        )
+        with QPainter(self) as painter:
+            for index, (label, (text, stale)) in enumerate(self.shown.items()):
+                row, column = divmod(index, across)
+                line = QRectF(EDGE + column * width, EDGE / 2 + row * ROW_HEIGHT * size, width, 1.2 * size)
+                painter.setPen(tint(theme.muted, 1))
+                painter.setFont(theme.font(round(size)))
+                painter.drawText(line, centred, label)
+                painter.setPen(tint(theme.ink, STALE_OPACITY if stale else 1))
+                painter.setFont(theme.font(round(VALUE_SIZE * size), bold=True))
+                painter.drawText(line.translated(0, ROW_HEIGHT * size / 2), centred, text)
+
+    def _grid(self) -> tuple[int, float]:
+        """How many numbers go in a row, and the size of their labels' type."""
+        theme, count = self._canvas.theme, max(1, len(self.shown))
         # By a typical value and not the present one, so that the type keeps its size as the numbers change.
-        needed = max(
+        needed = GAP * max(
             [_width(WIDEST, theme.font(round(VALUE_SIZE * theme.text_size), bold=True))]
             + [_width(label, theme.font()) for label in self.shown]
         )
-        size = theme.text_size * min(1, width / (GAP * needed))
-        top = (self.height() - 1.2 * (1 + VALUE_SIZE) * size) / 2
-        centred = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextDontClip
-        with QPainter(self) as painter:
-            for index, (label, (text, stale)) in enumerate(self.shown.items()):
-                row = QRectF(EDGE + index * width, top, width, 1.2 * size)
-                painter.setPen(tint(theme.muted, 1))
-                painter.setFont(theme.font(round(size)))
-                painter.drawText(row, centred, label)
-                painter.setPen(tint(theme.ink, STALE_OPACITY if stale else 1))
-                painter.setFont(theme.font(round(VALUE_SIZE * size), bold=True))
-                painter.drawText(row.translated(0, 0.6 * (1 + VALUE_SIZE) * size), centred, text)
+        fitting = (self.width() - 2 * EDGE) / needed
+        across = count if fitting >= SMALLEST * count else math.ceil(count / 2)
+        return across, max(1, theme.text_size * min(1, fitting / across))
+
+    def _arrange(self) -> None:
+        across, size = self._grid()
+        self.setFixedHeight(round(math.ceil(len(self.shown) / across) * ROW_HEIGHT * size) + EDGE // 2)
+        self.update()
 
 
 def _width(text: str, font: QFont) -> float:

@@ -29,7 +29,6 @@ class Presenter(QObject):
         self.bar: PresenterBar | None = None
         self.numbers: KeyNumbers | None = None
         window.workspace.stage.tools.escaped.connect(self.stop)
-        window.explorers.changed.connect(self._magnify)
 
     @property
     def on(self) -> bool:
@@ -51,7 +50,6 @@ class Presenter(QObject):
             return
         window, workspace = self._window, self._window.workspace
         self._way_back = back = ExitStack()
-        back.callback(window.setWindowState, window.windowState())
         # A hidden menu bar takes its shortcuts with it.
         window.addActions(window.menuBar().actions())
         for menu in window.menuBar().actions():
@@ -63,10 +61,11 @@ class Presenter(QObject):
         workspace.set_bare(True)
         back.callback(workspace.set_bare, False)
         self._magnify()
-        back.callback(window.appearance.magnify, 1.0, workspace.stage, 1.0)
+        back.callback(window.appearance.magnify, {})
         for part in self._parts():
             part.show()
             back.callback(part.hide)
+        back.callback(window.setWindowState, window.windowState())
         window.showFullScreen()
 
     def stop(self) -> None:
@@ -80,8 +79,13 @@ class Presenter(QObject):
         if self.on:
             window, room = self._window, self._window.screen().size()
             growth = max(1.0, min(room.width() / SMALL_SCREEN[0], room.height() / SMALL_SCREEN[1]))
-            zoom = SIDE_ZOOM if window.explorers.name else CANVAS_ZOOM
-            window.appearance.magnify(growth * SIDE_ZOOM, window.workspace.stage, growth * zoom)
+            workspace = window.workspace
+            zooms = {
+                workspace: SIDE_ZOOM,
+                workspace.middle: 1.0 if window.lessons.running else SIDE_ZOOM,  # That of an explorer.
+                workspace.stage: SIDE_ZOOM if window.explorers.name else CANVAS_ZOOM,
+            }
+            window.appearance.magnify({widget: growth * zoom for widget, zoom in zooms.items()})
 
     def _parts(self) -> tuple[QWidget, QWidget]:
         if self.bar is None or self.numbers is None:
@@ -90,6 +94,8 @@ class Presenter(QObject):
 
             window = self._window
             self.bar, self.numbers = PresenterBar(window), KeyNumbers(window.document, window.canvas)
+            window.explorers.changed.connect(self._magnify)
+            window.lessons.changed.connect(self._magnify)
             self.numbers.follow(window.appearance.changed)
             window.workspace.add_below(self.bar)
             window.workspace.stage.add_above_canvas(self.numbers)
