@@ -128,9 +128,8 @@ class GameExplorer(StraightExplorer):
 
 
 def _wrong_mark(theme: Theme, scale: float) -> Glyph:
-    return Glyph(
-        "circle", theme.marker_radius * (1.5 * scale + 0.5), theme.badge, theme.ink, theme.hairline_width
-    )
+    radius = theme.marker_radius * (1.7 * scale + 0.5)
+    return Glyph("circle", radius, colour_in(theme, YOURS.colour), opacity=0.45)
 
 
 def _paint_invitation(painter: QPainter, drawing: Drawing) -> None:
