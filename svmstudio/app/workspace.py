@@ -111,12 +111,14 @@ class Workspace(QWidget):
         parts = self.parts.values()
         if self._hidden_by_choice is None:
             self._hidden_by_choice = [part for part in parts if part.isHidden()]
+            self._heights = self.readings.sizes()
         if shown is None:
             shown = [part for part in parts if part not in self._hidden_by_choice]
             self._hidden_by_choice = None
         for part in parts:
             part.setVisible(part in shown)
         self._show_readings()
+        self.readings.setSizes(self._heights)
 
     def show_beside(self, guest: QWidget, shown: bool) -> None:
         """`guest` shares the canvas's room, and the right column makes way so that both stay large."""

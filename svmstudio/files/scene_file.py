@@ -9,6 +9,7 @@ import numpy as np
 
 from svmstudio.errors import Refusal
 from svmstudio.files.atomic import write_atomically
+from svmstudio.files.versioned import Header, decode_versioned
 from svmstudio.kernels import parse_kernel
 from svmstudio.scene import Bounds, Recipe, Scene, TestSet, View
 from svmstudio.scene.generators import check_recipe
@@ -22,13 +23,6 @@ MAX_SCENE_BYTES = 16_000_000
 
 
 _Rows = Annotated[list[tuple[float, float, int]], msgspec.Meta(max_length=MAX_POINTS)]
-
-
-class _Header(msgspec.Struct):
-    """What every version has, so that a newer file is named as one."""
-
-    format: str
-    version: Annotated[int, msgspec.Meta(ge=1)]
 
 
 class _Model(msgspec.Struct, forbid_unknown_fields=True):
@@ -56,7 +50,7 @@ class _Test(msgspec.Struct, kw_only=True, forbid_unknown_fields=True):
     points: _Rows
 
 
-class _File(_Header, kw_only=True, forbid_unknown_fields=True):
+class _File(Header, kw_only=True, forbid_unknown_fields=True):
     title: str = ""
     notes: str = ""
     axes: tuple[str, str] = Scene.axis_names
@@ -98,19 +92,7 @@ def decode_scene(data: bytes, name: str = "This file") -> Scene:
     """The scene in `data`. A refusal calls it `name`."""
     if len(data) > MAX_SCENE_BYTES:
         raise Refusal(f"{name} is too large for a scene, which holds at most {MAX_POINTS:,} points.")
-    try:
-        text = data.decode("utf-8-sig")
-        header = msgspec.json.decode(text, type=_Header)
-        if header.format != FORMAT:
-            raise Refusal(f"its format is {header.format[:40]!r}, not {FORMAT!r}")
-        if header.version <= VERSION:
-            return _as_scene(msgspec.json.decode(text, type=_File))
-    except (ValueError, RecursionError, msgspec.MsgspecError) as error:
-        raise Refusal(f"{name} is damaged, or is not a scene: {str(error).rstrip('.')}.") from None
-    raise Refusal(
-        f"{name} was saved by a newer svmstudio (format version {header.version}; "
-        f"this one reads up to {VERSION}). Update svmstudio to open it."
-    )
+    return decode_versioned(data, name, Header(FORMAT, VERSION), _File, _as_scene)
 
 
 def save_scene(scene: Scene, path: str | os.PathLike[str]) -> None:

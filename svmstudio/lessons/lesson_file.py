@@ -9,6 +9,7 @@ import msgspec
 
 from svmstudio.errors import Refusal
 from svmstudio.files.scene_file import decode_scene, encode_scene
+from svmstudio.files.versioned import Header, decode_versioned
 from svmstudio.lessons.controls import CONTROLS
 from svmstudio.lessons.goals import parse_goal
 from svmstudio.lessons.lesson import MOST_STEPS, Lesson, Setup, Step, Task
@@ -22,11 +23,6 @@ NUMBERS = re.compile(rb"\[\n[-+\d.e,\s]*\]")
 
 Fields = dict[str, Any]
 """A scene file's content, or the changes to one."""
-
-
-class _Header(msgspec.Struct):
-    format: str
-    version: int
 
 
 class _Part(msgspec.Struct, forbid_unknown_fields=True, omit_defaults=True):
@@ -60,7 +56,7 @@ class _Step(_Part):
     scene: Fields = {}
 
 
-class _File(_Header, kw_only=True, forbid_unknown_fields=True):
+class _File(Header, kw_only=True, forbid_unknown_fields=True):
     title: str
     summary: str = ""
     steps: list[_Step]
@@ -85,19 +81,7 @@ def encode_lesson(lesson: Lesson) -> bytes:
 def decode_lesson(data: bytes, name: str) -> Lesson:
     if len(data) > MAX_BYTES:
         raise Refusal(f"{name} is too large for a lesson, which holds at most {MAX_BYTES // 10**6} MB.")
-    try:
-        text = data.decode("utf-8-sig")
-        header = msgspec.json.decode(text, type=_Header)
-        if header.format != FORMAT:
-            raise Refusal(f"its format is {header.format[:40]!r}, not {FORMAT!r}")
-        if header.version <= VERSION:
-            return _as_lesson(msgspec.json.decode(text, type=_File))
-    except (ValueError, RecursionError, msgspec.MsgspecError) as error:
-        raise Refusal(f"{name} is damaged, or is not a lesson: {str(error).rstrip('.')}.") from None
-    raise Refusal(
-        f"{name} is a lesson from a newer svmstudio (format version {header.version}; "
-        f"this one reads up to {VERSION}). Update svmstudio to open it."
-    )
+    return decode_versioned(data, name, Header(FORMAT, VERSION), _File, _as_lesson)
 
 
 def load_lesson(path: Path) -> Lesson:

@@ -60,6 +60,7 @@ class Lessons(QObject):
                 return
         paths = [listing.path for listing in library()]
         self._sequel = dict(pairwise(paths)).get(path) if path else None
+        self._window.sweeps.rewind()
         self._staging = self._staging or Staging(self._window)
         self.pane = self.pane or self._make_pane()
         self.player.start(lesson, index)

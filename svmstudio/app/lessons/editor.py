@@ -28,7 +28,7 @@ WELCOME = "Arrange a scene in the main window, then capture it as a step."
 
 class Editor(QWidget):
     def __init__(self, window: Window) -> None:
-        super().__init__(window, Qt.WindowType.Window)
+        super().__init__(window, Qt.WindowType.Dialog)  # So that it stays in front of the main window.
         self.setWindowTitle("Make a Lesson[*]")
         self._window, self._document = window, window.document
         self.draft = LessonDraft(self, window.document)
@@ -79,8 +79,8 @@ class Editor(QWidget):
         window.document.given_back.connect(self._tried)
         self._show_lesson()
         self.draft.recover()
-        self.resize(self.minimumSizeHint())
-        self.move(max(0, window.geometry().right() - self.width() - 8), window.geometry().top() + 30)
+        self.resize(self.minimumSizeHint().width(), window.height() - 110)
+        self.move(max(0, window.geometry().right() - self.width() - 8), window.geometry().top() + 65)
 
     def present(self) -> None:
         self.show()

@@ -101,7 +101,7 @@ class Player(QObject):
                 with document.unguarded():
                     document.edit("Show the Answer", lambda _: outcome.scene, reframe=moves)
                 document.select(outcome.selection)
-                document.set_view(replace(document.scene.view, layers=view.layers))
+                document.set_view(replace(view, bounds=document.scene.view.bounds))
             self.numbers.follow(self.step)
         self.changed.emit()
 

@@ -1,0 +1,39 @@
+"""Reads the project's JSON files, each of which names its format and version."""
+
+from collections.abc import Callable
+from typing import Annotated, TypeVar
+
+import msgspec
+
+from svmstudio.errors import Refusal
+
+
+class Header(msgspec.Struct):
+    """What every version has, so that a newer file is named as one."""
+
+    format: str
+    version: Annotated[int, msgspec.Meta(ge=1)]
+
+
+File = TypeVar("File", bound=Header)
+Value = TypeVar("Value")
+
+
+def decode_versioned(
+    data: bytes, name: str, newest: Header, schema: type[File], convert: Callable[[File], Value]
+) -> Value:
+    """A refusal calls the file `name`."""
+    try:
+        text = data.decode("utf-8-sig")
+        header = msgspec.json.decode(text, type=Header)
+        if header.format != newest.format:
+            raise Refusal(f"its format is {header.format[:40]!r}, not {newest.format!r}")
+        if header.version <= newest.version:
+            return convert(msgspec.json.decode(text, type=schema))
+    except (ValueError, RecursionError, msgspec.MsgspecError) as error:
+        kind = newest.format.removeprefix("svmstudio ")
+        raise Refusal(f"{name} is damaged, or is not a {kind}: {str(error).rstrip('.')}.") from None
+    raise Refusal(
+        f"{name} was saved by a newer svmstudio (format version {header.version}; "
+        f"this one reads up to {newest.version}). Update svmstudio to open it."
+    )
