@@ -83,6 +83,7 @@ def test_the_layout_is_remembered_and_can_be_reset(open_window):
 
 
 def test_the_bars_copy_as_a_picture_without_the_selection(window):
+    QApplication.clipboard().clear()  # An earlier test may have left a picture there.
     pictures = []
     for selection in ([], [3]):
         window.document.select(selection)
