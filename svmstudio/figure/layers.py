@@ -195,7 +195,7 @@ def legend_keys(drawing: Drawing) -> list[Key]:
     if scene.test and "test" in drawing.layers:
         keys.append(point.faint_key(theme))
     for layer in LAYERS:
-        if layer.key and layer.name in look.drawn(drawing.layers):
-            words = look.words.get(layer.name)
+        words = look.words.get(layer.name)
+        if layer.key and layer.name in look.drawn(drawing.layers) and (not words or words.key):
             keys.append(replace(layer.key(theme), text=words.key) if words else layer.key(theme))
     return keys

@@ -8,7 +8,7 @@ class Wording(NamedTuple):
     title: str
     tooltip: str
     key: str = ""
-    """In the legend."""
+    """In the legend; without one it is left out."""
 
 
 @dataclass(frozen=True)
@@ -30,6 +30,9 @@ LOOKS = {
     "pair": Look(
         words={
             "regions": Wording("Regions", "Tints the plane by the class that the chosen pair votes for."),
+            "field": Wording(
+                "Graded field", "Shades the plane by the chosen pair's f(x), in place of the regions."
+            ),
             "boundary": Wording(
                 "Boundary",
                 "The chosen pair's boundary f(x) = 0. The thin lines are the borders of the whole vote.",

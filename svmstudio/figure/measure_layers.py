@@ -91,7 +91,9 @@ def paint_w(painter: QPainter, drawing: Drawing) -> None:
     direction, size = half_width / length, theme.text_size
 
     points = frame.to_pixels(solution.points)
-    foot = min(feet, key=lambda at: _covered(points, at + 6.6 * size * direction, 1.5 * size))
+    tags = np.array(feet) + 6.6 * size * direction
+    covered = [_covered(points, tag, 1.5 * size) for tag in tags]
+    foot = feet[np.lexsort((np.array(covered), ~frame.holds(tags, size)))[0]]
     _arrow(painter, theme, foot, direction, 5.5 * size, theme.boundary_width)
     font = theme.font(size + 2, bold=True)
     font.setItalic(True)

@@ -109,7 +109,7 @@ def frame_times(scene, frames=120, explorer=None):
         start = next(
             place
             for place in candidates
-            if room.contains(place) and solution.alpha[window.canvas.point_at(place.toPointF())] > 0
+            if room.contains(place) and window.canvas.point_at(place.toPointF()) in solution.support
         )
         angles = 0.15 * np.arange(3, frames + 3)
         path = [start + QPoint(round(20 * np.sin(a)), round(20 - 20 * np.cos(a))) for a in angles]
