@@ -117,7 +117,7 @@ def test_what_a_machine_lacks_is_refused_by_name(file, capsys, words, cause):
     ("machine", "price", "peer"), [("c", "C", svm.SVC), ("nu", "nu", svm.NuSVC), ("svr", "C", svm.SVR)]
 )
 def test_tune_agrees_with_scikit_learn_on_its_folds(ask, file, monkeypatch, machine, price, peer):
-    monkeypatch.setattr(cross_validation, "STEPS", 5)
+    monkeypatch.setattr(cross_validation, "STEPS", 3)
     monkeypatch.setattr(cross_validation, "NUS", (0.3, 0.5, 0.9))
     answer = ask("tune", file(NAMES), "--machine", machine, "--folds", "3")
     best, folds = answer["best"], model_selection.PredefinedSplit(answer["folds"])

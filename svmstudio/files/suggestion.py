@@ -12,7 +12,14 @@ from svmstudio.files.choice import (
     doubt_about_decimals,
 )
 from svmstudio.files.class_choice import ClassWishes, guess_classes, with_default_classes
-from svmstudio.files.roles import FEW_CLASSES, coordinate_columns, is_identifier, label_columns
+from svmstudio.files.roles import (
+    FEW_CLASSES,
+    IDENTIFIER,
+    LABEL,
+    coordinate_columns,
+    is_identifier,
+    label_columns,
+)
 from svmstudio.files.spelling import Mark, fold, quoted
 from svmstudio.files.table import MISSING, Table, listed
 from svmstudio.solver import MAX_POINTS
@@ -45,9 +52,8 @@ def suggest(table: Table, wishes: Wishes | None = None, needs_labels: bool = Tru
     optional = not (needs_labels or wishes.named())
     if label is None:
         label = _spare_label(table, x, y) if optional else _guess_label(table, x, y, wishes, questions)
-    numeric = [index for index, column in enumerate(table.columns) if column.is_numeric]
-    if optional and (x, y, label) == (None, None, None) and len(numeric) == 2:
-        x, y = _in_axis_order(table, numeric)  # A series may well run 1, 2, 3, as row numbers do.
+    if optional and (x, y, label) == (None, None, None) and _is_series(table):
+        x, y = _in_axis_order(table, [0, 1])
     x, y = _guess_coordinates(table, x, y, label, questions)
     choice = Choice(x, y, label, sample=wishes.sample, seed=wishes.seed, decimal=wishes.decimal)
     # A class named by the user may belong to another column than the guessed one.
@@ -67,6 +73,12 @@ def suggest(table: Table, wishes: Wishes | None = None, needs_labels: bool = Tru
     return Suggestion(choice, tuple(questions))
 
 
+def _is_series(table: Table) -> bool:
+    """Just two columns of numbers, of which one may well run 1, 2, 3 unless it is named as an ID."""
+    plain = [column.is_numeric and not IDENTIFIER.fullmatch(fold(column.name)) for column in table.columns]
+    return plain == [True, True]
+
+
 def _spare_label(table: Table, x: int | None, y: int | None) -> int | None:
     """The likeliest column of a few classes, where the coordinates can do without it."""
     coordinates = {*coordinate_columns(table), x, y} - {None}
@@ -74,7 +86,13 @@ def _spare_label(table: Table, x: int | None, y: int | None) -> int | None:
     for index in label_columns(table, free, len(coordinates) > 2):
         classes = table.columns[index].classes
         few = classes and len(classes.names) <= max(2, min(FEW_CLASSES, len(table) // 2))
-        if few and len(coordinates - {index}) >= 2:
+        # Elsewhere, a column of a few numbers may as well be a coordinate, such as a dose.
+        plain = (
+            index not in coordinates
+            or index in (free[-1], table.label)
+            or LABEL.fullmatch(fold(table.title(index)))
+        )
+        if few and plain and len(coordinates - {index}) >= 2:
             return index
     return None
 

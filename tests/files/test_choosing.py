@@ -54,6 +54,17 @@ def test_two_columns_open_for_a_machine_without_labels_even_where_one_counts_up(
         load(content)
 
 
+def test_a_coordinate_of_few_values_is_not_taken_for_a_label_that_nobody_needs(load):
+    with pytest.raises(Refusal, match=r"dose, rise, mass\. Choose with --x and --y"):
+        load("dose,rise,mass\n" + "".join(f"{i % 3},{i}.5,{i}.25\n" for i in range(20)), needs_labels=False)
+
+
+@pytest.mark.parametrize(("header", "end"), [("id,a", ""), ("n,a,b", ",")])
+def test_row_numbers_do_not_stand_in_for_a_missing_coordinate(load, header, end):
+    with pytest.raises(Refusal, match="Row numbers or IDs fill"):
+        load(header + "".join(f"\n{i + 1},{i * i}.5{end}" for i in range(20)), needs_labels=False)
+
+
 def test_two_classes_of_three(load):
     imported = load(WIDE, x=3, y=5, positive="u", negative="w")
     assert imported.scene.class_names == ("w", "u")

@@ -5,6 +5,7 @@ import pytest
 
 from svmstudio.errors import Refusal
 from svmstudio.scene import Scene, edits
+from svmstudio.scene.settings import with_settings
 
 SCENE = Scene([[0, 0], [1, 2], [3, 1]], [0, 1, 1], title="Three", notes="A note")
 
@@ -34,7 +35,7 @@ def test_unchanged_arrays_are_shared():
         (lambda: edits.move_points(SCENE, [1], [(math.nan, 0)]), "NaN"),
         (lambda: edits.add_points(SCENE, np.zeros((20_000, 2)), 0), "at most 20,000"),
         (lambda: edits.set_classes(SCENE, [0], 256), "class"),
-        (lambda: edits.with_settings(SCENE, C="much"), "C must be a number"),
+        (lambda: with_settings(SCENE, C="much"), "C must be a number"),
     ],
 )
 def test_bad_edits_are_refused(edit, cause):
@@ -45,7 +46,7 @@ def test_bad_edits_are_refused(edit, cause):
 def test_standardizing_is_fixed_when_turned_on():
     on = edits.standardized(SCENE, True)
     assert np.allclose(on.model.scaled(on.points).std(axis=0), 1)
-    moved = edits.with_settings(edits.move_points(on, [0], [(50, 0)]), standardize=True)
+    moved = with_settings(edits.move_points(on, [0], [(50, 0)]), standardize=True)
     assert moved.model.scaling == on.model.scaling
 
 

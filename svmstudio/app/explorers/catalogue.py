@@ -25,7 +25,7 @@ CLASSROOM = "In front of a class"
 EXPLORERS = {listing.name: listing for listing in (
     Listing("leave-one-out", GENERALISE, "Leave one out", "left_out:LeftOutExplorer",
             "Would the machine get a point right if it had never seen it?", "one f"),
-    Listing("path", GENERALISE, "Path over C", "path:PathExplorer",
+    Listing("path", GENERALISE, "Path over C or ν", "path:PathExplorer",
             "What changes as C, or another parameter, runs through its range?", "all"),
     Listing("cross-validation", GENERALISE, "Cross-validation map", "tuning:TuningExplorer",
             "Which settings make the fewest errors on points held back from training?", "supervised"),

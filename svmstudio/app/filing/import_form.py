@@ -80,6 +80,7 @@ class ImportForm(QWidget):
     def show_preview(self, preview: Preview, offer_standardize: bool) -> None:
         choice, several = preview.choice, preview.choice.several is not None
         self._form.setRowVisible(self.machine_box, choice.label is None)
+        self._form.setRowVisible(self.counts, choice.label is not None)
         self._form.setRowVisible(self.several_box, len(preview.counts) > 2)
         classes = [*enumerate(preview.counts), (None, REST)]
         sides = (choice.positive, choice.negative)
@@ -90,7 +91,7 @@ class ImportForm(QWidget):
             self._form.setRowVisible(box, choice.label is not None and not several)
         self._filling = True
         self.several_box.setCurrentIndex(self.several_box.findData(several))
-        self.counts.show_classes(preview.counts if choice.label is not None else {}, choice)
+        self.counts.show_classes(preview.counts, choice)
         self._filling = False
         for spin in (self.sample_box, self.seed_box):
             self._form.setRowVisible(spin, preview.rows > MAX_POINTS)
