@@ -77,6 +77,7 @@ class Editor(QWidget):
         self.draft.replaced.connect(self._show_lesson)
         self.draft.reported.connect(self._tell)
         window.document.given_back.connect(self._tried)
+        window.closed.connect(self.hide)
         self._show_lesson()
         self.draft.recover()
         self.resize(self.minimumSizeHint().width(), window.height() - 110)
