@@ -135,6 +135,11 @@ def test_a_regression_keeps_the_units_of_the_data():
     np.testing.assert_allclose(scaled.slack, 1e6 * svmstudio.fit(X, machine="svr").slack, atol=1e-3)
 
 
+def test_one_point_is_no_regression():
+    with pytest.raises(NoSolution, match="two points"):
+        svmstudio.fit([(1, 2)], machine="svr")
+
+
 def test_weights_set_each_class_its_own_quadratic_cost():
     X, y = blobs(2, 60)
     solution = svmstudio.fit(X, y, loss="squared-hinge", C=2, class_weight={1: 5})

@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from svmstudio.arrays import Floats, frozen
 from svmstudio.solver.dual import Dual
+from svmstudio.solver.errors import NoSolution
 from svmstudio.solver.inputs import as_coordinates
 from svmstudio.solver.machines.base import LeaveOneOut, Machine, solved
 from svmstudio.solver.model import Model, Scaling
@@ -96,6 +97,8 @@ class SVR(Machine):
         start: Trained | None,
         progress: Progress,
     ) -> Trained:
+        if len(points) < 2:
+            raise NoSolution("A regression needs at least two points.")
         heights = model.scaled(points)[:, 1]
         # The solver's tolerances suit targets near 1. A power of 16 divides exactly, and seldom changes.
         spread = max(float(np.ptp(heights)) / 4, 1e-3 * float(np.abs(heights).max()))
