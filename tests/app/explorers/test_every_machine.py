@@ -13,7 +13,7 @@ from svmstudio.app.explorers import path, samples
 from svmstudio.app.explorers.catalogue import EXPLORERS
 from svmstudio.errors import Refusal
 from svmstudio.scene import Recipe, Scene, View
-from svmstudio.scene import TestSet as Testing
+from svmstudio.scene import TestSet as HeldOut
 from svmstudio.scene.generators import generated
 from svmstudio.scene.settings import with_settings
 from tests.app.hand import wait_until
@@ -59,7 +59,7 @@ def explore(window, name):
 @pytest.mark.parametrize("machine", MACHINES)
 def test_every_explorer_opens_under_every_machine(open_window, machine):
     scene, working = MACHINES[machine]
-    window = open_window(replace(scene, test=Testing(scene.points, scene.classes, "its own points")))
+    window = open_window(replace(scene, test=HeldOut(scene.points, scene.classes, "its own points")))
     trained, loo = window.document.results.solution, window.document.results.loo
     window.document.select([len(scene) - 1])
     shown = {}
