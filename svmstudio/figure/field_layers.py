@@ -18,7 +18,7 @@ from svmstudio.figure.theme import Theme, tint
 from svmstudio.scene import NEGATIVE, POSITIVE
 
 BAND_OPACITY, VEIL_OPACITY = 0.1, 0.3
-MOST_INK = 0.04
+MOST_INK = 0.032
 """The share of the view that the boundary may cover before it is drawn thinner."""
 
 
@@ -92,15 +92,15 @@ def paint_boundary(painter: QPainter, drawing: Drawing) -> None:
     field, votes, theme = drawing.field, drawing.votes, drawing.theme
     if votes:
         line = Line(theme.muted, theme.hairline_width, opacity=0.55) if field else boundary_line(theme)
-        _stroke_thinning(painter, drawing, votes.borders, votes.xs, line)
+        _stroke_thinning(painter, drawing, votes.borders, line)
     if field:
-        _stroke_thinning(painter, drawing, field.curves(0), field.xs, boundary_line(theme))
+        _stroke_thinning(painter, drawing, field.curves(0), boundary_line(theme))
 
 
-def _stroke_thinning(painter: QPainter, drawing: Drawing, curves: Curves, xs: NDArray, line: Line) -> None:
+def _stroke_thinning(painter: QPainter, drawing: Drawing, curves: Curves, line: Line) -> None:
     """At full width, a boundary that winds round hundreds of points would bury them."""
-    cell = (xs[1] - xs[0]) / drawing.frame.pixel_size[0]
-    inked = (len(curves) + 1) * cell * line.width / (drawing.frame.width * drawing.frame.height)
+    chords = np.diff(curves.points, axis=0)[curves.joined[:-1]] / drawing.frame.pixel_size
+    inked = (np.hypot(*chords.T).sum() + 1) * line.width / (drawing.frame.width * drawing.frame.height)
     stroke(painter, drawing, curves, replace(line, width=line.width * min(max(MOST_INK / inked, 0.45), 1)))
 
 
