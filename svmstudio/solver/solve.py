@@ -79,7 +79,7 @@ def _by_working_sets(iterate: Iterate, finish: Finish, progress: Progress) -> tu
         # Of far more free points than dimensions, the finish picks the few that it needs.
         iterate.basis = free if dual.has_ridge or len(free) <= SMALL + dimensions else free[:0]
         if optimum := finish(iterate, 1 << attempt):
-            return optimum, f"cvxopt on {_counted(len(members), 'point')}"
+            return optimum, f"cvxopt on {_counted(len(members), 'variable')}"
     raise Swamped
 
 

@@ -42,7 +42,7 @@ class Trained(ABC):
     model: Model
     """As it was used: a `clip` is bound to these points, and settings that the machine lacks are reset."""
     method: str
-    """What produced it, such as "cvxopt on 40 points" or "warm start, 3 pivots"."""
+    """What produced it, such as "cvxopt on 40 variables" or "warm start, 3 pivots"."""
     seconds: float
 
     def __repr__(self) -> str:

@@ -59,8 +59,8 @@ def test_a_saved_scene_and_its_script_give_the_same_machine(tmp_path, text, coun
     svmstudio.save(scene, tmp_path / "a.svmscene")
     assert svmstudio.load(tmp_path / "a.svmscene").model == scene.model
     solution, names, probes = scene.solve(), {}, ring(20, seed=1)[0]
-    script = python_script(scene, solution).decode().partition("marks =")[0]
-    exec(script.replace("import matplotlib.pyplot as plt", ""), names)
+    script = python_script(scene, solution).decode().replace("import matplotlib.pyplot as plt", "")
+    exec(script[: script.rindex("\n", 0, script.index("plt."))], names)
     assert np.allclose(names["decision"](probes), solution.decision_function(probes), atol=1e-3)
 
 
