@@ -73,13 +73,18 @@ class Document(QObject):
         return self._history.present.source.path
 
     @property
-    def own(self) -> Step:
-        """The user's own work, even while a lesson has borrowed the document."""
-        return (self._set_aside or self._history).present
+    def present(self) -> Step:
+        return self._history.present
+
+    @property
+    def unsaved(self) -> list[Step]:
+        """The user's own unsaved work: the scene, even in a lesson, and those that a `visit` left."""
+        own = self._set_aside or self._history
+        return [step for step in (*own.left.values(), own.present) if step.unsaved]
 
     @property
     def modified(self) -> bool:
-        return self.own.revision is not self.own.source.saved
+        return bool(self.unsaved)
 
     @property
     def undo_label(self) -> str | None:
@@ -124,13 +129,12 @@ class Document(QObject):
         self.give_back()
         self.end_gesture()
         revision = object()
-        # Unsaved work now lives in the undo history, so closing must still ask.
-        source = Source(scene.title or UNTITLED, None, None if self.modified else revision)
+        source = Source(scene.title or UNTITLED, None, revision)
         self._history.push(Step(scene, NOTHING, source, revision, label, reframes=True))
         self._announce(reframed=True)
 
-    def mark_saved(self, path: Path) -> None:
-        step = self._history.present
+    def mark_saved(self, path: Path, step: Step | None = None) -> None:
+        step = step or self.present
         step.source.name, step.source.path, step.source.saved = path.name, path, step.revision
         self.state_changed.emit()
 

@@ -35,6 +35,10 @@ class Step:
     reframes: bool = False
     """Whether that edit brought its own view, so that undoing it brings the old view back."""
 
+    @property
+    def unsaved(self) -> bool:
+        return self.revision is not self.source.saved
+
 
 def as_selection(indices: ArrayLike) -> Indices:
     return frozen(np.unique(np.asarray(indices, np.intp)))
@@ -45,6 +49,8 @@ class History:
         self.present = first
         self.past: deque[Step] = deque(maxlen=UNDO_STEPS)
         self.future: list[Step] = []
+        self.left: dict[Source, Step] = {}
+        """The last step of each earlier source, however long ago it was."""
 
     @classmethod
     def of(
@@ -55,14 +61,19 @@ class History:
         return cls(Step(scene, as_selection(selection), source, revision))
 
     def push(self, step: Step) -> None:
-        self.past.append(self.present)
-        self.present = step
+        self._advance(step)
         self.future = []
 
     def back(self) -> None:
         self.future.append(self.present)
         self.present = self.past.pop()
+        self.left.pop(self.present.source, None)
 
     def forward(self) -> None:
+        self._advance(self.future.pop())
+
+    def _advance(self, step: Step) -> None:
+        if step.source is not self.present.source:
+            self.left[self.present.source] = self.present
         self.past.append(self.present)
-        self.present = self.future.pop()
+        self.present = step

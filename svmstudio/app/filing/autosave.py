@@ -1,4 +1,4 @@
-"""Keeps a draft of unsaved work on disk. Each window has its own, locked for as long as it lives."""
+"""Keeps a draft of each unsaved scene on disk, locked for as long as its window lives."""
 
 import os
 import threading
@@ -10,6 +10,7 @@ from pathlib import Path
 from PySide6.QtCore import QLockFile, QObject, QStandardPaths, QTimer
 
 from svmstudio.app.document import UNTITLED, Document
+from svmstudio.app.history import Source
 from svmstudio.errors import Refusal
 from svmstudio.files.atomic import write_atomically
 from svmstudio.files.scene_file import SUFFIX, save_scene
@@ -66,12 +67,12 @@ class Draft:
 class Autosave(QObject):
     def __init__(self, document: Document) -> None:
         super().__init__(document)
-        self.draft = Draft(drafts_folder() / f"{os.urandom(8).hex()}{SUFFIX}")
-        self._document = document
-        self._claim: QLockFile | None = None
+        self._document, self._folder = document, drafts_folder()
+        self._drafts: dict[Source, tuple[Draft, QLockFile | None]] = {}
+        self._written: dict[Source, Scene] = {}
         self._closed = self._warned = False
-        self._wanted: tuple[Scene, str] | None = None
-        """What the draft should hold. Whichever thread comes next makes the disk agree."""
+        self._wanted: dict[Source, Scene] = {}
+        """What the drafts should hold. Whichever thread comes next makes the disk agree."""
         self._disk = threading.Lock()
         self._worker = document.chores.worker()
         self._worker.failed.connect(self._warn)
@@ -93,7 +94,6 @@ class Autosave(QObject):
         self._closed = True
         self._timer.stop()
         self.save_now()
-        self._claim = None
 
     def _on_changed(self) -> None:
         if self._wanted and not self._document.modified:
@@ -106,18 +106,26 @@ class Autosave(QObject):
         self._worker.submit(lambda progress: self._sync())
 
     def _take_stock(self) -> None:
-        own, unsaved = self._document.own, self._document.modified and not self._closed
-        self._wanted = (own.scene, own.source.name) if unsaved else None
+        self._wanted = {} if self._closed else {step.source: step.scene for step in self._document.unsaved}
 
     def _sync(self) -> None:
         with self._disk:
-            if not (wanted := self._wanted):
-                self.draft.remove()
-                return
-            with suppress(OSError):  # Writing the draft will say what is wrong.
-                self.draft.path.parent.mkdir(0o700, parents=True, exist_ok=True)
-            self._claim = self._claim or self.draft.claim()
-            self.draft.write(*wanted)
+            wanted = self._wanted
+            for source, scene in wanted.items():
+                if scene is not self._written.get(source):
+                    self._write(source, scene)
+            self._written = wanted
+            for source in self._drafts.keys() - wanted:
+                self._drafts[source][0].remove()  # Before its lock goes, or another window could offer it.
+                del self._drafts[source]
+
+    def _write(self, source: Source, scene: Scene) -> None:
+        fresh = Draft(self._folder / f"{os.urandom(8).hex()}{SUFFIX}")
+        draft, claim = self._drafts.get(source, (fresh, None))
+        with suppress(OSError):  # Writing the draft will say what is wrong.
+            self._folder.mkdir(0o700, parents=True, exist_ok=True)
+        self._drafts[source] = draft, claim or draft.claim()
+        draft.write(scene, source.name)
 
     def _warn(self, error: Exception) -> None:
         if not self._warned:

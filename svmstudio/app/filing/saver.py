@@ -1,5 +1,6 @@
 """Save, Save As, and the question before unsaved work is dropped."""
 
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtWidgets import QWidget
@@ -7,6 +8,7 @@ from PySide6.QtWidgets import QWidget
 from svmstudio.app.document import Document
 from svmstudio.app.filing import prompts, recent
 from svmstudio.app.filing.prompts import Button
+from svmstudio.app.history import Step
 from svmstudio.app.notices import Notice, Remedy
 from svmstudio.errors import Refusal
 from svmstudio.files.scene_file import SUFFIX, save_scene
@@ -20,32 +22,38 @@ class Saver:
         self._failure: Notice | None = None
 
     def save(self) -> bool:
-        path = self._document.path
-        return self._write(path) if path else self.save_as()
+        return self._save(self._document.present)
 
     def save_as(self) -> bool:
-        proposal = self._document.path or prompts.proposal_for(self._document.name, SUFFIX)
-        path = prompts.path_to_write(self._window, "Save Scene", "Scenes", proposal, (SUFFIX, ".json"))
-        return path is not None and self._write(path)
+        return self._save_as(self._document.present)
 
     def may_discard(self) -> bool:
         self._document.give_back()  # The question is about the user's own scene, never a lesson's.
-        if not self._document.modified:
+        if not (steps := self._document.unsaved):
             return True
-        question = f"Save the changes to “{self._document.name}”?"
+        question = f"Save the changes to {' and '.join(f'“{step.source.name}”' for step in steps)}?"
         answer = prompts.ask(self._window, question, Button.Save, Button.Discard)
-        return self.save() if answer == Button.Save else answer == Button.Discard
+        return all(map(self._save, steps)) if answer == Button.Save else answer == Button.Discard
 
-    def _write(self, path: Path) -> bool:
+    def _save(self, step: Step) -> bool:
+        return self._write(step, step.source.path) if step.source.path else self._save_as(step)
+
+    def _save_as(self, step: Step) -> bool:
+        proposal = step.source.path or prompts.proposal_for(step.source.name, SUFFIX)
+        path = prompts.path_to_write(self._window, "Save Scene", "Scenes", proposal, (SUFFIX, ".json"))
+        return path is not None and self._write(step, path)
+
+    def _write(self, step: Step, path: Path) -> bool:
         try:
-            save_scene(self._document.scene, path)
+            save_scene(step.scene, path)
         except Refusal as refusal:
             text = f"{refusal} Nothing was saved, and any earlier file is unchanged."
-            self._document.notify(text, Remedy("Save Elsewhere…", self.save_as), problem=True, sticky=True)
+            remedy = Remedy("Save Elsewhere…", partial(self._save_as, step))
+            self._document.notify(text, remedy, problem=True, sticky=True)
             self._failure = self._document.notice
             return False
         if self._failure and self._failure is self._document.notice:
             self._document.dismiss_notice()
-        self._document.mark_saved(path)
+        self._document.mark_saved(path, step)
         recent.add(path)
         return True

@@ -7,12 +7,14 @@ from PySide6.QtWidgets import QMessageBox
 
 import svmstudio
 from svmstudio.app.filing import autosave
+from svmstudio.scene import Scene
+from svmstudio.scene.edits import add_points
 from tests.app.hand import click, wait_until
 
 KILLED_WITH_TWO_DRAFTS = """
 import os
 from svmstudio.app.document import Document
-from svmstudio.app.filing.autosave import Autosave
+from svmstudio.app.filing.autosave import Autosave, drafts_folder
 from svmstudio.app.runtime import application
 from svmstudio.scene import Scene
 
@@ -22,7 +24,7 @@ for age, name in enumerate(["newer", "older"], 1):
     document.open(Scene([[age, 7]], [1]), name=name, modified=True)
     kept += [document, Autosave(document)]
     kept[-1].save_now()
-    os.utime(kept[-1].draft.path, (2e9 - age, 2e9 - age))
+    os.utime(min(drafts_folder().glob("*.svmscene"), key=os.path.getmtime), (4e9 - age, 4e9 - age))
 os._exit(9)
 """
 
@@ -45,12 +47,31 @@ def test_a_draft_follows_unsaved_work_and_goes_with_it(window, user):
     wait_until(drafts)
     assert len(drafts()[0]) == len(window.document.scene)
     window.document.undo()
-    wait_until(lambda: not window.filing.autosave.draft.path.exists())
+    wait_until(lambda: not list(autosave.drafts_folder().glob("*.svmscene")))
     window.document.redo()
     wait_until(drafts)
     user.will(QMessageBox.StandardButton.Discard)
     window.close()
     assert not list(autosave.drafts_folder().iterdir())
+
+
+def test_work_that_another_scene_replaced_is_kept_until_it_is_saved(window, user, tmp_path):
+    document = window.document
+    click(window, (0, -1))
+    name, size = document.name, len(document.scene)
+    for title in ("glanced at", "edited"):
+        document.visit("Open Example", Scene([[5, 5]], [1], title=title))
+    document.edit("Add", lambda scene: add_points(scene, [[0, 0]], 0))
+    window.filing.autosave.save_now()
+    assert sorted(map(len, drafts())) == [2, size]
+    user.will(tmp_path / "later.svmscene")
+    window.filing.saver.save()
+    window.filing.autosave.save_now()
+    assert list(map(len, drafts())) == [size]
+    user.will(QMessageBox.StandardButton.Save, tmp_path / "earlier.svmscene")
+    window.close()
+    assert user.questions == [f"Save the changes to “{name}”?"]
+    assert len(svmstudio.load(tmp_path / "earlier.svmscene")) == size and not drafts()
 
 
 def test_a_living_windows_draft_is_neither_offered_nor_removed(open_window, user):

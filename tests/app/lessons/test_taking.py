@@ -85,7 +85,7 @@ def test_a_wrong_prediction_is_corrected_by_the_experiment(window):
 
 
 def test_the_users_scene_history_and_draft_outlast_a_lesson(window):
-    document, draft = window.document, window.filing.autosave.draft
+    document = window.document
     click(window, EMPTY_PLACE)
     click(window, (-3, 2))
     keys(window, "Ctrl+Z")
@@ -98,8 +98,8 @@ def test_the_users_scene_history_and_draft_outlast_a_lesson(window):
     calm(window)
     drag(window, document.scene.points[7], (-1, -1), (-1.2, -1.2))
     window.filing.autosave.save_now()
-    assert draft.path.parent == autosave.drafts_folder()
-    assert np.array_equal(svmstudio.load(draft.path).points, mine.points)
+    [draft] = autosave.drafts_folder().glob("*.svmscene")
+    assert np.array_equal(svmstudio.load(draft).points, mine.points)
     push(pane.leave_button)
     assert document.scene.points is mine.points and document.modified
     assert document.undo_label and document.redo_label
