@@ -65,6 +65,7 @@ class Presenter(QObject):
         for part in self._parts():
             part.show()
             back.callback(part.hide)
+        self._offer_numbers()
         back.callback(window.setWindowState, window.windowState())
         window.showFullScreen()
 
@@ -87,6 +88,10 @@ class Presenter(QObject):
             }
             window.appearance.magnify({widget: growth * zoom for widget, zoom in zooms.items()})
 
+    def _offer_numbers(self) -> None:
+        if self.on and self.numbers:
+            self.numbers.setVisible(self._window.lessons.offers("solution"))
+
     def _parts(self) -> tuple[QWidget, QWidget]:
         if self.bar is None or self.numbers is None:
             from svmstudio.app.presenting.bar import PresenterBar
@@ -96,6 +101,7 @@ class Presenter(QObject):
             self.bar, self.numbers = PresenterBar(window), KeyNumbers(window.document, window.canvas)
             window.explorers.changed.connect(self._magnify)
             window.lessons.changed.connect(self._magnify)
+            window.lessons.changed.connect(self._offer_numbers)
             self.numbers.follow(window.appearance.changed)
             window.workspace.add_below(self.bar)
             window.workspace.stage.add_above_canvas(self.numbers)

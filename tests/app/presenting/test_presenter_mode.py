@@ -78,6 +78,14 @@ def test_the_page_keys_step_a_lesson(window):
     assert player.index == 0
 
 
+def test_a_step_that_hides_the_solution_hides_the_key_numbers(window):
+    window.lessons.open(library()[1].path)
+    numbers = present(window).numbers
+    assert not numbers.isVisible()
+    window.document.give_back()
+    assert numbers.isVisible()
+
+
 def test_a_theme_reaches_everything_and_is_remembered(open_window):
     window = open_window()
     formula = window.workspace.model.formula
