@@ -9,7 +9,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 DIGITS = 6
-CELL_STYLE = "text-align: right; padding: 1px 4px 1px 18px"
+CELL_STYLE = "text-align: right; white-space: pre; padding: 1px 4px 1px 18px"
 SYMBOLS = {
     "α": r"\alpha ", "β": r"\beta ", "ξ": r"\xi ", "Φ": r"\Phi ", "Σ": r"\sum ", "‖": r"\|", "½": r"\frac12 ",
     "−": "-", "×": r"\times ", "·": r"\cdot ", "≤": r"\le ", "≥": r"\ge ", "⟨": r"\langle ", "⟩": r"\rangle ",
@@ -66,12 +66,13 @@ def as_html(blocks: Iterable[Block]) -> str:
             parts = (formula(p) if at % 2 else html.escape(p) for at, p in enumerate(block.text.split("$")))
             margin = "2px 0 2px 24px" if block.indented else "9px 0 2px 0"
             return f'<p style="margin: {margin}">{"".join(parts)}</p>'
-        rows = (
-            "".join(f'<{tag} style="{CELL_STYLE}"><nobr>{formula(cell)}</nobr></{tag}>' for cell in row)
-            for at, row in enumerate(block.rows)
-            for tag in ["td" if at else "th"]
+        # One cell holds a whole column: Qt lays out lines faster than cells.
+        columns = (
+            f"<b>{formula(head)}</b><br>" + formula("\n".join(body)).replace("\n", "<br>")
+            for head, *body in zip(*block.rows, strict=True)
         )
-        return f'<table cellspacing="0" style="margin-top: 6px"><tr>{"</tr><tr>".join(rows)}</tr></table>'
+        cells = "".join(f'<td style="{CELL_STYLE}">{column}</td>' for column in columns)
+        return f'<table cellspacing="0" style="margin-top: 6px"><tr>{cells}</tr></table>'
 
     return "".join(map(written, blocks))
 

@@ -39,9 +39,9 @@ def _pair(point: Floats, noise: float = 0.0) -> str:
     return f"({numeral(point[0], noise)}, {numeral(point[1], noise)})"
 
 
-def _table(columns: dict[str, Iterable[str]]) -> Table:
+def _table(columns: dict[str, Iterable[str]], first: int = 0) -> Table:
     rows = zip(*columns.values(), strict=True)
-    return Table([["i", *columns], *([str(at), *row] for at, row in enumerate(rows, 1))])
+    return Table([["i", *columns], *([str(at), *row] for at, row in enumerate(rows, first + 1))])
 
 
 class _Writer:
@@ -175,10 +175,11 @@ class _Writer:
             yield _table({name: map(numeral, values) for name, values in columns.items()})
 
     def matrix(self) -> Iterator[Block]:
-        yield Line("The matrix is $Q_{ij} = y_{i}y_{j}K(x_{i}, x_{j})$:")
+        mirrored = ". The rows left out follow from $Q_{ij} = Q_{ji}$" * (len(self.gram) > MATRIX_COLUMNS)
+        yield Line(f"The matrix is $Q_{{ij}} = y_{{i}}y_{{j}}K(x_{{i}}, x_{{j}})${mirrored}:")
         for first in range(0, len(self.gram), MATRIX_COLUMNS):
             numbers = self.numbers[first : first + MATRIX_COLUMNS]
-            yield _table({f"j = {j}": map(numeral, self.gram[:, j - 1]) for j in numbers})
+            yield _table({f"j = {j}": map(numeral, self.gram[first:, j - 1]) for j in numbers}, first)
 
     @property
     def _w(self) -> str:
