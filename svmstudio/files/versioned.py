@@ -7,6 +7,9 @@ import msgspec
 
 from svmstudio.errors import Refusal
 
+MAKER = "svmstudio "
+FORMATS = (f"{MAKER}scene", f"{MAKER}lesson")
+
 
 class Header(msgspec.Struct):
     """What every version has, so that a newer file is named as one."""
@@ -23,16 +26,19 @@ def decode_versioned(
     data: bytes, name: str, newest: Header, schema: type[File], convert: Callable[[File], Value]
 ) -> Value:
     """A refusal calls the file `name`."""
+    kind = newest.format.removeprefix(MAKER)
     try:
         text = data.decode("utf-8-sig")
         header = msgspec.json.decode(text, type=Header)
-        if header.format != newest.format:
+        if header.format not in FORMATS:
             raise Refusal(f"its format is {header.format[:40]!r}, not {newest.format!r}")
-        if header.version <= newest.version:
+        if header.format == newest.format and header.version <= newest.version:
             return convert(msgspec.json.decode(text, type=schema))
     except (ValueError, RecursionError, msgspec.MsgspecError) as error:
-        kind = newest.format.removeprefix("svmstudio ")
         raise Refusal(f"{name} is damaged, or is not a {kind}: {str(error).rstrip('.')}.") from None
+    if header.format != newest.format:
+        other = header.format.removeprefix(MAKER)
+        raise Refusal(f"{name} is a {other}, not a {kind}. To open it in the window, run: svmstudio FILE")
     raise Refusal(
         f"{name} was saved by a newer svmstudio (format version {header.version}; "
         f"this one reads up to {newest.version}). Update svmstudio to open it."

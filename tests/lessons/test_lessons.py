@@ -39,6 +39,12 @@ def test_each_task_starts_unsolved_and_the_offered_controls_solve_it(listing):
             assert all(typesetting.typeset(piece).width > 0 for piece in formula_pieces(formula, values))
 
 
+def test_a_tube_that_holds_every_point_does_not_solve_the_regression_task():
+    step = load_lesson(library()[15].path).steps[0]
+    values = values_in(step, Setup(with_settings(step.setup.scene, epsilon=2)))
+    assert values["support"] == 0 and not all(goal.holds(values) for goal in step.task.goals)
+
+
 def test_unfair_tasks_are_found():
     def found(goal, controls):
         task = Task("", goals=(parse_goal(goal),), outcome=Setup(with_settings(THREE, C=0.1)))
@@ -123,6 +129,11 @@ def test_a_damaged_file_is_refused_with_its_name_and_the_cause(change, cause):
 def test_a_newer_file_is_named_as_one():
     with pytest.raises(Refusal, match="newer svmstudio"):
         decode_lesson(b'{"format": "svmstudio lesson", "version": 2, "anything": 0}', "x")
+
+
+def test_fit_says_that_a_lesson_is_one(capsys):
+    assert main(["fit", str(library()[0].path)]) == 1
+    assert "is a lesson, not a scene" in capsys.readouterr().err
 
 
 def test_the_format_page_lists_every_name():
