@@ -10,7 +10,7 @@ from svmstudio.app.document import Document
 from svmstudio.app.notices import Notice, Remedy, describe_error
 from svmstudio.kernels import RBF
 from svmstudio.scene import Recipe, Scene
-from svmstudio.scene.edits import scales_differ_wildly, standardized, with_model
+from svmstudio.scene.edits import reason_to_standardize, standardized, with_model
 from svmstudio.scene.generators import generated
 from svmstudio.scene.settings import with_settings
 from svmstudio.solver import (
@@ -83,9 +83,8 @@ def explain(answer: Answer, document: Document, choose_class: Callable[[int], No
 
 
 def offer_standardizing(document: Document) -> Notice | None:
-    if not scales_differ_wildly(document.scene):
+    if not (text := reason_to_standardize(document.scene)):
         return None
-    text = "The two axes have very different scales, so the kernel all but ignores one of them."
     run = partial(document.edit, "Standardize", partial(standardized, on=True))
     return Notice(text, (Remedy("Standardize", run),))
 

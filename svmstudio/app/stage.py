@@ -11,6 +11,7 @@ from svmstudio.app.problems import explain, offer_standardizing
 from svmstudio.app.widgets.banner import Banner
 from svmstudio.app.widgets.text import Readout, describe
 from svmstudio.figure.canvas import Canvas
+from svmstudio.scene.edits import reason_to_standardize
 
 BANNER_WIDTH, BANNER_GAP = 720, 10
 
@@ -73,7 +74,7 @@ class Stage(QWidget):
 
     def _show_notices(self) -> None:
         document, results = self._document, self._document.results
-        if document.scene.model.scaling or self._dismissed == self._advice:
+        if self._advice and (self._dismissed == self._advice or not reason_to_standardize(document.scene)):
             self._advice = None
         problem = self._advice  # Even while solving: unscaled data is what takes longest.
         if results.answer and not (results.stale or (results.concealed and results.answer.solution)):

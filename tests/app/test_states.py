@@ -7,8 +7,9 @@ import pytest
 from PySide6.QtTest import QTest
 
 from svmstudio.app import answers
-from svmstudio.kernels import Polynomial
+from svmstudio.kernels import RBF, Polynomial
 from svmstudio.scene import Scene
+from svmstudio.scene.edits import with_model
 from tests.app.hand import LEFT, click, keys, move, press, settle, wait_until
 from tests.app.scenes import Gate, gap, scene_of
 
@@ -24,6 +25,8 @@ FAR = 1e7 + np.random.default_rng(0).normal(0, 1e6, (2, 12, 2))
         (scene_of(*XOR), "w = 0", "Use the Gaussian kernel"),
         (scene_of(*FAR, kernel=Polynomial()), "too large", "Standardize"),
         (scene_of([(0, 100), (0.1, -200)], [(1, 300), (1.1, 0)]), "different scales", "Standardize"),
+        (scene_of(*30 * np.array(XOR), kernel=RBF()), "so far apart", "Standardize"),
+        (scene_of(*np.array(XOR) / 30, kernel=RBF()), "so close together", "Standardize"),
     ],
 )
 def test_a_problem_is_explained_in_place_and_one_click_mends_it(open_window, scene, words, remedy):
@@ -134,3 +137,10 @@ def test_standardize_is_offered_while_the_unscaled_solve_still_runs(window, monk
     banner = window.workspace.stage.problem
     wait_until(banner.isVisible)
     assert window.document.results.pending and banner.buttons[0].text() == "Standardize"
+
+
+def test_the_offer_to_standardize_goes_with_its_reason(open_window):
+    window = open_window(scene_of(*30 * np.array(XOR), kernel=RBF()))
+    window.document.edit("Change gamma", lambda scene: with_model(scene, kernel=RBF(0.001)))
+    settle(window)
+    assert not window.workspace.stage.problem.isVisible()

@@ -14,7 +14,7 @@ from svmstudio.errors import Refusal
 from svmstudio.figure.canvas import Canvas
 from svmstudio.files.choice import Imported, doubt_about_decimals
 from svmstudio.scene import Scene
-from svmstudio.scene.edits import scales_differ_wildly, standardized, with_model
+from svmstudio.scene.edits import reason_to_standardize, standardized, with_model
 
 Button = QDialogButtonBox.StandardButton
 FORM_WIDTH = 310
@@ -70,12 +70,12 @@ class ImportDialog(QDialog):
     def _show(self, shown: Preview) -> None:
         self._new_label = False
         outcome = shown.outcome
-        wild = isinstance(outcome, Imported) and scales_differ_wildly(outcome.scene)
-        self.form.show_preview(shown, offer_standardize=wild)
+        advised = isinstance(outcome, Imported) and bool(reason_to_standardize(outcome.scene))
+        self.form.show_preview(shown, offer_standardize=advised)
         if isinstance(outcome, Refusal):
             self._show_error(outcome)
             return
-        scene = standardized(outcome.scene, wild and self.form.standardize_box.isChecked())
+        scene = standardized(outcome.scene, advised and self.form.standardize_box.isChecked())
         scene = with_model(scene, machine=self.form.machine())
         self.imported = replace(outcome, scene=scene)
         told = [f"{counted(len(scene), 'point')}.", *filter(None, [shown.doubt]), *outcome.remarks]

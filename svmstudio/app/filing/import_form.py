@@ -47,7 +47,7 @@ class ImportForm(QWidget):
         self.sample_box.setSuffix(" rows")
         self.sample_box.setSingleStep(1000)
         self.seed_box = self._spin("Seed", "The same seed gives the same sample", 0, 999_999, 0)
-        self.standardize_box = QCheckBox("Standardize: the scales differ widely")
+        self.standardize_box = QCheckBox("Standardize, to suit the kernel")
         self.standardize_box.setChecked(True)
         describe(
             self.standardize_box, "Standardize", "The kernel weighs both alike; the axes keep their units"
