@@ -16,11 +16,11 @@ def apart_from(value: float, level: float) -> str:
 def short(value: float) -> str:
     """A number in about five characters. Only an exact 0 reads as 0."""
     size = abs(value)
-    if 0.0095 <= size < 9999.5:
+    if 0.0095 <= size < 99999.5:
         return f"{value:.{2 if size < 9.995 else 1 if size < 99.95 else 0}f}".replace("-", "−")
     if 0.00095 <= size < 1:
         return f"{value:.3f}".replace("0.", ".").replace("-", "−")
-    mantissa, _, exponent = f"{value:.0e}".partition("e")
+    mantissa, _, exponent = f"{value:.{int(1 < size < 9.95e9)}e}".partition("e")
     return f"{mantissa.replace('-', '−')}e{int(exponent)}" if size else "0"
 
 

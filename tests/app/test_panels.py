@@ -206,6 +206,7 @@ def test_a_table_cell_is_short_and_reads_0_only_for_0():
     for value in values.tolist():
         assert len(short(value)) <= 6 or abs(value) < 1e-9
         assert float(short(value).replace("−", "-")) == pytest.approx(value, rel=0.5, abs=0)
+    assert [short(value) for value in (19_000, 150_000)] == ["19000", "1.5e5"]
 
 
 def test_a_half_typed_value_does_not_reach_the_next_kernel(window):
