@@ -31,7 +31,7 @@ class Path:
         """α/C, or α where there is no C, indexed [step, point]. Of a vote's pairs, the largest."""
         self.measure = MEASURES[scene.model.machine]
         self.norm, self.support, self.training, self.loo, self.testing = np.full((5, len(values)), np.nan)
-        self.fitted, self._reviewed = np.zeros((2, len(values)), bool)
+        self.fitted, self.reviewed = np.zeros((2, len(values)), bool)
         self.majority_flips = np.zeros(len(values), bool)
         """Where LOO reads high only because leaving a point out flips the majority."""
 
@@ -54,8 +54,8 @@ class Path:
 
     def review(self, progress: Progress) -> Iterator[None]:
         """The LOO errors. Solving again costs far less than they do, and keeps memory small."""
-        for step, solution in self._solutions(self._reviewed, progress, FITTING_SHARE, 1):
-            share = np.interp(self._reviewed.mean(), (0, 1), (FITTING_SHARE, 1))
+        for step, solution in self._solutions(self.reviewed, progress, FITTING_SHARE, 1):
+            share = np.interp(self.reviewed.mean(), (0, 1), (FITTING_SHARE, 1))
             with suppress(NoSolution):
                 loo = leave_one_out(solution, at_share(progress, float(share)))
                 self.loo[step], self.majority_flips[step] = loo_loss(loo), loo.majority_flips

@@ -35,6 +35,7 @@ class Explorers(QObject):
         if self.pane is None:
             self.pane = Pane(self._document, self._workspace.stage.canvas, self.choose)
             self._workspace.show_beside(self.pane, False)
+        self._keep_keys_on_canvas()
         # In this order, or the last explorer would start work in passing, and the new one be laid out twice.
         explorer = self.pane.show_explorer(name)
         if self.name is None:
@@ -46,6 +47,7 @@ class Explorers(QObject):
     def close(self) -> None:
         if self.pane and self.name:
             self.name = None
+            self._keep_keys_on_canvas()
             self._workspace.show_beside(self.pane, False)
             self.changed.emit()
 
@@ -80,3 +82,9 @@ class Explorers(QObject):
             self.open(name)
         else:
             self.close()
+
+    def _keep_keys_on_canvas(self) -> None:
+        """A hidden control would pass the focus on to the list of machines, where an arrow key edits."""
+        focused = self._workspace.window().focusWidget()
+        if not (self.pane and focused is self.pane.choice and self.name):
+            self._workspace.stage.canvas.setFocus()

@@ -147,7 +147,7 @@ def _trace(path: Path, progress: Progress) -> Generator[Path, None, Path]:
 def _summary(path: Path, stride: int) -> str:
     symbol = path.parameter.symbol
     parts = [f"Drag in any plot to set {symbol}."]
-    if not np.isnan(path.loo).all() and path.scene.model.machine != "one-class":
+    if path.reviewed.all() and not np.isnan(path.loo).all() and path.scene.model.machine != "one-class":
         best = int(np.nanargmin(path.loo))
         parts.append(
             f"The least LOO {path.measure.name}, {path.measure.worded(path.loo[best])}, "

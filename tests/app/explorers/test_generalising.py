@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QPushButton
 
 from svmstudio.analysis import cross_validation
 from svmstudio.app.explorers import path, samples
@@ -173,3 +174,18 @@ def test_the_large_example_has_a_bound_that_is_not_vacuous(open_window):
     explorer = explore(open_window(scene), "bounds")
     assert explorer.result.test_error < explorer.value < 0.6
     assert "not vacuous" in explorer.summary.text() and "Illustrative" not in explorer.summary.text()
+
+
+def test_leaving_an_explorer_gives_the_keys_to_the_canvas(open_window):
+    window = open_window(blobs())
+    for command in ("explore_path", "explore"):
+        explore(window, "leave-one-out").findChild(QPushButton).setFocus()
+        window.commands[command].trigger()
+        assert window.focusWidget() is window.canvas
+
+
+def test_the_path_names_no_least_error_before_it_has_them_all(open_window):
+    traced = explore(open_window(blobs()), "path").result
+    assert "least LOO" in path._summary(traced, 1)
+    traced.reviewed[1:] = False
+    assert "least LOO" not in path._summary(traced, 1)
