@@ -13,6 +13,8 @@ from svmstudio.analysis.assessment import assess
 from svmstudio.analysis.cross_validation import ErrorMap, main_parameter
 from svmstudio.errors import Refusal
 from svmstudio.kernels import Kernel, Parameter
+from svmstudio.kernels.clip import SAMPLING_REMARK, has_clip
+from svmstudio.kernels.spectrum import MOST_POINTS
 from svmstudio.progress_bar import progress_bar
 from svmstudio.scene import Scene
 from svmstudio.scene_options import option_for
@@ -36,6 +38,8 @@ def run(scene: Scene, arguments: argparse.Namespace) -> None:
     grid = ErrorMap(
         scene, _parameter(scene.model.kernel, arguments.parameter), arguments.folds, arguments.fold_seed
     )
+    if has_clip(scene.model.kernel) and len(scene) - np.bincount(grid.folds).min() > MOST_POINTS:
+        print(f"svmstudio: {SAMPLING_REMARK}", file=sys.stderr)
     _fill(grid)
     answer = _answer(grid)
     print(json.dumps(answer, allow_nan=False) if arguments.json else _table(grid, answer))

@@ -8,11 +8,13 @@ import pytest
 from sklearn.model_selection import PredefinedSplit, cross_val_predict
 from sklearn.svm import SVC
 
+from svmstudio.analysis.description import describe
 from svmstudio.cli import main
 from svmstudio.files.scene_file import decode_scene, encode_scene, save_scene
 from svmstudio.scene import Recipe, Scene
 from svmstudio.scene.edits import hold_out
 from svmstudio.scene.generators import generate
+from svmstudio.scene.settings import with_settings
 
 POINTS, CLASSES = generate(Recipe("moons", 30, 0.5))
 FRESH, FRESH_CLASSES = generate(Recipe("moons", 80, 0.5, 0.3, seed=1))
@@ -107,3 +109,12 @@ def test_test_data_is_saved_with_the_scene():
     read = decode_scene(encode_scene(scene)).test
     assert (read.source, read.held_out) == (test.source, True)
     assert np.array_equal(read.points, test.points) and np.array_equal(read.classes, test.classes)
+
+
+def test_tune_and_the_caption_say_when_clip_rests_on_a_sample(run, tmp_path, monkeypatch):
+    monkeypatch.setattr("svmstudio.analysis.cross_validation.STEPS", 1)
+    points, classes = generate(Recipe("overlapping", 1300, 0.5))
+    path, kernel = write(tmp_path / "many.csv", points, classes), "clip(linear - 1)"
+    assert "clip uses 1,000" in run("tune", path, "--kernel", kernel)[2]
+    scene = with_settings(Scene(points, classes), kernel=kernel)
+    assert "clip uses 1,000" in describe(scene.solve(), scene.class_names, None).caption()

@@ -19,6 +19,7 @@ from svmstudio.figure.plot import Plot
 from svmstudio.figure.presets import DPIS, FORMATS, PRESETS, SCENE_FORMATS, SIDES, ExportOptions
 from svmstudio.figure.themes import THEMES, theme_title
 from svmstudio.scene import Scene
+from svmstudio.wording import counted
 
 FORMAT_TITLES = {"png": "PNG image", "svg": "SVG vector drawing", "pdf": "PDF vector drawing"}
 TEXT_PERCENTS = range(25, 600 + 1)
@@ -160,9 +161,10 @@ class ExportForm(QWidget):
         )
         self.printed_size.setText(f"{across:.1f} × {down:.1f} cm")
         self.embed.setEnabled(self.extension in SCENE_FORMATS)
-        if self.scene_to_embed is not None:
+        if (scene := self.scene_to_embed) is not None:
+            tested = f"{counted(len(scene.test), 'test point')}, " if scene.test else ""
             note = (
-                f"The file holds all {len(self.scene_to_embed):,} points, the model and the notes. "
+                f"The file holds all {len(scene):,} points, {tested}the model and the notes. "
                 "Anyone who has it can open it in svmstudio."
             )
         elif self.embed.isEnabled():

@@ -14,6 +14,8 @@ from svmstudio.kernels.spectrum import MOST_POINTS, decompose, finite_matrix
 
 STRIP = 256
 
+SAMPLING_REMARK = f"clip uses {MOST_POINTS:,} of the points, chosen at random."
+
 
 class Basis:
     """Φ(x) = E(x)W, kept for the training points: each row would cost a product with all of W."""
@@ -126,4 +128,4 @@ def has_clip(kernel: Kernel) -> bool:
 def sampling_remark(kernel: Kernel) -> str:
     """What to tell the user where a `clip` in this bound kernel rests on a subsample; else empty."""
     sampled = any(isinstance(part, Clip) and part.basis and not part.basis.complete for part in walk(kernel))
-    return f"clip uses {MOST_POINTS:,} of the points, chosen at random." if sampled else ""
+    return SAMPLING_REMARK if sampled else ""

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from svmstudio.analysis.description.columns import ABSENT, Column
 from svmstudio.analysis.description.quantities import Quantity
 from svmstudio.arrays import Floats, Indices, Mask
+from svmstudio.kernels.clip import sampling_remark
 from svmstudio.scene import NEGATIVE, POSITIVE
 from svmstudio.solver import MACHINES, LeaveOneOut, Trained
 from svmstudio.wording import counted, number
@@ -172,6 +173,7 @@ class Description:
         """One line that says which machine a figure shows."""
         parts = [
             f"K(x, z) = {self.trained.model.kernel.formula()}",
+            *filter(None, [sampling_remark(self.trained.model.kernel).removesuffix(".")]),
             *self.settings(),
             *self._scope(),
             counted(len(self.subject.points), "point"),

@@ -52,7 +52,6 @@ def table_csv(scene: Scene, trained: Trained, loo: LeaveOneOut) -> bytes:
 def table_latex(scene: Scene, trained: Trained, loo: LeaveOneOut) -> bytes:
     """A table to \\input, which runs over pages where it must."""
     environment = "longtable" if len(scene) > ROWS_ON_A_PAGE else "tabular"
-    packages = "booktabs,longtable" if environment == "longtable" else "booktabs"
     header = ["$i$", *map(_escaped, [*scene.axis_names, *_headings(scene, lambda c: c.title)])]
     rows = _rows(scene, trained, loo, [*map(_escaped, scene.class_names)])
     numeric = (any(not isinstance(cell, str) for cell in column) for column in zip(*rows, strict=True))
@@ -62,13 +61,13 @@ def table_latex(scene: Scene, trained: Trained, loo: LeaveOneOut) -> bytes:
     facts += [f"b = {description.subject.b:.6g}"] if hasattr(description.subject, "b") else []
     lines = [
         f"% {''.join(c if c.isprintable() else ' ' for c in ', '.join(facts))}",
-        rf"% Needs \usepackage{{{packages}}}",
+        *[r"% Needs \usepackage{longtable}"] * (environment == "longtable"),
         rf"\begin{{{environment}}}{{{alignment}}}",
-        r"\toprule",
+        r"\hline",
         " & ".join(header) + r" \\",
-        r"\midrule" + (r" \endhead" if environment == "longtable" else ""),
+        r"\hline" + (r" \endhead" if environment == "longtable" else ""),
         *(" & ".join(map(_latex_cell, row)) + r" \\" for row in rows),
-        r"\bottomrule",
+        r"\hline",
         rf"\end{{{environment}}}",
     ]
     return "".join(f"{line}\n" for line in lines).encode()
