@@ -58,6 +58,11 @@ class Worker(QObject):
         with self._lane.changed:
             return self._waiting is not None or any(request.wanted for request in self._taken)
 
+    @property
+    def occupied(self) -> bool:
+        """Whether a job has started and not ended, even a cancelled one."""
+        return bool(self._taken)
+
     def submit(self, job: Job, patience: float = 0.0) -> None:
         """Run `job` next. An earlier job is still delivered if it takes under `patience` seconds in all."""
         if not patience:

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QWidget
 
 from svmstudio.app.document import Document
 from svmstudio.app.filing import recent
+from svmstudio.app.lanes import Worker
 from svmstudio.app.notices import Notice, Remedy
 
 if TYPE_CHECKING:
@@ -32,9 +33,7 @@ class Opener(QObject):
         self._window, self._document, self._may_discard = window, document, may_discard
         self._path: Path | None = None
         self._waiting_notice: Notice | None = None
-        self._worker = document.chores.worker()
-        self._worker.finished.connect(self._on_read)
-        self._worker.failed.connect(self._on_failed)
+        self._worker = self._new_worker()
         self._patience = QTimer(self, singleShot=True, interval=PATIENCE_MS)
         self._patience.timeout.connect(self._say_reading)
 
@@ -48,6 +47,12 @@ class Opener(QObject):
         self._worker.cancel()
         self._stop_waiting()
 
+    def _new_worker(self) -> Worker:
+        worker = self._document.chores.worker()
+        worker.finished.connect(self._on_read)
+        worker.failed.connect(self._on_failed)
+        return worker
+
     def _read(self, source: Path | str) -> None:
         def job(progress: object) -> "Reading":
             from svmstudio.app.filing.reading import read
@@ -57,6 +62,9 @@ class Opener(QObject):
         if self.dialog:
             self.dialog.reject()
         self._path = source if isinstance(source, Path) else None
+        if self._worker.occupied:  # A parser cannot be interrupted, and this file should not wait for it.
+            self._worker.cancel()
+            self._worker = self._new_worker()
         self._worker.submit(job)
         self._patience.start()
 

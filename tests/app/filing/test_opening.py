@@ -175,3 +175,17 @@ def test_the_dialog_offers_each_sheet_and_each_reading_of_a_comma(window, user, 
     choose(dialog, dialog.form.decimal_box, "1.")
     assert dialog.imported.scene.points[0, 0] == 1.234
     dialog.reject()
+
+
+def test_a_file_opens_while_a_cancelled_read_still_runs(window, tmp_path, monkeypatch):
+    entered, released, read = threading.Event(), threading.Event(), reading.read
+    monkeypatch.setattr(reading, "read", lambda source: (entered.set(), released.wait()))
+    window.filing.opener.open(tmp_path / "huge.csv")
+    assert entered.wait(10)
+    window.filing.opener.cancel()
+    monkeypatch.setattr(reading, "read", read)
+    window.filing.opener.paste("0,0,a\n1,2,b\n2,1,b")
+    try:
+        wait_until(lambda: len(window.document.scene) == 3)
+    finally:
+        released.set()
