@@ -104,4 +104,4 @@ def _run_window(words: list[str]) -> None:
     scene = scene_from(arguments) if any_given(arguments) else None
     from svmstudio.app.launch import run
 
-    run(path=arguments.file if scene is None else None, scene=scene)
+    run(path=arguments.file, scene=scene)

@@ -15,9 +15,15 @@ from svmstudio.scene import Scene
 
 
 def run(path: Path | str | None = None, scene: Scene | None = None) -> Scene:
-    """Show the file at `path`, or `scene`, or else the opening example. Returns the scene as it was left."""
+    """Show `scene`, or the file at `path`, or else the opening example. Returns the scene as it was left.
+
+    Beside a scene, `path` only gives it a name.
+    """
     application()
     window = Window(scene or opening_scene())
+    if scene is not None and path:
+        window.document.open(scene, name=Path(path).name)
+    unread = Path(path) if path and scene is None else None
 
     def show_uncaught(kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
         traceback.print_exception(kind, error, trace)
@@ -28,8 +34,7 @@ def run(path: Path | str | None = None, scene: Scene | None = None) -> Scene:
     loop = QEventLoop()
     window.closed.connect(loop.quit)
     window.show_on_screen()
-    if scene is None:
-        QTimer.singleShot(0, window, lambda: window.filing.start(Path(path) if path else None))
+    QTimer.singleShot(0, window, lambda: window.filing.start(unread))
     hook, sys.excepthook = sys.excepthook, show_uncaught
     interrupt = signal.signal(signal.SIGINT, lambda *_: QTimer.singleShot(0, window, window.close))
     try:

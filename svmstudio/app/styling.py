@@ -8,6 +8,7 @@ from PySide6.QtGui import QAction, QColor, QIcon, QPainter, QPalette, QPixmap
 from PySide6.QtSvg import QSvgRenderer
 from PySide6.QtWidgets import QAbstractButton, QApplication
 
+from svmstudio.figure.markers import class_icon
 from svmstudio.figure.theme import Theme
 from svmstudio.figure.themes import DARK, HIGH_CONTRAST, THEMES, blend
 from svmstudio.resource_files import RESOURCES
@@ -88,6 +89,11 @@ def apply_theme(theme: Theme) -> None:
 def icon(name: str) -> QIcon:
     """A line drawing from resources/icons, in the colour of the text."""
     return _icon(name, QApplication.palette().text().color().name())
+
+
+def class_marker(class_index: int) -> QIcon:
+    """As the canvas draws it in the theme in use. Ask again when the palette changes."""
+    return class_icon(class_index, THEMES[remembered_theme()])
 
 
 @cache

@@ -9,9 +9,8 @@ from svmstudio.app.actions import Actions, literal
 from svmstudio.app.commands.class_menu import KEYS
 from svmstudio.app.document import Document
 from svmstudio.app.mouse.tools import TOOLS
-from svmstudio.app.styling import icon
+from svmstudio.app.styling import class_marker, icon
 from svmstudio.app.widgets.text import describe, tooltip
-from svmstudio.figure.markers import class_icon
 
 NAME_PIXELS = 110
 # Where the buttons do not fit, these lose their words, a group at a time. The legend names the classes too.
@@ -52,6 +51,10 @@ class Toolbar(QToolBar):
         document.scene_changed.connect(self._name_classes)
         self._name_classes()
 
+    def redraw_classes(self) -> None:
+        self._names = None
+        self._name_classes()
+
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
         self._fit()
@@ -87,7 +90,7 @@ class Toolbar(QToolBar):
         self._after_classes.setVisible(bool(names))
         for key, index in enumerate(scene.class_order, 1):
             name, action = scene.class_names[index], self._commands[f"class_{key}"]
-            action.setIcon(class_icon(index))
+            action.setIcon(class_marker(index))
             action.setIconText(
                 literal(self.fontMetrics().elidedText(name, Qt.TextElideMode.ElideRight, NAME_PIXELS))
             )

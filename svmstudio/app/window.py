@@ -56,6 +56,7 @@ class Window(QMainWindow):
         document.state_changed.connect(self._state_changed)
         for signal in (document.gesture_ended, document.selection_changed, workspace.stage.tools.changed):
             signal.connect(self._show_state)
+        self.appearance.changed.connect(self.toolbar.redraw_classes)
         self.explorers.changed.connect(self.commands.refresh)
         self.lessons.changed.connect(self.commands.refresh)
         self.sweeps.changed.connect(self.commands.refresh)

@@ -186,7 +186,10 @@ class Canvas(Plot):
     def set_view(self, bounds: Bounds | None) -> None:
         """Show at least `bounds`; None means all the points."""
         scene = self.drawing.scene
-        self._wanted = bounds or bounds_of(scene.points, scene.model.scaling)
+        if bounds is None:
+            points = np.vstack([scene.points, scene.test.points]) if scene.test else scene.points
+            bounds = bounds_of(points, scene.model.scaling)
+        self._wanted = bounds
         self._reframe()
 
     def fit(self) -> None:

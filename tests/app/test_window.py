@@ -6,11 +6,15 @@ from PySide6.QtCore import QSize, QTimer
 from PySide6.QtGui import QAction, QFontMetrics
 from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QLabel, QLineEdit, QSlider
 
+import svmstudio.scene
+from svmstudio.app.filing.recovery import Recovery
 from svmstudio.app.launch import run
 from svmstudio.app.widgets.text import Readout
 from svmstudio.app.window import Window
+from svmstudio.figure.themes import THEMES
 from svmstudio.files.examples import examples
-from tests.app.hand import click, keys, settle, wait_until
+from svmstudio.scene.edits import with_test
+from tests.app.hand import click, keys, pixel, settle, wait_until
 from tests.app.scenes import gap
 
 
@@ -108,3 +112,29 @@ def test_run_returns_the_edited_scene_and_leaves_the_interpreter_as_it_was(tmp_p
     QTimer.singleShot(0, edit_and_close)
     assert len(run(scene=gap())) == 5
     assert (sys.getswitchinterval(), gc.isenabled(), sys.excepthook) == before
+
+
+def test_a_scene_from_options_keeps_its_files_name_and_is_offered_recovery(monkeypatch):
+    names = []
+
+    def note_and_close(recovery):
+        window = recovery.parent().parent()
+        names.append(window.document.name)
+        window.close()
+
+    monkeypatch.setattr(Recovery, "offer_once", note_and_close)
+    assert len(run("course/marks.csv", gap())) == 4
+    assert names == ["marks.csv"]
+
+
+def test_fit_takes_in_the_test_points(open_window):
+    window = open_window(with_test(gap(), svmstudio.scene.TestSet([[40, -30]], [1], "far")))
+    keys(window, "Ctrl+0")
+    assert window.canvas.plot_rect.contains(pixel(window, (40, -30)))
+
+
+def test_the_class_buttons_follow_the_theme(window):
+    for name in ("dark", "light"):
+        window.commands[f"theme_{name}"].trigger()
+        image = window.commands["class_1"].icon().pixmap(18, 18).toImage()
+        assert image.pixelColor(9, 9).name() == THEMES[name].marker_fills[1]

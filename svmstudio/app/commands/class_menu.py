@@ -10,7 +10,7 @@ from svmstudio.app.actions import Action, Entry, Submenu, literal
 from svmstudio.app.document import Document
 from svmstudio.app.mouse.tools import MouseTools
 from svmstudio.app.panels.pair_choice import chosen_pair, pair_titles, step_pair
-from svmstudio.figure.markers import class_icon
+from svmstudio.app.styling import class_marker
 from svmstudio.scene.class_edits import add_class, remove_class
 from svmstudio.scene.edits import set_classes
 from svmstudio.solver import MAX_CLASSES
@@ -49,7 +49,7 @@ def entries(document: Document, tools: MouseTools) -> Iterator[Entry]:
         for index in document.scene.class_order:
             change = partial(set_classes, indices=document.selection, class_index=index)
             action = menu.addAction(
-                class_icon(index), name(index), partial(document.edit, "Set Class", change)
+                class_marker(index), name(index), partial(document.edit, "Set Class", change)
             )
             action.setEnabled(len(document.selection) > 0)
 

@@ -9,8 +9,8 @@ from PySide6.QtWidgets import QCheckBox, QVBoxLayout, QWidget
 from svmstudio.app.document import Document
 from svmstudio.app.model_edits import BALANCED, ModelEdits
 from svmstudio.app.panels.slider_list import SliderList
+from svmstudio.app.styling import class_marker
 from svmstudio.app.widgets.text import describe
-from svmstudio.figure.markers import class_icon
 from svmstudio.scene.class_edits import class_weights
 from svmstudio.solver import COST
 
@@ -58,4 +58,4 @@ class ClassCosts(QWidget):
     def _mark_classes(self) -> None:
         side = self.fontMetrics().height() - 2
         for index, control in self.sliders.controls.items():
-            control.label.setPixmap(class_icon(index).pixmap(side, side))
+            control.label.setPixmap(class_marker(index).pixmap(side, side))

@@ -5,14 +5,14 @@ cell, which takes seconds for 20,000 rows.
 """
 
 import numpy as np
-from PySide6.QtCore import QItemSelectionModel, QRect, Qt
-from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtCore import QEvent, QItemSelectionModel, QRect, Qt
+from PySide6.QtGui import QIcon, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QHeaderView, QStyledItemDelegate, QStyleOptionViewItem, QTableView, QWidget
 
 from svmstudio.app.document import Document
 from svmstudio.app.panels.point_rows import Index, PointRows
+from svmstudio.app.styling import class_marker
 from svmstudio.app.widgets.text import RIGHT, smaller, text_colour
-from svmstudio.figure.markers import class_icon
 from svmstudio.solver import MAX_CLASSES
 
 Modifier = Qt.KeyboardModifier
@@ -34,7 +34,7 @@ class PointTable(QTableView):
         self.rows = PointRows(document)
         self._anchor = 0
         self._revealed = document.selection
-        self._icons = [class_icon(index) for index in range(MAX_CLASSES)]
+        self._icons: list[QIcon] = []
         self.setModel(self.rows)
         self.setItemDelegate(WideEditor(self))
         self.setAccessibleName("Points table")
@@ -75,6 +75,11 @@ class PointTable(QTableView):
                 self.scrollTo(self.rows.index(int(shown.argmax()), 0), self.ScrollHint.PositionAtCenter)
         self.viewport().update()
 
+    def changeEvent(self, event: QEvent) -> None:
+        super().changeEvent(event)
+        if event.type() == QEvent.Type.PaletteChange:
+            self._icons.clear()
+
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
         self._fit_columns()
@@ -93,6 +98,7 @@ class PointTable(QTableView):
             (first + height * n, point)
             for n, point in enumerate(rows.order[visible.start : visible.stop].tolist())
         ]
+        self._icons = self._icons or [class_marker(index) for index in range(MAX_CLASSES)]
         with QPainter(self.viewport()) as painter:
             for top, point in lines:
                 if rows.selected[point]:
