@@ -12,6 +12,7 @@ from svmstudio.fit_answer import answer
 from svmstudio.kernels.clip import sampling_remark
 from svmstudio.scene import NEGATIVE, POSITIVE, Scene
 from svmstudio.solver import NuSolution, RegressionSolution, SingleMachine, Solution, Trained, Vote
+from svmstudio.wording import one_line
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -31,7 +32,7 @@ def run(scene: Scene, arguments: argparse.Namespace) -> None:
     else:
         lines = _summary(scene, solution, loo)
         width = max(len(name) for name, _ in lines)
-        print("\n".join(_printable(f"{name:{width}}  {value}") for name, value in lines))
+        print("\n".join(one_line(f"{name:{width}}  {value}") for name, value in lines))
 
 
 def _summary(scene: Scene, trained: Trained, loo: LeaveOneOut | None) -> list[tuple[str, str]]:
@@ -95,8 +96,3 @@ def _counts(scene: Scene, trained: Trained, loo: LeaveOneOut | None) -> list[tup
         )
         lines[f"Test {measure.total}"] = counted or mean(tested.rate)
     return list(lines.items())
-
-
-def _printable(text: str) -> str:
-    """Names come from files, and must not steer the terminal."""
-    return "".join(character if character.isprintable() else " " for character in text)

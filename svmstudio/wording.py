@@ -1,4 +1,6 @@
-"""Numbers and counts as they read in a sentence or a table."""
+"""Numbers, counts and names as they read in a sentence, a table or a figure."""
+
+SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
 def number(value: float, digits: int = 4) -> str:
@@ -30,3 +32,27 @@ def percent(share: float) -> str:
 
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def exact_text(value: float) -> str:
+    """The shortest text that reads back as `value`."""
+    return repr(float(value)).removesuffix(".0")
+
+
+def one_line(text: str) -> str:
+    """`text` with spaces for line breaks and control characters, which break an SVG and steer a terminal."""
+    return "".join(character if character.isprintable() else " " for character in text)
+
+
+def styled(value: float, style: str = ".3g") -> str:
+    """`value` in a `format` style, with a true minus sign."""
+    return format(value + 0.0, style).replace("-", "−")
+
+
+def raised(power: int) -> str:
+    return str(power).translate(SUPERSCRIPTS)
+
+
+def shortened(text: str, most: int) -> str:
+    """`text` in at most so many characters, the ellipsis included."""
+    return text if len(text) <= most else text[: most - 1] + "…"

@@ -12,6 +12,7 @@ from svmstudio.errors import Refusal
 from svmstudio.kernels import Kernel, Parameter
 from svmstudio.scene import Scene
 from svmstudio.solver import MACHINES, NU, Model, Progress
+from svmstudio.wording import counted
 
 STEPS = 15
 DISTANCE_POWERS = {"rbf": 2, "laplacian": 1}
@@ -34,7 +35,7 @@ def stratified_folds(scene: Scene, count: int, seed: int = 0) -> Indices:
     if labelled and (least := int(sizes.min())) < count:
         remedy = f"Use at most {least} folds, or add points." if least > 1 else "Add points to that class."
         raise Refusal(
-            f"The class {scene.class_names[sizes.argmin()]!r} has {least} point{'s' * (least != 1)}, too few "
+            f"The class {scene.class_names[sizes.argmin()]!r} has {counted(least, 'point')}, too few "
             f"for {count} folds: each fold needs one of each class. {remedy}"
         )
     shuffled = np.random.default_rng(seed).permutation(len(scene))

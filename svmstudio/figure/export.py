@@ -11,12 +11,13 @@ from svmstudio.figure import formats
 from svmstudio.figure.plot import Plot
 from svmstudio.figure.presets import SCENE_FORMATS, ExportOptions, as_on_screen
 from svmstudio.figure.recording import Step, replay
-from svmstudio.figure.text import elided, one_line
+from svmstudio.figure.text import elided
 from svmstudio.figure.theme import GREYSCALE, Theme
 from svmstudio.figure.themes import THEMES
 from svmstudio.files.embedding import embed_scene
 from svmstudio.scene import Scene
 from svmstudio.solver import Progress, unwatched
+from svmstudio.wording import one_line
 
 MOST_LINES = 3
 SIDE_ROOM, END_ROOM = 10, 6

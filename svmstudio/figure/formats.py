@@ -11,8 +11,8 @@ from PySide6.QtSvg import QSvgGenerator
 
 from svmstudio.errors import Refusal
 from svmstudio.figure.presets import ExportOptions
-from svmstudio.figure.text import one_line
 from svmstudio.solver import Progress
+from svmstudio.wording import one_line
 
 Painting = Callable[[QPainter, QSize, Progress], None]
 """Paints a whole figure of the given size."""

@@ -11,8 +11,8 @@ from PySide6.QtGui import QColor, QImage, QPainter
 from svmstudio.arrays import Floats
 from svmstudio.figure.legend import Key
 from svmstudio.figure.marks import Colour, Sheet, Stroked, colour_in, patch
-from svmstudio.figure.text import number
 from svmstudio.figure.theme import Theme
+from svmstudio.wording import styled
 
 MOST_VECTOR_CELLS = 2500
 KEY_COUNT = 5
@@ -27,7 +27,7 @@ class Cells:
     high: float
     colours: tuple[Colour | None, ...] = (None, "purple", "ink")
     """Evenly spread from `low` to `high`; None is the paper."""
-    describe: Callable[[float], str] | None = number
+    describe: Callable[[float], str] | None = styled
     """Words a value for the legend; None leaves the legend out."""
     texts: Sequence[Sequence[str]] = ()
     """Written in the cells."""

@@ -9,9 +9,10 @@ from svmstudio.arrays import Floats
 from svmstudio.figure.drawing import Drawing
 from svmstudio.figure.frame import Frame
 from svmstudio.figure.strokes import Line, stroke
-from svmstudio.figure.text import number, paint_tag, tag_rect
+from svmstudio.figure.text import paint_tag, tag_rect
 from svmstudio.figure.theme import Theme, tint
 from svmstudio.figure.ticks import multiples, round_step
+from svmstudio.wording import styled
 
 GRID_PIXELS = 18
 # As shares of the visible boundary, best first.
@@ -101,7 +102,7 @@ def paint_w(painter: QPainter, drawing: Drawing) -> None:
         painter, theme, tag_rect("w", font, QPointF(*foot + 6.6 * size * direction)), "w", font, theme.ink
     )
 
-    _paint_width(painter, drawing, f"2/‖w‖ = {number(2 / solution.w_norm)}", middles, half_width, points)
+    _paint_width(painter, drawing, f"2/‖w‖ = {styled(2 / solution.w_norm)}", middles, half_width, points)
 
 
 def _covered(points: Floats, centre: Floats, half_size: Floats | float) -> int:

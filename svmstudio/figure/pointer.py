@@ -10,8 +10,9 @@ from svmstudio.arrays import Floats, Indices
 from svmstudio.figure.drawing import Drawing
 from svmstudio.figure.markers import Glyph, stamp
 from svmstudio.figure.strokes import Line
-from svmstudio.figure.text import elided, number, paint_tag, tag_rect
+from svmstudio.figure.text import elided, paint_tag, tag_rect
 from svmstudio.figure.theme import tint
+from svmstudio.wording import styled
 
 GRAB_RADIUS = 2.0
 """In marker radii."""
@@ -42,7 +43,7 @@ def readout(drawing: Drawing, pixel: QPointF) -> str:
         decimals = -int(np.floor(np.log10(step)))
         digits = np.clip(np.log10(max(abs(value), step)) + decimals + 1, 1, 16)
         style = f"z.{max(decimals, 0)}f" if -9 < decimals < 9 and abs(value) < 1e12 else f".{int(digits)}g"
-        parts.append(f"{elided(name, font, frame.width / 6)} = {number(value, style)}")
+        parts.append(f"{elided(name, font, frame.width / 6)} = {styled(value, style)}")
     if drawing.description:
         parts.append(elided(drawing.description.readout(place), font, frame.width / 2.5))
     return "    ".join(parts)

@@ -4,20 +4,11 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QFont, QFontMetricsF, QPainter
 
 from svmstudio.figure.theme import Theme, tint
-
-
-def one_line(text: str) -> str:
-    """`text` with spaces for line breaks and for the control characters that an SVG file cannot hold."""
-    return "".join(character if character.isprintable() else " " for character in text)
+from svmstudio.wording import one_line
 
 
 def elided(text: str, font: QFont, width: float) -> str:
     return QFontMetricsF(font).elidedText(one_line(text[:1000]), Qt.TextElideMode.ElideRight, width)
-
-
-def number(value: float, style: str = ".3g") -> str:
-    """`value` with a true minus sign."""
-    return format(value + 0.0, style).replace("-", "−")
 
 
 def tag_rect(text: str, font: QFont, centre: QPointF) -> QRectF:

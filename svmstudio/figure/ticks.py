@@ -5,8 +5,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 from functools import lru_cache
 
-from svmstudio.figure.text import number
-from svmstudio.kernels.standard import SUPERSCRIPTS
+from svmstudio.wording import raised, styled
 
 LONGEST_LABEL = "−0.000"
 
@@ -42,9 +41,9 @@ def ticks_between(low: float, high: float, least_step: float) -> Ticks:
             offset = exact[0].scaleb(-power - 2).to_integral_value().scaleb(power + 2)
             exact = [value - offset for value in exact]
         shift = 0 if _fit(exact, power, 0) else power
-    note = f" {'−' if offset > 0 else '+'} {number(abs(float(offset)), '.15g')}" if offset else ""
+    note = f" {'−' if offset > 0 else '+'} {styled(abs(float(offset)), '.15g')}" if offset else ""
     if shift:
-        note += f"  (×10{str(shift).translate(SUPERSCRIPTS).replace('-', '⁻')})"
+        note += f"  (×10{raised(shift)})"
     return Ticks(values, _labels(exact, power, shift), note)
 
 
@@ -54,14 +53,12 @@ def decades_between(low: float, high: float, least_step: float) -> Ticks:
         plain = ticks_between(10**low, 10**high, 10**high * (1 - 10**-least_step))
         return Ticks([math.log10(value) for value in plain.values], plain.labels, plain.note)
     powers = multiples(math.ceil(0.7 * least_step), low - 1e-9, high + 1e-9)
-    raised = [f"10{str(power).translate(SUPERSCRIPTS).replace('-', '⁻')}" for power in powers]
-    return Ticks(
-        powers, [f"{10.0**p:g}" if abs(p) < 3 else text for p, text in zip(powers, raised, strict=True)]
-    )
+
+    return Ticks(powers, [f"{10.0**p:g}" if abs(p) < 3 else f"10{raised(int(p))}" for p in powers])
 
 
 def _labels(values: list[Decimal], power: int, shift: int) -> list[str]:
-    return [number(float(value.scaleb(-shift)), f".{max(0, shift - power)}f") for value in values]
+    return [styled(float(value.scaleb(-shift)), f".{max(0, shift - power)}f") for value in values]
 
 
 def _fit(values: list[Decimal], power: int, shift: int) -> bool:

@@ -7,7 +7,8 @@ from PySide6.QtGui import QPainter
 from svmstudio.arrays import Floats
 from svmstudio.figure.drawing import Drawing
 from svmstudio.figure.markers import Glyph, stamp
-from svmstudio.figure.text import number, paint_tag, tag_rect
+from svmstudio.figure.text import paint_tag, tag_rect
+from svmstudio.wording import styled
 
 STEPS = 8
 LABELLED = 6
@@ -27,7 +28,7 @@ def paint_weights(weights: Floats, painter: QPainter, drawing: Drawing) -> None:
     stamp(painter, drawing, drawing.pixels[shown], tuple(glyphs), (steps + len(radii) * (weights < 0))[shown])
     font, taken = theme.font(theme.tick_size), list[QRectF]()
     for index in np.argsort(-sizes)[: min(LABELLED, len(shown))]:
-        (x, y), text = drawing.pixels[index], number(weights[index], "+.2g")
+        (x, y), text = drawing.pixels[index], styled(weights[index], "+.2g")
         rect = tag_rect(text, font, QPointF(x, y - radii[steps[index]] - 0.8 * theme.tick_size))
         if not any(rect.intersects(other) for other in taken):
             taken.append(rect)

@@ -10,6 +10,7 @@ from svmstudio.files.spelling import Mark, marks_that_read, quoted
 from svmstudio.files.table import MISSING, MOST_LABELS, Classes, Table
 from svmstudio.scene import NEGATIVE, POSITIVE, Scene
 from svmstudio.solver import MAX_CLASSES, check_count
+from svmstudio.wording import counted
 
 # Exported labels carry these where the names alone would not read back on the same sides.
 SIDE_PREFIXES = ("negative: ", "positive: ")
@@ -136,7 +137,7 @@ def _check_numbers(table: Table, index: int, rows: Indices, decimal: Mark | None
         fault = (
             "but the other rows use another decimal mark" if other_mark else "which is not a finite number"
         )
-        more = f" The column has {_rows(len(bad) - 1)} more like it." if len(bad) > 1 else ""
+        more = f" The column has {counted(len(bad) - 1, 'row')} more like it." if len(bad) > 1 else ""
         raise Refusal(
             f"On {table.where(bad[0])} of {table.name}, {table.title(index)} is "
             f"{quoted(column.text(bad[0]))}, {fault}.{more}"
@@ -148,9 +149,9 @@ def _left_out(table: Table, choice: Choice, kept: int) -> list[str]:
     remarks = []
     if len(holes):
         where = ("the first on " if len(holes) > 1 else "") + table.where(holes[0])
-        remarks.append(f"Dropped {_rows(len(holes))} with a missing value ({where}).")
+        remarks.append(f"Dropped {counted(len(holes), 'row')} with a missing value ({where}).")
     if others := len(table) - len(holes) - kept:
-        remarks.append(f"Left out {_rows(others)} of other classes.")
+        remarks.append(f"Left out {counted(others, 'row')} of other classes.")
     return remarks
 
 
@@ -191,7 +192,3 @@ def _stratified(places: Indices, size: int, seed: int) -> Indices:
     random = np.random.default_rng(seed)
     drawn = [random.choice(g, n, replace=False) for g, n in zip(groups, shares, strict=True)]
     return np.sort(np.concatenate(drawn))
-
-
-def _rows(count: int) -> str:
-    return f"{count:,} row{'s' * (count != 1)}"

@@ -7,6 +7,8 @@ from collections import Counter
 from collections.abc import Iterable
 from typing import Literal
 
+from svmstudio.wording import shortened
+
 Mark = Literal[".", ","]
 MARKS: tuple[Mark, Mark] = (".", ",")
 
@@ -71,4 +73,4 @@ def fold(name: str) -> str:
 
 def quoted(text: str) -> str:
     """A user's text, short and on one line, for a message."""
-    return repr(text if len(text) <= 40 else text[:39] + "…")
+    return repr(shortened(text, 40))

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from svmstudio.arrays import Floats, Mask
 from svmstudio.errors import Refusal
 from svmstudio.files.spelling import NO_LABEL, Mark, fold, is_blank, quoted, to_number
-from svmstudio.kernels.parameters import exact_text
+from svmstudio.wording import exact_text
 
 Codes = NDArray[np.int32]
 

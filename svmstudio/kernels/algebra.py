@@ -10,9 +10,9 @@ import numpy as np
 from svmstudio.arrays import Floats
 from svmstudio.kernels.base import Kernel
 from svmstudio.kernels.composite import MOST_FEATURES, Composite
-from svmstudio.kernels.parameters import Parameter, exact_text
+from svmstudio.kernels.parameters import Parameter
 from svmstudio.kernels.separable import FLAT, Separable, whole_power
-from svmstudio.kernels.standard import SUPERSCRIPTS
+from svmstudio.wording import exact_text, raised
 
 WEIGHT = Parameter(
     "c", "const", "A constant: as a factor it weighs a kernel, as a term it adds a feature.", (0, 5)
@@ -228,7 +228,7 @@ class Power(Product):
     def formula(self) -> str:
         base = self.parts[0].formula()
         base = base if base.isdigit() else f"({base})"
-        return base + str(self.power).translate(SUPERSCRIPTS)
+        return base + raised(self.power)
 
     @property
     def _factors(self) -> tuple[Kernel, ...]:

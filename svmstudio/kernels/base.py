@@ -8,9 +8,10 @@ from typing import ClassVar, Self
 import numpy as np
 
 from svmstudio.arrays import Floats
-from svmstudio.kernels.parameters import KernelError, Parameter, exact_text
+from svmstudio.kernels.parameters import KernelError, Parameter
 from svmstudio.kernels.separable import Separable
 from svmstudio.kernels.tiles import tiles
+from svmstudio.wording import exact_text
 
 # Kernel values are made this many at a time: they stay in cache, and no m×m matrix ever exists.
 CHUNK = 1 << 15

@@ -12,8 +12,9 @@ import numpy as np
 from svmstudio.arrays import Floats
 from svmstudio.kernels.base import Kernel
 from svmstudio.kernels.composite import Composite, walk
-from svmstudio.kernels.parameters import Parameter, exact_text
+from svmstudio.kernels.parameters import Parameter
 from svmstudio.kernels.separable import Separable
+from svmstudio.wording import exact_text
 
 ACROSS = Parameter(
     "x", "x scale", "Stretches the horizontal axis. At 0 the kernel ignores it.", (0, 5), most=1e12

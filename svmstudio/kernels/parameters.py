@@ -38,8 +38,3 @@ class Parameter:
         else:
             return None
         return f"{self.name} must be {need}, not {value:g}."
-
-
-def exact_text(value: float) -> str:
-    """The shortest text that reads back as `value`."""
-    return repr(float(value)).removesuffix(".0")

@@ -10,7 +10,8 @@ from svmstudio.arrays import Floats, Indices
 from svmstudio.kernels.base import Kernel
 from svmstudio.kernels.parameters import Parameter
 from svmstudio.kernels.separable import FLAT, Separable, powers, whole_power
-from svmstudio.kernels.standard import SCALE, SUPERSCRIPTS, squared_norms, times
+from svmstudio.kernels.standard import SCALE, squared_norms, times
+from svmstudio.wording import raised
 
 DEGREE = Parameter(
     "degree",
@@ -56,7 +57,7 @@ class Polynomial(Kernel):
 
     def formula(self) -> str:
         constant = f" + {self.coef0:.4g}" if self.coef0 else ""
-        return f"({times(self.gamma)}x·z{constant}){str(self.degree).translate(SUPERSCRIPTS)}"
+        return f"({times(self.gamma)}x·z{constant}){raised(self.degree)}"
 
     def describe(self) -> str:
         return f"A dot product of monomials. The boundary is a curve of degree {self.degree} at most."

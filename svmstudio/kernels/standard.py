@@ -29,7 +29,6 @@ SCALE = Parameter(
     logarithmic=True,
 )
 SHIFT = Parameter("coef0", "coef0", "Added to γ x·z before the tanh.", slider=(-5, 5), least=-math.inf)
-SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
 def squared_distances(left: Floats, right: Floats) -> Floats:

@@ -4,6 +4,7 @@ import re
 from typing import NamedTuple
 
 from svmstudio.kernels.parameters import KernelError
+from svmstudio.wording import one_line
 
 TOKEN = re.compile(
     r"(?P<number>([0-9]+\.?[0-9]*|\.[0-9]+)([eE][-+]?[0-9]+)?)|(?P<name>[^\W\d]\w*)|(?P<sign>\*\*|\S)"
@@ -29,7 +30,7 @@ class ExpressionError(KernelError):
 
     def __str__(self) -> str:
         first, last = max(0, self.start - EXCERPT), min(self.end, self.start + EXCERPT)
-        shown = "".join(c if c.isprintable() else " " for c in self.source[first : last + EXCERPT])
+        shown = one_line(self.source[first : last + EXCERPT])
         carets = " " * (self.start - first) + "^" * max(1, last - self.start)
         return f"{self.reason}\n  {shown}\n  {carets}"
 

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from svmstudio.arrays import Floats
 from svmstudio.errors import Refusal
+from svmstudio.wording import styled
 
 
 class NoSolution(Refusal):
@@ -52,7 +53,7 @@ class Counterexample:
 
     def __str__(self) -> str:
         some = "" if self.tested == len(self.weights) else f" on {self.tested:,} of them"
-        value = f"{self.eigenvalue:.4g}".replace("-", "−")
+        value = styled(self.eigenvalue, ".4g")
         return f"Not a kernel on these points: the Gram matrix{some} has the negative eigenvalue {value}"
 
 

@@ -18,6 +18,7 @@ from svmstudio.solver.iterate import WORST_FLOOR, Iterate
 from svmstudio.solver.progress import Progress
 from svmstudio.solver.rows import Rows
 from svmstudio.solver.threads import one_blas_thread
+from svmstudio.wording import counted
 
 TILE = 300
 SMALL = 60
@@ -33,7 +34,7 @@ def solve(
         if start is not None:
             try:
                 if optimum := finish(start, 1):
-                    return optimum, f"warm start, {_counted(finish.pivots, 'pivot')}"
+                    return optimum, f"warm start, {counted(finish.pivots, 'pivot')}"
             except Swamped:
                 start = None
         for iterate in _beginnings(dual, start, progress):
@@ -79,7 +80,7 @@ def _by_working_sets(iterate: Iterate, finish: Finish, progress: Progress) -> tu
         # Of far more free points than dimensions, the finish picks the few that it needs.
         iterate.basis = free if dual.has_ridge or len(free) <= SMALL + dimensions else free[:0]
         if optimum := finish(iterate, 1 << attempt):
-            return optimum, f"cvxopt on {_counted(len(members), 'variable')}"
+            return optimum, f"cvxopt on {counted(len(members), 'variable')}"
     raise Swamped
 
 
@@ -110,7 +111,3 @@ def _working_set(iterate: Iterate, extra: int) -> Indices:
     size, violators = int(free.sum()), int((~free & (iterate.violations() > iterate.aim)).sum())
     size += min(extra + size // 2, 2 * violators + 12 + size // 8)
     return iterate.most_urgent(min(size, len(free)))
-
-
-def _counted(number: int, thing: str) -> str:
-    return f"{number:,} {thing}{'' if number == 1 else 's'}"

@@ -13,7 +13,7 @@ from svmstudio.arrays import Floats, Indices, Mask
 from svmstudio.kernels.clip import sampling_remark
 from svmstudio.scene import NEGATIVE, POSITIVE
 from svmstudio.solver import MACHINES, LeaveOneOut, Trained
-from svmstudio.wording import counted, number
+from svmstudio.wording import counted, number, styled
 
 ClassPair = tuple[int, int]
 Rows = tuple[tuple[Quantity, ...], ...]
@@ -151,7 +151,7 @@ class Description:
         with np.errstate(all="ignore"):
             value = self.subject.decision_function([place])[0]
         style = "+z.3f" if abs(value) < 1e5 else "+.3g"
-        return f"f(x) = {format(value, style).replace('-', '−')}" if np.isfinite(value) else "f(x) overflows"
+        return f"f(x) = {styled(value, style)}" if np.isfinite(value) else "f(x) overflows"
 
     def settings(self) -> list[str]:
         """The machine and the settings that it reads, without the kernel."""

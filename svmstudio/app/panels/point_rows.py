@@ -12,9 +12,9 @@ from svmstudio.app.panels.point_columns import SHARED_COLUMNS, columns_for
 from svmstudio.app.widgets.parameter_control import read_number
 from svmstudio.app.widgets.text import tooltip
 from svmstudio.errors import Refusal
-from svmstudio.kernels.parameters import exact_text
 from svmstudio.scene import Scene
 from svmstudio.scene.edits import move_points
+from svmstudio.wording import exact_text
 
 Index = QModelIndex | QPersistentModelIndex
 ItemRole = Qt.ItemDataRole

@@ -10,8 +10,8 @@ from svmstudio.app.export_form import spin_box
 from svmstudio.app.widgets.parameter_control import read_number
 from svmstudio.figure.animation import USUAL_OPTIONS
 from svmstudio.figure.presets import PRESETS, ExportOptions
-from svmstudio.kernels.parameters import exact_text
 from svmstudio.solver import Model
+from svmstudio.wording import exact_text
 
 SIZES = (USUAL_OPTIONS, ExportOptions(1280, 720, dpi=96), PRESETS["slide"].options)
 FORMATS = {"gif": "Animated GIF", "png": "Numbered PNGs"}

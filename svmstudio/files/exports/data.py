@@ -7,9 +7,9 @@ from itertools import pairwise
 
 from svmstudio.files.choice import prefixes_for
 from svmstudio.files.spelling import NO_LABEL, fold, is_blank, looks_numeric, to_number
-from svmstudio.kernels.parameters import exact_text
 from svmstudio.scene import Scene
 from svmstudio.scene.settings import needs_labels
+from svmstudio.wording import exact_text
 
 CSV_ENCODING = "utf-8-sig"  # Excel needs the byte-order mark to read UTF-8.
 

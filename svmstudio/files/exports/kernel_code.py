@@ -7,8 +7,8 @@ from svmstudio.kernels.algebra import Constant, Power, Product, Sum
 from svmstudio.kernels.clip import Clip
 from svmstudio.kernels.composite import walk
 from svmstudio.kernels.maps import Mapped
-from svmstudio.kernels.parameters import exact_text
 from svmstudio.kernels.spectrum import CUTOFF, MOST_POINTS, subsample
+from svmstudio.wording import exact_text
 
 NAMED = {
     "linear": "{A} @ {B}.T",

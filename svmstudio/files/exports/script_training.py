@@ -4,8 +4,8 @@ import numpy as np
 
 from svmstudio.analysis.losses import single_machines
 from svmstudio.files.exports.kernel_code import written_settings
-from svmstudio.kernels.parameters import exact_text
 from svmstudio.solver import MACHINES, Model, Trained, Vote
+from svmstudio.wording import exact_text
 
 IN_SCIKIT_LEARN = ("linear", "poly", "rbf")
 ESTIMATORS = {"c": "SVC", "nu": "NuSVC", "one-class": "OneClassSVM", "svr": "SVR"}

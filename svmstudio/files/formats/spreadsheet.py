@@ -14,6 +14,7 @@ from svmstudio.files.cells import Row
 from svmstudio.files.grid import read_grid
 from svmstudio.files.limits import check_shape
 from svmstudio.files.table import Table
+from svmstudio.wording import exact_text
 
 # The library holds the whole rectangle around a sheet's values, at 32 bytes a cell.
 MAX_SHEET_CELLS = 10_000_000
@@ -65,7 +66,7 @@ def _rows(sheet: Any) -> Iterator[Row]:
 
 def _text(cell: Any) -> str:
     if isinstance(cell, float):
-        text = repr(cell).removesuffix(".0")
+        text = exact_text(cell)
         # A fourth decimal keeps 1.234 from ever being taken for a thousand and more.
         return text + "0" if text[-4:-3] == "." and "e" not in text else text
     return str(getattr(cell, "value", cell))

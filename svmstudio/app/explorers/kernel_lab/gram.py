@@ -27,6 +27,7 @@ from svmstudio.figure.marks import Dots, Mark, Rule
 from svmstudio.figure.scale import Scale
 from svmstudio.scene import Scene
 from svmstudio.solver import NoSolution, Progress, Solution
+from svmstudio.wording import shortened
 
 LESSONS = {
     None: "A high value marks two points as alike, so a kernel that suits the classes fills the blocks "
@@ -172,11 +173,7 @@ class GramExplorer(LabExplorer):
         order = "class" if titles else gram.scene.axis_names[0]
         blocks = zip([0, *ends], ends, titles, strict=False)
         splits = [(Rule(x=end, weight=0.5), Rule(y=count - end, weight=0.5)) for end in ends[:-1]]
-        names = {
-            (first + end) / 2: name if len(name) < 7 else name[:5] + "…"
-            for first, end, name in blocks
-            if end > first
-        }
+        names = {(first + end) / 2: shortened(name, 6) for first, end, name in blocks if end > first}
         if gram.matrix.min() < -0.01 * deepest:
             cells = Cells(gram.matrix[::-1], -deepest, deepest, ("green", None, "purple"))
         else:

@@ -18,9 +18,10 @@ from svmstudio.figure.legend import Key
 from svmstudio.figure.margin_labels import label_place
 from svmstudio.figure.markers import Glyph
 from svmstudio.figure.strokes import Line, shade, stroke
-from svmstudio.figure.text import number, paint_tag, tag_rect
+from svmstudio.figure.text import paint_tag, tag_rect
 from svmstudio.figure.theme import Theme, tint
 from svmstudio.solver import Progress, Solution
+from svmstudio.wording import styled
 
 OnGrid = Callable[[Floats, Floats, Progress], Floats]
 Keys = Callable[[Theme], list[Key]]
@@ -117,6 +118,6 @@ def paint_contours(painter: QPainter, drawing: Drawing, field: Field, levels: Se
             drawing.frame, replace(field, values=field.values - level), 0, taken, theme.tick_size
         )
         if place is not None:
-            text = number(level)
+            text = styled(level)
             paint_tag(painter, theme, tag_rect(text, font, QPointF(*place)), text, font, theme.accents[1])
             taken = np.vstack([taken, np.tile(place, (50, 1))])  # A label weighs more than any point.
