@@ -7,11 +7,12 @@ import numpy as np
 
 from svmstudio.analysis.leave_one_out import leave_one_out
 from svmstudio.analysis.losses import MEASURES, loo_loss, losses, single_machines, training_loss
-from svmstudio.analysis.refits import at_share, refits, with_setting
+from svmstudio.analysis.refits import refits, with_setting
 from svmstudio.arrays import Floats, Mask
 from svmstudio.kernels import Parameter
 from svmstudio.scene import Scene, TestSet
 from svmstudio.solver import NoSolution, Progress, Trained
+from svmstudio.solver.progress import at_share
 
 FITTING_SHARE = 0.3
 """Roughly how much of the time the fits take; the rest is leave-one-out."""

@@ -88,11 +88,6 @@ def solve_unless_one_class(scene: Scene, start: Solution | None, progress: Progr
     return scene.solve_two_class(start, progress) if np.ptp(scene.classes) else None
 
 
-def at_share(progress: Progress, share: float) -> Progress:
-    """For one step of a long job, so that the step's own progress does not pass for the job's."""
-    return lambda _: progress(share)
-
-
 def left_out(
     solution: SingleMachine, index: int, progress: Progress, others: Sequence[int] = ()
 ) -> tuple[SingleMachine | None, float]:

@@ -7,11 +7,12 @@ import numpy as np
 
 from svmstudio.analysis.distribution import draw_sample
 from svmstudio.analysis.leave_one_out import leave_one_out
-from svmstudio.analysis.refits import at_share, count_mistakes, solve_unless_one_class, subset
+from svmstudio.analysis.refits import count_mistakes, solve_unless_one_class, subset
 from svmstudio.arrays import Floats
 from svmstudio.errors import Refusal
 from svmstudio.scene import Recipe, Scene
 from svmstudio.solver import Model, NoSolution, Progress, Solution
+from svmstudio.solver.progress import at_share
 
 RISK_POINTS = 1000
 """Fresh for each sample, so that the error of measuring averages out too."""

@@ -4,7 +4,6 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from svmstudio.analysis.leave_one_out import LeaveOneOut, leave_one_out
-from svmstudio.analysis.refits import at_share
 from svmstudio.analysis.sweep import Sweep
 from svmstudio.errors import Refusal
 from svmstudio.figure.canvas import Canvas
@@ -13,6 +12,7 @@ from svmstudio.figure.presets import ExportOptions
 from svmstudio.files.atomic import write_atomically
 from svmstudio.scene import Scene
 from svmstudio.solver import NoSolution, Progress, Trained, one_blas_thread
+from svmstudio.solver.progress import at_share, within
 
 USUAL_OPTIONS = ExportOptions(800, 600, dpi=100)
 LONGEST_SIDE = 4096
@@ -56,7 +56,7 @@ class Animation:
                 self.frames.append(figure.encode("png", progress=watched))
             if len(self.frames) < self.count:
                 return self._solve(self._sweep.values[len(self.frames)], watched)
-            self._write(lambda share: progress(DRAWING_SHARE + (1 - DRAWING_SHARE) * (share or 0)))
+            self._write(within(progress, DRAWING_SHARE, 1))
         return None
 
     def lay_out(self, still: Still, canvas: Canvas) -> Figure:

@@ -1,7 +1,5 @@
 """The optimum with a point left out."""
 
-from collections.abc import Iterator
-
 import numpy as np
 
 from svmstudio.arrays import Floats, Indices, Mask
@@ -37,14 +35,3 @@ def matters_when_left_out(optimum: Optimum) -> Mask:
     """The variables without which f could differ: those with β ≠ 0, and all where an offset is not pinned."""
     loose = optimum.dual.groups @ optimum.interior() == 0
     return (optimum.beta != 0) | (loose @ optimum.dual.groups > 0)
-
-
-def each_with_progress(indices: Indices, progress: Progress) -> Iterator[tuple[int, Progress]]:
-    """Each index, with a `Progress` for its refit that reports the share of `indices` done."""
-    for done, index in enumerate(indices.tolist()):
-
-        def report(_: float | None, share: float = done / len(indices)) -> None:
-            progress(share)
-
-        report(None)
-        yield index, report

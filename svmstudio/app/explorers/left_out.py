@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QCheckBox, QPushButton
 from svmstudio.analysis.contours import Curves
 from svmstudio.analysis.description import Description
 from svmstudio.analysis.losses import MEASURES, clearances, is_missed
-from svmstudio.analysis.refits import at_share, left_out, price_of
+from svmstudio.analysis.refits import left_out, price_of
 from svmstudio.app.document import Document
 from svmstudio.app.explorers.boundaries import boundary_of, paint_boundaries
 from svmstudio.app.explorers.explorer import Explorer
@@ -25,6 +25,7 @@ from svmstudio.figure.marks import Band, Curve, Dots, Mark, Stroked
 from svmstudio.figure.scale import Scale
 from svmstudio.scene import POSITIVE, Scene
 from svmstudio.solver import NU, LeaveOneOut, Progress, Solution
+from svmstudio.solver.progress import at_share
 
 MOST_GHOSTS = 150
 GHOST = Stroked(colour="purple", label="without the point", weight=1.2, dashed=True)

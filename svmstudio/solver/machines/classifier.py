@@ -14,7 +14,7 @@ from svmstudio.solver.inputs import as_labels, classes_of
 from svmstudio.solver.machines.base import LeaveOneOut, Machine
 from svmstudio.solver.machines.vote import Pair, Vote, tally
 from svmstudio.solver.model import Model
-from svmstudio.solver.progress import Progress
+from svmstudio.solver.progress import Progress, within
 from svmstudio.solver.solution import Solution
 from svmstudio.solver.trained import Trained
 
@@ -88,9 +88,7 @@ class Classifier(Machine):
         # A point alone in its class leaves a fold that cannot predict that class.
         alone = sizes[places] == 1
         for number, (pair, side) in enumerate(zip(pairs, sides, strict=True)):
-
-            def report(share: float | None, number: int = number) -> None:
-                progress((number + (share or 0)) / len(pairs))
+            report = within(progress, number / len(pairs), (number + 1) / len(pairs))
 
             for left_out, solution in self._folds(pair, places, ~alone, report):
                 if isinstance(trained, Vote) and solution is not pair.solution:

@@ -19,8 +19,8 @@ from svmstudio.solver.machines.base import solved
 from svmstudio.solver.machines.c_svm import c_dual
 from svmstudio.solver.machines.classifier import Classifier, Duel
 from svmstudio.solver.model import Model
-from svmstudio.solver.progress import Progress
-from svmstudio.solver.refit import each_with_progress, matters_when_left_out, refit_without
+from svmstudio.solver.progress import Progress, each_with_progress
+from svmstudio.solver.refit import matters_when_left_out, refit_without
 from svmstudio.solver.rows import Rows
 from svmstudio.solver.solution import Solution
 from svmstudio.solver.solve import solve

@@ -10,8 +10,8 @@ from svmstudio.arrays import Floats, frozen
 from svmstudio.solver.dual import Dual
 from svmstudio.solver.machines.base import LeaveOneOut, Machine, solved
 from svmstudio.solver.model import Model
-from svmstudio.solver.progress import Progress
-from svmstudio.solver.refit import each_with_progress, matters_when_left_out, refit_without
+from svmstudio.solver.progress import Progress, each_with_progress
+from svmstudio.solver.refit import matters_when_left_out, refit_without
 from svmstudio.solver.rows import Rows
 from svmstudio.solver.trained import SingleMachine, Trained
 
