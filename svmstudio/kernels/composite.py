@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self
@@ -15,6 +15,7 @@ from svmstudio.kernels.parameters import KernelError, Parameter
 
 SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 MOST_FEATURES = 1024
+Write = Callable[[Kernel], str]
 
 
 @dataclass(frozen=True)
@@ -118,3 +119,16 @@ def _changed(kernel: Kernel, path: tuple[int, ...], name: str, value: float) -> 
     parts = list(kernel.parts)
     parts[path[0]] = _changed(parts[path[0]], path[1:], name, value)
     return replace(kernel, parts=tuple(parts))
+
+
+def formula_of(kernel: Kernel) -> str:
+    return kernel.formula()
+
+
+def bracketed(kernel: Kernel, write: Write, *loose: type[Kernel]) -> str:
+    return f"({write(kernel)})" if type(kernel) in loose else write(kernel)
+
+
+def features_of(parts: tuple[Kernel, ...], points: Floats) -> list[Floats] | None:
+    blocks = [block for part in parts if (block := part.features(points)) is not None]
+    return blocks if len(blocks) == len(parts) else None

@@ -8,13 +8,14 @@ atom    = number | "(" sum ")" | kernel ["(" settings ")"] | wrapper "(" sum [",
 
 from functools import lru_cache
 
-from svmstudio.kernels.algebra import EXPONENT, WEIGHT, Constant, Power, Product, Sum
 from svmstudio.kernels.base import Kernel
 from svmstudio.kernels.clip import Clip
 from svmstudio.kernels.maps import Polar, Rotate, Scale, Wrapper
 from svmstudio.kernels.parameters import Parameter
 from svmstudio.kernels.polynomial import Polynomial
+from svmstudio.kernels.products import EXPONENT, Power, Product
 from svmstudio.kernels.standard import RBF, Exponential, Laplacian, Linear, Sigmoid
+from svmstudio.kernels.sums import WEIGHT, Constant, Sum
 from svmstudio.kernels.tokens import ExpressionError, Token, tokenize
 
 KERNELS: dict[str, type[Kernel]] = {

@@ -22,8 +22,9 @@ from svmstudio.solver import Progress, unwatched
 from svmstudio.solver.machines.nu_svc import NuSolution
 from svmstudio.solver.machines.regression import RegressionSolution
 from svmstudio.solver.machines.vote import Vote
+from svmstudio.solver.single_machine import SingleMachine
 from svmstudio.solver.solution import Solution
-from svmstudio.solver.trained import SingleMachine, Trained
+from svmstudio.solver.trained import Trained
 
 FOLDS, DELTA = 5, 0.05
 

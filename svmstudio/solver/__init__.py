@@ -44,9 +44,10 @@ from svmstudio.solver.model import (
     Scaling,
 )
 from svmstudio.solver.progress import Cancelled, Progress, unwatched
+from svmstudio.solver.single_machine import Role, SingleMachine
 from svmstudio.solver.solution import Solution
 from svmstudio.solver.threads import one_blas_thread
-from svmstudio.solver.trained import Role, SingleMachine, Trained
+from svmstudio.solver.trained import Trained
 from svmstudio.solver.training import fit, train, train_machine
 
 __all__ = [

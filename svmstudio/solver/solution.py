@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from svmstudio.arrays import Floats, Mask, frozen
-from svmstudio.solver.trained import SingleMachine
+from svmstudio.solver.single_machine import SingleMachine
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -3,11 +3,12 @@
 import textwrap
 
 from svmstudio.kernels import Kernel
-from svmstudio.kernels.algebra import Constant, Power, Product, Sum
 from svmstudio.kernels.clip import Clip
 from svmstudio.kernels.composite import walk
 from svmstudio.kernels.maps import Mapped
+from svmstudio.kernels.products import Power, Product
 from svmstudio.kernels.spectrum import CUTOFF, MOST_POINTS, subsample
+from svmstudio.kernels.sums import Constant, Sum
 from svmstudio.wording import exact_text
 
 NAMED = {

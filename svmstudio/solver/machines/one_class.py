@@ -13,7 +13,8 @@ from svmstudio.solver.model import Model
 from svmstudio.solver.progress import Progress, each_with_progress
 from svmstudio.solver.refit import matters_when_left_out, refit_without
 from svmstudio.solver.rows import Rows
-from svmstudio.solver.trained import SingleMachine, Trained
+from svmstudio.solver.single_machine import SingleMachine
+from svmstudio.solver.trained import Trained
 
 
 @dataclass(frozen=True, eq=False, repr=False)

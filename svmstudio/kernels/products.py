@@ -1,7 +1,7 @@
-"""Constants, sums, differences, products and whole powers of kernels."""
+"""Products and whole powers of kernels."""
 
 import math
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property, reduce
 
@@ -9,129 +9,24 @@ import numpy as np
 
 from svmstudio.arrays import Floats
 from svmstudio.kernels.base import Kernel
-from svmstudio.kernels.composite import MOST_FEATURES, Composite
+from svmstudio.kernels.composite import MOST_FEATURES, Composite, bracketed, features_of, formula_of
 from svmstudio.kernels.parameters import Parameter
 from svmstudio.kernels.separable import FLAT, Separable, whole_power
-from svmstudio.wording import exact_text, raised
+from svmstudio.kernels.sums import Constant, Sum
+from svmstudio.wording import raised
 
-WEIGHT = Parameter(
-    "c", "const", "A constant: as a factor it weighs a kernel, as a term it adds a feature.", (0, 5)
-)
 EXPONENT = Parameter("power", "power", "How many times the kernel is a factor.", (1, 10), whole=True, most=20)
 ONE = Separable({(FLAT, 0, 0): 1.0})
-
-Write = Callable[[Kernel], str]
-
-
-@dataclass(frozen=True)
-class Constant(Composite):
-    """c"""
-
-    c: float
-
-    parameters = (WEIGHT,)
-
-    def __str__(self) -> str:
-        return exact_text(self.c)
-
-    def formula(self) -> str:
-        return f"{self.c:.4g}"
-
-    @cached_property
-    def separable(self) -> Separable | None:
-        return Separable.of({(FLAT, 0, 0): self.c})
-
-    def places(self, points: Floats) -> Floats:
-        return np.zeros((len(points), 1))
-
-    def matrix(self, left: Floats, right: Floats) -> Floats:
-        return np.full((len(left), len(right)), float(self.c))
-
-    def diagonal(self, points: Floats) -> Floats:
-        return np.full(len(points), float(self.c))
-
-    def expand(self, centres: Floats, weights: Floats, points: Floats) -> Floats:
-        return np.full(len(points), self.c * float(weights.sum()))
-
-
-@dataclass(frozen=True)
-class Sum(Composite):
-    """± K₁ ± K₂ …"""
-
-    signs: tuple[int, ...]
-
-    def __str__(self) -> str:
-        return self._written(str, "-")
-
-    def formula(self) -> str:
-        return self._written(_formula, "−")
-
-    @cached_property
-    def separable(self) -> Separable | None:
-        total: Separable | None = Separable({})
-        for part, sign in zip(self.parts, self.signs, strict=True):
-            total = total.plus(part.separable, sign) if total and part.separable else None
-        return total
-
-    @property
-    def positive(self) -> bool:
-        return self._adds_kernels or bool(self.separable and self.separable.positive)
-
-    @property
-    def universal(self) -> bool:
-        return self._adds_kernels and any(part.universal for part in self.parts)
-
-    @property
-    def factors_by_axis(self) -> bool:
-        return all(part.factors_by_axis for part in self.parts)
-
-    @property
-    def reach(self) -> float:
-        return max(part.reach for part in self.parts)
-
-    def matrix(self, left: Floats, right: Floats) -> Floats:
-        return self._total(part.matrix(left, right) for part in self.parts)
-
-    def diagonal(self, points: Floats) -> Floats:
-        values = self._total(part.diagonal(points) for part in self.parts)
-        if not self._adds_kernels:  # Rounding alone must not make K(x, x) negative.
-            values[(values < 0) & (values > -1e-14 * self.magnitude(points))] = 0.0
-        return values
-
-    def magnitude(self, points: Floats) -> Floats:
-        return np.sum([part.magnitude(points) for part in self.parts], axis=0)
-
-    def expand(self, centres: Floats, weights: Floats, points: Floats) -> Floats:
-        return self._total(part.expand(centres, weights, points) for part in self.parts)
-
-    def expand_on_grid(self, centres: Floats, weights: Floats, xs: Floats, ys: Floats) -> Floats:
-        return self._total(part.expand_on_grid(centres, weights, xs, ys) for part in self.parts)
-
-    @property
-    def _adds_kernels(self) -> bool:
-        return min(self.signs) > 0 and super().positive
-
-    def _combined_features(self, points: Floats) -> Floats | None:
-        blocks = _features_of(self.parts, points) if min(self.signs) > 0 else None
-        return np.hstack(blocks) if blocks else None
-
-    def _total(self, terms: Iterable[Floats]) -> Floats:
-        return reduce(np.add, (t if sign > 0 else -t for t, sign in zip(terms, self.signs, strict=True)))
-
-    def _written(self, write: Write, minus: str) -> str:
-        terms = [_bracketed(part, write, Sum) for part in self.parts]
-        rest = (f" {'+' if s > 0 else minus} {t}" for t, s in zip(terms[1:], self.signs[1:], strict=True))
-        return minus * (self.signs[0] < 0) + terms[0] + "".join(rest)
 
 
 class Product(Composite):
     """K₁ K₂ …"""
 
     def __str__(self) -> str:
-        return "*".join(_bracketed(part, str, Sum, Product) for part in self.parts)
+        return "*".join(bracketed(part, str, Sum, Product) for part in self.parts)
 
     def formula(self) -> str:
-        texts = [_bracketed(part, _formula, Sum, Product) for part in self.parts]
+        texts = [bracketed(part, formula_of, Sum, Product) for part in self.parts]
         if len(self._varying) > 1:
             texts = [f"({text})" if text.endswith("z") else text for text in texts]
         return texts[0] + "".join((" × " if text[0].isdigit() else " ") + text for text in texts[1:])
@@ -206,7 +101,7 @@ class Product(Composite):
         return product if self._weight == 1 else product * self._weight
 
     def _combined_features(self, points: Floats) -> Floats | None:
-        blocks = _features_of(self.parts, points)
+        blocks = features_of(self.parts, points)
         return _tensor_product(blocks, len(points)) if blocks else None
 
 
@@ -223,7 +118,7 @@ class Power(Product):
         object.__setattr__(self, "power", int(self.power))
 
     def __str__(self) -> str:
-        return f"{_bracketed(self.parts[0], str, Sum, Product, Power)}**{self.power}"
+        return f"{bracketed(self.parts[0], str, Sum, Product, Power)}**{self.power}"
 
     def formula(self) -> str:
         base = self.parts[0].formula()
@@ -250,21 +145,8 @@ class Power(Product):
         return whole_power(values_of(self.parts[0]), self.power)
 
     def _combined_features(self, points: Floats) -> Floats | None:
-        blocks = _features_of(self.parts, points)
+        blocks = features_of(self.parts, points)
         return _tensor_product(blocks * self.power, len(points)) if blocks else None
-
-
-def _formula(kernel: Kernel) -> str:
-    return kernel.formula()
-
-
-def _bracketed(kernel: Kernel, write: Write, *loose: type[Kernel]) -> str:
-    return f"({write(kernel)})" if type(kernel) in loose else write(kernel)
-
-
-def _features_of(parts: tuple[Kernel, ...], points: Floats) -> list[Floats] | None:
-    blocks = [block for part in parts if (block := part.features(points)) is not None]
-    return blocks if len(blocks) == len(parts) else None
 
 
 def _tensor_product(blocks: list[Floats], rows: int) -> Floats | None:
