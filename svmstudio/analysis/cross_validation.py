@@ -6,7 +6,8 @@ from collections.abc import Iterator
 import numpy as np
 
 from svmstudio.analysis.losses import MEASURES, losses
-from svmstudio.analysis.refits import price_of, refits, spread_over, subset, with_setting
+from svmstudio.analysis.parameters import price_of, spread_over, with_setting
+from svmstudio.analysis.refits import refits, subset
 from svmstudio.arrays import Floats, Indices
 from svmstudio.errors import Refusal
 from svmstudio.kernels import Kernel, Parameter

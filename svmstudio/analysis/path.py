@@ -7,7 +7,8 @@ import numpy as np
 
 from svmstudio.analysis.leave_one_out import leave_one_out
 from svmstudio.analysis.losses import MEASURES, loo_loss, losses, single_machines, training_loss
-from svmstudio.analysis.refits import refits, with_setting
+from svmstudio.analysis.parameters import with_setting
+from svmstudio.analysis.refits import refits
 from svmstudio.arrays import Floats, Mask
 from svmstudio.kernels import Parameter
 from svmstudio.scene import Scene, TestSet

@@ -1,21 +1,17 @@
-"""Machines trained on other points or with other settings, and their mistakes on points they never saw."""
+"""Machines trained on other points or with other settings."""
 
 import math
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from svmstudio.analysis.losses import clearances
-from svmstudio.arrays import Floats, Indices, Mask, frozen
-from svmstudio.kernels import Kernel, Parameter
+from svmstudio.arrays import Indices, Mask, frozen
+from svmstudio.kernels import Kernel
 from svmstudio.scene import Scene
 from svmstudio.solver import (
-    COST,
-    EPSILON,
     MACHINES,
-    NU,
     Model,
     NoSolution,
     OneClass,
@@ -28,32 +24,6 @@ from svmstudio.solver import (
 
 NU_ROUNDING = 1e-3
 """How far `UnworkableNu.workable` is rounded inward."""
-
-
-def price_of(model: Model) -> Parameter:
-    """What trades the fit against the norm: C or ν."""
-    return COST if COST.name in MACHINES[model.machine].settings else NU
-
-
-def settings_of(model: Model) -> dict[Parameter, float]:
-    """All that can be swept, with its value: the machine's own parameters first, then the kernel's."""
-    own = {COST: MACHINES[model.machine].as_read(model).cost, NU: model.nu, EPSILON: model.epsilon}
-    read = MACHINES[model.machine].settings
-    return {each: value for each, value in own.items() if each.name in read} | model.kernel.settings()
-
-
-def with_setting(model: Model, parameter: Parameter, value: float) -> Model:
-    if parameter == COST:
-        return model.with_cost(value)
-    if parameter in (NU, EPSILON):
-        return replace(model, nu=value) if parameter == NU else replace(model, epsilon=value)
-    return replace(model, kernel=model.kernel.with_value(parameter.name, value))
-
-
-def spread_over(parameter: Parameter, count: int) -> Floats:
-    """Up to `count` values of `parameter`, evenly along its slider."""
-    values = (np.geomspace if parameter.logarithmic else np.linspace)(*parameter.slider, count)
-    return np.unique(values.round()) if parameter.whole else values
 
 
 def subset(scene: Scene, rows: Indices | Mask) -> Scene:
@@ -76,11 +46,6 @@ def refits(scene: Scene, models: Iterable[Model], progress: Progress) -> Iterato
             except NoSolution:
                 pass
         yield solution
-
-
-def count_mistakes(solution: Solution, points: Floats, labels: ArrayLike) -> int:
-    """Between two classes, with `labels` ±1."""
-    return int(np.count_nonzero(clearances(solution, points, labels) <= 0))
 
 
 def solve_unless_one_class(scene: Scene, start: Solution | None, progress: Progress) -> Solution | None:

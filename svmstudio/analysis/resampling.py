@@ -7,7 +7,8 @@ import numpy as np
 
 from svmstudio.analysis.distribution import draw_sample
 from svmstudio.analysis.leave_one_out import leave_one_out
-from svmstudio.analysis.refits import count_mistakes, solve_unless_one_class, subset
+from svmstudio.analysis.losses import losses
+from svmstudio.analysis.refits import solve_unless_one_class, subset
 from svmstudio.arrays import Floats
 from svmstudio.errors import Refusal
 from svmstudio.scene import Recipe, Scene
@@ -41,7 +42,7 @@ def trial(
     except NoSolution as refusal:
         raise Refusal(f"One of the samples of {size:,} points has no solution. {refusal}") from None
     if lesser:
-        mistakes = count_mistakes(lesser, fresh.points, fresh.labels)
+        mistakes = int(losses(lesser, fresh.points, fresh.classes).sum())
     else:
         mistakes = int(np.count_nonzero(fresh.classes != fewer.classes[0]))
     rate, support = (loo.rate, loo.bound or np.nan) if loo else (0.0, 0.0)

@@ -1,16 +1,15 @@
 """A run of values of C or of another parameter, one for each frame of an animation."""
 
 import re
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Self
 
 import numpy as np
 
-from svmstudio.analysis.refits import settings_of, with_setting
+from svmstudio.analysis.parameters import settings_of
 from svmstudio.errors import Refusal
 from svmstudio.kernels import Parameter
-from svmstudio.scene import Scene
 from svmstudio.solver import COST, Model
 
 FRAMES, USUAL_FRAMES = range(2, 300 + 1), 30
@@ -72,9 +71,6 @@ class Sweep:
             if (np.sign(np.diff(values)) == np.sign(self.last - self.first)).all():
                 break
         return values
-
-    def applied(self, scene: Scene, value: float) -> Scene:
-        return replace(scene, model=with_setting(scene.model, self.parameter, value))
 
     def label(self, value: float) -> str:
         return f"{self.parameter.symbol} = {value:.15g}".replace("-", "−")

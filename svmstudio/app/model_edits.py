@@ -6,6 +6,7 @@ from functools import partial
 
 from PySide6.QtCore import QObject, Signal
 
+from svmstudio.analysis.parameters import price_of, scene_with
 from svmstudio.app.document import Document
 from svmstudio.app.machine_choices import MACHINE_CHOICES, WEIGHTED
 from svmstudio.errors import Refusal
@@ -141,7 +142,7 @@ class ModelEdits(QObject):
     @property
     def price(self) -> Parameter:
         """The setting that trades slack against the margin."""
-        return COST if self.reads("C") else NU
+        return price_of(self.model)
 
     def scale_price(self, factor: float) -> None:
         value = min(float(f"{getattr(self.model, self.price.name) * factor:.12g}"), self.price.most)
@@ -155,3 +156,7 @@ class ModelEdits(QObject):
 
     def _stop_composing(self) -> None:
         self._composing = None
+
+
+def set_value(document: Document, parameter: Parameter, value: float) -> bool:
+    return document.edit(f"Change {parameter.name}", lambda scene: scene_with(scene, parameter, value))

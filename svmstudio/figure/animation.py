@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from svmstudio.analysis.leave_one_out import LeaveOneOut, leave_one_out
+from svmstudio.analysis.parameters import scene_with
 from svmstudio.analysis.sweep import Sweep
 from svmstudio.errors import Refusal
 from svmstudio.figure.canvas import Canvas
@@ -89,7 +90,7 @@ class Animation:
 
     def _solve(self, value: float, progress: Progress) -> Still:
         progress(None)
-        scene, label = self._sweep.applied(self._scene, value), self._sweep.label(value)
+        scene, label = scene_with(self._scene, self._sweep.parameter, value), self._sweep.label(value)
         try:
             solution = self._start = scene.solve(self._start, progress)
         except NoSolution as refusal:

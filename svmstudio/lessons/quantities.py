@@ -14,7 +14,8 @@ from svmstudio.analysis.bounds import BOUNDS, evidence_of, vc_dimension
 from svmstudio.analysis.cross_validation import stratified_folds
 from svmstudio.analysis.distribution import data_to_test_on
 from svmstudio.analysis.leave_one_out import LeaveOneOut, leave_one_out
-from svmstudio.analysis.refits import count_mistakes, left_out, subset
+from svmstudio.analysis.losses import losses
+from svmstudio.analysis.refits import left_out, subset
 from svmstudio.errors import Refusal
 from svmstudio.kernels.spectrum import Spectrum, decompose
 from svmstudio.scene import Scene
@@ -103,9 +104,9 @@ def _test_error(facts: Facts) -> float | None:
 def _cross_validation_error(facts: Facts) -> float:
     scene, folds = facts.scene, stratified_folds(facts.scene, FOLDS)
     wrong = (
-        count_mistakes(
-            subset(scene, ~held).solve_two_class(None, facts.progress), scene.points[held], scene.labels[held]
-        )
+        losses(
+            subset(scene, ~held).solve(None, facts.progress), scene.points[held], scene.classes[held]
+        ).sum()
         for held in (folds == fold for fold in range(FOLDS))
     )
     return sum(wrong) / len(scene)

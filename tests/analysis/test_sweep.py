@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+from svmstudio.analysis.parameters import scene_with
 from svmstudio.analysis.sweep import Sweep
 from svmstudio.errors import Refusal
 from svmstudio.kernels import parse_kernel
@@ -31,7 +32,7 @@ def test_values_run_from_end_to_end_and_their_labels_are_exact():
 )
 def test_any_parameter_of_the_model_is_swept(text, model, changed):
     sweep = Sweep.read(text, model)
-    assert sweep.applied(Scene(model=model), sweep.values[-1]).model == changed
+    assert scene_with(Scene(model=model), sweep.parameter, sweep.values[-1]).model == changed
 
 
 def test_a_whole_parameter_takes_each_value_once():

@@ -10,7 +10,8 @@ from PySide6.QtWidgets import QCheckBox, QPushButton
 from svmstudio.analysis.contours import Curves
 from svmstudio.analysis.description import Description
 from svmstudio.analysis.losses import MEASURES, clearances, is_missed
-from svmstudio.analysis.refits import left_out, price_of
+from svmstudio.analysis.parameters import price_of
+from svmstudio.analysis.refits import left_out
 from svmstudio.app.document import Document
 from svmstudio.app.explorers.boundaries import boundary_of, paint_boundaries
 from svmstudio.app.explorers.explorer import Explorer

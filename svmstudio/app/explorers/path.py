@@ -11,13 +11,14 @@ from PySide6.QtWidgets import QHBoxLayout
 
 from svmstudio.analysis.description import kind_of
 from svmstudio.analysis.distribution import data_to_test_on
+from svmstudio.analysis.parameters import price_of, settings_of, spread_over, with_setting
 from svmstudio.analysis.path import Path
-from svmstudio.analysis.refits import price_of, settings_of, spread_over, with_setting
 from svmstudio.app.document import Document
 from svmstudio.app.explorers.error_scale import error_scale
 from svmstudio.app.explorers.explorer import Explorer
 from svmstudio.app.explorers.parameter_choice import ParameterChoice
 from svmstudio.app.lanes import Job
+from svmstudio.app.model_edits import set_value
 from svmstudio.app.widgets.text import number
 from svmstudio.errors import Refusal
 from svmstudio.figure.canvas import Canvas
@@ -130,10 +131,7 @@ class PathExplorer(Explorer):
         if self.result and self.computation.current:
             parameter: Parameter = self.result.parameter
             value = round(value) if parameter.whole else float(f"{value:.2g}")
-            self.document.edit(
-                f"Change {parameter.name}",
-                lambda scene: replace(scene, model=with_setting(scene.model, parameter, value)),
-            )
+            set_value(self.document, parameter, value)
 
 
 def _trace(path: Path, progress: Progress) -> Generator[Path, None, Path]:

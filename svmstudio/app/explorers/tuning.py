@@ -8,7 +8,7 @@ import numpy as np
 from PySide6.QtWidgets import QPushButton
 
 from svmstudio.analysis.cross_validation import ErrorMap, main_parameter
-from svmstudio.analysis.refits import price_of, settings_of, with_setting
+from svmstudio.analysis.parameters import price_of, settings_of, with_setting
 from svmstudio.app.document import Document
 from svmstudio.app.explorers.error_scale import error_scale
 from svmstudio.app.explorers.explorer import Explorer

@@ -9,9 +9,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QMenu, QSizePolicy, QToolButton, QVBoxLayout, QWidget
 
-from svmstudio.analysis.refits import settings_of
-from svmstudio.app.model_edits import CUSTOM
-from svmstudio.app.presenting.player import set_value
+from svmstudio.analysis.parameters import settings_of
+from svmstudio.app.model_edits import CUSTOM, set_value
 from svmstudio.app.styling import icon
 from svmstudio.app.widgets.choice import Choice
 from svmstudio.app.widgets.kernel_editor import KernelEditor

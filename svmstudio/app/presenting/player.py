@@ -1,23 +1,15 @@
 """Plays a sweep on the canvas."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 from PySide6.QtWidgets import QWidget
 
-from svmstudio.analysis.refits import settings_of, with_setting
+from svmstudio.analysis.parameters import settings_of
 from svmstudio.analysis.sweep import Sweep
 from svmstudio.app.actions import Action, Entry
 from svmstudio.app.document import Document
-from svmstudio.kernels import Parameter
-
-
-def set_value(document: Document, parameter: Parameter, value: float) -> bool:
-    return document.edit(
-        f"Change {parameter.name}",
-        lambda scene: replace(scene, model=with_setting(scene.model, parameter, value)),
-    )
+from svmstudio.app.model_edits import set_value
 
 
 class SweepPlayer(QObject):

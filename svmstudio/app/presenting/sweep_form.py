@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from PySide6.QtWidgets import QCheckBox, QComboBox, QFormLayout, QLineEdit, QWidget
 
-from svmstudio.analysis.refits import settings_of
+from svmstudio.analysis.parameters import settings_of
 from svmstudio.analysis.sweep import FRAMES, RATES, Sweep
 from svmstudio.app.export_form import spin_box
 from svmstudio.app.widgets.parameter_control import read_number
