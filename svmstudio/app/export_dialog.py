@@ -1,7 +1,6 @@
 """The dialog that previews any plot's export, then saves or copies it."""
 
 import re
-import threading
 from pathlib import Path
 
 from PySide6.QtCore import QSize, Qt, QTimer
@@ -9,7 +8,6 @@ from PySide6.QtGui import QGuiApplication, QImage
 from PySide6.QtWidgets import (
     QDialog,
     QDialogButtonBox,
-    QFileDialog,
     QGridLayout,
     QLabel,
     QProgressBar,
@@ -18,6 +16,7 @@ from PySide6.QtWidgets import (
 
 from svmstudio.app.export_form import FORMAT_TITLES, ExportForm
 from svmstudio.app.export_preview import ExportPreview
+from svmstudio.app.filing.prompts import offer_to_write
 from svmstudio.app.lanes import Job, Lane
 from svmstudio.figure.export import Figure
 from svmstudio.figure.plot import Plot
@@ -95,9 +94,7 @@ class ExportDialog(QDialog):
 
     def done(self, result: int) -> None:
         self._delay.stop()
-        self._lane.cancel()
-        # Closing waits for the workers, and compressing a huge PNG cannot be interrupted.
-        threading.Thread(target=self._lane.close, daemon=True).start()
+        self._lane.close_later()
         super().done(result)
 
     def _start_preview(self) -> None:
@@ -112,18 +109,12 @@ class ExportDialog(QDialog):
     def _choose_file(self) -> None:
         extension = self.form.extension
         name = "-".join(re.findall(r"\w+", self.form.title.text() or self._scene_title))[:50] or "figure"
-        chooser = QFileDialog(self, "Export image", str(self._folder / f"{name}.{extension}"))
-        chooser.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
-        chooser.setNameFilter(f"{FORMAT_TITLES[extension]} (*.{extension})")
-        chooser.setDefaultSuffix(extension)
-        chooser.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        chooser.fileSelected.connect(self._save_chosen)
-        chooser.open()
+        proposal = self._folder / f"{name}.{extension}"
+        offer_to_write(self, "Export image", FORMAT_TITLES[extension], proposal, self._save_chosen)
 
-    def _save_chosen(self, name: str) -> None:
-        path = Path(name)
+    def _save_chosen(self, path: Path) -> None:
         # In a name such as "C=0.1" the dot starts no extension. Nobody has agreed to replace `completed`.
-        completed = Path(f"{name}.{self.form.extension}")
+        completed = Path(f"{path}.{self.form.extension}")
         self.save(path if path.suffix.lower()[1:] in FORMATS or completed.exists() else completed)
 
     def _copy(self) -> None:

@@ -195,3 +195,8 @@ class Lane(QObject):
             self.changed.notify_all()
         for worker in self._workers:
             worker.join()
+
+    def close_later(self) -> None:
+        """Cancel now, but wait elsewhere: some steps, such as compressing a huge PNG, cannot be stopped."""
+        self.cancel()
+        threading.Thread(target=self.close, daemon=True).start()

@@ -15,7 +15,7 @@ def export(plot: Plot, document: Document, with_scene: bool = False) -> None:
 
 
 def copy(plot: Plot, document: Document) -> None:
-    from svmstudio.figure.export import copy_to_clipboard
+    from svmstudio.figure.clipboard import copy_to_clipboard
 
     if _is_current(document):
         copy_to_clipboard(plot, lambda: document.notify("The picture is on the clipboard."))

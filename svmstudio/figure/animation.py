@@ -1,6 +1,6 @@
 """A sweep, drawn frame by frame, as an animated GIF or as numbered PNGs."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
 from svmstudio.analysis.leave_one_out import LeaveOneOut, leave_one_out
@@ -9,6 +9,7 @@ from svmstudio.analysis.sweep import Sweep
 from svmstudio.errors import Refusal
 from svmstudio.figure.canvas import Canvas
 from svmstudio.figure.export import Figure
+from svmstudio.figure.headless import figure_of
 from svmstudio.figure.presets import ExportOptions
 from svmstudio.files.atomic import write_atomically
 from svmstudio.scene import Scene
@@ -62,13 +63,7 @@ class Animation:
 
     def lay_out(self, still: Still, canvas: Canvas) -> Figure:
         """`canvas` is one that is not on screen."""
-        canvas.show_scene(still.scene)
-        canvas.set_view(still.scene.view.bounds)
-        canvas.set_layers(still.scene.view.layers)
-        canvas.show_solution(still.solution)
-        canvas.show_loo(still.loo)
-        options = replace(self._options, legend=self._options.legend and canvas.legend_shown)
-        return Figure(canvas, options, still.label)
+        return figure_of(canvas, still.scene, still.solution, still.loo, self._options, still.label)
 
     def remark(self) -> str:
         if not self.unsolved:

@@ -1,11 +1,9 @@
-"""Turns any plot into a PNG, SVG or PDF file, or puts it on the clipboard."""
+"""Turns any plot into a PNG, SVG or PDF file."""
 
-import threading
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 
-from PySide6.QtCore import QObject, QRectF, QSize, Qt, Signal
-from PySide6.QtGui import QColor, QFont, QFontMetricsF, QGuiApplication, QImage, QPainter
+from PySide6.QtCore import QRectF, QSize, Qt
+from PySide6.QtGui import QColor, QFont, QFontMetricsF, QImage, QPainter
 
 from svmstudio.figure import formats
 from svmstudio.figure.plot import Plot
@@ -103,27 +101,3 @@ class Figure:
 
 def screen_options(plot: Plot) -> ExportOptions:
     return replace(as_on_screen(plot.viewport().width(), plot.viewport().height()), legend=plot.legend_shown)
-
-
-class _Courier(QObject):
-    """Carries an image from a worker to the clipboard, which only the GUI thread may touch."""
-
-    painted = Signal(QImage)
-    copied = Signal()
-
-    def __init__(self, parent: QObject | None) -> None:
-        super().__init__(parent)
-        self.painted.connect(self._deliver)
-
-    def _deliver(self, image: QImage) -> None:
-        QGuiApplication.clipboard().setImage(image)
-        self.copied.emit()
-        self.deleteLater()
-
-
-def copy_to_clipboard(plot: Plot, when_copied: Callable[[], None] | None = None) -> None:
-    """Copy the plot as it is on screen, with no cursor or selection. It is painted in the background."""
-    figure, courier = Figure(plot, screen_options(plot)), _Courier(QGuiApplication.instance())
-    if when_copied:
-        courier.copied.connect(when_copied)
-    threading.Thread(target=lambda: courier.painted.emit(figure.image()), name="copy").start()

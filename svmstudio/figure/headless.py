@@ -8,7 +8,7 @@ from dataclasses import replace
 from PySide6.QtCore import QEvent
 from PySide6.QtWidgets import QApplication
 
-from svmstudio.analysis.leave_one_out import leave_one_out
+from svmstudio.analysis.leave_one_out import LeaveOneOut, leave_one_out
 from svmstudio.figure.canvas import Canvas
 from svmstudio.figure.export import Figure
 from svmstudio.figure.presets import ExportOptions
@@ -45,18 +45,30 @@ def hidden_canvas() -> Iterator[Canvas]:
             QApplication.sendPostedEvents(canvas, QEvent.Type.DeferredDelete)  # No event loop may be running.
 
 
+def figure_of(
+    canvas: Canvas,
+    scene: Scene,
+    solution: Trained | None,
+    loo: LeaveOneOut | None,
+    options: ExportOptions,
+    label: str = "",
+) -> Figure:
+    """`scene` in its own view and layers, laid out on a `canvas` that is not on screen."""
+    canvas.show_scene(scene)
+    canvas.set_view(scene.view.bounds)
+    canvas.set_layers(scene.view.layers)
+    canvas.show_solution(solution)
+    canvas.show_loo(loo)
+    return Figure(canvas, replace(options, legend=options.legend and canvas.legend_shown), label)
+
+
 def image_bytes(
     scene: Scene, solution: Trained, extension: str, options: ExportOptions, embed: bool
 ) -> bytes:
     """The file that the window would export for `scene`, with the scene's own view and layers."""
     with hidden_canvas() as canvas:
-        canvas.show_scene(scene)
-        canvas.set_view(scene.view.bounds)
-        canvas.set_layers(scene.view.layers)
-        canvas.show_solution(solution)
-        if "loo" in canvas.layers:
-            canvas.show_loo(leave_one_out(solution))
-        figure = Figure(canvas, replace(options, legend=options.legend and canvas.legend_shown))
+        loo = leave_one_out(solution) if "loo" in (scene.view.layers or ()) else None
+        figure = figure_of(canvas, scene, solution, loo, options)
         return figure.encode(extension, scene if embed else None)
 
 

@@ -9,7 +9,8 @@ from PySide6.QtGui import QGuiApplication, QImage, QPainter
 from PySide6.QtSvg import QSvgRenderer
 
 from svmstudio.figure import formats, strokes
-from svmstudio.figure.export import Figure, copy_to_clipboard, screen_options
+from svmstudio.figure.clipboard import copy_to_clipboard
+from svmstudio.figure.export import Figure, screen_options
 from svmstudio.figure.plot import Plot
 from svmstudio.figure.presets import PRESETS, ExportOptions
 from svmstudio.files.embedding import extract_scene

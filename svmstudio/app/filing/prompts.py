@@ -1,7 +1,7 @@
 """The few questions that must be answered before the user goes on."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from PySide6.QtCore import Qt
@@ -31,11 +31,7 @@ def path_to_write(
     parent: QWidget, title: str, kind: str, proposal: Path, suffixes: Sequence[str] = ()
 ) -> Path | None:
     """It asks before it replaces a file. A name with none of the `suffixes` gets the first."""
-    dialog = QFileDialog(parent, title, str(proposal.parent), f"{kind} (*{proposal.suffix})")
-    dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
-    dialog.setDefaultSuffix(proposal.suffix)
-    dialog.selectFile(proposal.name)
-    path = _chosen(dialog)
+    path = _chosen(_save_dialog(parent, title, kind, proposal))
     if path and suffixes and path.suffix.lower() not in suffixes:
         # Whatever was typed, it never takes the place of a data file or an image.
         path = path.with_name(path.name + suffixes[0])
@@ -43,6 +39,16 @@ def path_to_write(
         if path.exists() and ask(parent, question, Button.No, Button.Yes) != Button.Yes:
             return None
     return path
+
+
+def offer_to_write(
+    parent: QWidget, title: str, kind: str, proposal: Path, write: Callable[[Path], object]
+) -> None:
+    """For use inside a dialog: it returns at once, and calls `write` if a path is chosen."""
+    dialog = _save_dialog(parent, title, kind, proposal)
+    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    dialog.fileSelected.connect(lambda name: write(Path(name)))
+    dialog.open()
 
 
 def proposal_for(name: str, ending: str) -> Path:
@@ -65,6 +71,14 @@ def ask(parent: QWidget, question: str, *buttons: Button) -> Button:
     answer = Button(box.exec())
     box.deleteLater()
     return answer
+
+
+def _save_dialog(parent: QWidget, title: str, kind: str, proposal: Path) -> QFileDialog:
+    dialog = QFileDialog(parent, title, str(proposal.parent), f"{kind} (*{proposal.suffix})")
+    dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+    dialog.setDefaultSuffix(proposal.suffix)
+    dialog.selectFile(proposal.name)
+    return dialog
 
 
 def _chosen(dialog: QFileDialog) -> Path | None:

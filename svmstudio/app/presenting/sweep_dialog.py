@@ -1,6 +1,5 @@
 """The dialog that sets a sweep up, then plays or exports it."""
 
-import threading
 from functools import partial
 from pathlib import Path
 
@@ -8,7 +7,6 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import (
     QDialog,
     QDialogButtonBox,
-    QFileDialog,
     QLabel,
     QProgressBar,
     QVBoxLayout,
@@ -16,6 +14,7 @@ from PySide6.QtWidgets import (
 )
 
 from svmstudio.app.document import Document
+from svmstudio.app.filing.prompts import offer_to_write
 from svmstudio.app.lanes import Lane
 from svmstudio.app.notices import describe_error
 from svmstudio.app.presenting.player import SweepPlayer
@@ -80,8 +79,7 @@ class SweepDialog(QDialog):
         self._worker.submit(partial(animation.advance, None))
 
     def done(self, result: int) -> None:
-        self._lane.cancel()
-        threading.Thread(target=self._lane.close, daemon=True).start()
+        self._lane.close_later()
         super().done(result)
 
     def _take_sweep(self) -> bool:
@@ -101,13 +99,7 @@ class SweepDialog(QDialog):
         if not self._take_sweep():
             return
         extension, folder = self.form.format.currentData(), (self._document.path or Path()).parent
-        chooser = QFileDialog(self, "Export animation", str(folder / f"sweep.{extension}"))
-        chooser.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
-        chooser.setNameFilter(f"{FORMATS[extension]} (*.{extension})")
-        chooser.setDefaultSuffix(extension)
-        chooser.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        chooser.fileSelected.connect(lambda name: self.save(Path(name)))
-        chooser.open()
+        offer_to_write(self, "Export animation", FORMATS[extension], folder / f"sweep.{extension}", self.save)
 
     def _lay_out(self, still: Still | None) -> None:
         animation = self._animation
