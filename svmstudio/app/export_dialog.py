@@ -9,7 +9,6 @@ from PySide6.QtWidgets import (
     QDialog,
     QDialogButtonBox,
     QGridLayout,
-    QLabel,
     QProgressBar,
     QWidget,
 )
@@ -18,6 +17,7 @@ from svmstudio.app.export_form import FORMAT_TITLES, ExportForm
 from svmstudio.app.export_preview import ExportPreview
 from svmstudio.app.filing.prompts import offer_to_write
 from svmstudio.app.lanes import Job, Lane
+from svmstudio.app.widgets.text import plain_label
 from svmstudio.figure.export import Figure
 from svmstudio.figure.plot import Plot
 from svmstudio.figure.presets import FORMATS, format_of
@@ -48,7 +48,7 @@ class ExportDialog(QDialog):
         self._scene_title = "" if scene is None else scene.title
         self.form, self.preview = ExportForm(plot, scene), ExportPreview()
         self.form.setFixedWidth(max(FORM_WIDTH, self.form.minimumSizeHint().width()))
-        self.message = QLabel(wordWrap=True, textFormat=Qt.TextFormat.PlainText)
+        self.message = plain_label()
         self._busy = QProgressBar(maximum=0, textVisible=False)
         self._busy.hide()
         buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)

@@ -10,10 +10,10 @@ from PySide6.QtWidgets import (
     QHBoxLayout,
     QLabel,
     QLineEdit,
-    QSpinBox,
     QWidget,
 )
 
+from svmstudio.app.widgets.controls import spin_box
 from svmstudio.figure.export import screen_options
 from svmstudio.figure.plot import Plot
 from svmstudio.figure.presets import DPIS, FORMATS, PRESETS, SCENE_FORMATS, SIDES, ExportOptions
@@ -23,14 +23,6 @@ from svmstudio.wording import counted
 
 FORMAT_TITLES = {"png": "PNG image", "svg": "SVG vector drawing", "pdf": "PDF vector drawing"}
 TEXT_PERCENTS = range(25, 600 + 1)
-
-
-def spin_box(values: range, suffix: str, name: str) -> QSpinBox:
-    box = QSpinBox(minimum=values[0], maximum=values[-1], suffix=suffix)
-    box.setAccessibleName(name)
-    box.setKeyboardTracking(False)
-    box.setCorrectionMode(QSpinBox.CorrectionMode.CorrectToNearestValue)
-    return box
 
 
 class ExportForm(QWidget):

@@ -19,6 +19,7 @@ from svmstudio.solver import COST, MACHINES, NU, ClassWeights, Loss, Model
 from svmstudio.solver.machines.base import OPTIONAL_SETTINGS
 
 CUSTOM = Composite.name
+KERNEL_TITLES = {name: kind.title for name, kind in KERNELS.items()} | {CUSTOM: "Custom…"}
 LOSS_TITLES: dict[Loss, str] = {"hinge": "Hinge", "squared-hinge": "Quadratic hinge"}
 LOSS_TIP = (
     "How slack is paid for. The hinge costs C·ξ and caps each α at C. "

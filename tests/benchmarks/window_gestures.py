@@ -12,7 +12,7 @@ from PySide6.QtCore import QMimeData, QPoint, QUrl
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QStyle
 
-from svmstudio.app.widgets.parameter_control import HANDLE_PIXELS
+from svmstudio.app.widgets.gesture_slider import HANDLE_PIXELS
 from svmstudio.files.scene_file import SUFFIX, save_scene
 from svmstudio.kernels import KERNELS
 from svmstudio.solver import MAX_POINTS

@@ -27,7 +27,7 @@ from svmstudio.app.lanes import Job
 from svmstudio.app.notices import describe_error
 from svmstudio.app.panels.pair_choice import chosen_pair
 from svmstudio.app.panels.panel import Panel
-from svmstudio.app.widgets.text import Readout
+from svmstudio.app.widgets.text import Readout, plain_label
 from svmstudio.arrays import Indices
 from svmstudio.errors import Refusal
 from svmstudio.figure.canvas import Canvas
@@ -58,7 +58,7 @@ class Explorer(Panel):
         self.computation = Computation(document.results, self)
         self.summary = Readout(self.summary_lines)
         self.summary.show_text("Computing…")
-        self.message = QLabel(wordWrap=True, textFormat=Qt.TextFormat.PlainText)
+        self.message = plain_label()
         self.message.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.message.hide()
         self._body, self._controls = QWidget(), QVBoxLayout()

@@ -6,7 +6,7 @@ from itertools import groupby
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QPalette, QStandardItem, QStandardItemModel
-from PySide6.QtWidgets import QHBoxLayout, QMenu, QProgressBar, QToolButton, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QHBoxLayout, QMenu, QProgressBar, QVBoxLayout, QWidget
 
 from svmstudio.analysis.description import pairs_of
 from svmstudio.app.actions import literal
@@ -15,9 +15,9 @@ from svmstudio.app.explorers.catalogue import EXPLORERS
 from svmstudio.app.explorers.explorer import Explorer
 from svmstudio.app.explorers.scopes import SCOPES
 from svmstudio.app.panels.pair_choice import PairChoice
-from svmstudio.app.styling import icon
 from svmstudio.app.widgets.choice import Choice
-from svmstudio.app.widgets.text import Readout, describe
+from svmstudio.app.widgets.controls import icon_button
+from svmstudio.app.widgets.text import Readout
 from svmstudio.figure.canvas import Canvas
 
 LEAST_WIDTH = 440
@@ -35,9 +35,9 @@ class Pane(QWidget):
         document.scene_changed.connect(self._offer_pairs)
         self.exports = QMenu(self)
         self.exports.aboutToShow.connect(self._list_exports)
-        self.export_button = _button("export", "Export or copy a plot")
+        self.export_button = icon_button("export", "Export or copy a plot")
         self.export_button.setMenu(self.exports)
-        self.close_button = _button("close", "Close the explorer")
+        self.close_button = icon_button("close", "Close the explorer")
         self.close_button.clicked.connect(lambda: choose(None))
         self.progress = QProgressBar(textVisible=False)
         self.progress.setFixedHeight(3)
@@ -121,10 +121,3 @@ def _grouped_choice(choose: Callable[[str], object]) -> Choice:
     choice.setMaxVisibleItems(choice.count())
     choice.setAccessibleName("Explorer")
     return choice
-
-
-def _button(picture: str, name: str) -> QToolButton:
-    button = QToolButton(popupMode=QToolButton.ToolButtonPopupMode.InstantPopup)
-    button.setIcon(icon(picture))
-    describe(button, name, name)
-    return button

@@ -3,13 +3,13 @@
 from dataclasses import replace
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QDialogButtonBox, QGridLayout, QLabel, QWidget
+from PySide6.QtWidgets import QDialog, QDialogButtonBox, QGridLayout, QWidget
 
 from svmstudio.app.filing.import_form import ImportForm
 from svmstudio.app.filing.reading import Preview, Sheet, preview
 from svmstudio.app.lanes import Lane
 from svmstudio.app.notices import describe_error
-from svmstudio.app.widgets.text import counted
+from svmstudio.app.widgets.text import counted, plain_label
 from svmstudio.errors import Refusal
 from svmstudio.figure.canvas import Canvas
 from svmstudio.files.choice import Imported, doubt_about_decimals
@@ -30,7 +30,7 @@ class ImportDialog(QDialog):
         self.form.setFixedWidth(FORM_WIDTH)
         self.canvas = Canvas()
         self.canvas.set_layers({"legend"})
-        self.message = QLabel(textFormat=Qt.TextFormat.PlainText, wordWrap=True)
+        self.message = plain_label()
         self.message.setMinimumHeight(2 * self.fontMetrics().lineSpacing())
         buttons = QDialogButtonBox(Button.Open | Button.Cancel)
         self.open_button = buttons.button(Button.Open)

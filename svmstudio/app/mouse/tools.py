@@ -22,7 +22,7 @@ from svmstudio.app.mouse.gestures import (
     Spray,
     snapped,
 )
-from svmstudio.app.widgets.parameter_control import HeldKeys
+from svmstudio.app.widgets.gesture_slider import HeldKeys
 from svmstudio.figure.canvas import Canvas
 from svmstudio.scene import POSITIVE, Scene
 from svmstudio.scene.edits import move_points

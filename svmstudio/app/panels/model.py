@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QCheckBox, QHBoxLayout, QLabel, QWidget
 
 from svmstudio.app.document import Document
 from svmstudio.app.machine_choices import MACHINE_CHOICES, MACHINE_TIP, choice_of
-from svmstudio.app.model_edits import CUSTOM, LOSS_TIP, LOSS_TITLES, SWITCHES, ModelEdits
+from svmstudio.app.model_edits import CUSTOM, KERNEL_TITLES, LOSS_TIP, LOSS_TITLES, SWITCHES, ModelEdits
 from svmstudio.app.panels.class_costs import ClassCosts
 from svmstudio.app.panels.kernel_parameters import KernelParameters
 from svmstudio.app.panels.panel import Panel
@@ -17,7 +17,7 @@ from svmstudio.app.widgets.formula import Formula
 from svmstudio.app.widgets.kernel_editor import KernelEditor
 from svmstudio.app.widgets.parameter_control import ParameterControl, align_labels
 from svmstudio.app.widgets.text import describe
-from svmstudio.kernels import KERNELS, Kernel
+from svmstudio.kernels import Kernel
 from svmstudio.kernels.latex import latex_pieces
 from svmstudio.scene import Scene
 from svmstudio.solver import COST, EPSILON, NU
@@ -37,8 +37,7 @@ class ModelPanel(Panel):
             {name: each.title for name, each in MACHINE_CHOICES.items()}, edits.choose_machine
         )
         describe(self.machine, "Machine", MACHINE_TIP)
-        titles = {name: kind.title for name, kind in KERNELS.items()} | {CUSTOM: "Custom…"}
-        self.kernel = Choice(titles, edits.choose_kernel)
+        self.kernel = Choice(KERNEL_TITLES, edits.choose_kernel)
         self.editor = KernelEditor(edits.write_kernel)
         self.formula = Formula(document, most_lines=4)
         self._sliders = KernelParameters(document, edits.set_parameter)

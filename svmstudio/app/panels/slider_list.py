@@ -33,9 +33,7 @@ class SliderList(QScrollArea):
     ) -> None:
         """`choose` gets a parameter's key and value. In the tab order they come `after` that widget."""
         for control in self.controls.values():
-            control.field.blockSignals(True)  # What is half typed in it was meant for the old parameter.
-            control.hide()
-            control.deleteLater()
+            control.discard()
         self.controls = {
             key: ParameterControl(each, self._document, partial(choose, key))
             for key, each in parameters.items()
@@ -43,8 +41,7 @@ class SliderList(QScrollArea):
         row = 0
         for control in self.controls.values():
             self._rows.addWidget(control)
-            self.setTabOrder(after, control.slider)
-            self.setTabOrder(control.slider, control.field)
+            control.follow_in_tab_order(after)
             control.ensurePolished()
             after, row = control.field, control.sizeHint().height() + SPACING
         self.setFixedHeight(max(0, min(len(parameters), self._most_rows) * row - SPACING))

@@ -10,13 +10,13 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QMenu, QSizePolicy, QToolButton, QVBoxLayout, QWidget
 
 from svmstudio.analysis.parameters import settings_of
-from svmstudio.app.model_edits import CUSTOM, set_value
+from svmstudio.app.model_edits import CUSTOM, KERNEL_TITLES, set_value
 from svmstudio.app.styling import icon
 from svmstudio.app.widgets.choice import Choice
 from svmstudio.app.widgets.kernel_editor import KernelEditor
 from svmstudio.app.widgets.parameter_control import ParameterControl
 from svmstudio.app.widgets.text import describe
-from svmstudio.kernels import KERNELS, Kernel, Parameter
+from svmstudio.kernels import Kernel, Parameter
 
 if TYPE_CHECKING:
     from svmstudio.app.window import Window
@@ -32,8 +32,7 @@ class PresenterBar(QWidget):
         self._listed: list[Parameter] = []
         self._shown: Kernel | None = None
         self.controls: dict[str, ParameterControl] = {}
-        titles = {name: kind.title for name, kind in KERNELS.items()} | {CUSTOM: "Custom…"}
-        self.kernel = Choice(titles, self._edits.choose_kernel)
+        self.kernel = Choice(KERNEL_TITLES, self._edits.choose_kernel)
         self.kernel.setAccessibleName("Kernel")
         self.kernel.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
         self.editor = KernelEditor(self._edits.write_kernel)
@@ -94,9 +93,7 @@ class PresenterBar(QWidget):
 
     def _build(self, parameters: list[Parameter]) -> None:
         for control in self.controls.values():
-            control.field.blockSignals(True)  # What is half typed in it was meant for the old model.
-            control.hide()
-            control.deleteLater()
+            control.discard()
         self._listed, self.controls = parameters, {}
         before: QWidget = self.kernel
         for index, parameter in enumerate(parameters):
@@ -106,8 +103,7 @@ class PresenterBar(QWidget):
             self.controls[parameter.name] = control
             self._sliders.addWidget(control, *divmod(index, SLIDERS_IN_ROW))
             control.field.returnPressed.connect(self._canvas.setFocus)
-            self.setTabOrder(before, control.slider)
-            self.setTabOrder(control.slider, control.field)
+            control.follow_in_tab_order(before)
             before = control.field
 
     def _kind_chosen(self) -> None:

@@ -3,11 +3,10 @@
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import (
     QDialog,
     QDialogButtonBox,
-    QLabel,
     QProgressBar,
     QVBoxLayout,
     QWidget,
@@ -20,6 +19,7 @@ from svmstudio.app.notices import describe_error
 from svmstudio.app.presenting.player import SweepPlayer
 from svmstudio.app.presenting.sweep_form import FORMATS, SweepForm
 from svmstudio.app.styling import remembered_theme
+from svmstudio.app.widgets.text import plain_label
 from svmstudio.errors import Refusal
 from svmstudio.figure.animation import Animation, Still
 from svmstudio.figure.canvas import Canvas
@@ -37,7 +37,7 @@ class SweepDialog(QDialog):
         self._canvas = Canvas(self)
         self._canvas.hide()
         self.form = SweepForm(document.scene.model, player.sweep)
-        self.message = QLabel(wordWrap=True, textFormat=Qt.TextFormat.PlainText)
+        self.message = plain_label()
         self.message.setMinimumHeight(2 * self.fontMetrics().lineSpacing())
         self.progress = QProgressBar(textVisible=False)
         self.progress.setAccessibleName("Progress")

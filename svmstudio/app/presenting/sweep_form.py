@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QCheckBox, QComboBox, QFormLayout, QLineEdit, QWid
 
 from svmstudio.analysis.parameters import settings_of
 from svmstudio.analysis.sweep import FRAMES, RATES, Sweep
-from svmstudio.app.export_form import spin_box
+from svmstudio.app.widgets.controls import spin_box
 from svmstudio.app.widgets.parameter_control import read_number
 from svmstudio.figure.animation import USUAL_OPTIONS
 from svmstudio.figure.presets import PRESETS, ExportOptions

@@ -5,9 +5,9 @@ from collections.abc import Callable
 
 from PySide6.QtCore import QEvent, Qt, QTimer
 from PySide6.QtGui import QFocusEvent, QKeyEvent, QResizeEvent, QTextCharFormat, QTextCursor
-from PySide6.QtWidgets import QApplication, QLabel, QPlainTextEdit, QSizePolicy, QTextEdit
+from PySide6.QtWidgets import QApplication, QPlainTextEdit, QSizePolicy, QTextEdit
 
-from svmstudio.app.widgets.text import describe, smaller
+from svmstudio.app.widgets.text import describe, plain_label, smaller
 from svmstudio.figure.theme import tint
 from svmstudio.kernels import KERNELS, ExpressionError, Kernel, parse_kernel
 
@@ -29,7 +29,7 @@ class KernelEditor(QPlainTextEdit):
         """`choose` makes the edit; the owner calls `show_kernel`, and puts `message` below the box."""
         super().__init__(tabChangesFocus=True, placeholderText="2*rbf(gamma=3) + linear")
         self._choose, self._shown = choose, ""
-        self.message = QLabel(textFormat=Qt.TextFormat.PlainText, wordWrap=True)
+        self.message = plain_label()
         self.message.hide()
         self.message.setObjectName("warning")
         self.message.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)

@@ -23,6 +23,11 @@ def describe(widget: QWidget, name: str, tip: str) -> None:
     widget.setToolTip(tooltip(tip))
 
 
+def plain_label() -> QLabel:
+    """It wraps, and never reads its text as markup."""
+    return QLabel(textFormat=Qt.TextFormat.PlainText, wordWrap=True)
+
+
 def heading(text: str) -> QLabel:
     label = QLabel(text)
     label.setObjectName("heading")

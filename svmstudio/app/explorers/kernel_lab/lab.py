@@ -16,7 +16,7 @@ from svmstudio.app.explorers.explorer import Explorer
 from svmstudio.app.explorers.kernel_lab.surfaces import Keys, no_keys
 from svmstudio.app.explorers.scopes import SCOPES
 from svmstudio.app.lanes import Job
-from svmstudio.app.widgets.parameter_control import GestureSlider
+from svmstudio.app.widgets.gesture_slider import GestureSlider
 from svmstudio.app.widgets.text import Readout
 from svmstudio.arrays import Floats, Indices
 from svmstudio.errors import Refusal
