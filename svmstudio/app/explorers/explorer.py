@@ -166,6 +166,11 @@ class Explorer(Panel):
         return self.computation.result
 
     @property
+    def current(self) -> bool:
+        """Whether there is a result, if only a partial one, and it is of the inputs."""
+        return self.result is not None and self.computation.current
+
+    @property
     def settled(self) -> bool:
         """Whether what is on show is final, and of the scene as it is."""
         computation, inputs = self.computation, self.inputs(self.document.scene)
@@ -204,7 +209,7 @@ class Explorer(Panel):
             self._annotate()
 
     def _annotate(self) -> None:
-        if self.result is not None and self.computation.current:
+        if self.current:
             self.annotate(self.result)
 
     def _dim(self) -> None:

@@ -14,6 +14,7 @@ from svmstudio.analysis.parameters import price_of
 from svmstudio.analysis.refits import left_out
 from svmstudio.app.document import Document
 from svmstudio.app.explorers.boundaries import boundary_of, paint_boundaries
+from svmstudio.app.explorers.class_marks import shown_classes
 from svmstudio.app.explorers.explorer import Explorer
 from svmstudio.app.lanes import Job
 from svmstudio.app.widgets.text import counted, describe, number
@@ -24,7 +25,7 @@ from svmstudio.figure.drawing import Drawing
 from svmstudio.figure.frame import Frame
 from svmstudio.figure.marks import Band, Curve, Dots, Mark, Stroked
 from svmstudio.figure.scale import Scale
-from svmstudio.scene import POSITIVE, Scene
+from svmstudio.scene import Scene
 from svmstudio.solver import NU, LeaveOneOut, Progress, Solution
 from svmstudio.solver.progress import at_share
 
@@ -126,9 +127,7 @@ class LeftOutExplorer(Explorer):
 
     def present(self, result: LeftOut) -> None:
         seen, unseen, name, unit = result.seen, result.margins.copy(), result.measure.clearance, result.unit
-        classes = (
-            result.scene.classes[result.rows] if result.description.labelled else np.full(len(seen), POSITIVE)
-        )
+        classes = shown_classes(result.scene)[result.rows]
         # Far beyond the margin, points only repeat the diagonal.
         least = np.array([-0.5, 1.5]) if result.description.labelled else np.array([-0.1, 0.1]) * unit
         across = Scale.around(f"{name}, trained with the point", seen.clip(max=3 * unit), least)
@@ -185,12 +184,12 @@ class LeftOutExplorer(Explorer):
         return text + "."
 
     def _step(self, direction: int) -> None:
-        if self.result and self.computation.current and len(errors := self._errors(self.result)[::direction]):
+        if self.current and len(errors := self._errors(self.result)[::direction]):
             ahead = errors[direction * errors > direction * self._chosen[0]] if self._chosen else errors
             self.select([*ahead, *errors][:1])
 
     def _select_nearest(self, x: float, y: float) -> None:
-        if self.result and self.computation.current:
+        if self.current:
             across, up = self.chart.across, self.chart.up
             away = np.hypot(
                 (self.result.seen - x) / (across.high - across.low),

@@ -14,6 +14,7 @@ from svmstudio.analysis.distribution import data_to_test_on
 from svmstudio.analysis.parameters import price_of, settings_of, spread_over, with_setting
 from svmstudio.analysis.path import Path
 from svmstudio.app.document import Document
+from svmstudio.app.explorers.class_marks import shown_classes
 from svmstudio.app.explorers.error_scale import error_scale
 from svmstudio.app.explorers.explorer import Explorer
 from svmstudio.app.explorers.parameter_choice import ParameterChoice
@@ -26,7 +27,7 @@ from svmstudio.figure.chart import Chart
 from svmstudio.figure.marks import Curve, Mark, Rule
 from svmstudio.figure.scale import Scale
 from svmstudio.kernels import Parameter
-from svmstudio.scene import POSITIVE, Scene
+from svmstudio.scene import Scene
 from svmstudio.solver import COST, Progress
 
 STEPS = 91
@@ -104,7 +105,7 @@ class PathExplorer(Explorer):
         self._stride = 1 + int(np.isfinite(moving).sum()) // MOST_SEGMENTS
         curves: list[Mark] = []
         kind = kind_of(scene)
-        classes = scene.classes if kind.labelled else np.full(len(scene), POSITIVE)
+        classes = shown_classes(scene)
         for colour in np.unique(classes).tolist():
             own = classes == colour
             extremes = [path.weights[:, own].min(axis=1), path.weights[:, own].max(axis=1)]
@@ -128,7 +129,7 @@ class PathExplorer(Explorer):
         self.support.show_marks(unnamed, up, [Curve(values, path.support)], f"Support vectors {against}")
 
     def _move_cursor(self, value: float, _: float) -> None:
-        if self.result and self.computation.current:
+        if self.current:
             parameter: Parameter = self.result.parameter
             value = round(value) if parameter.whole else float(f"{value:.2g}")
             set_value(self.document, parameter, value)

@@ -128,11 +128,7 @@ class TuningExplorer(Explorer):
         return min(round(x), rows - 1), min(round(y), columns - 1)
 
     def _use(self, cell: Cell) -> None:
-        if (
-            self.result
-            and self.computation.follows(self.inputs(self.document.scene))
-            and self.computation.current
-        ):
+        if self.current and self.computation.follows(self.inputs(self.document.scene)):
             model = self.result.model_at(*cell)
             self.document.edit("Use Cross-Validated Settings", lambda scene: replace(scene, model=model))
 

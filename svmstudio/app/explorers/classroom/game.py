@@ -3,7 +3,6 @@
 from functools import partial
 
 import numpy as np
-from numpy.typing import ArrayLike
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QHideEvent, QPainter
 from PySide6.QtWidgets import QCheckBox, QPushButton, QToolButton
@@ -60,9 +59,6 @@ class GameExplorer(StraightExplorer):
         document.reframed.connect(self.start_again)
         document.scene_changed.connect(self._conceal)  # At once, ahead of the answer.
         self.computation.delivered.connect(self._offer_controls)
-
-    def draw_line(self, start: ArrayLike, end: ArrayLike) -> None:
-        self.line.place(np.array([start, end], float))
 
     def start_again(self) -> None:
         self.attempt = None

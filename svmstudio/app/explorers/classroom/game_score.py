@@ -3,7 +3,7 @@
 import numpy as np
 
 from svmstudio.analysis.attempt import Attempt
-from svmstudio.app.explorers.kernel_lab.lab import class_dots, classes_in
+from svmstudio.app.explorers.class_marks import class_dots, classes_in
 from svmstudio.app.widgets.text import counted, number
 from svmstudio.figure.marks import Curve, Dots, Mark, Rule, Stroked, Tag
 from svmstudio.figure.scale import Scale

@@ -14,8 +14,10 @@ from svmstudio.analysis.field import sample_function
 from svmstudio.analysis.replay import Replay, Step, replay
 from svmstudio.app.document import Document
 from svmstudio.app.explorers.boundaries import paint_boundaries
+from svmstudio.app.explorers.class_marks import class_dots, classes_in
 from svmstudio.app.explorers.classroom.sketch import paint_words
-from svmstudio.app.explorers.kernel_lab.lab import Dial, LabExplorer, class_dots, classes_in
+from svmstudio.app.explorers.dial import Dial
+from svmstudio.app.explorers.kernel_lab.lab import LabExplorer
 from svmstudio.app.explorers.kernel_lab.surfaces import Keys
 from svmstudio.app.lanes import Job
 from svmstudio.app.widgets.text import number

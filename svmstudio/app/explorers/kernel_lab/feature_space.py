@@ -8,7 +8,9 @@ from PySide6.QtWidgets import QCheckBox, QPushButton
 from svmstudio.analysis.contours import Curves
 from svmstudio.analysis.feature_space import Lift
 from svmstudio.app.document import Document
-from svmstudio.app.explorers.kernel_lab.lab import Dial, LabExplorer, class_dots, classes_in
+from svmstudio.app.explorers.class_marks import class_dots, classes_in
+from svmstudio.app.explorers.dial import Dial
+from svmstudio.app.explorers.kernel_lab.lab import LabExplorer
 from svmstudio.app.explorers.kernel_lab.solid import Box, Camera, Solid
 from svmstudio.app.lanes import Job
 from svmstudio.app.mouse.gestures import DRAG_PIXELS
@@ -201,7 +203,7 @@ class FeatureSpaceExplorer(LabExplorer):
             self.changed()
 
     def _select(self, position: QPointF) -> None:
-        if self.computation.current and self.result:
+        if self.current:
             away = np.hypot(*(self.pixels() - position.toTuple()).T)
             hit = away.min() <= GRAB_RADIUS * self.canvas.theme.marker_radius
             self.select(self.result.lift.shown[[away.argmin()]] if hit else [])

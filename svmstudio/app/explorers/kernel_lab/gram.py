@@ -12,7 +12,8 @@ from svmstudio.analysis.empirical_maps import MAPS
 from svmstudio.analysis.rkhs import SAMPLE_SIZE, KernelSum, Pair
 from svmstudio.analysis.spectrum import CUTOFF, Spectrum, spectrum_of
 from svmstudio.app.document import Document
-from svmstudio.app.explorers.kernel_lab.lab import LabExplorer, sampled_note, shown_classes
+from svmstudio.app.explorers.class_marks import shown_classes
+from svmstudio.app.explorers.kernel_lab.lab import LabExplorer, sampled_note
 from svmstudio.app.explorers.kernel_lab.surfaces import Keys, Rival, Surface, no_keys, own_field, rival_keys
 from svmstudio.app.lanes import Job
 from svmstudio.app.widgets.choice import Choice
@@ -208,7 +209,7 @@ class GramExplorer(LabExplorer):
         self._annotate()
 
     def _select(self, x: float, y: float) -> None:
-        if self.computation.current and self.result:
+        if self.current:
             self.document.select(self.result[0].rows[list(self._cell(x, y))])
 
 

@@ -4,30 +4,23 @@ from collections.abc import Callable, Hashable
 from typing import Any, TypeVar
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
-from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtGui import QHideEvent
-from PySide6.QtWidgets import QSlider
 
-from svmstudio.analysis.description import kind_of
 from svmstudio.analysis.rkhs import bound_model
 from svmstudio.app.document import Document
 from svmstudio.app.explorers.explorer import Explorer
-from svmstudio.app.explorers.kernel_lab.surfaces import Keys, no_keys
+from svmstudio.app.explorers.kernel_lab.surfaces import Keys, Rival, Surface, no_keys, own_field
 from svmstudio.app.explorers.scopes import SCOPES
 from svmstudio.app.lanes import Job
-from svmstudio.app.widgets.gesture_slider import GestureSlider
 from svmstudio.app.widgets.text import Readout
-from svmstudio.arrays import Floats, Indices
 from svmstudio.errors import Refusal
 from svmstudio.figure.canvas import Canvas
 from svmstudio.figure.drawing import Paint
-from svmstudio.figure.marks import Dots
-from svmstudio.scene import POSITIVE, Scene
-from svmstudio.solver import Model, Solution
+from svmstudio.figure.frame import Frame
+from svmstudio.scene import Scene
+from svmstudio.solver import Model, Progress, Solution
 
 Value = TypeVar("Value")
-MOST_DOTS = 2000
 
 
 class LabExplorer(Explorer):
@@ -77,6 +70,12 @@ class LabExplorer(Explorer):
             kept[name] = key, make()
         return kept[name][1]
 
+    def rival(self, solution: Solution, frame: Frame, surface: Surface, progress: Progress) -> Rival:
+        """`surface` beside the machine's own f, which is sampled once for each view. Worker only."""
+        return Rival(
+            surface, self.kept("own", (solution, frame), lambda: own_field(solution, frame, progress))
+        )
+
     def mark_canvas(self, paint: Paint | None) -> None:
         """Draw something small over the overlay, without redrawing that."""
         self.canvas.set_overlay("lab", None)  # Overlays are painted in the order of their arrival.
@@ -112,58 +111,6 @@ class _Same:
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, _Same) and other._array is self._array
-
-
-class Dial:
-    """A slider and its reading. It remembers what was asked for, even while the range is too short for it."""
-
-    def __init__(self, explorer: Explorer, name: str, wanted: int, most: int, least: int = 0) -> None:
-        self.wanted = wanted
-        self.slider, self.reading = (
-            GestureSlider(explorer.document),
-            Readout(align=Qt.AlignmentFlag.AlignRight),
-        )
-        self.reading.setFixedWidth(self.reading.fontMetrics().horizontalAdvance("000 of 0000"))
-        self.slider.setAccessibleName(name)
-        self.slider.setRange(least, most)
-        self.slider.setValue(wanted)
-        self.slider.valueChanged.connect(self.choose)
-        self._changed = explorer.changed
-
-    @property
-    def widgets(self) -> tuple[QSlider, Readout]:
-        return self.slider, self.reading
-
-    def show_count(self, count: int, most: int) -> None:
-        with QSignalBlocker(self.slider):
-            self.slider.setMaximum(most)
-            self.slider.setValue(self.wanted)
-        self.reading.show_text(f"{count:,} of {most:,}")
-
-    def choose(self, value: int) -> None:
-        self.wanted = max(value, self.slider.minimum())
-        with QSignalBlocker(self.slider):
-            self.slider.setValue(value)
-        self._changed()
-
-
-def class_dots(xs: Floats, ys: Floats, classes: ArrayLike, size: float = 0.7) -> list[Dots]:
-    size *= 0.6 if len(xs) > 500 else 1
-    return [
-        Dots(xs[mask], ys[mask], index, size=size)
-        for index in np.unique(classes).tolist()
-        for mask in [np.equal(classes, index)]
-    ]
-
-
-def classes_in(solution: Solution) -> Indices:
-    """The scene's class of each of its points."""
-    return np.array(solution.classes, np.intp)[(solution.labels > 0).astype(np.intp)]
-
-
-def shown_classes(scene: Scene) -> NDArray[np.int8]:
-    """Where classes do not matter to the machine, every point is shown as a positive one."""
-    return scene.classes if kind_of(scene).labelled else np.full(len(scene), POSITIVE, np.int8)
 
 
 def sampled_note(shown: int, total: int) -> str:

@@ -7,13 +7,13 @@ from PySide6.QtGui import QPainter
 
 from svmstudio.analysis.mercer import Mercer
 from svmstudio.app.document import Document
-from svmstudio.app.explorers.kernel_lab.lab import Dial, LabExplorer, sampled_note
+from svmstudio.app.explorers.dial import Dial
+from svmstudio.app.explorers.kernel_lab.lab import LabExplorer, sampled_note
 from svmstudio.app.explorers.kernel_lab.surfaces import (
     Keys,
     Rival,
     Surface,
     contour_line,
-    own_field,
     paint_signed,
     rival_keys,
     signed_keys,
@@ -92,8 +92,8 @@ class MercerExplorer(LabExplorer):
             if solution is None:
                 surface = Surface.over(frame, mercer.eigenfunction(count - 1).on_grid, progress)
                 return Eigenfunction(mercer, count, surface)
-            own = self.kept("own", (solution, frame), lambda: own_field(solution, frame, progress))
-            rival = Rival(Surface.over(frame, mercer.truncated(solution, count).on_grid, progress), own)
+            surface = Surface.over(frame, mercer.truncated(solution, count).on_grid, progress)
+            rival = self.rival(solution, frame, surface, progress)
             return Truncation(
                 mercer, count, mercer.shares_of_norm(solution), mercer.agreements(solution), rival
             )

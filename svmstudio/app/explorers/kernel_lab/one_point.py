@@ -8,13 +8,8 @@ from PySide6.QtGui import QPainter
 from svmstudio.analysis.rkhs import KernelSum, grid_points, kernel_distances
 from svmstudio.analysis.spectrum import subsample
 from svmstudio.app.document import Document
-from svmstudio.app.explorers.kernel_lab.lab import (
-    MOST_DOTS,
-    LabExplorer,
-    class_dots,
-    sampled_note,
-    shown_classes,
-)
+from svmstudio.app.explorers.class_marks import MOST_DOTS, class_dots, shown_classes
+from svmstudio.app.explorers.kernel_lab.lab import LabExplorer, sampled_note
 from svmstudio.app.explorers.kernel_lab.surfaces import (
     Keys,
     Surface,

@@ -12,7 +12,8 @@ from PySide6.QtWidgets import QPushButton, QSizePolicy
 from svmstudio.analysis.contours import Curves
 from svmstudio.analysis.rkhs import terms_by_size
 from svmstudio.app.document import Document
-from svmstudio.app.explorers.kernel_lab.lab import LabExplorer, class_dots, classes_in
+from svmstudio.app.explorers.class_marks import class_dots, classes_in
+from svmstudio.app.explorers.kernel_lab.lab import LabExplorer
 from svmstudio.app.mouse.gestures import DRAG_PIXELS
 from svmstudio.app.widgets.text import describe
 from svmstudio.arrays import Floats

@@ -9,9 +9,10 @@ from svmstudio.analysis.representer import OrthogonalPart, orthogonal_part
 from svmstudio.analysis.rkhs import KernelSum, grid_points
 from svmstudio.analysis.spectrum import subsample
 from svmstudio.app.document import Document
-from svmstudio.app.explorers.kernel_lab.lab import MOST_DOTS, Dial, class_dots, classes_in
+from svmstudio.app.explorers.class_marks import MOST_DOTS, class_dots, classes_in
+from svmstudio.app.explorers.dial import Dial
 from svmstudio.app.explorers.kernel_lab.profile import ALONG, ProfileExplorer, Segment, levels
-from svmstudio.app.explorers.kernel_lab.surfaces import Keys, Rival, Surface, own_field, rival_keys
+from svmstudio.app.explorers.kernel_lab.surfaces import Keys, Rival, Surface, rival_keys
 from svmstudio.app.lanes import Job
 from svmstudio.app.widgets.text import number
 from svmstudio.arrays import Floats
@@ -85,8 +86,8 @@ class RepresenterExplorer(ProfileExplorer):
                     "space. Try a narrower Gaussian kernel."
                 )
             f = KernelSum.of_solution(solution)
-            own = self.kept("own", (solution, frame), lambda: own_field(solution, frame, progress))
-            rival = Rival(Surface.over(frame, f.plus(part.h, length).on_grid, progress), own)
+            surface = Surface.over(frame, f.plus(part.h, length).on_grid, progress)
+            rival = self.rival(solution, frame, surface, progress)
             return Detour(
                 solution, line, part, length, f.at(line.points), length * part.h.at(line.points), rival
             )

@@ -8,9 +8,9 @@ from PySide6.QtWidgets import QCheckBox
 
 from svmstudio.analysis.rkhs import KernelSum, envelope, terms_by_size
 from svmstudio.app.document import Document
-from svmstudio.app.explorers.kernel_lab.lab import Dial
+from svmstudio.app.explorers.dial import Dial
 from svmstudio.app.explorers.kernel_lab.profile import ALONG, ProfileExplorer, Segment, levels
-from svmstudio.app.explorers.kernel_lab.surfaces import Keys, Rival, Surface, own_field, rival_keys
+from svmstudio.app.explorers.kernel_lab.surfaces import Keys, Rival, Surface, rival_keys
 from svmstudio.app.lanes import Job
 from svmstudio.app.widgets.text import describe, number
 from svmstudio.arrays import Floats, Indices
@@ -76,7 +76,6 @@ class TermsExplorer(ProfileExplorer):
 
         def job(progress: Progress) -> PartialSum:
             f = KernelSum.of_solution(solution)
-            own = self.kept("own", (solution, frame), lambda: own_field(solution, frame, progress))
             surface = self.kept(
                 "surface", (solution, frame, count), lambda: Surface.over(frame, f[:count].on_grid, progress)
             )
@@ -88,7 +87,7 @@ class TermsExplorer(ProfileExplorer):
                 f[:count].at(line.points, progress),
                 f.at(line.points, progress),
                 envelope(solution, line.points),
-                Rival(surface, own),
+                self.rival(solution, frame, surface, progress),
             )
 
         return job
