@@ -1,4 +1,4 @@
-"""Array types shared by every package."""
+"""Array types and small helpers shared by every package."""
 
 from typing import Any, TypeVar
 
@@ -16,3 +16,14 @@ def frozen(array: AnyArray) -> AnyArray:
     """Make `array` read-only, so that threads and undo steps can share it."""
     array.setflags(write=False)
     return array
+
+
+def grid_points(xs: Floats, ys: Floats) -> Floats:
+    """Every (xs[j], ys[i]), row after row."""
+    return np.array(np.meshgrid(xs, ys)).reshape(2, -1).T
+
+
+def spans(points: Floats) -> Floats:
+    """The extent of `points` along each axis. An axis with none takes the other's, or else 1."""
+    extent = np.ptp(points, axis=0)
+    return np.where(extent > 0, extent, extent.max() or 1.0)

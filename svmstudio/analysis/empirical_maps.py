@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from svmstudio.analysis.rkhs import KernelSum
 from svmstudio.analysis.spectrum import Spectrum
-from svmstudio.arrays import Floats, Mask
+from svmstudio.arrays import Floats
 from svmstudio.errors import Refusal
 from svmstudio.kernels import Kernel
 from svmstudio.solver import Model, Progress, Solution, train, unwatched
@@ -28,7 +28,7 @@ class EmpiricalMap:
 
     def features(self, spectrum: Spectrum) -> Floats:
         """The map at the spectrum's points, a row each, in the basis of K's eigenvectors."""
-        return spectrum.vectors[:, _nonzero(spectrum)] * self._lengths(spectrum)
+        return spectrum.vectors[:, spectrum.nonzero] * self._lengths(spectrum)
 
     def gram(self, spectrum: Spectrum) -> Floats:
         features = self.features(spectrum)
@@ -46,7 +46,7 @@ class EmpiricalMap:
 
         `model`, `points` and `labels` are those that the spectrum was taken from.
         """
-        features, nonzero = self.features(spectrum), _nonzero(spectrum)
+        features, nonzero = self.features(spectrum), spectrum.nonzero
         rows = np.column_stack([np.arange(len(features), dtype=float), np.zeros(len(features))])
         linear = replace(model, kernel=_Table(features), scaling=None)
         solution = train(rows, labels[spectrum.sample], linear, progress=progress)
@@ -57,7 +57,7 @@ class EmpiricalMap:
     def _lengths(self, spectrum: Spectrum) -> Floats:
         if self.power % 1 and not spectrum.positive_semidefinite:
             raise Refusal(f"K has a negative eigenvalue, so it has no square root, and no map {self.symbol}.")
-        return spectrum.values[_nonzero(spectrum)] ** self.power
+        return spectrum.values[spectrum.nonzero] ** self.power
 
 
 MAPS = {
@@ -65,10 +65,6 @@ MAPS = {
     "Psi": EmpiricalMap("Ψ", "Ψ(x) = √K† E(x)", "K", 0.5),
     "Omega": EmpiricalMap("Ω", "Ω(x) = K†E(x)", "KK†", 0),
 }
-
-
-def _nonzero(spectrum: Spectrum) -> Mask:
-    return np.abs(spectrum.values) > spectrum.cutoff
 
 
 @dataclass(frozen=True, eq=False)

@@ -10,14 +10,14 @@ from svmstudio.analysis.field_expansion import Expansion
 from svmstudio.analysis.field_refinement import nearest_index, refine
 from svmstudio.arrays import Floats
 from svmstudio.scene import Bounds
-from svmstudio.solver import Progress, RegressionSolution, Scaling, SingleMachine, one_blas_thread, unwatched
+from svmstudio.solver import Progress, RegressionSolution, SingleMachine, one_blas_thread, unwatched
+from svmstudio.solver.model import UNSCALED
 
 LEVELS = (-1.0, 0.0, 1.0)
 # Cells, in pixels: for any function, for one known to be smooth, and for one whose curves are straight.
 CELL, SMOOTH_CELL, STRAIGHT_CELL = 5.0, 7.0, 32.0
 CURVE_CELL = 1.0
 """Along the first axis, for the curve of a regression."""
-UNSCALED = Scaling((0.0, 0.0), (1.0, 1.0))
 CHORD_ERROR = 0.15
 """How far a curve's chords may stray from it, in pixels."""
 MAX_NODES = 1_500_000

@@ -24,11 +24,6 @@ class Expansion:
     weights: Floats
     progress: Progress
 
-    @property
-    def factors_by_axis(self) -> bool:
-        """Whether the kernel has its own way to fill a grid, cheaper than node by node."""
-        return self.kernel.factors_by_axis
-
     def in_single_precision(self) -> Self:
         """Three times as fast, for a caller that has checked that seven digits are enough."""
         return replace(self, centres=self.centres.astype("f"), weights=self.weights.astype("f"))

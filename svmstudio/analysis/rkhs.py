@@ -10,7 +10,7 @@ import numpy as np
 
 from svmstudio.analysis.field_expansion import Expansion
 from svmstudio.analysis.spectrum import as_seen
-from svmstudio.arrays import Floats, Indices
+from svmstudio.arrays import Floats, Indices, grid_points
 from svmstudio.solver import Model, Progress, Solution, unwatched
 
 SAMPLE_SIZE = 400
@@ -87,11 +87,6 @@ class Pair:
     @property
     def obeys_cauchy_schwarz(self) -> bool:
         return self.value**2 <= self.bound * (1 + ROUNDING)
-
-
-def grid_points(xs: Floats, ys: Floats) -> Floats:
-    """Every (xs[j], ys[i]), row after row."""
-    return np.array(np.meshgrid(xs, ys)).reshape(2, -1).T
 
 
 def terms_by_size(solution: Solution) -> Indices:

@@ -7,7 +7,7 @@ from typing import ClassVar, Self
 
 import numpy as np
 
-from svmstudio.arrays import Floats
+from svmstudio.arrays import Floats, grid_points
 from svmstudio.kernels.parameters import KernelError, Parameter
 from svmstudio.kernels.separable import Separable
 from svmstudio.kernels.tiles import tiles
@@ -132,5 +132,4 @@ class Kernel(ABC):
 
     def expand_on_grid(self, centres: Floats, weights: Floats, xs: Floats, ys: Floats) -> Floats:
         """`expand` at every (xs[j], ys[i]), indexed [i, j]."""
-        grid = np.array(np.meshgrid(xs, ys)).reshape(2, -1).T
-        return self.expand(centres, weights, grid).reshape(len(ys), len(xs))
+        return self.expand(centres, weights, grid_points(xs, ys)).reshape(len(ys), len(xs))

@@ -48,8 +48,12 @@ class Spectrum:
         return self.values > self.cutoff
 
     @property
+    def nonzero(self) -> Mask:
+        return np.abs(self.values) > self.cutoff
+
+    @property
     def rank(self) -> int:
-        return int(np.count_nonzero(np.abs(self.values) > self.cutoff))
+        return int(np.count_nonzero(self.nonzero))
 
     @property
     def positive_semidefinite(self) -> bool:

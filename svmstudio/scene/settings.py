@@ -11,6 +11,7 @@ from svmstudio.kernels import Kernel, parse_kernel
 from svmstudio.scene.edits import standardized, with_model
 from svmstudio.scene.scene import Scene
 from svmstudio.solver import MACHINES, ClassWeights, Loss, MachineName, Model
+from svmstudio.solver.inputs import as_number
 from svmstudio.solver.machines.base import OPTIONAL_SETTINGS
 
 SETTINGS = ("kernel", "C", "loss", "offset", "standardize", "machine", "nu", "epsilon", "class_weight")
@@ -42,7 +43,8 @@ def with_settings(
     given |= {"C": C, "offset": offset, "class_weights": class_weight}
     given = {name: value for name, value in given.items() if value is not None}
     for name in given.keys() & {"C", "nu", "epsilon"}:
-        given[name] = _number(name, given[name])
+        wanted = "a number greater than 0, or inf" if name == "C" else "a number"
+        given[name] = as_number(name, given[name], wanted)
     _refuse_unread(Model(machine=given.get("machine", scene.model.machine)), given, spelled)
     readers = {
         "kernel": lambda text: parse_kernel(str(text)),
@@ -74,14 +76,6 @@ def _refuse_unread(model: Model, given: dict[str, Any], spelled: Callable[[str],
             )
 
 
-def _number(name: str, value: Any) -> float:
-    try:
-        return float(value)
-    except (TypeError, ValueError):
-        wanted = "a number greater than 0, or inf" if name == "C" else "a number"
-        raise Refusal(f"{name} must be {wanted}, not {value!r}.") from None
-
-
 def _class_weights(given: Any, names: tuple[str, ...]) -> ClassWeights:
     if isinstance(given, Mapping):
         pairs = list(given.items())
@@ -89,7 +83,7 @@ def _class_weights(given: Any, names: tuple[str, ...]) -> ClassWeights:
         return "balanced" if word == "balanced" else ()
     elif not (pairs := re.findall(WEIGHT_PAIR, str(given))) or re.sub(WEIGHT_PAIR, "", str(given)).strip():
         raise Refusal(f"Class weights are balanced, none, or pairs such as {names[-1]}=2, not {given!r}.")
-    weights = {_class_index(str(name), names): _number("A class weight", weight) for name, weight in pairs}
+    weights = {_class_index(str(name), names): as_number("A class weight", weight) for name, weight in pairs}
     if len(weights) < len(pairs):
         raise Refusal("A class is given two weights.")
     return tuple(sorted(weights.items()))

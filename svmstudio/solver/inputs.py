@@ -41,6 +41,13 @@ def as_points(values: ArrayLike) -> Floats:
     return points
 
 
+def as_number(name: str, value: Any, wanted: str = "a number") -> float:
+    try:
+        return float(value)
+    except (TypeError, ValueError):
+        raise Refusal(f"{name} must be {wanted}, not {value!r}.") from None
+
+
 def check_count(count: int) -> None:
     if count > MAX_POINTS:
         raise Refusal(f"A scene holds at most {MAX_POINTS:,} points; this would be {count:,}.")

@@ -67,6 +67,9 @@ class Scaling:
         return (points - self.mean) / self.deviation
 
 
+UNSCALED = Scaling((0.0, 0.0), (1.0, 1.0))
+
+
 @dataclass(frozen=True)
 class Model:
     kernel: Kernel = field(default_factory=RBF)
@@ -103,6 +106,11 @@ class Model:
     def quadratic(self) -> bool:
         """Whether slack is paid for by its square."""
         return self.loss == "squared-hinge" and not self.hard_margin
+
+    @property
+    def rebalances(self) -> bool:
+        """Whether each class's C follows the classes' sizes, and so changes when a point is left out."""
+        return self.class_weights == "balanced" and not self.hard_margin
 
     def with_cost(self, cost: float) -> "Model":
         """This model with C = `cost`, where infinity means a hard margin."""

@@ -15,7 +15,7 @@ from svmstudio.kernels.composite import Composite
 from svmstudio.kernels.spectrum import Overflow
 from svmstudio.solver.definiteness import counterexample
 from svmstudio.solver.errors import Indefinite, NoPoints
-from svmstudio.solver.inputs import as_points
+from svmstudio.solver.inputs import as_number, as_points
 from svmstudio.solver.machines import MACHINES
 from svmstudio.solver.machines.base import too_large
 from svmstudio.solver.model import ClassWeights, Loss, MachineName, Model, Scaling
@@ -53,7 +53,7 @@ def fit(
         raise Refusal(f"start must be an earlier solution or None, not a {type(start).__name__}.")
     if machine == "svr" and y is not None and np.shape(X)[1:] in ((), (1,)) and np.size(X) == np.size(y):
         X = np.column_stack((np.ravel(X), np.ravel(y)))  # As scikit-learn takes them.
-    points, cost = as_points(X), _number("C", C)
+    points, cost = as_points(X), as_number("C", C)
     hard = cost == math.inf
     model = Model(
         kernel,
@@ -63,8 +63,8 @@ def fit(
         bool(offset),
         Scaling.standardizing(points) if standardize else None,
         machine,
-        _number("nu", nu),
-        _number("epsilon", epsilon),
+        as_number("nu", nu),
+        as_number("epsilon", epsilon),
         _weights(class_weight),
     )
     MACHINES[machine].refuse_unread(model)
@@ -106,16 +106,9 @@ def train(
     return trained
 
 
-def _number(name: str, value: Any) -> float:
-    try:
-        return float(value)
-    except (TypeError, ValueError):
-        raise Refusal(f"{name} must be a number, not {value!r}.") from None
-
-
 def _weights(given: Any) -> ClassWeights:
     if isinstance(given, Mapping):
-        return tuple((label, _number("A class weight", weight)) for label, weight in given.items())
+        return tuple((label, as_number("A class weight", weight)) for label, weight in given.items())
     if given is None:
         return ()
     if isinstance(given, str) and given == "balanced":

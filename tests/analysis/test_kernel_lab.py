@@ -13,16 +13,9 @@ from svmstudio.analysis import representer
 from svmstudio.analysis.empirical_maps import MAPS
 from svmstudio.analysis.feature_space import Lift, Projection
 from svmstudio.analysis.mercer import Mercer
-from svmstudio.analysis.rkhs import (
-    KernelSum,
-    Pair,
-    envelope,
-    grid_points,
-    kernel_distances,
-    kernel_values,
-    terms_by_size,
-)
+from svmstudio.analysis.rkhs import KernelSum, Pair, envelope, kernel_distances, kernel_values, terms_by_size
 from svmstudio.analysis.spectrum import spectrum_of
+from svmstudio.arrays import grid_points
 from svmstudio.errors import Refusal
 from svmstudio.kernels import parse_kernel
 from svmstudio.solver import Model

@@ -20,7 +20,7 @@ ROLES = {
 
 
 def _bound(solution: Solution) -> str:
-    refitted = solution.model.class_weights == "balanced" and not solution.model.hard_margin
+    refitted = solution.model.rebalances
     return percent(solution.n_support / len(solution.points)) if solution.w_norm and not refitted else q.NONE
 
 

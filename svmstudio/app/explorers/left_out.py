@@ -45,9 +45,7 @@ class LeftOut:
             scene.class_sizes[index] for index in description.present if index not in description.sides
         ]
         # ν and balanced weights go by the number of points, so there every point moves the machine.
-        self.recounted = price_of(model) == NU or (
-            model.class_weights == "balanced" and not model.hard_margin
-        )
+        self.recounted = price_of(model) == NU or model.rebalances
         # Otherwise, without a point of α = 0, w stays; so does b, where a free support vector pins it.
         pinned = not self.recounted and (solution.optimum.interior().any() or not model.offset)
         self.movers = solution.support if pinned else np.argsort(solution.alpha == 0, kind="stable")

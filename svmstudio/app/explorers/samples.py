@@ -107,7 +107,7 @@ def _draw(
     def averages() -> Averages:
         by_size = [running_means(trials or [Trial(*[np.nan] * 3)])[:, -1] for trials in work.curve.values()]
         trials, error = work.trials[:count], bayes_error(work.recipe)
-        balanced = work.model.class_weights == "balanced" and not work.model.hard_margin
+        balanced = work.model.rebalances
         return Averages(
             work.size, trials, list(work.curve), np.transpose(by_size), boundaries[:], error, balanced
         )

@@ -4,6 +4,7 @@ import textwrap
 
 import numpy as np
 
+from svmstudio.arrays import spans
 from svmstudio.files.exports import script_training as training
 from svmstudio.files.exports.kernel_code import kernel_source
 from svmstudio.scene import Scene
@@ -103,8 +104,7 @@ def _plot(scene: Scene, trained: Trained) -> str:
     if view := scene.view.bounds:
         low, high = np.array([view.left, view.bottom]), np.array([view.right, view.top])
     else:
-        spread = np.ptp(scene.points, axis=0)
-        room = 0.15 * np.where(spread > 0, spread, spread.max() or 1.0)
+        room = 0.15 * spans(scene.points)
         low, high = scene.points.min(axis=0) - room, scene.points.max(axis=0) + room
     span = high - low
     digits = [int(3 - np.log10(side)) for side in span]

@@ -104,7 +104,7 @@ class Classifier(Machine):
         return LeaveOneOut(errors, trained.n_support / len(errors) if trained.w_norm else None, bool(flips))
 
     def _has_fixed_costs(self, model: Model) -> bool:
-        return "C" in self.settings and (model.class_weights != "balanced" or model.hard_margin)
+        return "C" in self.settings and not model.rebalances
 
     def _folds(
         self, pair: Pair, places: Indices, wanted: Mask, progress: Progress

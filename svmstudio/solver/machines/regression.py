@@ -13,14 +13,12 @@ from svmstudio.solver.dual import Dual
 from svmstudio.solver.errors import NoSolution
 from svmstudio.solver.inputs import as_coordinates
 from svmstudio.solver.machines.base import LeaveOneOut, Machine, solved
-from svmstudio.solver.model import Model, Scaling
+from svmstudio.solver.model import UNSCALED, Model
 from svmstudio.solver.progress import Progress, each_with_progress
 from svmstudio.solver.refit import matters_when_left_out, refit_without
 from svmstudio.solver.rows import Rows
 from svmstudio.solver.single_machine import SingleMachine
 from svmstudio.solver.trained import Trained
-
-UNSCALED = Scaling((0.0, 0.0), (1.0, 1.0))
 
 
 @dataclass(frozen=True, eq=False, repr=False)

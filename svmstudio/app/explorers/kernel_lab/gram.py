@@ -118,7 +118,7 @@ class GramExplorer(LabExplorer):
         order = _by_class(spectrum, scene)
         rows, cells = spectrum.sample[order], np.ix_(order, order)
         if choice is None:
-            values = spectrum.values[np.abs(spectrum.values) > spectrum.cutoff]
+            values = spectrum.values[spectrum.nonzero]
             return Gram(scene, choice, rows, spectrum.gram[cells], values)
         chosen = MAPS[choice]
         matrix, values = chosen.gram(spectrum)[cells], np.sort(chosen.eigenvalues(spectrum))[::-1]

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from PySide6.QtGui import QPainter
 
-from svmstudio.analysis.rkhs import KernelSum, grid_points, kernel_distances
+from svmstudio.analysis.rkhs import KernelSum, kernel_distances
 from svmstudio.analysis.spectrum import subsample
 from svmstudio.app.document import Document
 from svmstudio.app.explorers.class_marks import MOST_DOTS, class_dots, shown_classes
@@ -21,7 +21,7 @@ from svmstudio.app.explorers.kernel_lab.surfaces import (
 from svmstudio.app.lanes import Job
 from svmstudio.app.widgets.choice import Choice
 from svmstudio.app.widgets.text import number
-from svmstudio.arrays import Floats, Indices
+from svmstudio.arrays import Floats, Indices, grid_points
 from svmstudio.errors import Refusal
 from svmstudio.figure.canvas import Canvas
 from svmstudio.figure.chart import Chart

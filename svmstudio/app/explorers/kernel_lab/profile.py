@@ -16,7 +16,7 @@ from svmstudio.app.explorers.class_marks import class_dots, classes_in
 from svmstudio.app.explorers.kernel_lab.lab import LabExplorer
 from svmstudio.app.mouse.gestures import DRAG_PIXELS
 from svmstudio.app.widgets.text import describe
-from svmstudio.arrays import Floats
+from svmstudio.arrays import Floats, spans
 from svmstudio.errors import Refusal
 from svmstudio.figure.canvas import Canvas
 from svmstudio.figure.drawing import Drawing
@@ -50,7 +50,7 @@ class Segment:
         """Across all the points, through each class's largest term."""
         points, order = solution.points, terms_by_size(solution)
         low, high = points.min(axis=0), points.max(axis=0)
-        room = 0.06 * (np.where(high > low, high - low, (high - low).max() or 1.0))
+        room = 0.06 * spans(points)
         start, end = (points[order[(solution.labels[order] == label).argmax()]] for label in (-1, 1))
         step = end - start if (end != start).any() else room * (1, 0)
         moving = step != 0

@@ -6,7 +6,7 @@ import numpy as np
 from PySide6.QtWidgets import QHBoxLayout
 
 from svmstudio.analysis.representer import OrthogonalPart, orthogonal_part
-from svmstudio.analysis.rkhs import KernelSum, grid_points
+from svmstudio.analysis.rkhs import KernelSum
 from svmstudio.analysis.spectrum import subsample
 from svmstudio.app.document import Document
 from svmstudio.app.explorers.class_marks import MOST_DOTS, class_dots, classes_in
@@ -15,7 +15,7 @@ from svmstudio.app.explorers.kernel_lab.profile import ALONG, ProfileExplorer, S
 from svmstudio.app.explorers.kernel_lab.surfaces import Keys, Rival, Surface, rival_keys
 from svmstudio.app.lanes import Job
 from svmstudio.app.widgets.text import number
-from svmstudio.arrays import Floats
+from svmstudio.arrays import Floats, grid_points, spans
 from svmstudio.errors import Refusal
 from svmstudio.figure.canvas import Canvas
 from svmstudio.figure.chart import Chart
@@ -142,7 +142,7 @@ class RepresenterExplorer(ProfileExplorer):
 def _around(scene: Scene) -> Floats:
     """Places among the points and a little beyond them."""
     low, high = scene.points.min(axis=0), scene.points.max(axis=0)
-    room = np.where(high > low, high - low, (high - low).max() or 1.0) / 4
+    room = spans(scene.points) / 4
     return grid_points(*np.linspace(low - room, high + room, 13).T)
 
 
