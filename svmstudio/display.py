@@ -12,6 +12,7 @@ from svmstudio.kernels import Kernel
 from svmstudio.scene import Scene
 from svmstudio.scene.settings import needs_labels, with_settings
 from svmstudio.solver import Loss, MachineName, Solution, Trained, Vote, as_labels, as_points, classes_of
+from svmstudio.solver.machines.regression import joined_with_heights
 
 
 def show(
@@ -70,9 +71,9 @@ def _scene_from(X: Any, y: Any, machine: MachineName | None) -> Scene:
             raise Refusal(f"There is no column {y!r} to take the labels from.")
         columns.remove(y)
         X, y = X[columns], X[y]
-    if machine == "svr" and y is not None and np.shape(X)[1:] in ((), (1,)) and np.size(X) == np.size(y):
+    if (joined := joined_with_heights(machine, X, y)) is not None:
         columns = [*(columns or [getattr(X, "name", None)]), getattr(y, "name", None)]
-        X, y = np.column_stack((np.ravel(X), np.ravel(y))), None
+        X, y = joined, None
     points = as_points(X)
     if y is None:
         scene = Scene(points, np.ones(len(points), np.int8))

@@ -63,7 +63,7 @@ def _numbers(trained: Trained, names: tuple[str, ...]) -> dict[str, Any]:
     if "b" in names:
         interval = getattr(trained, "b_interval", None)
         numbers["b_interval"] = interval and [_finite(end) for end in interval]
-    if trained.model.machine == "svr" and numbers.get("w") is not None:
+    if MACHINES[trained.model.machine].predicts_heights and numbers.get("w") is not None:
         numbers["w"] = numbers["w"][:1]  # The kernel sees the first coordinate alone.
     return numbers
 

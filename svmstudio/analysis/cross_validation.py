@@ -82,7 +82,7 @@ def axes_for(scene: Scene, parameter: Parameter | None) -> tuple[Floats, Floats]
 
 class ErrorMap:
     def __init__(self, scene: Scene, parameter: Parameter | None, folds: int = 5, seed: int = 0) -> None:
-        if scene.model.machine == "one-class":
+        if not MEASURES[scene.model.machine].minimised:
             raise Refusal(NOTHING_TO_TUNE)
         self.scene, self.parameter = scene, parameter
         self.price, self.measure = price_of(scene.model), MEASURES[scene.model.machine]

@@ -29,6 +29,8 @@ class Measure:
     """What `clearances` gives."""
     missed: str
     kept: str
+    minimised: bool = True
+    """Whether less is better, so that settings can be tuned by it."""
 
     @property
     def is_share(self) -> bool:
@@ -50,7 +52,13 @@ MEASURES: dict[MachineName, Measure] = {
     "c": _ERROR,
     "nu": _ERROR,
     "one-class": Measure(
-        "share outside", "points outside", "outside", "f", "it is outside the region", "it is still inside"
+        "share outside",
+        "points outside",
+        "outside",
+        "f",
+        "it is outside the region",
+        "it is still inside",
+        minimised=False,
     ),
     "svr": Measure(
         "squared error",

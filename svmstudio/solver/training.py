@@ -18,6 +18,7 @@ from svmstudio.solver.errors import Indefinite, NoPoints
 from svmstudio.solver.inputs import as_number, as_points
 from svmstudio.solver.machines import MACHINES
 from svmstudio.solver.machines.base import too_large
+from svmstudio.solver.machines.regression import joined_with_heights
 from svmstudio.solver.model import ClassWeights, Loss, MachineName, Model, Scaling
 from svmstudio.solver.progress import Progress, unwatched
 from svmstudio.solver.solution import Solution
@@ -51,8 +52,8 @@ def fit(
         raise Refusal(f"kernel must be text such as 'rbf(gamma=2)', not {kernel!r}.")
     if not isinstance(start, Trained | None):
         raise Refusal(f"start must be an earlier solution or None, not a {type(start).__name__}.")
-    if machine == "svr" and y is not None and np.shape(X)[1:] in ((), (1,)) and np.size(X) == np.size(y):
-        X = np.column_stack((np.ravel(X), np.ravel(y)))  # As scikit-learn takes them.
+    if (joined := joined_with_heights(machine, X, y)) is not None:
+        X = joined
     points, cost = as_points(X), as_number("C", C)
     hard = cost == math.inf
     model = Model(

@@ -37,6 +37,8 @@ class Description:
     labelled: ClassVar[bool] = True
     """Whether the points' classes matter to it."""
     votes: ClassVar[bool] = False
+    has_cost: ClassVar[bool] = True
+    """Whether α is capped by a C, or by an equivalent one."""
     shape: ClassVar[str] = "moons"
     """The generator that suits it."""
     edge_names: ClassVar[tuple[str, str]] = ("−1", "+1")

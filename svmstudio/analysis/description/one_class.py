@@ -24,6 +24,7 @@ LOO_TIP = "the region trained without"
 class OneClassRegion(Description):
     name = "one-class"
     labelled = False
+    has_cost = False
     depth_name = "f"
     rows = (
         (

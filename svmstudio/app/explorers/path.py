@@ -112,7 +112,7 @@ class PathExplorer(Explorer):
             rows = np.vstack([*extremes, moving[:, own][:, :: self._stride].T])
             curves.append(Curve(values, rows, colour=colour, weight=0.42, opacity=0.6))
         model = with_setting(scene.model, path.parameter, values[-1])
-        uncapped = model.machine == "one-class" or settings_of(model).get(COST) == math.inf
+        uncapped = not kind.has_cost or settings_of(model).get(COST) == math.inf
         name = "largest " * kind.votes + ("α" if uncapped else "α/C")
         against = f"against {path.parameter.symbol}"
         highest = np.fmax.reduce(path.weights, axis=None)
@@ -146,7 +146,7 @@ def _trace(path: Path, progress: Progress) -> Generator[Path, None, Path]:
 def _summary(path: Path, stride: int) -> str:
     symbol = path.parameter.symbol
     parts = [f"Drag in any plot to set {symbol}."]
-    if path.reviewed.all() and not np.isnan(path.loo).all() and path.scene.model.machine != "one-class":
+    if path.reviewed.all() and not np.isnan(path.loo).all() and path.measure.minimised:
         best = int(np.nanargmin(path.loo))
         parts.append(
             f"The least LOO {path.measure.name}, {path.measure.worded(path.loo[best])}, "

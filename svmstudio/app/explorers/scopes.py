@@ -16,8 +16,11 @@ class Scope:
     by_pair: bool = False
     """Whether it can show one pair of a vote, and so offers the choice of one."""
 
+    def objection(self, scene: Scene) -> str | None:
+        return self.lines.get(kind_of(scene).name) or self.lines.get(scene.model.machine)
+
     def check(self, scene: Scene) -> None:
-        if line := self.lines.get(kind_of(scene).name) or self.lines.get(scene.model.machine):
+        if line := self.objection(scene):
             raise Refusal(line)
 
 

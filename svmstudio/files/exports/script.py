@@ -95,7 +95,7 @@ def _data(scene: Scene, labels: np.ndarray | None) -> str:
         text += "X, y = data[:, :2], data[:, 2]\n"
     if scaling := scene.model.scaling:
         text += f"mean, deviation = {list(scaling.mean)}, {list(scaling.deviation)}\n"
-    if scene.model.machine == "svr":
+    if MACHINES[scene.model.machine].predicts_heights:
         text += "# The second coordinate is to be predicted, so * [1, 0] hides it from the kernel.\n"
     return text
 

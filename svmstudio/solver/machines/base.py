@@ -64,6 +64,8 @@ class Machine(ABC):
     settings: ClassVar[tuple[str, ...]]
     """Which of `OPTIONAL_SETTINGS` it reads."""
     needs_labels: ClassVar[bool] = False
+    predicts_heights: ClassVar[bool] = False
+    """Whether the second coordinate is its target, and so hidden from the kernel."""
 
     @abstractmethod
     def train(

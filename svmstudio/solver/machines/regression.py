@@ -84,6 +84,7 @@ class RegressionSolution(SingleMachine):
 class SVR(Machine):
     title = "ε-regression"
     settings = ("C", "offset", "epsilon")
+    predicts_heights = True
 
     def seen(self, points: Floats, model: Model) -> Floats:
         return _first_coordinates(points, model)
@@ -128,6 +129,13 @@ class SVR(Machine):
         outside = np.abs(heights) > trained.model.epsilon / trained.unit + optimum.tolerance
         residuals = heights * trained.unit * (trained.model.scaling or UNSCALED).deviation[1]
         return LeaveOneOut(frozen(outside), residuals=frozen(residuals))
+
+
+def joined_with_heights(machine: object, X: ArrayLike, y: ArrayLike | None) -> NDArray[Any] | None:
+    """The points, where a regression gets one column and its targets, as scikit-learn takes them."""
+    if machine == "svr" and y is not None and np.shape(X)[1:] in ((), (1,)) and np.size(X) == np.size(y):
+        return np.column_stack((np.ravel(X), np.ravel(y)))
+    return None
 
 
 def _first_coordinates(points: Floats, model: Model) -> Floats:

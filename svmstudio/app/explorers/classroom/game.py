@@ -101,8 +101,7 @@ class GameExplorer(StraightExplorer):
     def _conceal(self) -> None:
         if self.isVisible():
             scene = self.document.scene
-            two_classes = sum(map(bool, scene.class_sizes)) <= 2
-            playable = isinstance(scene.model.kernel, Linear) and scene.model.machine == "c" and two_classes
+            playable = isinstance(scene.model.kernel, Linear) and not self.scope.objection(scene)
             self.document.results.conceal(playable and not self.reveal.isChecked())
             self._offer_controls()
 

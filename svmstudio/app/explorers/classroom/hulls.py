@@ -27,7 +27,7 @@ from svmstudio.figure.scale import Scale
 from svmstudio.figure.strokes import Line, stroke
 from svmstudio.figure.theme import tint
 from svmstudio.scene import Scene
-from svmstudio.solver import Progress
+from svmstudio.solver import MACHINES, Model, Progress
 
 SEGMENT = Stroked(colour="purple", label="shortest segment", weight=1.4)
 BISECTOR = Stroked(colour="purple", label="its bisector", weight=0.6, dashed=True)
@@ -44,6 +44,10 @@ class Found:
     hulls: Hulls
     angles: Floats
     gaps: Floats
+
+
+def _as_read(scene: Scene) -> Model:
+    return MACHINES[scene.model.machine].as_read(scene.model)
 
 
 def _find(scene: Scene, progress: Progress) -> Found:
@@ -72,7 +76,7 @@ class HullsExplorer(StraightExplorer):
         ]
 
     def job(self, scene: Scene) -> Job:
-        if scene.model.machine == "c" and not scene.model.offset:
+        if not _as_read(scene).offset:
             raise Refusal("The hulls decide the margin only with an offset b.")
         return partial(_find, scene)
 
@@ -100,7 +104,7 @@ class HullsExplorer(StraightExplorer):
                 "With a hard margin, w lies along the segment, the boundary bisects it, "
                 "and each end is its class's points averaged by α."
             )
-            if result.scene.model.machine != "c" or not result.scene.model.hard_margin:
+            if not _as_read(result.scene).hard_margin:
                 summary += " This machine's margin is soft, so its boundary can differ."
         if result.scene.model.scaling:
             summary += " Lengths are in standardized units."
