@@ -19,28 +19,15 @@ from svmstudio.figure.strokes import Line, stroke
 from svmstudio.figure.text import paint_tag, tag_rect
 from svmstudio.figure.theme import Theme, tint
 
-Colour = (
-    int
-    | Literal[
-        "ink", "muted", "faint", "paper", "badge", "selection", "negative", "positive", "green", "purple"
-    ]
-)
+Colour = int | Literal["ink", "muted", "faint", "paper", "badge", "selection", "green", "purple"]
 """A name, or the index of a class."""
-CLASS_COLOURS: tuple[Colour, ...] = ("negative", "positive")
-
-
-def class_of(colour: Colour) -> int | None:
-    if isinstance(colour, str):
-        return CLASS_COLOURS.index(colour) if colour in CLASS_COLOURS else None
-    return int(colour)
 
 
 def colour_in(theme: Theme, colour: Colour) -> str:
-    if (index := class_of(colour)) is not None:
-        return theme.classes[index]
-    return dict(zip(("green", "purple"), theme.accents, strict=True)).get(str(colour)) or getattr(
-        theme, str(colour)
-    )
+    if not isinstance(colour, str):
+        return theme.classes[colour]
+    accents = dict(zip(("green", "purple"), theme.accents, strict=True))
+    return accents.get(colour) or getattr(theme, colour)
 
 
 @dataclass(frozen=True)
@@ -157,8 +144,8 @@ class Dots:
     """In marker radii."""
 
     def glyph(self, theme: Theme) -> Glyph:
-        if (index := class_of(self.colour)) is not None:
-            return class_glyph(index, theme, self.size)
+        if not isinstance(self.colour, str):
+            return class_glyph(int(self.colour), theme, self.size)
         return Glyph("circle", self.size * theme.marker_radius, colour_in(theme, self.colour))
 
     def paint(self, painter: QPainter, sheet: Sheet) -> None:

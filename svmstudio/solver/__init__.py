@@ -19,7 +19,6 @@ from svmstudio.solver.inputs import (
     as_points,
     check_count,
     classes_of,
-    two_classes,
 )
 from svmstudio.solver.machines import (
     MACHINES,
@@ -95,6 +94,5 @@ __all__ = [
     "one_blas_thread",
     "train",
     "train_machine",
-    "two_classes",
     "unwatched",
 ]

@@ -88,11 +88,3 @@ def classes_of(labels: NDArray[Any]) -> tuple[Indices, tuple[Any, ...]]:
         listed = ", ".join(map(str, classes[:MAX_CLASSES]))
         raise Refusal(f"The labels have {len(classes):,} classes ({listed}, …); the limit is {MAX_CLASSES}.")
     return places, tuple(classes)
-
-
-def two_classes(labels: NDArray[Any]) -> tuple[Floats, tuple[Any, Any]]:
-    """The labels as ±1, and the (negative, positive) classes: the greater one is positive."""
-    places, classes = classes_of(labels)
-    if len(classes) > 2:
-        raise Refusal(f"The labels have {len(classes)} classes ({', '.join(map(str, classes))}); choose two.")
-    return frozen(2.0 * places - 1), (classes[0], classes[1])

@@ -9,12 +9,12 @@ from threadpoolctl import ThreadpoolController
 
 
 @cache
-def _libraries() -> list[Any]:
+def blas_libraries() -> list[Any]:
     return ThreadpoolController().select(user_api="blas").lib_controllers
 
 
 def _set_threads(counts: list[int]) -> None:
-    for library, count in zip(_libraries(), counts, strict=True):
+    for library, count in zip(blas_libraries(), counts, strict=True):
         library.set_num_threads(count)
         if library.internal_api == "openblas":  # Else threadpoolctl would ignore every other thread's call.
             library.clear_controlling_thread()
@@ -31,7 +31,7 @@ class _Limit:
     def __enter__(self) -> None:
         with self._lock:
             if not self._holders:
-                self._before = [library.get_num_threads() for library in _libraries()]
+                self._before = [library.get_num_threads() for library in blas_libraries()]
                 _set_threads([1] * len(self._before))
             self._holders += 1
 

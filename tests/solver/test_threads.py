@@ -1,11 +1,11 @@
 from concurrent.futures import ThreadPoolExecutor
 
 from svmstudio.solver import one_blas_thread
-from svmstudio.solver.threads import _libraries
+from svmstudio.solver.threads import blas_libraries
 
 
 def counts():
-    return [library.get_num_threads() for library in _libraries()]
+    return [library.get_num_threads() for library in blas_libraries()]
 
 
 def limited_counts():

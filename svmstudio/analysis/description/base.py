@@ -70,10 +70,6 @@ class Description:
             return np.array(self.present)[values]
         return self._for_all(values, np.nan if values.dtype.kind == "f" else ABSENT)
 
-    def cell(self, column: Column, value: Any) -> str:
-        """One of `values`, as short text."""
-        return self.class_name(value) if column.of_classes else column.cell(value)
-
     @cached_property
     def alpha(self) -> Floats:
         return self._for_all(self.subject.alpha, 0)
