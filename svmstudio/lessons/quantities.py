@@ -16,10 +16,11 @@ from svmstudio.analysis.distribution import data_to_test_on
 from svmstudio.analysis.leave_one_out import LeaveOneOut, leave_one_out
 from svmstudio.analysis.losses import losses
 from svmstudio.analysis.refits import left_out, subset
+from svmstudio.analysis.spectrum import spectrum_of
 from svmstudio.errors import Refusal
-from svmstudio.kernels.spectrum import Spectrum, decompose
+from svmstudio.kernels.spectrum import Spectrum
 from svmstudio.scene import Scene
-from svmstudio.solver import Progress, unwatched
+from svmstudio.solver import MACHINES, Progress, unwatched
 from svmstudio.solver.machines.nu_svc import NuSolution
 from svmstudio.solver.machines.regression import RegressionSolution
 from svmstudio.solver.machines.vote import Vote
@@ -54,10 +55,9 @@ class Facts:
 
     @cached_property
     def spectrum(self) -> Spectrum:
-        model = self.trained.model if self.trained else self.scene.model
         if not len(self.scene):
             raise Refusal("There are no points.")
-        return decompose(model.kernel, model.scaled(self.scene.points))
+        return spectrum_of(self.scene.model, self.scene.points)
 
     def bound_terms(self, name: str) -> Any:
         """At the ρ where yf = 1, which is where the explorer of bounds starts."""
@@ -74,6 +74,12 @@ class Quantity:
     form: Literal["real", "count", "share"] = "real"
     slow: bool = False
     """Whether it must be kept off the GUI thread."""
+
+
+def _cost(facts: Facts) -> float:
+    """A hard margin that is only kept for switching back does not count."""
+    model = facts.scene.model
+    return model.cost if "hard_margin" in MACHINES[model.machine].settings else model.C
 
 
 def _own(name: str) -> Callable[[Facts], Any]:
@@ -122,12 +128,12 @@ Q, One, Two, Classifier = Quantity, SingleMachine, Solution, (Solution, Vote)
 QUANTITIES = {
     "m": Q("The number of points", lambda f: len(f.scene), form="count"),
     "classes": Q("How many classes have points", lambda f: len(np.unique(f.scene.classes)), form="count"),
-    "C": Q("C; infinite for a hard margin", attrgetter("scene.model.cost")),
+    "C": Q("C; infinite for a hard margin", _cost),
     "nu": Q("ν", attrgetter("scene.model.nu")),
     "epsilon": Q("ε", attrgetter("scene.model.epsilon")),
     "gamma": Q("The kernel's γ", _parameter("gamma")),
     "degree": Q("The kernel's degree", _parameter("degree"), form="count"),
-    "lambda": Q("1/(2mC)", lambda f: 1 / (2 * len(f.scene) * f.scene.model.cost), Trained),
+    "lambda": Q("1/(2mC)", lambda f: 1 / (2 * len(f.scene) * _cost(f)), Trained),
     "solved": Q("1 if there is a solution, else 0", lambda f: f.trained is not None, form="count"),
     "margin": Q("1/‖w‖", _own("margin"), Two),
     "w_norm": Q("‖w‖", _own("w_norm"), One),
@@ -153,7 +159,7 @@ QUANTITIES = {
     "equivalent_C": Q("The C that gives the same machine as ν", _own("equivalent_C"), NuSolution),
     "squared_error": Q("A regression's mean squared error", _own("squared_error"), RegressionSolution),
     "alpha": Q("The point's α", _at_point("alpha"), One),
-    "alpha_over_C": Q("The point's α/C", lambda f: f.trained.alpha[f.index] / f.scene.model.cost, One),
+    "alpha_over_C": Q("The point's α/C", lambda f: f.trained.alpha[f.index] / _cost(f), One),
     "slack": Q("The point's ξ", _at_point("slack"), One),
     "yf": Q("The point's yf", _at_point("functional_margins"), Two),
     "loo_yf": _slow("Its yf when left out", lambda f: left_out(f.trained, f.index, f.progress)[1], Two),
