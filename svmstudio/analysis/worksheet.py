@@ -8,6 +8,8 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
+from svmstudio.wording import number
+
 DIGITS = 6
 CELL_STYLE = "text-align: right; white-space: pre; padding: 1px 4px 1px 18px"
 SYMBOLS = {
@@ -38,8 +40,8 @@ Worksheet = dict[str, list[Block]]
 
 def numeral(value: float, noise: float = 0.0) -> str:
     """`value` as a formula; 0 where it is within `noise` of that."""
-    mantissa, _, exponent = f"{value if abs(value) > noise else 0.0:.{DIGITS}g}".partition("e")
-    return (f"{mantissa}×10^{{{int(exponent)}}}" if exponent else mantissa).replace("-", "−")
+    mantissa, _, exponent = number(value if abs(value) > noise else 0.0, DIGITS).partition("e")
+    return f"{mantissa}×10^{{{exponent}}}" if exponent else mantissa
 
 
 def combination(terms: Iterable[tuple[float, str]]) -> str:

@@ -1,7 +1,7 @@
 """Exports or copies any plot. The exporting code is loaded on first use, since launch time counts."""
 
 from svmstudio.app.document import Document
-from svmstudio.app.panels.layers import layers_on
+from svmstudio.app.layer_switches import layers_on
 from svmstudio.figure.plot import Plot
 
 

@@ -5,9 +5,7 @@ from collections.abc import Collection
 from PySide6.QtCore import QByteArray, QSettings, Qt
 from PySide6.QtGui import QFontMetricsF
 from PySide6.QtWidgets import (
-    QFrame,
     QHBoxLayout,
-    QScrollArea,
     QSizePolicy,
     QSplitter,
     QTabWidget,
@@ -24,6 +22,7 @@ from svmstudio.app.panels.model import ModelPanel
 from svmstudio.app.panels.points import PointsPanel
 from svmstudio.app.panels.solution import SolutionPanel
 from svmstudio.app.stage import Stage
+from svmstudio.app.widgets.controls import scrolling
 
 # In widths of a digit, so that the columns grow with the font.
 LEFT_WIDTH, RIGHT_WIDTH = 27.5, 44
@@ -37,15 +36,6 @@ def _splitter(name: str, orientation: Qt.Orientation, *widgets: QWidget, stretch
         splitter.addWidget(widget)
         splitter.setStretchFactor(index, int(index == stretching))
     return splitter
-
-
-def scrolling(widget: QWidget) -> QScrollArea:
-    area = QScrollArea(widgetResizable=True)
-    area.setFrameShape(QFrame.Shape.NoFrame)
-    area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-    area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-    area.setWidget(widget)
-    return area
 
 
 class Workspace(QWidget):

@@ -17,6 +17,7 @@ __all__ = [
     "Column",
     "Description",
     "Quantity",
+    "chosen_pair",
     "describe",
     "kind_of",
     "pairs_of",
@@ -60,3 +61,7 @@ def _kind(machine: MachineName, present: tuple[int, ...], pair: ClassPair | None
     if len(present) <= 2:
         return single
     return chosen if pair and pair[0] < pair[1] and set(pair) <= set(present) else vote
+
+
+def chosen_pair(scene: Scene) -> ClassPair | None:
+    return scene.view.pair if scene.view.pair in pairs_of(scene) else None

@@ -5,11 +5,11 @@ from functools import partial
 
 from PySide6.QtWidgets import QMenu
 
-from svmstudio.analysis.description import kind_of
+from svmstudio.analysis.description import chosen_pair, kind_of
 from svmstudio.app.actions import Action, Entry, Submenu, literal
 from svmstudio.app.document import Document
 from svmstudio.app.mouse.tools import MouseTools
-from svmstudio.app.panels.pair_choice import chosen_pair, pair_titles, step_pair
+from svmstudio.app.panels.pair_choice import pair_titles, step_pair
 from svmstudio.app.styling import class_marker
 from svmstudio.scene.class_edits import add_class, remove_class
 from svmstudio.scene.edits import set_classes

@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING
 from PySide6.QtWidgets import QMenu
 
 from svmstudio.app.actions import Action, Entry, Submenu, literal
+from svmstudio.app.layer_switches import show_layer
 from svmstudio.app.mouse.tools import TOOLS, MouseTools, Tool
 from svmstudio.app.panels.generator import RESAMPLE_TIP, generate, resample
-from svmstudio.app.panels.layers import show_layer
 from svmstudio.files.examples import examples
 from svmstudio.scene.generators import SHAPES
 

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from svmstudio.app.actions import Action, Entry, Submenu
 from svmstudio.app.ghosts import Ghosts
-from svmstudio.app.panels.layers import layers_on, show_layer
+from svmstudio.app.layer_switches import layers_on, show_layer
 from svmstudio.figure.layers import LAYERS, Layer
 
 if TYPE_CHECKING:

@@ -17,7 +17,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from svmstudio.analysis.description import Description, describe
+from svmstudio.analysis.description import Description, chosen_pair, describe
 from svmstudio.app import pictures
 from svmstudio.app.document import Document
 from svmstudio.app.explorers.computation import Computation
@@ -25,7 +25,6 @@ from svmstudio.app.explorers.overlay import Overlay
 from svmstudio.app.explorers.scopes import SCOPES
 from svmstudio.app.lanes import Job
 from svmstudio.app.notices import describe_error
-from svmstudio.app.panels.pair_choice import chosen_pair
 from svmstudio.app.panels.panel import Panel
 from svmstudio.app.widgets.text import Readout, plain_label
 from svmstudio.arrays import Indices

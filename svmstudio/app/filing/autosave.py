@@ -31,6 +31,10 @@ class Draft:
 
     path: Path
 
+    @classmethod
+    def new(cls, folder: Path, suffix: str) -> "Draft":
+        return cls(folder / f"{os.urandom(8).hex()}{suffix}")
+
     @property
     def name(self) -> str:
         with suppress(OSError):
@@ -120,7 +124,7 @@ class Autosave(QObject):
                 del self._drafts[source]
 
     def _write(self, source: Source, scene: Scene) -> None:
-        fresh = Draft(self._folder / f"{os.urandom(8).hex()}{SUFFIX}")
+        fresh = Draft.new(self._folder, SUFFIX)
         draft, claim = self._drafts.get(source, (fresh, None))
         with suppress(OSError):  # Writing the draft will say what is wrong.
             self._folder.mkdir(0o700, parents=True, exist_ok=True)

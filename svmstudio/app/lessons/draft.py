@@ -1,6 +1,5 @@
 """The lesson that is being made: its file, and a copy on disk for as long as it is unsaved."""
 
-import os
 from contextlib import suppress
 from pathlib import Path
 
@@ -29,7 +28,7 @@ class LessonDraft(QObject):
         self.lesson = self._saved = BLANK
         self.path: Path | None = None
         self._parent = parent
-        self._copy = Draft(drafts_folder() / f"{os.urandom(8).hex()}{SUFFIX}")
+        self._copy = Draft.new(drafts_folder(), SUFFIX)
         self._claim: QLockFile | None = None
         self._worker = document.chores.worker()
         self._worker.finished.connect(self._write_copy)

@@ -5,7 +5,7 @@ from functools import partial
 from itertools import zip_longest
 
 from PySide6.QtCore import QEvent, Qt
-from PySide6.QtWidgets import QFrame, QHBoxLayout, QPushButton, QToolButton, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QFrame, QHBoxLayout, QPushButton, QVBoxLayout, QWidget
 
 from svmstudio.app.document import Document
 from svmstudio.app.lessons.player import Player
@@ -13,10 +13,9 @@ from svmstudio.app.lessons.task_card import TaskCard, paragraph, say
 from svmstudio.app.model_edits import ModelEdits
 from svmstudio.app.panels.model import ModelPanel
 from svmstudio.app.panels.panel import SIDE
-from svmstudio.app.styling import icon
+from svmstudio.app.widgets.controls import icon_button, scrolling
 from svmstudio.app.widgets.formula import Formula
 from svmstudio.app.widgets.text import Readout, describe
-from svmstudio.app.workspace import scrolling
 from svmstudio.lessons.controls import SETTINGS
 from svmstudio.lessons.lesson import MOST_FORMULAS
 from svmstudio.lessons.wording import filled, formula_pieces, formula_text
@@ -41,8 +40,8 @@ class LessonPane(QFrame):
             Formula(document, most_lines=5, zoom=1.15, delay_ms=10) for _ in range(MOST_FORMULAS)
         ]
         self.card, self.controls = TaskCard(player), ModelPanel(document, edits)
-        self.restart_button = _tool("undo", "Start the step again", "Start this step again")
-        self.leave_button = _tool(
+        self.restart_button = icon_button("undo", "Start the step again", "Start this step again")
+        self.leave_button = icon_button(
             "close", "Leave the lesson", "Leave the lesson, and get your own scene back"
         )
         self.back, self.next = QPushButton("Back"), QPushButton()
@@ -132,13 +131,6 @@ class LessonPane(QFrame):
     def _fit_width(self) -> None:
         wanted = WIDTH * self.fontMetrics().horizontalAdvance("0")
         self.setFixedWidth(min(wanted, max(380, self.screen().size().width() // 3)))
-
-
-def _tool(picture: str, name: str, tip: str) -> QToolButton:
-    button = QToolButton()
-    button.setIcon(icon(picture))
-    describe(button, name, tip)
-    return button
 
 
 def _row(*widgets: QWidget) -> QHBoxLayout:

@@ -6,14 +6,14 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QLabel, QPushButton, QSizePolicy, QVBoxLayout
 
 from svmstudio.app.lessons.player import Player
-from svmstudio.app.widgets.text import describe
+from svmstudio.app.widgets.text import describe, plain_label
 from svmstudio.lessons.lesson import MOST_CHOICES
 from svmstudio.lessons.wording import filled
 
 
 def paragraph(name: str = "") -> QLabel:
     """For a lesson's words, which are never read as markup."""
-    label = QLabel(textFormat=Qt.TextFormat.PlainText, wordWrap=True)
+    label = plain_label()
     label.setObjectName(name)
     # A word wider than the column must not widen it.
     label.setMinimumWidth(1)

@@ -1,24 +1,13 @@
 """A switch for each layer of the canvas."""
 
-from dataclasses import replace
-
 from PySide6.QtWidgets import QCheckBox
 
 from svmstudio.analysis.description import kind_of
 from svmstudio.app.document import Document
+from svmstudio.app.layer_switches import layers_on, show_layer
 from svmstudio.app.panels.panel import Panel
 from svmstudio.app.widgets.text import describe
-from svmstudio.figure.layers import DEFAULT_LAYERS, LAYERS, switchable_layers
-
-
-def layers_on(document: Document) -> frozenset[str]:
-    layers = document.scene.view.layers
-    return DEFAULT_LAYERS if layers is None else layers
-
-
-def show_layer(document: Document, name: str, on: bool) -> None:
-    layers = layers_on(document) | {name} if on else layers_on(document) - {name}
-    document.set_view(replace(document.scene.view, layers=layers))
+from svmstudio.figure.layers import LAYERS, switchable_layers
 
 
 class LayersPanel(Panel):

@@ -1,6 +1,6 @@
 """Chooses between the whole vote and the machine of one pair of classes."""
 
-from svmstudio.analysis.description import ClassPair, pairs_of
+from svmstudio.analysis.description import ClassPair, chosen_pair, pairs_of
 from svmstudio.app.document import Document
 from svmstudio.app.widgets.choice import Choice
 from svmstudio.app.widgets.text import describe
@@ -18,10 +18,6 @@ def pair_titles(scene: Scene) -> dict[ClassPair | None, str]:
     return {None: "The whole vote"} | {
         pair: f"{names[pair[0]]} vs {names[pair[1]]}" for pair in pairs_of(scene)
     }
-
-
-def chosen_pair(scene: Scene) -> ClassPair | None:
-    return scene.view.pair if scene.view.pair in pairs_of(scene) else None
 
 
 def step_pair(document: Document, steps: int) -> None:

@@ -1,6 +1,7 @@
 """Qt's own controls, set up as the window uses them."""
 
-from PySide6.QtWidgets import QSpinBox, QToolButton
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QFrame, QScrollArea, QSpinBox, QToolButton, QWidget
 
 from svmstudio.app.styling import icon
 from svmstudio.app.widgets.text import describe
@@ -19,3 +20,12 @@ def icon_button(picture: str, name: str, tip: str = "") -> QToolButton:
     button.setIcon(icon(picture))
     describe(button, name, tip or name)
     return button
+
+
+def scrolling(widget: QWidget) -> QScrollArea:
+    area = QScrollArea(widgetResizable=True)
+    area.setFrameShape(QFrame.Shape.NoFrame)
+    area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+    area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+    area.setWidget(widget)
+    return area
