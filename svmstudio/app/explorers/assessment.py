@@ -37,7 +37,13 @@ from svmstudio.scene.edits import hold_out, with_test
 from svmstudio.solver import Progress, Solution, Trained
 
 SHARES = (0.2, 0.3, 0.5)
-LONGEST_CLASS_NAME, MOST_DOTS = 6, 2000
+LONGEST_CLASS_NAME, MOST_DOTS = 15, 2000
+
+
+class ConfusionChart(Chart):
+    longest_tick_label = "x" * LONGEST_CLASS_NAME
+
+
 BAYES = Stroked(colour="green", label="Bayes boundary", weight=1.2)
 
 
@@ -63,7 +69,7 @@ class AssessmentExplorer(Explorer):
         button.setMenu(self.sources)
         self.add_controls(self.source, button)
         self.roc = self.add_plot(Chart("ROC curve"), 5)
-        self.confusion = self.add_plot(Chart("Confusion matrix"), 3)
+        self.confusion = self.add_plot(ConfusionChart("Confusion matrix"), 3)
         self.values = self.add_plot(Chart("f at the test points"), 8)
         self.values.hide()
         self._reader = document.chores.worker()
@@ -136,14 +142,14 @@ class AssessmentExplorer(Explorer):
         self.roc.show_marks(rates[0], rates[1], marks, verdict)
 
     def _show_confusion(self, counts: Indices, shares: Floats, names: tuple[str, ...], verdict: str) -> None:
-        short = [
-            name if len(name) <= LONGEST_CLASS_NAME else name[: LONGEST_CLASS_NAME - 1] + "…"
-            for name in names
-        ]
+        columns, rows = (
+            [name if len(name) <= most else name[: most - 1] + "…" for name in names]
+            for most in (3 * LONGEST_CLASS_NAME // len(names), LONGEST_CLASS_NAME)
+        )
         end, texts = len(names) - 0.5, [[f"{count:,}" for count in row] for row in counts[::-1]]
         self.confusion.show_marks(
-            Scale("predicted class", -0.5, end, labels=dict(enumerate(names if len(names) <= 3 else short))),
-            Scale("true class", -0.5, end, labels=dict(enumerate(short[::-1]))),
+            Scale("predicted class", -0.5, end, labels=dict(enumerate(columns))),
+            Scale("true class", -0.5, end, labels=dict(enumerate(rows[::-1]))),
             [Cells(shares[::-1], -0.08, 1, (None, "green"), None, texts)],
             verdict,
         )

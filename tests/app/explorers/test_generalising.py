@@ -189,3 +189,9 @@ def test_the_path_names_no_least_error_before_it_has_them_all(open_window):
     assert "least LOO" in path._summary(traced, 1)
     traced.reviewed[1:] = False
     assert "least LOO" not in path._summary(traced, 1)
+
+
+def test_the_confusion_matrix_tells_long_class_names_apart(open_window):
+    names = ("Iris-versicolor", "Iris-virginica")
+    axis = explore(open_window(replace(blobs(), class_names=names)), "test-data").confusion.getAxis("left")
+    assert set(axis.tickStrings([], 1, 1)) == set(names)
