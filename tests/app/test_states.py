@@ -37,7 +37,7 @@ def test_a_problem_is_explained_in_place_and_one_click_mends_it(open_window, sce
     assert banner.buttons[0].text() == remedy
     QTest.mouseClick(banner.buttons[0], LEFT)
     settle(window)
-    assert window.document.results.solution
+    assert window.document.results.solution and window.focusWidget() is window.canvas
     assert not (banner.isVisible() and words in banner.label.text())
     assert not len(scene) or np.array_equal(window.document.scene.points, scene.points)
 

@@ -23,6 +23,7 @@ class StraightExplorer(LabExplorer):
     def __init__(self, document: Document, canvas: Canvas) -> None:
         super().__init__(document, canvas)
         self.use_linear = QPushButton("Use the linear kernel")
+        self.use_linear.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.use_linear.clicked.connect(
             lambda: document.edit("Use the linear kernel", partial(with_model, kernel=Linear()))
         )
