@@ -61,7 +61,8 @@ def table_latex(scene: Scene, trained: Trained, loo: LeaveOneOut) -> bytes:
     facts += [f"b = {description.subject.b:.6g}"] if hasattr(description.subject, "b") else []
     lines = [
         f"% {''.join(c if c.isprintable() else ' ' for c in ', '.join(facts))}",
-        *[r"% Needs \usepackage{longtable}"] * (environment == "longtable"),
+        *[r"% Needs \usepackage{longtable}, and a second run to align the columns"]
+        * (environment == "longtable"),
         rf"\begin{{{environment}}}{{{alignment}}}",
         r"\hline",
         " & ".join(header) + r" \\",
