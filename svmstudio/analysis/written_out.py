@@ -17,7 +17,7 @@ MOST_POINTS = 30
 MOST_EXPANDED = 5
 """Up to so many points, the dual's double sum is given term by term."""
 MATRIX_COLUMNS = 4
-PARTS = ("The primal", "The dual", "The optimum and its KKT conditions")
+PARTS = ("The primal", "The dual", "The KKT conditions")
 
 
 def written_out(solution: Solution) -> Worksheet:

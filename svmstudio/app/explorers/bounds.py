@@ -49,6 +49,7 @@ class BoundsExplorer(Explorer):
         self.delta = 0.05
         self.bound = Choice({name: bound.title for name, bound in BOUNDS.items()}, self._adjust)
         self.bound.setAccessibleName("Bound")
+        self.bound.setMinimumWidth(self.bound.sizeHint().width())
         self.against = Choice({"rho": "against ρ", "size": "against m"}, self._adjust)
         self.against.setAccessibleName("Horizontal axis")
         self.confidence = ParameterControl(DELTA, document, self._set_delta)
@@ -58,6 +59,11 @@ class BoundsExplorer(Explorer):
         self.losses, self.terms = self.add_plot(Chart("Losses")), self.add_plot(Chart("Bound"))
         self.losses.dragged.connect(lambda x, _: self._set_knee(x))
         self.terms.dragged.connect(self._drag_terms)
+        document.reframed.connect(self._forget_rho)
+
+    def _forget_rho(self) -> None:
+        """Another scene starts at yf = 1, which is where a lesson reads its numbers."""
+        self.knee = 1.0
 
     @property
     def rho(self) -> float:

@@ -84,6 +84,16 @@ def test_a_wrong_prediction_is_corrected_by_the_experiment(window):
     assert len(window.document.scene) == 22 and pane.card.heading.text() == "Predict"
 
 
+def test_the_bound_beside_a_step_is_the_one_that_it_quotes(window):
+    pane = begin(window, "Margins and generalisation", 1)
+    explorer = window.explorers.open("bounds")
+    settle(window)
+    explorer.losses.dragged.emit(0.4, 0)
+    push(pane.next)
+    calm(window)
+    assert explorer.value == pytest.approx(window.lessons.player.numbers.values["bound"])
+
+
 def test_the_users_scene_history_and_draft_outlast_a_lesson(window):
     document = window.document
     click(window, EMPTY_PLACE)
