@@ -53,7 +53,6 @@ class _Writer:
         self.weighted = not primal.hard and bool(np.ptp(primal.costs))
         self.cost = "C_{i}" if self.weighted else "C"
         self.boxed = not (primal.hard or primal.quadratic)
-        self.plus_b = " + b" * self.model.offset
         self.noise = solution.optimum.tolerance
         """In f."""
 

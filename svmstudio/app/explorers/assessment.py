@@ -19,7 +19,7 @@ from svmstudio.app.explorers.boundaries import paint_boundaries
 from svmstudio.app.explorers.explorer import Explorer
 from svmstudio.app.filing import prompts
 from svmstudio.app.lanes import Job
-from svmstudio.app.panels.layers import show_layer
+from svmstudio.app.layer_switches import show_layer
 from svmstudio.app.widgets.text import Readout, counted
 from svmstudio.arrays import Floats, Indices
 from svmstudio.errors import Refusal

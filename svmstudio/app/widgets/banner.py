@@ -1,12 +1,12 @@
 """A message with its remedies, floating over the canvas so that the canvas never changes size."""
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QFrame, QHBoxLayout, QLabel, QPushButton, QToolButton, QWidget
+from PySide6.QtWidgets import QFrame, QHBoxLayout, QPushButton, QWidget
 
 from svmstudio.app.actions import literal
 from svmstudio.app.notices import Notice
-from svmstudio.app.styling import icon
-from svmstudio.app.widgets.text import describe
+from svmstudio.app.widgets.controls import icon_button
+from svmstudio.app.widgets.text import plain_label
 
 MAX_CHARACTERS = 700
 
@@ -20,11 +20,9 @@ class Banner(QFrame):
         self.setAccessibleName("Message")
         self.notice: Notice | None = None
         self.buttons: list[QPushButton] = []
-        self.label = QLabel(textFormat=Qt.TextFormat.PlainText, wordWrap=True)
+        self.label = plain_label()
         self.label.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-        self.close_button = QToolButton()
-        self.close_button.setIcon(icon("close"))
-        describe(self.close_button, "Dismiss", "Hide this message")
+        self.close_button = icon_button("close", "Dismiss", "Hide this message")
         self.close_button.clicked.connect(self.dismissed)
         self._row = QHBoxLayout(self)
         self._row.setContentsMargins(14, 7, 6, 7)

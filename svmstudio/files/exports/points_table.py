@@ -9,6 +9,7 @@ from svmstudio.analysis.description import ABSENT, Column, describe, kind_of
 from svmstudio.files.exports.data import CSV_ENCODING, as_text_cell, class_cells, delimited
 from svmstudio.scene import Scene
 from svmstudio.solver import LeaveOneOut, Trained
+from svmstudio.wording import one_line
 
 ROWS_ON_A_PAGE = 40
 LATEX = {character: f"\\{character}" for character in "&%$#_{}"} | {
@@ -60,7 +61,7 @@ def table_latex(scene: Scene, trained: Trained, loo: LeaveOneOut) -> bytes:
     facts = [str(scene.model.kernel), *description.settings()]
     facts += [f"b = {description.subject.b:.6g}"] if hasattr(description.subject, "b") else []
     lines = [
-        f"% {''.join(c if c.isprintable() else ' ' for c in ', '.join(facts))}",
+        f"% {one_line(', '.join(facts))}",
         *[r"% Needs \usepackage{longtable}, and a second run to align the columns"]
         * (environment == "longtable"),
         rf"\begin{{{environment}}}{{{alignment}}}",
@@ -109,4 +110,4 @@ def _latex_cell(value: object) -> str:
 
 
 def _escaped(text: str) -> str:
-    return "".join(LATEX.get(c, c) if c.isprintable() else " " for c in text)
+    return "".join(LATEX.get(c, c) for c in one_line(text))
