@@ -54,7 +54,7 @@ def test_closing_asks_and_a_failed_save_keeps_the_window_open(window, user, tmp_
     ("export", "suffix", "sign"),
     [
         ("table_csv", ".csv", "alpha,slack"),
-        ("table_latex", ".tex", r"\toprule"),
+        ("table_latex", ".tex", r"\hline"),
         ("data_csv", ".csv", "x₂,class\n"),
         ("data_libsvm", ".libsvm", "-1 1:"),
         ("script", ".py", "SVC("),
