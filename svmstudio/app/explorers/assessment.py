@@ -16,6 +16,7 @@ from svmstudio.analysis.losses import training_loss
 from svmstudio.analysis.spectrum import subsample
 from svmstudio.app.document import Document
 from svmstudio.app.explorers.boundaries import paint_boundaries
+from svmstudio.app.explorers.class_marks import MOST_DOTS
 from svmstudio.app.explorers.explorer import Explorer
 from svmstudio.app.filing import prompts
 from svmstudio.app.lanes import Job
@@ -35,9 +36,10 @@ from svmstudio.files.testing_file import load_test_set
 from svmstudio.scene import Scene, TestSet
 from svmstudio.scene.edits import hold_out, with_test
 from svmstudio.solver import Progress, Solution, Trained
+from svmstudio.wording import shortened
 
 SHARES = (0.2, 0.3, 0.5)
-LONGEST_CLASS_NAME, MOST_DOTS = 15, 2000
+LONGEST_CLASS_NAME = 15
 
 
 class ConfusionChart(Chart):
@@ -143,7 +145,7 @@ class AssessmentExplorer(Explorer):
 
     def _show_confusion(self, counts: Indices, shares: Floats, names: tuple[str, ...], verdict: str) -> None:
         columns, rows = (
-            [name if len(name) <= most else name[: most - 1] + "…" for name in names]
+            [shortened(name, most) for name in names]
             for most in (3 * LONGEST_CLASS_NAME // len(names), LONGEST_CLASS_NAME)
         )
         end, texts = len(names) - 0.5, [[f"{count:,}" for count in row] for row in counts[::-1]]
