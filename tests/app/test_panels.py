@@ -234,3 +234,14 @@ def test_in_a_large_scene_the_first_bar_is_the_worst_point_of_the_negative_class
     place = bars.mapFromScene(bars.plotItem.getViewBox().mapViewToScene(QPointF(2, -0.5)))
     QTest.mouseClick(bars.viewport(), LEFT, PLAIN, place)
     assert window.document.selection.tolist() == [np.where(solution.labels < 0, solution.slack, 0).argmax()]
+
+
+def test_another_scene_shows_the_table_from_its_first_row(window):
+    document, bar = window.document, window.workspace.points.table.verticalScrollBar()
+    document.visit("Open Example", generated(document.scene, Recipe("moons", 200)))
+    settle(window)
+    bar.setValue(bar.maximum())
+    assert bar.value() > 0
+    document.visit("Open Example", document.scene)
+    settle(window)
+    assert bar.value() == 0

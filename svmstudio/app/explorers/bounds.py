@@ -49,12 +49,11 @@ class BoundsExplorer(Explorer):
         self.delta = 0.05
         self.bound = Choice({name: bound.title for name, bound in BOUNDS.items()}, self._adjust)
         self.bound.setAccessibleName("Bound")
-        self.bound.setMinimumWidth(self.bound.sizeHint().width())
         self.against = Choice({"rho": "against ρ", "size": "against m"}, self._adjust)
         self.against.setAccessibleName("Horizontal axis")
         self.confidence = ParameterControl(DELTA, document, self._set_delta)
         self.confidence.show_value(self.delta)
-        self.confidence.setMaximumWidth(190)
+        self.confidence.setMaximumWidth(160)
         self.add_controls(self.bound, self.against, self.confidence)
         self.losses, self.terms = self.add_plot(Chart("Losses")), self.add_plot(Chart("Bound"))
         self.losses.dragged.connect(lambda x, _: self._set_knee(x))

@@ -65,11 +65,11 @@ class Lessons(QObject):
         self.pane = self.pane or self._make_pane()
         self.player.start(lesson, index)
 
-    def open(self, path: Path) -> None:
+    def open(self, path: Path, index: int | None = None) -> None:
         """For the built-in lessons, which are small enough to read at once."""
         from svmstudio.lessons.lesson_file import load_lesson
 
-        self.start(load_lesson(path), path)
+        self.start(load_lesson(path), path, index)
 
     def turn(self, by: int) -> None:
         player = self.player
@@ -78,7 +78,7 @@ class Lessons(QObject):
         elif player.index + by < len(player.lesson.steps):
             player.go(player.index + by)
         elif self._sequel:
-            self.open(self._sequel)
+            self.open(self._sequel, 0)
         else:
             self._document.give_back()
 

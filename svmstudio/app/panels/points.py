@@ -28,6 +28,7 @@ class PointsPanel(Panel):
         self.column.addWidget(self.table, 1)
         self.column.addLayout(below)
         self.follow(document.results.changed, document.selection_changed, document.gesture_ended)
+        document.reframed.connect(self.table.scrollToTop)
 
     def refresh(self) -> None:
         self.table.refresh()

@@ -84,6 +84,13 @@ def test_a_wrong_prediction_is_corrected_by_the_experiment(window):
     assert len(window.document.scene) == 22 and pane.card.heading.text() == "Predict"
 
 
+def test_the_next_lesson_starts_at_its_first_step(window):
+    begin(window, "Support vectors and α", 2)
+    push(begin(window, "The widest gap", 3).next)
+    player = window.lessons.player
+    assert (player.lesson.title, player.index) == ("Support vectors and α", 0)
+
+
 def test_the_bound_beside_a_step_is_the_one_that_it_quotes(window):
     pane = begin(window, "Margins and generalisation", 1)
     explorer = window.explorers.open("bounds")
