@@ -36,13 +36,21 @@ def _tints(description: Description, theme: Theme, opacities: tuple[float, ...])
     return [tint(theme.classes[side], opacities[side] * tinted) for side, tinted in sides]
 
 
+def _on_paper(drawing: Drawing, colours: list[QColor]) -> list[QColor]:
+    """On screen the tints lie on bare paper, so they can be mixed with it beforehand and painted opaque."""
+    if drawing.vector:
+        return colours
+    paper = np.array(QColor(drawing.theme.paper).getRgbF()[:3])
+    return [QColor.fromRgbF(*(paper + c.alphaF() * (c.getRgbF()[:3] - paper))) for c in colours]
+
+
 def paint_regions(painter: QPainter, drawing: Drawing) -> None:
     description, theme = drawing.description, drawing.theme
     if description is None or "field" in drawing.drawn:
         return
     if drawing.field:
         edge = description.edge if "band" in drawing.drawn else 0
-        negative, positive = _tints(description, theme, theme.region_opacities)
+        negative, positive = _on_paper(drawing, _tints(description, theme, theme.region_opacities))
         fill_zones(painter, drawing, drawing.field, [(-np.inf, -edge, negative), (edge, np.inf, positive)])
     elif drawing.votes:
         for place, region in drawing.votes.regions.items():
@@ -59,7 +67,7 @@ def paint_band(painter: QPainter, drawing: Drawing) -> None:
     if "field" in drawing.drawn:
         zones = [(-edge, edge, tint(theme.paper, VEIL_OPACITY))]
     elif "regions" in drawing.drawn:
-        negative, positive = _tints(description, theme, theme.band_opacities)
+        negative, positive = _on_paper(drawing, _tints(description, theme, theme.band_opacities))
         zones = [(-edge, 0, negative), (0, edge, positive)]
     else:
         zones = [(-edge, edge, tint(theme.muted, BAND_OPACITY))]

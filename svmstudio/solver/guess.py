@@ -25,7 +25,7 @@ def guess(dual: Dual, progress: Progress) -> Iterate:
     """An iterate for `solve_working_set`: its residual may be only the smooth problem's."""
     factor = Factor(dual.kernel, dual.points, min(len(dual) // 3, 1200, MOST_VALUES // 2 // len(dual)))
     width = float((dual.upper - dual.lower).max())
-    smoothing = max(2 / width, dual.typical / 50)
+    smoothing = max(1.4 / width, dual.typical / 50)
     least = max(1e-4 / width, 1e-11 * dual.typical, dual.ridge.min() / 50)
     # With a small C, what the factor misses hardly matters to one point, but many points add it up.
     fineness = min(0.5, width * dual.typical / 10)
