@@ -51,7 +51,8 @@ class Finish:
                 if settled or len(iterate.basis) > MANY_FREE:
                     return settled
         pivots = Pivots(iterate, self._rows)
-        settled = pivots.run(60 * effort, self._progress)
+        # A cvxopt round ends by recomputing every residual, so on more points it is worth more pivots.
+        settled = pivots.run((60 + len(iterate.dual) // 50) * effort, self._progress)
         self.pivots += pivots.count
         return settled
 
