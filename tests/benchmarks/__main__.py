@@ -24,7 +24,7 @@ SWEEPS = {
 }
 MACHINE_TARGETS = {1000: 5}
 # These have no peer, so they print a table of their own and run only when named.
-SURVEYS = ("gestures", "extremes", "startup", "memory")
+SURVEYS = ("gestures", "explorers", "extremes", "startup", "memory")
 
 
 def problems_for(name, from_file, sizes, seed):
