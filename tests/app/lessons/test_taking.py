@@ -94,10 +94,11 @@ def test_the_next_lesson_starts_at_its_first_step(window):
 def test_the_bound_beside_a_step_is_the_one_that_it_quotes(window):
     pane = begin(window, "Margins and generalisation", 1)
     explorer = window.explorers.open("bounds")
-    settle(window)
+    wait_until(lambda: explorer.settled)
     explorer.losses.dragged.emit(0.4, 0)
     push(pane.next)
     calm(window)
+    wait_until(lambda: explorer.settled)
     assert explorer.value == pytest.approx(window.lessons.player.numbers.values["bound"])
 
 
