@@ -40,8 +40,8 @@ def _on_paper(drawing: Drawing, colours: list[QColor]) -> list[QColor]:
     """On screen the tints lie on bare paper, so they can be mixed with it beforehand and painted opaque."""
     if drawing.vector:
         return colours
-    paper = np.array(QColor(drawing.theme.paper).getRgbF()[:3])
-    return [QColor.fromRgbF(*(paper + c.alphaF() * (c.getRgbF()[:3] - paper))) for c in colours]
+    paper, *tints = np.array([colour.getRgbF() for colour in (QColor(drawing.theme.paper), *colours)])
+    return [QColor.fromRgbF(*(paper + rgba[3] * (rgba - paper))[:3]) for rgba in tints]
 
 
 def paint_regions(painter: QPainter, drawing: Drawing) -> None:
