@@ -30,7 +30,9 @@ def solve_working_set(iterate: Iterate, block: Block, members: Indices, progress
         active = slack * problem.unit < multipliers * np.abs(beta).max()
         beta[problem.bounded[active]] = problem.bounds[active]
         iterate.beta[members] = beta
-        iterate.offsets += shift
+        # Where no variable is free, a multiplier can run off to 1e23. Kβ would be lost in rounding beside it.
+        largest = np.abs(dual.target).max() + np.abs(iterate.beta) @ dual.row_bounds
+        iterate.offsets = np.clip(iterate.offsets + shift, -largest, largest)
 
 
 def _view(vector: matrix) -> Floats:

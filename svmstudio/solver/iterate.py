@@ -84,7 +84,9 @@ class Iterate:
     def refresh(self) -> None:
         """Compute every residual from nothing, which sheds the gathered noise."""
         self.residual = self.residual_at(slice(None))
-        self.noise = self.floor() / 32 + EPSILON * np.abs(self.dual.target).max()
+        self.noise = self.floor() / 32 + EPSILON * (
+            np.abs(self.dual.target).max() + np.abs(self.offsets).sum()
+        )
 
     def move(self, members: Indices, values: Floats, rows: Rows) -> None:
         """Set β at `members` to `values`."""
@@ -98,6 +100,7 @@ class Iterate:
     def move_offsets(self, step: Floats) -> None:
         self.offsets += step
         self.residual -= step @ self.dual.groups
+        self.add_noise(np.abs(step).sum())
 
     def add_noise(self, size: float) -> None:
         """Account for an update of the residual by terms that total `size`."""

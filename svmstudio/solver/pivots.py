@@ -39,7 +39,7 @@ class Pivots:
                 np.concatenate(rows.many(basis.tolist()), out=table[self._groups : len(self._basis)].ravel())
         self._table, self._jitter = table, np.zeros(len(table))
         self._jitter[self._groups : len(self._basis)] = dual.jitter[basis]
-        self._row_bounds = np.concatenate((dual.row_bounds, np.zeros(self._groups)))
+        self._row_bounds = np.concatenate((dual.row_bounds, np.ones(self._groups)))
         self.count = 0
         """How many variables have entered or left the basis."""
 

@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from sklearn.datasets import load_iris
 from sklearn.svm import SVC, SVR, NuSVC, OneClassSVM
 
 import svmstudio
@@ -169,3 +170,10 @@ def test_bad_settings_are_named(options, words):
     with pytest.raises(ValueError, match=words) as caught:
         svmstudio.fit(**{"X": X, "y": y} | options)
     assert not isinstance(caught.value, NoSolution)
+
+
+def test_a_runaway_multiplier_does_not_erase_f():
+    X, y = load_iris(return_X_y=True)
+    solution = svmstudio.fit(X[:100, [1, 3]], y[:100], machine="nu", kernel="poly")
+    assert solution.b == pytest.approx(0.93696, abs=1e-5)
+    assert solution.primal_objective == pytest.approx(solution.dual_objective)
