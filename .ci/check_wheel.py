@@ -4,7 +4,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from svmstudio.resource_files import RESOURCES
+from svmstudio.common.resources import RESOURCES
 
 
 def files_in(folder: Path) -> set[Path]:

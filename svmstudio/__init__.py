@@ -3,19 +3,11 @@
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from svmstudio.api import (
-        NoSolution,
-        Refusal,
-        Scene,
-        Solution,
-        Trained,
-        check_kernel,
-        fit,
-        leave_one_out,
-        load,
-        save,
-        show,
-    )
+    from svmstudio.api import check_kernel, load, save
+    from svmstudio.common.errors import NoSolution, Refusal
+    from svmstudio.display import show
+    from svmstudio.machines import Solution, Trained, fit, leave_one_out
+    from svmstudio.scene import Scene
 
 __all__ = [
     "NoSolution",

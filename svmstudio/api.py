@@ -6,14 +6,23 @@ from typing import Any
 
 from numpy.typing import ArrayLike
 
-from svmstudio.analysis.leave_one_out import leave_one_out
 from svmstudio.analysis.spectrum import KernelReport, report_on
+from svmstudio.common.errors import NoSolution, Refusal
 from svmstudio.display import notebook_png, show
-from svmstudio.errors import Refusal
 from svmstudio.kernels import Kernel, parse_kernel
+from svmstudio.machines import (
+    Model,
+    Scaling,
+    Settings,
+    Solution,
+    Trained,
+    as_points,
+    fit,
+    leave_one_out,
+    needs_labels,
+)
 from svmstudio.scene import Scene
-from svmstudio.scene.settings import SETTINGS, needs_labels, with_settings
-from svmstudio.solver import Model, NoSolution, Scaling, Solution, Trained, as_points, fit
+from svmstudio.scene.edits import with_settings
 
 __all__ = [
     "NoSolution",
@@ -25,12 +34,10 @@ __all__ = [
     "fit",
     "leave_one_out",
     "load",
+    "notebook_png",
     "save",
     "show",
 ]
-
-# Attached here because the solver may not know the packages that draw.
-Trained._repr_png_ = notebook_png  # type: ignore[attr-defined]
 
 
 def check_kernel(X: ArrayLike, kernel: str | Kernel = "rbf", standardize: bool = False) -> KernelReport:
@@ -48,7 +55,7 @@ def load(path: str | os.PathLike[str], **options: Any) -> Scene:
     """
     from svmstudio.files.loading import load_scene
 
-    settings = {name: options.pop(name) for name in SETTINGS if name in options}
+    settings = {name: options.pop(name) for name in Settings._fields if name in options}
     imported = load_scene(path, needs_labels(settings.get("machine")), **options)
     scene = with_settings(imported.scene, **settings)
     if imported.remarks:

@@ -9,7 +9,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import NoReturn
 
-from svmstudio.errors import Refusal
+from svmstudio.common.errors import Refusal
 from svmstudio.scene_options import add_scene_options, any_given, scene_from
 
 # Each is a module svmstudio.NAME_command with add_arguments(parser) and run(scene, arguments).

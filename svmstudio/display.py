@@ -7,12 +7,21 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from svmstudio.errors import Refusal
+from svmstudio.common.errors import Refusal
 from svmstudio.kernels import Kernel
+from svmstudio.machines import (
+    Loss,
+    MachineName,
+    Settings,
+    Trained,
+    as_labels,
+    as_points,
+    classes_of,
+    needs_labels,
+)
+from svmstudio.machines.inputs import joined_with_heights
 from svmstudio.scene import Scene
-from svmstudio.scene.settings import needs_labels, with_settings
-from svmstudio.solver import Loss, MachineName, Solution, Trained, Vote, as_labels, as_points, classes_of
-from svmstudio.solver.machines.regression import joined_with_heights
+from svmstudio.scene.edits import with_settings
 
 
 def show(
@@ -34,7 +43,9 @@ def show(
     Settings that are not given keep the scene's values, or else the defaults of `fit`.
     """
     scene = _scene_from(X, y, machine)
-    scene = with_settings(scene, kernel, C, loss, offset, standardize, machine, nu, epsilon, class_weight)
+    scene = with_settings(
+        scene, **Settings(kernel, C, loss, offset, standardize, machine, nu, epsilon, class_weight)._asdict()
+    )
     from svmstudio.app.launch import run
 
     return run(scene=scene)
@@ -48,14 +59,12 @@ def notebook_png(solution: Trained) -> bytes:
 
 def _scene_of(trained: Trained) -> Scene:
     model = trained.model
-    if not isinstance(trained, Solution | Vote):
-        return Scene(trained.points, np.ones(len(trained.points), np.int8), model)
-    classes = trained.classes
+    if not (classes := trained.classes):
+        return Scene(trained.points, trained.places.astype(np.int8), model)
     if model.class_weights != "balanced":
         weights = tuple((classes.index(label), by) for label, by in model.class_weights if label in classes)
         model = replace(model, class_weights=weights)
-    places = trained.places if isinstance(trained, Vote) else trained.labels > 0
-    return Scene(trained.points, places.astype(np.int8), model, class_names=_names(*classes))
+    return Scene(trained.points, trained.places.astype(np.int8), model, class_names=_names(*classes))
 
 
 def _scene_from(X: Any, y: Any, machine: MachineName | None) -> Scene:

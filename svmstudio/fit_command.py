@@ -2,17 +2,32 @@
 
 import argparse
 import json
+import math
 import sys
+from typing import Any, cast
+
+import numpy as np
 
 from svmstudio.analysis.assessment import assess
-from svmstudio.analysis.description import describe
-from svmstudio.analysis.leave_one_out import LeaveOneOut, leave_one_out
-from svmstudio.analysis.losses import MEASURES, loo_loss, training_loss
-from svmstudio.fit_answer import answer
+from svmstudio.common.arrays import Indices
+from svmstudio.common.wording import number, one_line
 from svmstudio.kernels.clip import sampling_remark
-from svmstudio.scene import NEGATIVE, POSITIVE, Scene
-from svmstudio.solver import NuSolution, RegressionSolution, SingleMachine, Solution, Trained, Vote
-from svmstudio.wording import one_line
+from svmstudio.machines import (
+    QUANTITIES,
+    LeaveOneOut,
+    Solution,
+    Trained,
+    Vote,
+    describe,
+    label_named,
+    leave_one_out,
+)
+from svmstudio.scene import Scene
+from svmstudio.scene.class_edits import class_weights
+
+DIGITS = 6
+IN_JSON = [quantity for quantity in QUANTITIES.values() if quantity.in_json]
+BY_POINT = ("alpha", "beta", "decision", "slack")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -23,76 +38,109 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(scene: Scene, arguments: argparse.Namespace) -> None:
-    solution = scene.solve()
-    if remark := sampling_remark(solution.model.kernel):
+    trained = scene.solve()
+    if remark := sampling_remark(trained.model.kernel):
         print(f"svmstudio: {remark}", file=sys.stderr)
-    loo = None if arguments.no_loo else leave_one_out(solution)
+    loo = None if arguments.no_loo else leave_one_out(trained)
     if arguments.json:
-        print(json.dumps(answer(scene, solution, loo), allow_nan=False, default=lambda array: array.tolist()))
-    else:
-        lines = _summary(scene, solution, loo)
-        width = max(len(name) for name, _ in lines)
-        print("\n".join(one_line(f"{name:{width}}  {value}") for name, value in lines))
+        print(json.dumps(_answer(scene, trained, loo), allow_nan=False, default=lambda array: array.tolist()))
+        return
+    lines = _summary(scene, trained, loo)
+    width = max(len(name) for name, _ in lines)
+    # A plain minus sign, so that a number can be pasted into another program.
+    print("\n".join(one_line(f"{name:{width}}  {value}").replace("−", "-") for name, value in lines))
 
 
 def _summary(scene: Scene, trained: Trained, loo: LeaveOneOut | None) -> list[tuple[str, str]]:
     description = describe(trained, scene.class_names)
-    classes = [f"{name} ({size:,})" for name, size in zip(scene.class_names, scene.class_sizes, strict=True)]
-    lines = [("Points", f"{len(scene):,}, on the axes {' and '.join(scene.axis_names)}")]
-    if isinstance(trained, Solution):
-        lines += [("Positive class", classes[trained.classes[POSITIVE]])]
-        lines += [("Negative class", classes[trained.classes[NEGATIVE]])]
-    elif isinstance(trained, Vote):
-        lines += [("Classes", ", ".join(classes))]
-    lines += [("Model", ", ".join([str(scene.model.kernel), *description.settings()]))]
-    if isinstance(trained, SingleMachine):
-        lines += _function(trained)
-    elif isinstance(trained, Vote):
-        for pair in trained.pairs:
-            names = " against ".join(scene.class_names[index] for index in pair.solution.classes[::-1])
-            facts = [f"{name} {value}" for name, value in _function(pair.solution) if name in ("b", "Margin")]
-            lines += [("Pair", f"{names}: {', '.join(facts).lower()}, {pair.solution.n_support:,} SVs")]
-    return [*lines, *_counts(scene, trained, loo), ("KKT residual", f"{trained.kkt_residual:.1e}")]
-
-
-def _function(machine: SingleMachine) -> list[tuple[str, str]]:
-    lines, units = {}, ", in standardized units" * bool(machine.model.scaling)
-    if machine.w is not None:
-        form = "{:.6g}" if isinstance(machine, RegressionSolution) else "({:.6g}, {:.6g})"
-        lines["w"] = form.format(*machine.w) + units
-    lines["b"] = f"{machine.b:.6g}"
-    if machine.b_interval:
-        lines["b"] += ", the middle of the optimal interval [{:.6g}, {:.6g}]".format(*machine.b_interval)
-    if isinstance(machine, Solution):
-        constant = "none: w = 0, so the classifier is constant"
-        lines["Margin"] = f"{machine.margin:.6g}" if machine.margin else constant
-    if isinstance(machine, NuSolution):
-        lines["Equivalent C"] = f"{machine.equivalent_C:.6g}"
-    lines["Total slack"] = f"{machine.slack.sum():.6g}"
-    lines["Objective"] = f"primal {machine.primal_objective:.9g}, dual {machine.dual_objective:.9g}"
-    return list(lines.items())
-
-
-def _counts(scene: Scene, trained: Trained, loo: LeaveOneOut | None) -> list[tuple[str, str]]:
-    size, measure = len(scene), MEASURES[scene.model.machine]
-
-    def share(count: float) -> str:
-        return f"{count:,.0f} ({count / size:.1%})"
-
-    def mean(value: float) -> str:
-        return share(value * size) if measure.is_share else f"{value:.6g}"
-
-    lines = {"Support vectors": share(trained.n_support), "Outliers": share(trained.n_outliers)}
-    if isinstance(trained, NuSolution):
-        lines["Margin errors"] = share(trained.margin_errors)
-    lines[f"Training {measure.total}"] = mean(training_loss(trained))
-    if loo:
-        flips = ", high because leaving a point out flips the majority" * loo.majority_flips
-        lines[f"Leave-one-out {measure.total}"] = mean(loo_loss(loo)) + flips
+    lines = [
+        ("Points", f"{len(scene):,}, on the axes {' and '.join(scene.axis_names)}"),
+        *description.class_lines(),
+        ("Model", ", ".join([str(scene.model.kernel), *description.settings()])),
+    ]
+    lines += [
+        (each.title, text)
+        for each in description.quantities()
+        if (text := description.text(each, loo, DIGITS))
+    ]
     if scene.test:
         tested = assess(trained, scene.test)
-        counted = (
-            tested.errors is not None and f"{tested.errors:,} of {len(scene.test):,} ({tested.rate:.1%})"
+        counted = f"{tested.errors} of {len(scene.test):,} ({tested.rate:.1%})"
+        lines.append(
+            (
+                f"Test {tested.measure.total}",
+                number(tested.rate, DIGITS) if tested.errors is None else counted,
+            )
         )
-        lines[f"Test {measure.total}"] = counted or mean(tested.rate)
-    return list(lines.items())
+    notes = [description.flaw(), *(line for line, _ in description.remarks())]
+    if scene.model.scaling and description.has_one_f:
+        notes.append("w and b are in standardized units.")
+    if loo and loo.majority_flips:
+        notes.append("The leave-one-out error is high because leaving a point out flips the majority.")
+    return [*lines, ("Method", trained.method), *(("Note", note) for note in notes if note)]
+
+
+def _answer(scene: Scene, trained: Trained, loo: LeaveOneOut | None) -> dict[str, Any]:
+    """Every machine has the same keys, with None where they have no meaning."""
+    own_labels = np.array([*map(label_named, scene.class_names)], object)
+    labelled, votes = scene.kind.labelled, scene.kind.votes
+    labels = own_labels[scene.classes] if votes else 2 * trained.places - 1
+    return {
+        **_settings(scene),
+        "axes": scene.axis_names,
+        "classes": scene.class_names if labelled else None,
+        "method": trained.method,
+        **{each.key: each.value(loo if each.needs_loo else trained) for each in IN_JSON},
+        **_test(scene, trained),
+        "points": scene.points,
+        "labels": labels if labelled else None,
+        "predictions": own_labels[trained.predictions] if labelled else trained.predictions,
+        **{name: getattr(trained, name, None) for name in BY_POINT},
+        "loo_wrong": loo and loo.errors,
+        # With more than two classes, scikit-learn's sign favours a pair's first class.
+        "decision_ovo": 0.0 - cast(Vote, trained).pair_decisions.T if votes else None,
+        "pairs": [_pair(*part, own_labels) for part in trained.parts] if votes else None,
+    }
+
+
+def _settings(scene: Scene) -> dict[str, Any]:
+    model, reads = scene.machine.as_read(scene.model), scene.machine.settings
+    return {
+        "machine": model.machine,
+        "kernel": str(model.kernel),
+        "C": _finite(model.cost) if "C" in reads else None,
+        **{name: getattr(model, name) if name in reads else None for name in ("nu", "epsilon", "loss")},
+        "class_weight": class_weights(scene) if model.class_weights else None,
+        "offset": model.offset,
+        "scaling": model.scaling and vars(model.scaling),
+    }
+
+
+def _test(scene: Scene, trained: Trained) -> dict[str, Any]:
+    tested = assess(trained, scene.test) if scene.test else None
+    return {
+        "n_test": tested and len(tested.test),
+        "test_errors": tested and tested.errors,
+        "test_squared_error": _finite(tested.rate) if tested and tested.errors is None else None,
+        "test_confusion": tested and tested.confusion(len(scene.class_names)),
+        "test_auc": tested and tested.auc,
+    }
+
+
+def _pair(solution: Solution, members: Indices, own_labels: np.ndarray) -> dict[str, Any]:
+    return {
+        "classes": own_labels[list(solution.classes)],
+        "members": members,
+        "labels": solution.labels.astype(int),
+        "method": solution.method,
+        **{
+            each.key: each.value(solution)
+            for each in IN_JSON
+            if not each.needs_loo and each.applies_to(solution)
+        },
+        **{name: getattr(solution, name) for name in BY_POINT},
+    }
+
+
+def _finite(value: float) -> float | None:
+    return float(value) if math.isfinite(value) else None

@@ -5,7 +5,8 @@ import json
 
 import numpy as np
 
-from svmstudio.analysis.spectrum import CUTOFF, KernelReport, report_on
+from svmstudio.analysis.spectrum import KernelReport, report_on
+from svmstudio.kernels.gram.spectrum import CUTOFF
 from svmstudio.scene import Scene
 
 SHOWN = 6

@@ -2,7 +2,7 @@
 
 import argparse
 
-from svmstudio.errors import Refusal
+from svmstudio.common.errors import Refusal
 from svmstudio.lessons.library import library
 
 

@@ -4,7 +4,7 @@ import argparse
 import sys
 from typing import TYPE_CHECKING, Any
 
-from svmstudio.errors import Refusal
+from svmstudio.common.errors import Refusal
 
 if TYPE_CHECKING:
     from svmstudio.scene import Scene
@@ -73,10 +73,10 @@ def scene_from(arguments: argparse.Namespace) -> "Scene":
     from svmstudio.files.examples import opening_scene
     from svmstudio.files.loading import load_scene
     from svmstudio.files.testing_file import load_test_set
-    from svmstudio.scene.edits import scales_differ_wildly, with_test
-    from svmstudio.scene.settings import needs_labels, with_settings
+    from svmstudio.machines import needs_labels
+    from svmstudio.scene.edits import scales_differ_wildly, with_settings, with_test
 
-    settings: dict[str, Any] = _values(arguments, MODEL) | {"spelled": option_for}
+    settings: dict[str, Any] = _values(arguments, MODEL) | {"as_option": option_for}
     settings["class_weight"] = arguments.class_weight and ",".join(arguments.class_weight)
     if arguments.file is None:
         if arguments.test is not None:

@@ -11,14 +11,15 @@ import numpy as np
 
 from svmstudio.analysis.assessment import assess
 from svmstudio.analysis.cross_validation import ErrorMap, main_parameter
-from svmstudio.errors import Refusal
+from svmstudio.common.blas_threads import one_blas_thread
+from svmstudio.common.errors import Refusal
+from svmstudio.common.progress import unwatched
 from svmstudio.kernels import Kernel, Parameter
 from svmstudio.kernels.clip import SAMPLING_REMARK, has_clip
-from svmstudio.kernels.spectrum import MOST_POINTS
+from svmstudio.kernels.gram.spectrum import MOST_POINTS
 from svmstudio.progress_bar import progress_bar
 from svmstudio.scene import Scene
 from svmstudio.scene_options import option_for
-from svmstudio.solver import one_blas_thread, unwatched
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

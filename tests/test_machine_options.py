@@ -100,7 +100,7 @@ def test_one_class_and_regression_take_every_row_whatever_its_label(ask, file, l
         ("fit --machine nu --nu 0.9", "works"),
         ("fit --machine nu --nu half", "must be a number"),
         ("fit --class-weight bear=2", "no class 'bear'.*fox, hare, wolf"),
-        ("fit --class-weight fox:2", "such as wolf=2"),
+        ("fit --class-weight fox:2", "such as NAME=2"),
         ("fit --class-weight fox=2,FOX=3", "two weights"),
         ("fit --class-weight fox=0", "weight must be"),
         ("tune --machine one-class", "no error to minimise"),

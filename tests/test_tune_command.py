@@ -8,13 +8,12 @@ import pytest
 from sklearn.model_selection import PredefinedSplit, cross_val_predict
 from sklearn.svm import SVC
 
-from svmstudio.analysis.description import describe
 from svmstudio.cli import main
 from svmstudio.files.scene_file import decode_scene, encode_scene, save_scene
+from svmstudio.machines import describe
 from svmstudio.scene import Recipe, Scene
-from svmstudio.scene.edits import hold_out
+from svmstudio.scene.edits import hold_out, with_settings
 from svmstudio.scene.generators import generate
-from svmstudio.scene.settings import with_settings
 
 POINTS, CLASSES = generate(Recipe("moons", 30, 0.5))
 FRESH, FRESH_CLASSES = generate(Recipe("moons", 80, 0.5, 0.3, seed=1))

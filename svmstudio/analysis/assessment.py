@@ -1,15 +1,15 @@
 """How a machine does on test data."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import cached_property
+from typing import Any
 
 import numpy as np
 
-from svmstudio.analysis.losses import MEASURES, Measure, clearances, losses, predicted_classes
-from svmstudio.arrays import Floats, Indices
+from svmstudio.common.arrays import Floats, Indices
+from svmstudio.common.progress import Progress, unwatched
+from svmstudio.machines import ErrorMeasure, Trained, machine_of
 from svmstudio.scene import TestSet
-from svmstudio.solver import Progress, Solution, Trained, Vote, unwatched
 
 POINTS_PER_STEP = 1000
 
@@ -17,7 +17,7 @@ POINTS_PER_STEP = 1000
 @dataclass(frozen=True, eq=False)
 class Assessment:
     test: TestSet
-    measure: Measure
+    measure: ErrorMeasure
     losses: Floats
     values: Floats | None
     """f at each test point, where there is a single f."""
@@ -65,18 +65,17 @@ class Assessment:
 def assess(trained: Trained, test: TestSet, progress: Progress = unwatched) -> Assessment:
     """For a machine from `Scene.solve`."""
 
-    def in_steps(measure: Callable[[Floats, np.ndarray], np.ndarray]) -> np.ndarray:
-        parts = []
-        for first in range(0, len(test), POINTS_PER_STEP):
-            progress(None)
-            part = slice(first, first + POINTS_PER_STEP)
-            parts.append(measure(test.points[part], test.classes[part]))
-        return np.concatenate(parts)
-
-    measure = MEASURES[trained.model.machine]
-    if not isinstance(trained, Solution | Vote):
-        values = in_steps(lambda points, _: trained.decision_function(points))
-        return Assessment(test, measure, in_steps(partial(losses, trained)), values, None)
-    predicted = in_steps(partial(predicted_classes, trained))
-    f = in_steps(lambda points, _: clearances(trained, points)) if isinstance(trained, Solution) else None
-    return Assessment(test, measure, 1.0 * (predicted != test.classes), f, predicted)
+    steps = []
+    for first in range(0, len(test), POINTS_PER_STEP):
+        progress(None)
+        points, classes = (
+            test.points[first : first + POINTS_PER_STEP],
+            test.classes[first : first + POINTS_PER_STEP],
+        )
+        predicted = trained.predicted_classes(points, classes)
+        errors = trained.errors_at(points, classes) if predicted is None else 1.0 * (predicted != classes)
+        steps.append((errors, trained.scores(points), predicted))
+    whole: list[Any] = [
+        None if parts[0] is None else np.concatenate(parts) for parts in zip(*steps, strict=True)
+    ]
+    return Assessment(test, machine_of(trained.model).measure, *whole)

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from svmstudio.analysis.primal import Primal
-from svmstudio.arrays import Floats, Mask
-from svmstudio.errors import Refusal
-from svmstudio.solver import Solution
+from svmstudio.common.arrays import Floats, Mask
+from svmstudio.common.errors import Refusal
+from svmstudio.machines import Solution
 
 
 @dataclass(frozen=True, eq=False)

@@ -11,9 +11,10 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from svmstudio.arrays import Floats
-from svmstudio.errors import Refusal
-from svmstudio.solver import Model, Progress, Solution
+from svmstudio.common.arrays import Floats
+from svmstudio.common.errors import Refusal
+from svmstudio.common.progress import Progress
+from svmstudio.machines import Model, Solution
 
 DRAWS = 256
 """Of random signs. Up to 8 points, that is all of them."""

@@ -8,7 +8,7 @@ from typing import Any, Self, cast
 import numpy as np
 from contourpy import ContourGenerator, LineType, contour_generator
 
-from svmstudio.arrays import Floats, Mask
+from svmstudio.common.arrays import Floats, Mask
 
 # The grid is ringed with a value below every level, which closes each curve. One tracing then gives both
 # the curve and the region inside it. Values that overflowed are treated like that ring.

@@ -5,15 +5,15 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from svmstudio.analysis.losses import MEASURES, losses
 from svmstudio.analysis.parameters import price_of, spread_over, with_setting
 from svmstudio.analysis.refits import refits, subset
-from svmstudio.arrays import Floats, Indices
-from svmstudio.errors import Refusal
+from svmstudio.common.arrays import Floats, Indices
+from svmstudio.common.errors import Refusal
+from svmstudio.common.progress import Progress
+from svmstudio.common.wording import counted
 from svmstudio.kernels import Kernel, Parameter
+from svmstudio.machines import NU, Model, machine_of
 from svmstudio.scene import Scene
-from svmstudio.solver import MACHINES, NU, Model, Progress
-from svmstudio.wording import counted
 
 STEPS = 15
 DISTANCE_POWERS = {"rbf": 2, "laplacian": 1}
@@ -28,7 +28,7 @@ def stratified_folds(scene: Scene, count: int, seed: int = 0) -> Indices:
         raise Refusal(f"Cross-validation needs at least 2 folds, not {count}.")
     if seed < 0:
         raise Refusal(f"The seed must be at least 0, not {seed}.")
-    labelled, sizes = MACHINES[scene.model.machine].needs_labels, np.array(scene.class_sizes)
+    labelled, sizes = scene.machine.needs_labels, np.array(scene.class_sizes)
     if np.count_nonzero(sizes) >= 2:
         sizes[sizes == 0] = len(scene)  # A class without points takes no part.
     if not labelled and len(scene) < count:
@@ -66,9 +66,9 @@ def _decades_of_spread(values: Floats) -> float:
 def axes_for(scene: Scene, parameter: Parameter | None) -> tuple[Floats, Floats]:
     """The values of C or ν, and of `parameter`. They follow the data's scale where that matters."""
     model = scene.model
-    spread = _decades_of_spread(MACHINES[model.machine].seen(scene.points, model))
+    spread = _decades_of_spread(machine_of(model).seen(scene.points, model))
     first = -4 if parameter else -6 - 2 * round(2 * spread)
-    if not MEASURES[model.machine].is_share:  # A regression's C is in the units of its heights.
+    if not machine_of(model).measure.is_share:  # A regression's C is in the units of its heights.
         first += 2 * round(_decades_of_spread(model.scaled(scene.points)[:, 1])) - 2 * bool(parameter)
     costs = np.array(NUS) if price_of(model) == NU else _ladder((1, 3), first)
     if parameter is None:
@@ -82,10 +82,10 @@ def axes_for(scene: Scene, parameter: Parameter | None) -> tuple[Floats, Floats]
 
 class ErrorMap:
     def __init__(self, scene: Scene, parameter: Parameter | None, folds: int = 5, seed: int = 0) -> None:
-        if not MEASURES[scene.model.machine].minimised:
+        if not scene.machine.measure.minimised:
             raise Refusal(NOTHING_TO_TUNE)
         self.scene, self.parameter = scene, parameter
-        self.price, self.measure = price_of(scene.model), MEASURES[scene.model.machine]
+        self.price, self.measure = price_of(scene.model), scene.machine.measure
         self.folds = stratified_folds(scene, folds, seed)
         self.costs, self.values = axes_for(scene, parameter)
         self.errors = np.full((len(self.costs), len(self.values)), np.nan)
@@ -129,7 +129,7 @@ class ErrorMap:
             chains = [refits(part, models, report) for part in trained]
             for row, machines in enumerate(zip(*chains, strict=True), first):
                 self.errors[row, column] = sum(
-                    losses(machine, *part).sum() if machine else np.nan
+                    machine.errors_at(*part).sum() if machine else np.nan
                     for machine, part in zip(machines, tested, strict=True)
                 )
                 self._done += 1

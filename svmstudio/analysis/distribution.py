@@ -6,8 +6,9 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
-from svmstudio.arrays import Floats
-from svmstudio.scene import NEGATIVE, POSITIVE, Recipe, Scene, TestSet
+from svmstudio.common.arrays import Floats
+from svmstudio.machines import NEGATIVE, POSITIVE
+from svmstudio.scene import Recipe, Scene, TestSet
 from svmstudio.scene.generators import BLOB_AXIS, SHAPES
 
 TEST_SIZE = 5000

@@ -1,16 +1,18 @@
 """The three empirical kernel maps, with their Gram matrices and the SVM that each gives."""
 
 from dataclasses import dataclass, replace
+from typing import cast
 
 import numpy as np
 from numpy.typing import NDArray
 
 from svmstudio.analysis.rkhs import KernelSum
-from svmstudio.analysis.spectrum import Spectrum
-from svmstudio.arrays import Floats
-from svmstudio.errors import Refusal
+from svmstudio.common.arrays import Floats
+from svmstudio.common.errors import Refusal
+from svmstudio.common.progress import Progress, unwatched
 from svmstudio.kernels import Kernel
-from svmstudio.solver import Model, Progress, Solution, train, unwatched
+from svmstudio.kernels.gram.spectrum import Spectrum
+from svmstudio.machines import Model, Solution, train
 
 
 @dataclass(frozen=True)
@@ -49,7 +51,7 @@ class EmpiricalMap:
         features, nonzero = self.features(spectrum), spectrum.nonzero
         rows = np.column_stack([np.arange(len(features), dtype=float), np.zeros(len(features))])
         linear = replace(model, kernel=_Table(features), scaling=None)
-        solution = train(rows, labels[spectrum.sample], linear, progress=progress)
+        solution = cast(Solution, train(rows, labels[spectrum.sample], linear, progress=progress))
         w = solution.optimum.beta @ features * bool(solution.w_norm)
         weights = spectrum.vectors[:, nonzero] @ (w * self._lengths(spectrum) / spectrum.values[nonzero])
         return KernelSum(model, points[spectrum.sample], weights, solution.b), solution

@@ -8,10 +8,11 @@ import numpy as np
 from svmstudio.analysis.contours import Curves
 from svmstudio.analysis.field import LEVELS, sample_field
 from svmstudio.analysis.rkhs import SAMPLE_SIZE, KernelSum, kernel_values
-from svmstudio.analysis.spectrum import CUTOFF, subsample
-from svmstudio.arrays import Floats, Indices
+from svmstudio.common.arrays import Floats, Indices
+from svmstudio.common.progress import Progress, unwatched
+from svmstudio.kernels.gram.spectrum import CUTOFF, subsample
+from svmstudio.machines import Solution
 from svmstudio.scene import Bounds
-from svmstudio.solver import Progress, Solution, unwatched
 
 LEAST_SPREAD = 1e-9
 """A direction with less than this share of the points' variance is rounding."""
@@ -35,7 +36,7 @@ class Projection:
     def of(cls, solution: Solution, most: int = SAMPLE_SIZE) -> Self:
         """For w ≠ 0. A subsample only chooses the directions: they are orthonormal whatever it is."""
         sample = subsample(len(solution.points), most)
-        points, heights = solution.points[sample], solution.optimum.expansion[sample] / solution.w_norm
+        points, heights = solution.points[sample], (solution.decision[sample] - solution.b) / solution.w_norm
         gram, raised = kernel_values(solution.model, points, points), heights - heights.mean()
         centred = gram - gram.mean(axis=0) - gram.mean(axis=1)[:, None] + gram.mean()
         values, vectors = np.linalg.eigh(centred - np.outer(raised, raised))

@@ -8,10 +8,11 @@ import numpy as np
 from svmstudio.analysis.contours import Field
 from svmstudio.analysis.field_expansion import Expansion
 from svmstudio.analysis.field_refinement import nearest_index, refine
-from svmstudio.arrays import Floats
+from svmstudio.common.arrays import Floats
+from svmstudio.common.blas_threads import one_blas_thread
+from svmstudio.common.progress import Progress, unwatched
+from svmstudio.machines import UNSCALED, SingleMachine
 from svmstudio.scene import Bounds
-from svmstudio.solver import Progress, RegressionSolution, SingleMachine, one_blas_thread, unwatched
-from svmstudio.solver.model import UNSCALED
 
 LEVELS = (-1.0, 0.0, 1.0)
 # Cells, in pixels: for any function, for one known to be smooth, and for one whose curves are straight.
@@ -58,7 +59,7 @@ def sample_field(
 
     It is exact beside the boundary and the margins. With `everywhere` it is also fit to be shown as shades.
     """
-    if isinstance(solution, RegressionSolution):
+    if solution.is_graph:
         # The height above a curve is linear along the second axis, which therefore needs few nodes.
         xs, ys = grid_over(bounds, size, CURVE_CELL)[0], grid_over(bounds, size, STRAIGHT_CELL)[1]
         with one_blas_thread(), np.errstate(all="ignore"):
@@ -82,10 +83,7 @@ def sample_fields(
     scaling = model.scaling or UNSCALED
     supports = [machine.support if machine.w_norm else machine.support[:0] for machine in machines]
     with one_blas_thread(), np.errstate(all="ignore"):
-        expansions = [
-            Expansion(model.kernel, model.scaled(machine.points[support]), machine.beta[support], progress)
-            for machine, support in zip(machines, supports, strict=True)
-        ]
+        expansions = [Expansion(model.kernel, *machine.terms, progress) for machine in machines]
         factors = model.kernel.factors_by_axis
         pixel = np.array([bounds.right - bounds.left, bounds.top - bounds.bottom]) / size / scaling.deviation
         curved = [terms for terms in expansions if len(terms.centres) and machines[0].w is None]
@@ -102,9 +100,10 @@ def sample_fields(
         spiky = model.kernel.grain < 12 * max(ticks[1] - ticks[0] for ticks in seen)
         fields = []
         for machine, support, terms in zip(machines, supports, expansions, strict=True):
-            levels = [level - machine.b for level in (LEVELS if alone else [0])]
-            values = terms.on_grid(*seen) if factors else _refined(terms, seen[0], seen[1], levels, stride)
-            values += machine.b
+            levels = [level - machine.constant for level in (LEVELS if alone else [0])]
+            across, up = seen[0] - machine.origin[0], seen[1] - machine.origin[1]
+            values = terms.on_grid(across, up) if factors else _refined(terms, across, up, levels, stride)
+            values += machine.constant
             fields.append(Field(xs, ys, values))
             if spiky:
                 _keep_peaks(fields[-1], machine.points[support], machine.decision[support], machine.b)

@@ -5,9 +5,9 @@ from typing import Self
 
 import numpy as np
 
-from svmstudio.arrays import Floats
+from svmstudio.common.arrays import Floats
+from svmstudio.common.progress import Progress
 from svmstudio.kernels import Kernel
-from svmstudio.solver import Progress
 
 # Kernel values made between two chances to cancel: a few milliseconds' worth.
 BATCH = 1 << 20

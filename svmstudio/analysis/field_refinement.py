@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from svmstudio.arrays import Floats, Mask
+from svmstudio.common.arrays import Floats, Mask
 
 
 def refine(

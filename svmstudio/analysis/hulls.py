@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from svmstudio.arrays import Floats, Indices
-from svmstudio.errors import Refusal
+from svmstudio.common.arrays import Floats, Indices
+from svmstudio.common.errors import Refusal
 
 TOUCHING = 1e-14
 """A distance below this share of the largest coordinate is rounding."""

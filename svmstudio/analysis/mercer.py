@@ -7,10 +7,11 @@ from typing import Self
 import numpy as np
 
 from svmstudio.analysis.rkhs import SAMPLE_SIZE, KernelSum
-from svmstudio.analysis.spectrum import Spectrum, spectrum_of
-from svmstudio.arrays import Floats
-from svmstudio.errors import Refusal
-from svmstudio.solver import Model, Solution
+from svmstudio.analysis.spectrum import spectrum_of
+from svmstudio.common.arrays import Floats
+from svmstudio.common.errors import Refusal
+from svmstudio.kernels.gram.spectrum import Spectrum
+from svmstudio.machines import Model, Solution
 
 
 @dataclass(frozen=True, eq=False)

@@ -4,21 +4,21 @@ from dataclasses import replace
 
 import numpy as np
 
-from svmstudio.arrays import Floats
+from svmstudio.common.arrays import Floats
 from svmstudio.kernels import Parameter
+from svmstudio.machines import COST, EPSILON, NU, Model, machine_of
 from svmstudio.scene import Scene
-from svmstudio.solver import COST, EPSILON, MACHINES, NU, Model
 
 
 def price_of(model: Model) -> Parameter:
     """What trades the fit against the norm: C or ν."""
-    return COST if COST.name in MACHINES[model.machine].settings else NU
+    return COST if COST.name in machine_of(model).settings else NU
 
 
 def settings_of(model: Model) -> dict[Parameter, float]:
     """All that can be swept, with its value: the machine's own parameters first, then the kernel's."""
-    own = {COST: MACHINES[model.machine].as_read(model).cost, NU: model.nu, EPSILON: model.epsilon}
-    read = MACHINES[model.machine].settings
+    own = {COST: machine_of(model).as_read(model).cost, NU: model.nu, EPSILON: model.epsilon}
+    read = machine_of(model).settings
     return {each: value for each, value in own.items() if each.name in read} | model.kernel.settings()
 
 

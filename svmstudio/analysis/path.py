@@ -5,15 +5,14 @@ from contextlib import suppress
 
 import numpy as np
 
-from svmstudio.analysis.leave_one_out import leave_one_out
-from svmstudio.analysis.losses import MEASURES, loo_loss, losses, single_machines, training_loss
 from svmstudio.analysis.parameters import with_setting
 from svmstudio.analysis.refits import refits
-from svmstudio.arrays import Floats, Mask
+from svmstudio.common.arrays import Floats, Mask
+from svmstudio.common.errors import NoSolution
+from svmstudio.common.progress import Progress, at_share
 from svmstudio.kernels import Parameter
+from svmstudio.machines import Trained, leave_one_out
 from svmstudio.scene import Scene, TestSet
-from svmstudio.solver import NoSolution, Progress, Trained
-from svmstudio.solver.progress import at_share
 
 FITTING_SHARE = 0.3
 """Roughly how much of the time the fits take; the rest is leave-one-out."""
@@ -31,7 +30,7 @@ class Path:
         self.scene, self.parameter, self.values, self.test = scene, parameter, values, test
         self.weights = np.full((len(values), len(scene)), np.nan)
         """α/C, or α where there is no C, indexed [step, point]. Of a vote's pairs, the largest."""
-        self.measure = MEASURES[scene.model.machine]
+        self.measure = scene.machine.measure
         self.norm, self.support, self.training, self.loo, self.testing = np.full((5, len(values)), np.nan)
         self.fitted, self.reviewed = np.zeros((2, len(values)), bool)
         self.majority_flips = np.zeros(len(values), bool)
@@ -44,14 +43,15 @@ class Path:
 
     def fit(self, progress: Progress) -> Iterator[None]:
         for step, solution in self._solutions(self.fitted, progress, 0, FITTING_SHARE):
-            singles = single_machines(solution)
+            singles = solution.parts
             for single, rows in singles:
-                cost = getattr(single, "equivalent_C", 1 if single.model.hard_margin else single.model.C)
-                self.weights[step, rows] = np.fmax(self.weights[step, rows], single.alpha / cost)
+                self.weights[step, rows] = np.fmax(
+                    self.weights[step, rows], single.alpha / single.alpha_scale
+                )
             self.norm[step] = max(single.w_norm for single, _ in singles) or np.nan
-            self.support[step], self.training[step] = solution.n_support, training_loss(solution)
+            self.support[step], self.training[step] = solution.n_support, solution.mean_training_error
             if test := self.test:
-                self.testing[step] = losses(solution, test.points, test.classes).mean()
+                self.testing[step] = solution.errors_at(test.points, test.classes).mean()
             yield
 
     def review(self, progress: Progress) -> Iterator[None]:
@@ -60,7 +60,7 @@ class Path:
             share = np.interp(self.reviewed.mean(), (0, 1), (FITTING_SHARE, 1))
             with suppress(NoSolution):
                 loo = leave_one_out(solution, at_share(progress, float(share)))
-                self.loo[step], self.majority_flips[step] = loo_loss(loo), loo.majority_flips
+                self.loo[step], self.majority_flips[step] = loo.mean_error, loo.majority_flips
             yield
 
     def _solutions(

@@ -5,9 +5,8 @@ from typing import Self
 
 import numpy as np
 
-from svmstudio.arrays import Floats
-from svmstudio.errors import Refusal
-from svmstudio.solver import Solution
+from svmstudio.common.arrays import Floats
+from svmstudio.machines import Solution
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,11 +22,9 @@ class Primal:
 
     @classmethod
     def of(cls, solution: Solution) -> Self:
-        if not isinstance(solution, Solution) or solution.model.machine != "c":
-            raise Refusal("This view is of the C-SVM with two classes.")
         dual = solution.optimum.dual
-        costs = 1 / (2 * dual.ridge) if dual.has_ridge else dual.upper - dual.lower
-        return cls(dual.points, dual.target, costs, dual.has_ridge)
+        costs = 1 / (2 * dual.ridge) if dual.has_ridge else dual.C
+        return cls(solution.model.scaled(solution.points), solution.labels, costs, dual.has_ridge)
 
     @property
     def hard(self) -> bool:

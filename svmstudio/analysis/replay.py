@@ -1,16 +1,18 @@
-"""The iterates of cvxopt on the whole dual: its own start and tolerances, no working set, no finish."""
+"""The iterates of cvxopt on the lecture's dual, with the matrices and options that training uses."""
 
 import math
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from cvxopt import blas, matrix, misc, solvers, spmatrix
+from cvxopt import blas, matrix, misc, solvers, sparse
 
 from svmstudio.analysis.primal import Primal
-from svmstudio.arrays import Floats, Mask
-from svmstudio.errors import Refusal
-from svmstudio.solver import Progress, Solution, unwatched
+from svmstudio.common.arrays import Floats, Mask
+from svmstudio.common.errors import Refusal
+from svmstudio.common.progress import Progress, unwatched
+from svmstudio.dual.qp import OPTIONS, QuadraticProgram, quadratic_program
+from svmstudio.machines import Solution
 
 MOST_POINTS = 1000
 """The solve is dense, so its time grows as m³."""
@@ -58,17 +60,17 @@ class Replay:
             xs, ys = (
                 (ticks - scaling.mean[axis]) / scaling.deviation[axis] for axis, ticks in enumerate((xs, ys))
             )
-        return model.kernel.expand_on_grid(self.primal.points, weights, xs, ys) + step.b
+        centres, (across, up) = self.solution.optimum.dual.points, self.solution.origin
+        return model.kernel.expand_on_grid(centres, weights, xs - across, ys - up) + step.b
 
 
 def replay(solution: Solution, progress: Progress = unwatched) -> Replay:
     primal = Primal.of(solution)
     if (size := len(primal.labels)) > MOST_POINTS:
         raise Refusal(f"The replay takes up to {MOST_POINTS:,} points, and this scene has {size:,}.")
-    gram, offset = primal.signed_gram(solution), solution.model.offset
-    ridge = solution.optimum.dual.ridge
-    caps = np.full(size, math.inf) if primal.quadratic else primal.costs
-    watched = _WatchedSolve(gram + np.diag(ridge), caps, primal.labels if offset else None, progress)
+    dual, offset = solution.optimum.dual, solution.model.offset
+    program, ridge, caps = quadratic_program(dual), dual.ridge, dual.C
+    gram, watched = program.P - np.diag(ridge), _WatchedSolve(program, progress)
     converged = watched.run()
 
     def step(alpha: Floats, b: float, own_gap: float) -> Step:
@@ -78,10 +80,10 @@ def replay(solution: Solution, progress: Progress = unwatched) -> Replay:
             value = half_norm / margins.min() ** 2 if margins.min() > 0 else math.inf
         else:
             value = half_norm + primal.slack_cost(margins)
-        dual = float(alpha.sum() - half_norm - ridge @ alpha**2 / 2)
+        bound = float(alpha.sum() - half_norm - ridge @ alpha**2 / 2)
         outside = (alpha < -rounding) | (alpha > caps + rounding)
         balanced = not offset or bool(abs(alpha @ primal.labels) <= size * rounding)
-        return Step(alpha, b, float(value), dual, own_gap, outside, balanced)
+        return Step(alpha, b, float(value), bound, own_gap, outside, balanced)
 
     steps = [step(*iterate) for iterate in watched.iterates if np.isfinite(iterate[0]).all()]
     if not steps:
@@ -92,15 +94,11 @@ def replay(solution: Solution, progress: Progress = unwatched) -> Replay:
 class _WatchedSolve:
     """cvxopt has no callback, but it takes P, G and A as functions, and applies them to each iterate."""
 
-    def __init__(self, hessian: Floats, caps: Floats, labels: Floats | None, progress: Progress) -> None:
-        size, capped = len(caps), np.flatnonzero(np.isfinite(caps)).tolist()
-        signs, columns = [-1.0] * size + [1.0] * len(capped), [*range(size), *capped]
+    def __init__(self, program: QuadraticProgram, progress: Progress) -> None:
         self.iterates: list[tuple[Floats, float, float]] = []
-        self._progress, self._size = progress, size
-        self._P, self._G = matrix(hessian), spmatrix(signs, range(len(signs)), columns)
-        self._h = matrix(np.concatenate([np.zeros(size), caps[capped]]))
-        self._A = matrix(0.0, (0, size)) if labels is None else matrix(np.array([labels], float))
-        self._dims = {"l": len(signs), "q": [], "s": []}
+        self._progress = progress
+        self._P, self._q, G, self._h, self._A, self._b = map(matrix, program)
+        self._G, self._dims = sparse(G), {"l": len(program.h), "q": [], "s": []}
         self._factor = misc.kkt_chol2(self._G, self._dims, self._A)  # What solvers.qp would use.
         self._seen: dict[str, Floats] = {}
 
@@ -108,14 +106,14 @@ class _WatchedSolve:
         try:
             answer = solvers.coneqp(
                 self._times_p,
-                matrix(-1.0, (self._size, 1)),
+                self._q,
                 self._watching("z", self._G),
                 self._h,
                 self._dims,
                 self._watching("y", self._A),
-                matrix(0.0, (self._A.size[0], 1)),
+                self._b,
                 kktsolver=self._factorise,
-                options={"show_progress": False, "refinement": 0},
+                options={**OPTIONS, "refinement": 0},
             )
         except (ValueError, ArithmeticError):  # It broke down. The iterates so far are real all the same.
             return False

@@ -6,9 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from svmstudio.analysis.rkhs import KernelSum, kernel_values, squared_lengths
-from svmstudio.analysis.spectrum import CUTOFF
-from svmstudio.arrays import Floats, Indices
-from svmstudio.solver import Progress, Solution, unwatched
+from svmstudio.common.arrays import Floats, Indices
+from svmstudio.common.progress import Progress, unwatched
+from svmstudio.kernels.gram.spectrum import CUTOFF
+from svmstudio.machines import Solution
 
 MOST_DIRECTIONS = 500
 LEAST_OUTSIDE = 1e-6

@@ -6,14 +6,12 @@ from typing import NamedTuple
 import numpy as np
 
 from svmstudio.analysis.distribution import draw_sample
-from svmstudio.analysis.leave_one_out import leave_one_out
-from svmstudio.analysis.losses import losses
 from svmstudio.analysis.refits import solve_unless_one_class, subset
-from svmstudio.arrays import Floats
-from svmstudio.errors import Refusal
+from svmstudio.common.arrays import Floats
+from svmstudio.common.errors import NoSolution, Refusal
+from svmstudio.common.progress import Progress, at_share
+from svmstudio.machines import Model, Solution, leave_one_out
 from svmstudio.scene import Recipe, Scene
-from svmstudio.solver import Model, NoSolution, Progress, Solution
-from svmstudio.solver.progress import at_share
 
 RISK_POINTS = 1000
 """Fresh for each sample, so that the error of measuring averages out too."""
@@ -42,7 +40,7 @@ def trial(
     except NoSolution as refusal:
         raise Refusal(f"One of the samples of {size:,} points has no solution. {refusal}") from None
     if lesser:
-        mistakes = int(losses(lesser, fresh.points, fresh.classes).sum())
+        mistakes = int(lesser.errors_at(fresh.points, fresh.classes).sum())
     else:
         mistakes = int(np.count_nonzero(fresh.classes != fewer.classes[0]))
     rate, support = (loo.rate, loo.bound or np.nan) if loo else (0.0, 0.0)

@@ -10,8 +10,9 @@ import numpy as np
 
 from svmstudio.analysis.field_expansion import Expansion
 from svmstudio.analysis.spectrum import as_seen
-from svmstudio.arrays import Floats, Indices, grid_points
-from svmstudio.solver import Model, Progress, Solution, unwatched
+from svmstudio.common.arrays import Floats, Indices, grid_points
+from svmstudio.common.progress import Progress, unwatched
+from svmstudio.machines import Model, Solution
 
 SAMPLE_SIZE = 400
 """The most points whose Gram matrix is formed for a live view. Its eigenpairs take cubic time."""
@@ -95,7 +96,9 @@ def terms_by_size(solution: Solution) -> Indices:
     Among equals the classes take turns, so that a partial sum does not swing to one of them.
     """
     support = solution.support
-    lengths = solution.alpha[support] * np.sqrt(solution.optimum.dual.diagonal[support].clip(0))
+    lengths = solution.alpha[support] * np.sqrt(
+        squared_lengths(solution.model, solution.points[support]).clip(0)
+    )
     positive, capped = solution.labels[support] > 0, lengths == lengths.max(initial=0.0)
     turns = np.where(positive, np.cumsum(capped & positive), np.cumsum(capped & ~positive))
     return support[np.lexsort((turns, -lengths))]

@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass
 
-from svmstudio.arrays import Floats
-from svmstudio.kernels.spectrum import CUTOFF, MOST_POINTS, Spectrum, decompose, subsample
-from svmstudio.solver import MACHINES, Model, NoPoints, Untestable, one_blas_thread
-from svmstudio.solver.definiteness import WHOLE, counterexample
-from svmstudio.solver.errors import Counterexample
+from svmstudio.common.arrays import Floats
+from svmstudio.common.blas_threads import one_blas_thread
+from svmstudio.kernels.gram.definiteness import WHOLE, Counterexample, Untestable, counterexample
+from svmstudio.kernels.gram.spectrum import CUTOFF, MOST_POINTS, Spectrum, decompose, subsample
+from svmstudio.machines import Model, NoPoints, machine_of
 
 __all__ = [
     "CUTOFF",
@@ -22,7 +22,7 @@ __all__ = [
 
 def as_seen(model: Model, points: Floats) -> Floats:
     """`points` as the kernel sees them: scaled, and for a regression without their heights."""
-    return MACHINES[model.machine].seen(points, model)
+    return machine_of(model).seen(points, model)
 
 
 def spectrum_of(model: Model, points: Floats, most: int = MOST_POINTS) -> Spectrum:

@@ -8,9 +8,9 @@ from typing import Self
 import numpy as np
 
 from svmstudio.analysis.parameters import settings_of
-from svmstudio.errors import Refusal
+from svmstudio.common.errors import Refusal
 from svmstudio.kernels import Parameter
-from svmstudio.solver import COST, Model
+from svmstudio.machines import COST, Model
 
 FRAMES, USUAL_FRAMES = range(2, 300 + 1), 30
 RATES, USUAL_RATE = range(1, 50 + 1), 8

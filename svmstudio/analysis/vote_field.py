@@ -7,10 +7,11 @@ import numpy as np
 
 from svmstudio.analysis.contours import Curves, Field
 from svmstudio.analysis.field import sample_fields
-from svmstudio.arrays import Floats, Indices, Mask
+from svmstudio.common.arrays import Floats, Indices, Mask
+from svmstudio.common.progress import Progress, unwatched
+from svmstudio.machines import Vote
+from svmstudio.machines.vote.solution import tally
 from svmstudio.scene import Bounds
-from svmstudio.solver import Progress, Vote, unwatched
-from svmstudio.solver.machines.vote import tally
 
 PIECES = 8
 """A chord that may hold a junction is cut into so many. It is at most a cell's diagonal long."""

@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from svmstudio.wording import number
+from svmstudio.common.wording import number
 
 DIGITS = 6
 CELL_STYLE = "text-align: right; white-space: pre; padding: 1px 4px 1px 18px"

@@ -8,16 +8,17 @@ import numpy as np
 
 from svmstudio.analysis.primal import Primal
 from svmstudio.analysis.worksheet import DIGITS, Block, Line, Table, Worksheet, combination, numeral
-from svmstudio.arrays import Floats
-from svmstudio.errors import Refusal
+from svmstudio.common.arrays import Floats
+from svmstudio.common.errors import Refusal
+from svmstudio.dual.qp import quadratic_program, unit_of_alpha
 from svmstudio.kernels.latex import SUPERSCRIPT
-from svmstudio.solver import Solution
+from svmstudio.machines import Solution
 
 MOST_POINTS = 30
 MOST_EXPANDED = 5
 """Up to so many points, the dual's double sum is given term by term."""
-MATRIX_COLUMNS = 4
-PARTS = ("The primal", "The dual", "The KKT conditions")
+MATRIX_COLUMNS, SIGN_COLUMNS = 4, 10
+PARTS = ("The primal", "The dual", "The matrices for cvxopt", "The KKT conditions")
 
 
 def written_out(solution: Solution) -> Worksheet:
@@ -30,6 +31,7 @@ def written_out(solution: Solution) -> Worksheet:
     parts = (
         [*writer.setting(), *writer.primal_problem(), *writer.points()],
         [*writer.dual_problem(), *writer.matrix()],
+        [*writer.program()],
         [*writer.optimum(), *writer.kkt()],
     )
     return dict(zip(PARTS, parts, strict=True))
@@ -42,6 +44,17 @@ def _pair(point: Floats, noise: float = 0.0) -> str:
 def _table(columns: dict[str, Iterable[str]], first: int = 0) -> Table:
     rows = zip(*columns.values(), strict=True)
     return Table([["i", *columns], *([str(at), *row] for at, row in enumerate(rows, first + 1))])
+
+
+def _vector(values: Floats) -> str:
+    return f"({', '.join(map(numeral, values))})"
+
+
+def _in_columns(values: Floats, width: int) -> Iterator[Table]:
+    """A matrix in tables of `width` columns, so that it fits the page."""
+    for first in range(0, values.shape[1], width):
+        columns = enumerate(values.T[first : first + width], first + 1)
+        yield _table({f"{'j = ' * (j == first + 1)}{j}": map(numeral, column) for j, column in columns})
 
 
 class _Writer:
@@ -179,6 +192,29 @@ class _Writer:
         for first in range(0, len(self.gram), MATRIX_COLUMNS):
             numbers = self.numbers[first : first + MATRIX_COLUMNS]
             yield _table({f"j = {j}": map(numeral, self.gram[first:, j - 1]) for j in numbers}, first)
+
+    def program(self) -> Iterator[Block]:
+        """The very matrices that `solvers.qp` is given."""
+        program, origin = quadratic_program(self.solution.optimum.dual), self.solution.origin
+        size, equality = len(program.q), " and $Aα = b$" * self.model.offset
+        yield Line(f"cvxopt minimises $½α^{{T}}Pα + q^{{T}}α$ subject to $Gα ≤ h${equality}.")
+        if origin.any():
+            yield Line(f"The points are measured from ${_pair(origin)}$ here, which changes only the offset.")
+        if (unit := unit_of_alpha(self.solution.optimum.dual)) != 1:
+            yield Line(
+                f"Because $C$ is so small, cvxopt is given them with $α$ in units of ${numeral(unit)}$."
+            )
+        ridge = f", with $1/(2{self.cost})$ added on the diagonal" * self.primal.quadratic
+        yield Line(f"$P_{{ij}} = y_{{i}}y_{{j}}K(x_{{i}}, x_{{j}})${ridge}:")
+        yield from _in_columns(program.P, MATRIX_COLUMNS)
+        yield Line(f"$q = {_vector(program.q)}$")
+        caps = f", and the others say $α_{{i}} ≤ {self.cost}$" * self.boxed
+        yield Line(f"The {'first ' * self.boxed}{size} rows of $G$ and $h$ say $−α_{{i}} ≤ 0${caps}. $G$ is:")
+        yield from _in_columns(program.G, SIGN_COLUMNS)
+        yield Line(f"$h = {_vector(program.h)}$")
+        if self.model.offset:
+            yield Line(f"$A = y^{{T}} = {_vector(program.A[0])}$ and $b = {numeral(program.b[0])}$.")
+            yield Line("This $b$ is cvxopt's name for the right-hand side. It is not the offset.")
 
     @property
     def _w(self) -> str:

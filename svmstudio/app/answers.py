@@ -4,10 +4,10 @@ from collections.abc import Generator
 from dataclasses import dataclass, replace
 from typing import Any, Protocol
 
-from svmstudio.analysis.description import Description, describe, kind_of
-from svmstudio.analysis.leave_one_out import LeaveOneOut, leave_one_out
+from svmstudio.common.errors import NoSolution
+from svmstudio.common.progress import Progress
+from svmstudio.machines import Description, LeaveOneOut, Trained, describe, leave_one_out
 from svmstudio.scene import Scene
-from svmstudio.solver import NoSolution, Progress, Trained
 
 
 class Drawing(Protocol):
@@ -55,7 +55,7 @@ class Reading:
 
     @property
     def kind(self) -> type[Description]:
-        return type(self.description) if self.description else kind_of(self.scene)
+        return type(self.description) if self.description else self.scene.kind
 
     @property
     def loo(self) -> LeaveOneOut | None:

@@ -10,7 +10,7 @@ from svmstudio.app.document import Document
 from svmstudio.app.results import DRAG_PATIENCE
 from svmstudio.figure.canvas import Canvas
 from svmstudio.figure.weight_marks import paint_weights
-from svmstudio.solver import Indefinite
+from svmstudio.kernels.gram.definiteness import Indefinite
 
 # Where answers come this fast, moved points wait for their boundary and the two are painted as one frame.
 QUICK_SECONDS = 0.015

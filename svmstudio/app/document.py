@@ -14,8 +14,8 @@ from svmstudio.app.lanes import Lane
 from svmstudio.app.notices import Notice, Remedy, describe_error
 from svmstudio.app.pacer import Pacer
 from svmstudio.app.results import Results
-from svmstudio.arrays import Indices, frozen
-from svmstudio.errors import Refusal
+from svmstudio.common.arrays import Indices, frozen
+from svmstudio.common.errors import Refusal
 from svmstudio.scene import Scene, View
 
 NOTHING: Indices = frozen(np.empty(0, np.intp))
@@ -185,6 +185,7 @@ class Document(QObject):
             self.cancel_gesture()
         elif self._in_gesture:
             self._in_gesture, self._before_gesture = False, None
+            self.results.come_to_rest()
             self.gesture_ended.emit()
 
     def cancel_gesture(self) -> None:

@@ -18,12 +18,12 @@ from svmstudio.app.export_preview import ExportPreview
 from svmstudio.app.filing.prompts import offer_to_write
 from svmstudio.app.lanes import Job, Lane
 from svmstudio.app.widgets.text import plain_label
+from svmstudio.common.progress import Progress
 from svmstudio.figure.export import Figure
 from svmstudio.figure.plot import Plot
 from svmstudio.figure.presets import FORMATS, format_of
 from svmstudio.files.atomic import write_atomically
 from svmstudio.scene import Scene
-from svmstudio.solver import Progress
 
 PREVIEW_DELAY_MS = 40
 FORM_WIDTH = 310

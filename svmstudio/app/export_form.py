@@ -14,12 +14,12 @@ from PySide6.QtWidgets import (
 )
 
 from svmstudio.app.widgets.controls import spin_box
+from svmstudio.common.wording import counted
 from svmstudio.figure.export import screen_options
 from svmstudio.figure.plot import Plot
 from svmstudio.figure.presets import DPIS, FORMATS, PRESETS, SCENE_FORMATS, SIDES, ExportOptions
 from svmstudio.figure.themes import THEMES, theme_title
 from svmstudio.scene import Scene
-from svmstudio.wording import counted
 
 FORMAT_TITLES = {"png": "PNG image", "svg": "SVG vector drawing", "pdf": "PDF vector drawing"}
 TEXT_PERCENTS = range(25, 600 + 1)

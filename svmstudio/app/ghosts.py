@@ -5,7 +5,6 @@ from functools import partial
 
 from PySide6.QtCore import QObject
 
-from svmstudio.analysis.description import describe
 from svmstudio.app.actions import Action, Entry
 from svmstudio.app.document import Document
 from svmstudio.app.results import DRAG_PATIENCE
@@ -46,7 +45,7 @@ class Ghosts(QObject):
     def pin(self) -> None:
         document, scene = self._document, self._document.scene
         solution = document.results.solution
-        described = describe(solution, scene.class_names, scene.view.pair) if solution else None
+        described = scene.describe(solution) if solution else None
         if described is None or described.flaw():
             document.notify("There is no boundary on show to pin.")
         elif any(ghost.description == described for ghost in self.pinned):

@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import ArrayLike
 
-from svmstudio.arrays import Indices, frozen
+from svmstudio.common.arrays import Indices, frozen
 from svmstudio.scene import Scene
 
 UNDO_STEPS = 500

@@ -10,8 +10,8 @@ from functools import partial
 
 from PySide6.QtCore import QObject, Qt, Signal
 
-from svmstudio.errors import Refusal
-from svmstudio.solver import Cancelled, Progress
+from svmstudio.common.errors import Refusal
+from svmstudio.common.progress import Cancelled, Progress
 
 Job = Callable[[Progress], object]
 """Runs off the GUI thread and calls its `Progress` often, which is where it is paused and cancelled.

@@ -2,7 +2,8 @@
 
 from typing import NamedTuple
 
-from svmstudio.solver import MachineName, Model
+from svmstudio.common.wording import sentence_case
+from svmstudio.machines import MACHINES, MachineName, Model, machine_of
 
 WEIGHTED = "weighted"
 
@@ -13,21 +14,16 @@ class MachineChoice(NamedTuple):
     tip: str
 
 
-MACHINE_CHOICES = {
-    "c": MachineChoice("c", "C-SVM", "Tells classes apart, at a price C for each unit of slack."),
+_OWN: dict[str, MachineChoice] = {
+    name: MachineChoice(name, sentence_case(each.title), each.summary) for name, each in MACHINES.items()
+}
+MACHINE_CHOICES: dict[str, MachineChoice] = {
+    "c": _OWN["c"],
     WEIGHTED: MachineChoice("c", "Weighted C-SVM", "A C for each class, so that a rare class still counts."),
-    "nu": MachineChoice(
-        "nu", "ν-SVC", "Tells classes apart, with slack for at most a share ν of the points."
-    ),
-    "one-class": MachineChoice(
-        "one-class", "One-class SVM", "Encloses all but a share ν of the points, whatever their classes."
-    ),
-    "svr": MachineChoice(
-        "svr", "ε-regression", "Predicts the second coordinate from the first, to within ε."
-    ),
+    **_OWN,
 }
 MACHINE_TIP = "\n".join(f"{each.title}: {each.tip}" for each in MACHINE_CHOICES.values())
 
 
 def choice_of(model: Model) -> str:
-    return WEIGHTED if model.machine == "c" and model.class_weights else model.machine
+    return WEIGHTED if machine_of(model).as_read(model).class_weights else model.machine

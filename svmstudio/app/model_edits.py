@@ -9,14 +9,13 @@ from PySide6.QtCore import QObject, Signal
 from svmstudio.analysis.parameters import price_of, scene_with
 from svmstudio.app.document import Document
 from svmstudio.app.machine_choices import MACHINE_CHOICES, WEIGHTED
-from svmstudio.errors import Refusal
+from svmstudio.common.errors import Refusal
 from svmstudio.kernels import KERNELS, Kernel, Parameter
 from svmstudio.kernels.composite import Composite
+from svmstudio.machines import COST, NU, OPTIONAL_SETTINGS, ClassWeights, Loss, Model, machine_of
 from svmstudio.scene import Scene
 from svmstudio.scene.class_edits import balanced, with_class_weight
 from svmstudio.scene.edits import standardized, with_model
-from svmstudio.solver import COST, MACHINES, NU, ClassWeights, Loss, Model
-from svmstudio.solver.machines.base import OPTIONAL_SETTINGS
 
 CUSTOM = Composite.name
 KERNEL_TITLES = {name: kind.title for name, kind in KERNELS.items()} | {CUSTOM: "Custom…"}
@@ -93,7 +92,7 @@ class ModelEdits(QObject):
 
     def reads(self, setting: str) -> bool:
         """Whether the machine has a use for it."""
-        return setting not in OPTIONAL_SETTINGS or setting in MACHINES[self.model.machine].settings
+        return setting not in OPTIONAL_SETTINGS or setting in machine_of(self.model).settings
 
     def choose_machine(self, name: str) -> None:
         """The other machines' settings are kept, so that going back finds them as they were."""

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
-from svmstudio.errors import Refusal
+from svmstudio.common.errors import Refusal
 
 
 @dataclass(frozen=True)

@@ -6,12 +6,12 @@ from functools import partial
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
-from svmstudio.analysis.description import ClassPair, Description, describe
-from svmstudio.analysis.leave_one_out import LeaveOneOut
 from svmstudio.app.answers import Answer, Drawing, Reading, Review, reviewing
 from svmstudio.app.lanes import Lane
+from svmstudio.common.errors import NoSolution
+from svmstudio.common.progress import Progress
+from svmstudio.machines import ClassPair, Description, LeaveOneOut, Trained, describe
 from svmstudio.scene import Scene
-from svmstudio.solver import NoSolution, Progress, Trained
 
 STALE_AFTER_MS = 100
 # How long a solve may take in all once a newer edit waits. A drag is patient, so that results keep coming.
@@ -79,7 +79,7 @@ class Results(QObject):
 
     @property
     def pending(self) -> bool:
-        return self.answer is None or self.answer.scene is not self._scene
+        return self.answer is None or self.answer.scene is not self._scene or self._solver.busy
 
     @property
     def reviewing(self) -> bool:
@@ -127,10 +127,16 @@ class Results(QObject):
         self._pair = scene.view.pair
         self.analysis.cancel()
         self.analysis.set_paused(True)
-        job = partial(self._solve, scene, self.drawing(), time.monotonic())
+        job = partial(self._solve, scene, self.drawing(), time.monotonic(), streaming)
         self._solver.submit(job, DRAG_PATIENCE if streaming else EDIT_PATIENCE)
         self._answer_due.expect()
         self._review_due.expect()
+
+    def come_to_rest(self) -> None:
+        """The gesture has ended, so an answer that was only updated during it gets the full test."""
+        self._streaming = False
+        if self.answer and self.answer.solution and not (self.pending or self.answer.solution.fully_tested):
+            self.request(self._scene)
 
     def conceal(self, concealed: bool) -> None:
         if concealed != self.concealed:
@@ -151,11 +157,13 @@ class Results(QObject):
         self.analysis.close()
         self.solving.close()
 
-    def _solve(self, scene: Scene, drawing: Drawing | None, asked: float, progress: Progress) -> Answer:
+    def _solve(
+        self, scene: Scene, drawing: Drawing | None, asked: float, moving: bool, progress: Progress
+    ) -> Answer:
         """Runs on the solve lane."""
         began = time.monotonic()
         try:
-            solution = self._start = scene.solve(self._start, progress)
+            solution = self._start = scene.retrain(self._start, moving, progress)
         except NoSolution as refusal:
             # Without its traceback, which would keep the solver's arrays alive.
             return Answer(scene, asked, error=refusal.with_traceback(None))
@@ -179,6 +187,8 @@ class Results(QObject):
         elif not self.pending:
             self._reviewer.submit(partial(reviewing, answer.solution, answer.scene.class_names))
         self.changed.emit()
+        if not self._streaming:
+            self.come_to_rest()
 
     def _describe(self) -> None:
         answer = self.answer

@@ -4,7 +4,8 @@ from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QProgressBar, QStatusBar
 
 from svmstudio.app.document import Document
-from svmstudio.app.widgets.text import RIGHT, Readout, counted, describe, number
+from svmstudio.app.widgets.text import RIGHT, Readout, describe
+from svmstudio.common.wording import counted, number
 
 POLL_MS = 100
 TIP = (

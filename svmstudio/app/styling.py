@@ -8,10 +8,10 @@ from PySide6.QtGui import QAction, QColor, QIcon, QPainter, QPalette, QPixmap
 from PySide6.QtSvg import QSvgRenderer
 from PySide6.QtWidgets import QAbstractButton, QApplication
 
+from svmstudio.common.resources import RESOURCES
 from svmstudio.figure.markers import class_icon
 from svmstudio.figure.theme import Theme
 from svmstudio.figure.themes import DARK, HIGH_CONTRAST, THEMES, blend
-from svmstudio.resource_files import RESOURCES
 
 ICONS = RESOURCES / "icons"
 ICON_PIXELS = 72

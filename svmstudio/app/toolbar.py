@@ -4,7 +4,6 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QSizePolicy, QToolBar, QToolButton, QWidget
 
-from svmstudio.analysis.description import kind_of
 from svmstudio.app.actions import Actions, literal
 from svmstudio.app.commands.class_menu import KEYS
 from svmstudio.app.document import Document
@@ -83,7 +82,7 @@ class Toolbar(QToolBar):
 
     def _name_classes(self) -> None:
         scene = self._document.scene
-        names = scene.class_names if kind_of(scene).labelled else ()
+        names = scene.class_names if scene.kind.labelled else ()
         if names == self._names:
             return
         self._names = names

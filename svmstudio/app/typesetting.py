@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cache
 from itertools import product
 
-from svmstudio.errors import Refusal
+from svmstudio.common.errors import Refusal
 
 SIZE = 100
 """The font size of all layouts, in SVG units."""

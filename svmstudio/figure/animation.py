@@ -3,18 +3,18 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from svmstudio.analysis.leave_one_out import LeaveOneOut, leave_one_out
 from svmstudio.analysis.parameters import scene_with
 from svmstudio.analysis.sweep import Sweep
-from svmstudio.errors import Refusal
+from svmstudio.common.blas_threads import one_blas_thread
+from svmstudio.common.errors import NoSolution, Refusal
+from svmstudio.common.progress import Progress, at_share, within
 from svmstudio.figure.canvas import Canvas
 from svmstudio.figure.export import Figure
 from svmstudio.figure.headless import figure_of
 from svmstudio.figure.presets import ExportOptions
 from svmstudio.files.atomic import write_atomically
+from svmstudio.machines import LeaveOneOut, Trained, leave_one_out
 from svmstudio.scene import Scene
-from svmstudio.solver import NoSolution, Progress, Trained, one_blas_thread
-from svmstudio.solver.progress import at_share, within
 
 USUAL_OPTIONS = ExportOptions(800, 600, dpi=100)
 LONGEST_SIDE = 4096
@@ -87,7 +87,7 @@ class Animation:
         progress(None)
         scene, label = scene_with(self._scene, self._sweep.parameter, value), self._sweep.label(value)
         try:
-            solution = self._start = scene.solve(self._start, progress)
+            solution = self._start = scene.retrain(self._start, moving=False, progress=progress)
         except NoSolution as refusal:
             self.unsolved.append(f"At {label}: {refusal}")
             if len(self.unsolved) == self.count:

@@ -2,20 +2,21 @@
 
 import math
 from dataclasses import dataclass, replace
+from typing import cast
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QImage, QPainter
 
-from svmstudio.analysis.description import ClassPair
 from svmstudio.analysis.field import sample_field
 from svmstudio.analysis.vote_field import sample_vote
+from svmstudio.common.progress import Progress, unwatched
 from svmstudio.figure.drawing import Drawing
 from svmstudio.figure.frame import Frame
 from svmstudio.figure.layers import Stage, paint_stage
 from svmstudio.figure.theme import Theme, tint
+from svmstudio.machines import ClassPair, Trained, Vote
 from svmstudio.scene import Scene, View
-from svmstudio.solver import Progress, SingleMachine, Trained, Vote, unwatched
 
 MAX_STRETCH = 50
 
@@ -26,9 +27,12 @@ def sampled(drawing: Drawing, detail: float) -> Drawing:
         return drawing
     frame, subject, vote, progress = drawing.frame, description.subject, description.trained, drawing.progress
     view, size = frame.bounds, (frame.width * detail, frame.height * detail)
-    single = isinstance(subject, SingleMachine)
-    field = sample_field(subject, view, size, "field" in drawing.drawn, progress) if single else None
-    votes = sample_vote(vote, view, size, progress) if isinstance(vote, Vote) else None
+    field = (
+        sample_field(subject, view, size, "field" in drawing.drawn, progress)
+        if description.has_one_f
+        else None
+    )
+    votes = sample_vote(cast(Vote, vote), view, size, progress) if description.votes else None
     return replace(drawing, field=field, votes=votes)
 
 

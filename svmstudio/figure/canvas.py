@@ -8,8 +8,7 @@ from numpy.typing import ArrayLike
 from PySide6.QtCore import QEvent, QPointF, QRectF, QSignalBlocker, QSize, Signal
 from PySide6.QtWidgets import QWidget
 
-from svmstudio.analysis.description import kind_of
-from svmstudio.arrays import Floats, Indices
+from svmstudio.common.arrays import Floats, Indices
 from svmstudio.figure.backdrop import Backdrop, FieldRequest
 from svmstudio.figure.drawing import Drawing, Paint
 from svmstudio.figure.frame import Frame, bounds_of
@@ -20,8 +19,8 @@ from svmstudio.figure.picture import Picture
 from svmstudio.figure.plot import Plot
 from svmstudio.figure.pointer import distances, point_under
 from svmstudio.figure.theme import LIGHT, Theme
+from svmstudio.machines import LeaveOneOut, Trained
 from svmstudio.scene import Bounds, Scene
-from svmstudio.solver import LeaveOneOut, Trained
 
 
 class Canvas(Plot):
@@ -61,7 +60,7 @@ class Canvas(Plot):
         self._picture.change(scene=scene)
         self.set_axis_names(*scene.axis_names)
         renamed = scene.class_names != before.class_names
-        if renamed or scene.test is not before.test or kind_of(scene) is not kind_of(before):
+        if renamed or scene.test is not before.test or scene.kind is not before.kind:
             self._show_legend()
         if scene.view.pair != before.view.pair:
             self.field_outdated.emit()

@@ -7,13 +7,13 @@ import pyqtgraph as pg
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QHideEvent, QMouseEvent, QPainter
 
+from svmstudio.common.progress import Progress
 from svmstudio.figure.drawing import Drawing
 from svmstudio.figure.frame import Frame
 from svmstudio.figure.marks import Mark, Sheet
 from svmstudio.figure.plot import Plot
 from svmstudio.figure.scale import Scale
 from svmstudio.scene import Bounds, Scene
-from svmstudio.solver import Progress
 
 
 class _Marks(pg.GraphicsObject):

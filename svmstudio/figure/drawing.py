@@ -9,14 +9,13 @@ from numpy.typing import NDArray
 from PySide6.QtGui import QPainter
 
 from svmstudio.analysis.contours import Field
-from svmstudio.analysis.description import Description, describe, kind_of
 from svmstudio.analysis.vote_field import VoteField
-from svmstudio.arrays import Floats, Indices, Mask
+from svmstudio.common.arrays import Floats, Indices, Mask
+from svmstudio.common.progress import Progress, unwatched
 from svmstudio.figure.frame import Frame
-from svmstudio.figure.looks import LOOKS
 from svmstudio.figure.theme import Theme
+from svmstudio.machines import Description, LeaveOneOut, Trained
 from svmstudio.scene import Scene
-from svmstudio.solver import LeaveOneOut, Progress, Trained, unwatched
 
 CROWDING = ((45, 1.0), (18, 0.78), (6.5, 0.6), (1.8, 0.46), (0, 0.35))
 """The marker scale for each least area of the view per point, in square marker radii."""
@@ -44,14 +43,12 @@ class Drawing:
 
     @cached_property
     def description(self) -> Description | None:
-        return (
-            describe(self.solution, self.scene.class_names, self.scene.view.pair) if self.solution else None
-        )
+        return self.scene.describe(self.solution) if self.solution else None
 
     @cached_property
     def drawn(self) -> frozenset[str]:
         """The layers that the machine on show makes of `layers`."""
-        return LOOKS[(self.description or kind_of(self.scene)).name].drawn(self.layers)
+        return (self.description or self.scene.kind).layers.drawn(self.layers)
 
     @cached_property
     def pixels(self) -> Floats:

@@ -5,6 +5,8 @@ from dataclasses import dataclass, replace
 from PySide6.QtCore import QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QImage, QPainter
 
+from svmstudio.common.progress import Progress, unwatched
+from svmstudio.common.wording import one_line
 from svmstudio.figure import formats
 from svmstudio.figure.plot import Plot
 from svmstudio.figure.presets import SCENE_FORMATS, ExportOptions, as_on_screen
@@ -14,8 +16,6 @@ from svmstudio.figure.theme import GREYSCALE, Theme
 from svmstudio.figure.themes import THEMES
 from svmstudio.files.embedding import embed_scene
 from svmstudio.scene import Scene
-from svmstudio.solver import Progress, unwatched
-from svmstudio.wording import one_line
 
 MOST_LINES = 3
 SIDE_ROOM, END_ROOM = 10, 6

@@ -9,13 +9,12 @@ from PySide6.QtCore import QPointF
 from PySide6.QtGui import QColor, QPainter
 
 from svmstudio.analysis.contours import Curves, Field
-from svmstudio.analysis.description import ClassPair, Description
 from svmstudio.figure.drawing import Drawing
 from svmstudio.figure.margin_labels import label_place
 from svmstudio.figure.strokes import Line, fill_zones, shade, stroke
 from svmstudio.figure.text import paint_tag, tag_rect
 from svmstudio.figure.theme import Theme, tint
-from svmstudio.scene import NEGATIVE, POSITIVE
+from svmstudio.machines import NEGATIVE, POSITIVE, ClassPair, Description
 
 BAND_OPACITY, VEIL_OPACITY = 0.1, 0.3
 MOST_INK = 0.032

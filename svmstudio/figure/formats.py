@@ -9,10 +9,10 @@ from PySide6.QtCore import QBuffer, QIODevice, QMarginsF, QRect, QSize, QSizeF
 from PySide6.QtGui import QFont, QFontInfo, QImage, QImageWriter, QPageSize, QPainter, QPdfWriter
 from PySide6.QtSvg import QSvgGenerator
 
-from svmstudio.errors import Refusal
+from svmstudio.common.errors import Refusal
+from svmstudio.common.progress import Progress
+from svmstudio.common.wording import one_line
 from svmstudio.figure.presets import ExportOptions
-from svmstudio.solver import Progress
-from svmstudio.wording import one_line
 
 Painting = Callable[[QPainter, QSize, Progress], None]
 """Paints a whole figure of the given size."""

@@ -7,9 +7,9 @@ from typing import Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from svmstudio.arrays import Floats, Mask
+from svmstudio.common.arrays import Floats, Mask
+from svmstudio.machines import Scaling
 from svmstudio.scene import Bounds
-from svmstudio.solver import Scaling
 
 MAX_ASPECT = 10
 """Ranges that differ by more than this are scaled apart."""

@@ -8,15 +8,15 @@ from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter
 
 from svmstudio.analysis.contours import Curves
-from svmstudio.analysis.description import Description
 from svmstudio.analysis.field import sample_field
 from svmstudio.analysis.vote_field import sample_vote
-from svmstudio.arrays import Floats
+from svmstudio.common.arrays import Floats
+from svmstudio.common.progress import Progress
 from svmstudio.figure.drawing import Drawing
 from svmstudio.figure.frame import Frame
 from svmstudio.figure.strokes import Line, stroke
 from svmstudio.figure.text import elided, paint_tag, tag_rect
-from svmstudio.solver import Progress, Vote
+from svmstudio.machines import Description
 
 MOST_GHOSTS = 6
 PLACES_TRIED, POINTS_AVOIDED = 40, 500
@@ -34,7 +34,7 @@ class Ghost:
         if frame == self.frame:
             return self
         machine = self.description.subject
-        if isinstance(machine, Vote):
+        if not self.description.has_one_f:
             curves = sample_vote(machine, frame.bounds, frame.size, progress).borders
         else:
             curves = sample_field(machine, frame.bounds, frame.size, progress=progress).curves(0)

@@ -8,8 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
-from svmstudio.arrays import Indices
-from svmstudio.solver import Progress
+from svmstudio.common.arrays import Indices
+from svmstudio.common.progress import Progress
 
 COLOURS = 255
 """The last index is left for pixels that stay as they were in the frame before."""

@@ -8,12 +8,11 @@ from dataclasses import replace
 from PySide6.QtCore import QEvent
 from PySide6.QtWidgets import QApplication
 
-from svmstudio.analysis.leave_one_out import LeaveOneOut, leave_one_out
 from svmstudio.figure.canvas import Canvas
 from svmstudio.figure.export import Figure
 from svmstudio.figure.presets import ExportOptions
+from svmstudio.machines import LeaveOneOut, Trained, leave_one_out
 from svmstudio.scene import Scene
-from svmstudio.solver import Trained
 
 NOTEBOOK = ExportOptions(720, 540, dpi=96)
 

@@ -8,11 +8,11 @@ from numpy.typing import ArrayLike, NDArray
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter
 
-from svmstudio.arrays import Floats
+from svmstudio.common.arrays import Floats
+from svmstudio.common.wording import styled
 from svmstudio.figure.legend import Key
 from svmstudio.figure.marks import Colour, Sheet, Stroked, colour_in, patch
 from svmstudio.figure.theme import Theme
-from svmstudio.wording import styled
 
 MOST_VECTOR_CELLS = 2500
 KEY_COUNT = 5

@@ -7,17 +7,16 @@ from enum import Enum, auto
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter
 
-from svmstudio.analysis.description import kind_of
 from svmstudio.figure import field_layers as field
 from svmstudio.figure import measure_layers as measure
 from svmstudio.figure import point_layers as point
 from svmstudio.figure.drawing import Drawing, Paint
 from svmstudio.figure.legend import Key
-from svmstudio.figure.looks import LOOKS
 from svmstudio.figure.markers import class_glyph
 from svmstudio.figure.strokes import Line
 from svmstudio.figure.theme import Theme
-from svmstudio.scene import POSITIVE, Scene
+from svmstudio.machines import POSITIVE
+from svmstudio.scene import Scene
 
 
 class Stage(Enum):
@@ -172,7 +171,7 @@ def paint_stage(painter: QPainter, drawing: Drawing, stage: Stage) -> None:
 
 def switchable_layers(scene: Scene) -> list[Layer]:
     """The layers that mean something for the scene's machine, in its own words."""
-    look = LOOKS[kind_of(scene).name]
+    look = scene.kind.layers
     return [
         replace(layer, title=words.title, tooltip=words.tooltip)
         if (words := look.words.get(layer.name))
@@ -184,8 +183,8 @@ def switchable_layers(scene: Scene) -> list[Layer]:
 
 def legend_keys(drawing: Drawing) -> list[Key]:
     """They depend on no solution, so edits change neither the legend's size nor the view."""
-    scene, theme, kind = drawing.scene, drawing.theme, kind_of(drawing.scene)
-    look = LOOKS[kind.name]
+    scene, theme, kind = drawing.scene, drawing.theme, drawing.scene.kind
+    look = kind.layers
     named = (
         {index: scene.class_names[index] for index in scene.class_order}
         if kind.labelled

@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from svmstudio.analysis.contours import Field
-from svmstudio.arrays import Floats, Indices
+from svmstudio.common.arrays import Floats, Indices
 from svmstudio.figure.frame import Frame
 
 NEARBY = np.arange(-2, 3)

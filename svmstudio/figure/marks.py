@@ -10,7 +10,7 @@ from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter, QPainterPath
 
 from svmstudio.analysis.contours import Curves
-from svmstudio.arrays import Floats
+from svmstudio.common.arrays import Floats
 from svmstudio.figure.drawing import Drawing
 from svmstudio.figure.legend import Key
 from svmstudio.figure.markers import Glyph, class_glyph, stamp

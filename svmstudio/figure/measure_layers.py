@@ -5,14 +5,14 @@ from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QColor, QPainter, QPainterPath
 
 from svmstudio.analysis.contours import Curves
-from svmstudio.arrays import Floats
+from svmstudio.common.arrays import Floats
+from svmstudio.common.wording import styled
 from svmstudio.figure.drawing import Drawing
 from svmstudio.figure.frame import Frame
 from svmstudio.figure.strokes import Line, stroke
 from svmstudio.figure.text import paint_tag, tag_rect
 from svmstudio.figure.theme import Theme, tint
 from svmstudio.figure.ticks import multiples, round_step
-from svmstudio.wording import styled
 
 GRID_PIXELS = 18
 # As shares of the visible boundary, best first.

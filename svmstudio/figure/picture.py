@@ -7,13 +7,13 @@ import pyqtgraph as pg
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QPainter
 
+from svmstudio.common.progress import Progress
 from svmstudio.figure.backdrop import Backdrop, sampled
 from svmstudio.figure.drawing import Drawing, Paint
 from svmstudio.figure.layers import Stage, paint_stage
 from svmstudio.figure.point_layers import paint_points
 from svmstudio.figure.pointer import Pointer
 from svmstudio.figure.recording import Step
-from svmstudio.solver import Progress
 
 STALE_OPACITY = 0.35
 LEAST_EXPORT_DETAIL = 2.0

@@ -8,13 +8,13 @@ import numpy as np
 from numpy.typing import NDArray
 from PySide6.QtGui import QPainter
 
-from svmstudio.analysis.description import kind_of
-from svmstudio.arrays import Floats, Mask
+from svmstudio.common.arrays import Floats, Mask
 from svmstudio.figure.drawing import Drawing
 from svmstudio.figure.legend import Key
 from svmstudio.figure.markers import Glyph, class_glyph, stamp
 from svmstudio.figure.theme import Theme
-from svmstudio.scene import POSITIVE, Scene, TestSet
+from svmstudio.machines import POSITIVE
+from svmstudio.scene import Scene, TestSet
 
 MOST_TEST_POINTS = 1250
 BYSTANDER_OPACITY = 0.28
@@ -62,7 +62,7 @@ def faint_key(theme: Theme) -> Key:
 
 def _classes_shown(scene: Scene) -> list[int]:
     """The marker for each class. A machine that reads no labels has the same one for all."""
-    labelled = kind_of(scene).labelled
+    labelled = scene.kind.labelled
     return [index if labelled else POSITIVE for index in range(len(scene.class_names))]
 
 
@@ -78,7 +78,7 @@ def paint_points(painter: QPainter, drawing: Drawing) -> None:
     scales, steps = _sizes(drawing)
     scene, classes = drawing.scene, _classes_shown(drawing.scene)
     glyphs = tuple(class_glyph(index, drawing.theme, scale) for scale in scales for index in classes)
-    if scene.view.pair and kind_of(scene).name == "pair":
+    if scene.view.pair and scene.chosen_pair:
         glyphs = tuple(
             glyph if index in scene.view.pair else replace(glyph, edge=None, opacity=BYSTANDER_OPACITY)
             for glyph, index in zip(glyphs, classes * len(scales), strict=True)

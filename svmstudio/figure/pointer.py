@@ -6,13 +6,13 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter
 
-from svmstudio.arrays import Floats, Indices
+from svmstudio.common.arrays import Floats, Indices
+from svmstudio.common.wording import styled
 from svmstudio.figure.drawing import Drawing
 from svmstudio.figure.markers import Glyph, stamp
 from svmstudio.figure.strokes import Line
 from svmstudio.figure.text import elided, paint_tag, tag_rect
 from svmstudio.figure.theme import tint
-from svmstudio.wording import styled
 
 GRAB_RADIUS = 2.0
 """In marker radii."""

@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass
 from pathlib import Path
 
-from svmstudio.errors import Refusal
+from svmstudio.common.errors import Refusal
 
 FORMATS = ("png", "svg", "pdf")
 SCENE_FORMATS = ("png", "svg")

@@ -24,7 +24,7 @@ from PySide6.QtGui import (
     QTransform,
 )
 
-from svmstudio.solver import Progress
+from svmstudio.common.progress import Progress
 
 Step = Callable[[QPainter, Progress], None]
 

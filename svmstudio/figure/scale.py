@@ -7,7 +7,7 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from svmstudio.arrays import Floats
+from svmstudio.common.arrays import Floats
 from svmstudio.figure.ticks import Ticks, decades_between, ticks_between
 
 TINIEST = 1e-300

@@ -14,7 +14,7 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QPainterPath, QPen
 
 from svmstudio.analysis.contours import Curves, Field
-from svmstudio.arrays import Floats
+from svmstudio.common.arrays import Floats
 from svmstudio.figure.drawing import Drawing
 from svmstudio.figure.theme import tint
 

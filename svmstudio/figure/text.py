@@ -3,8 +3,8 @@
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QFont, QFontMetricsF, QPainter
 
+from svmstudio.common.wording import one_line
 from svmstudio.figure.theme import Theme, tint
-from svmstudio.wording import one_line
 
 
 def elided(text: str, font: QFont, width: float) -> str:

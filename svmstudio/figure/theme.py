@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 from PySide6.QtGui import QColor, QFont
 
-from svmstudio.solver import MAX_CLASSES
+from svmstudio.machines import MAX_CLASSES
 
 
 @dataclass(frozen=True)

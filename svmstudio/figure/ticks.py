@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 from functools import lru_cache
 
-from svmstudio.wording import raised, styled
+from svmstudio.common.wording import raised, styled
 
 LONGEST_LABEL = "−0.000"
 

@@ -4,11 +4,11 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter
 
-from svmstudio.arrays import Floats
+from svmstudio.common.arrays import Floats
+from svmstudio.common.wording import styled
 from svmstudio.figure.drawing import Drawing
 from svmstudio.figure.markers import Glyph, stamp
 from svmstudio.figure.text import paint_tag, tag_rect
-from svmstudio.wording import styled
 
 STEPS = 8
 LABELLED = 6

@@ -6,7 +6,7 @@ import stat
 from contextlib import suppress
 from pathlib import Path
 
-from svmstudio.errors import Refusal
+from svmstudio.common.errors import Refusal
 
 
 def write_atomically(path: str | os.PathLike[str], data: bytes) -> None:

@@ -9,8 +9,8 @@ from itertools import chain, islice
 
 import numpy as np
 
-from svmstudio.arrays import Floats
-from svmstudio.errors import Refusal
+from svmstudio.common.arrays import Floats
+from svmstudio.common.errors import Refusal
 from svmstudio.files.limits import check_shape
 from svmstudio.files.spelling import Mark, is_blank, marks_that_read, proven_mark, to_number, unit_of
 from svmstudio.files.table import MOST_LABELS, NUMBER, Column, Doubt, Table

@@ -4,13 +4,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from svmstudio.arrays import Indices, Mask
-from svmstudio.errors import Refusal
+from svmstudio.common.arrays import Indices, Mask
+from svmstudio.common.errors import Refusal
+from svmstudio.common.wording import counted
 from svmstudio.files.spelling import Mark, marks_that_read, quoted
 from svmstudio.files.table import MISSING, MOST_LABELS, Classes, Table
-from svmstudio.scene import NEGATIVE, POSITIVE, Scene
-from svmstudio.solver import MAX_CLASSES, check_count
-from svmstudio.wording import counted
+from svmstudio.machines import MAX_CLASSES, NEGATIVE, POSITIVE, check_count
+from svmstudio.scene import Scene
 
 # Exported labels carry these where the names alone would not read back on the same sides.
 SIDE_PREFIXES = ("negative: ", "positive: ")

@@ -4,11 +4,11 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from svmstudio.errors import Refusal
+from svmstudio.common.errors import Refusal
 from svmstudio.files.choice import SIDE_PREFIXES, Choice, class_counts, classes_of
 from svmstudio.files.spelling import fold, quoted, to_number
 from svmstudio.files.table import Table, listed
-from svmstudio.solver import MAX_CLASSES
+from svmstudio.machines import MAX_CLASSES
 
 # A value is taken for a slip of the hand where it has so few rows, and the largest class so many times more.
 MOST_STRAY_ROWS, STRAY_RATIO = 5, 25

@@ -5,7 +5,7 @@ import re
 import struct
 import zlib
 
-from svmstudio.errors import Refusal
+from svmstudio.common.errors import Refusal
 from svmstudio.files.scene_file import MAX_SCENE_BYTES, decode_scene, encode_scene
 from svmstudio.scene import Scene
 

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from functools import cache, cached_property
 from pathlib import Path
 
+from svmstudio.common.resources import RESOURCES
 from svmstudio.files.scene_file import SUFFIX, decode_scene
-from svmstudio.resource_files import RESOURCES
 from svmstudio.scene import Scene
 
 

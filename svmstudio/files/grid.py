@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import chain, islice, zip_longest
 
-from svmstudio.errors import Refusal
+from svmstudio.common.errors import Refusal
 from svmstudio.files.cells import Row, read_rows
 from svmstudio.files.heading import COMMENT, Heading, find_heading
 from svmstudio.files.limits import check_shape

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from dataclasses import dataclass
 
-from svmstudio.errors import Refusal
+from svmstudio.common.errors import Refusal
 from svmstudio.files.spelling import is_blank, looks_numeric
 
 # "#N/A" and "#DIV/0!" are cells that a spreadsheet wrote.

@@ -1,6 +1,6 @@
 """How much the reader takes on. Each limit is checked before the memory is spent."""
 
-from svmstudio.errors import Refusal
+from svmstudio.common.errors import Refusal
 
 MAX_BYTES = 100_000_000
 MAX_COLUMNS = 10_000

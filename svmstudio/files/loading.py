@@ -3,7 +3,7 @@
 import os
 from typing import Any
 
-from svmstudio.errors import Refusal
+from svmstudio.common.errors import Refusal
 from svmstudio.files.choice import Imported, import_table
 from svmstudio.files.opening import open_file
 from svmstudio.files.spelling import Mark

@@ -5,7 +5,7 @@ import os
 from dataclasses import replace
 from pathlib import Path
 
-from svmstudio.errors import Refusal
+from svmstudio.common.errors import Refusal
 from svmstudio.files.embedding import extract_scene, is_image
 from svmstudio.files.formats import arff, delimited, libsvm, matrices
 from svmstudio.files.formats.text import decode

@@ -7,13 +7,13 @@ from typing import Annotated, Any, Literal
 import msgspec
 import numpy as np
 
-from svmstudio.errors import Refusal
+from svmstudio.common.errors import Refusal
 from svmstudio.files.atomic import write_atomically
 from svmstudio.files.versioned import Header, decode_versioned
 from svmstudio.kernels import parse_kernel
+from svmstudio.machines import MAX_POINTS, Loss, MachineName, Model, Scaling
 from svmstudio.scene import Bounds, Recipe, Scene, TestSet, View
 from svmstudio.scene.generators import check_recipe
-from svmstudio.solver import MAX_POINTS, Loss, MachineName, Model, Scaling
 
 SUFFIX = ".svmscene"
 FORMAT = "svmstudio scene"

@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Iterable
 from typing import Literal
 
-from svmstudio.wording import shortened
+from svmstudio.common.wording import shortened
 
 Mark = Literal[".", ","]
 MARKS: tuple[Mark, Mark] = (".", ",")

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from svmstudio.errors import Refusal
+from svmstudio.common.errors import Refusal
 from svmstudio.files.choice import (
     Choice,
     chosen_rows,
@@ -22,7 +22,7 @@ from svmstudio.files.roles import (
 )
 from svmstudio.files.spelling import Mark, fold, quoted
 from svmstudio.files.table import MISSING, Table, listed
-from svmstudio.solver import MAX_POINTS
+from svmstudio.machines import MAX_POINTS
 
 
 @dataclass(frozen=True, kw_only=True)

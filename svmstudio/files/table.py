@@ -7,10 +7,10 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from svmstudio.arrays import Floats, Mask
-from svmstudio.errors import Refusal
+from svmstudio.common.arrays import Floats, Mask
+from svmstudio.common.errors import Refusal
+from svmstudio.common.wording import exact_text
 from svmstudio.files.spelling import NO_LABEL, Mark, fold, is_blank, quoted, to_number
-from svmstudio.wording import exact_text
 
 Codes = NDArray[np.int32]
 

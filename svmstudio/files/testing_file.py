@@ -9,15 +9,15 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from svmstudio.errors import Refusal
+from svmstudio.common.errors import Refusal
 from svmstudio.files.choice import Imported, classes_of, import_table, prefixes_for
 from svmstudio.files.loading import DECIMAL_MARKS
 from svmstudio.files.opening import open_file
 from svmstudio.files.roles import label_columns
 from svmstudio.files.suggestion import Wishes, suggest
 from svmstudio.files.table import Classes, Table, listed
-from svmstudio.scene import NEGATIVE, POSITIVE, Scene, TestSet
-from svmstudio.scene.settings import needs_labels
+from svmstudio.machines import NEGATIVE, POSITIVE, needs_labels
+from svmstudio.scene import Scene, TestSet
 
 Sides = list[int | None]
 """For each class of the scene, its index among a file's classes."""

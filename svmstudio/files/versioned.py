@@ -5,7 +5,7 @@ from typing import Annotated, TypeVar
 
 import msgspec
 
-from svmstudio.errors import Refusal
+from svmstudio.common.errors import Refusal
 
 MAKER = "svmstudio "
 FORMATS = (f"{MAKER}scene", f"{MAKER}lesson")

@@ -7,11 +7,11 @@ from typing import ClassVar, Self
 
 import numpy as np
 
-from svmstudio.arrays import Floats, grid_points
+from svmstudio.common.arrays import Floats, grid_points
+from svmstudio.common.wording import exact_text
 from svmstudio.kernels.parameters import KernelError, Parameter
 from svmstudio.kernels.separable import Separable
 from svmstudio.kernels.tiles import tiles
-from svmstudio.wording import exact_text
 
 # Kernel values are made this many at a time: they stay in cache, and no m×m matrix ever exists.
 CHUNK = 1 << 15
@@ -61,6 +61,11 @@ class Kernel(ABC):
     def independent(self) -> bool:
         """Whether points at distinct `places` are known to be linearly independent in feature space."""
         return self.universal
+
+    @property
+    def ignores_origin(self) -> bool:
+        """Whether shifting all the points changes Σ βᵢK(xᵢ, ·) only by a constant, given that Σ βᵢ = 0."""
+        return False
 
     @property
     def factors_by_axis(self) -> bool:

@@ -5,12 +5,12 @@ from functools import lru_cache
 
 import numpy as np
 
-from svmstudio.arrays import Floats, Indices, Mask
+from svmstudio.common.arrays import Floats, Indices, Mask
 from svmstudio.kernels.base import Kernel
 from svmstudio.kernels.composite import walk
+from svmstudio.kernels.gram.spectrum import MOST_POINTS, decompose, finite_matrix
 from svmstudio.kernels.maps import Wrapper
 from svmstudio.kernels.parameters import KernelError
-from svmstudio.kernels.spectrum import MOST_POINTS, decompose, finite_matrix
 
 STRIP = 256
 

@@ -9,7 +9,7 @@ from typing import Self
 
 import numpy as np
 
-from svmstudio.arrays import Floats
+from svmstudio.common.arrays import Floats
 from svmstudio.kernels.base import Kernel
 from svmstudio.kernels.parameters import KernelError, Parameter
 

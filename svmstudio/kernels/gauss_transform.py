@@ -9,7 +9,7 @@ import math
 
 import numpy as np
 
-from svmstudio.arrays import Floats
+from svmstudio.common.arrays import Floats
 
 SPACING = 0.25
 """The error is then 1.4e-17. Being a power of two, it also keeps the nodes exact."""

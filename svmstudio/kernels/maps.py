@@ -9,12 +9,12 @@ from typing import Self
 
 import numpy as np
 
-from svmstudio.arrays import Floats
+from svmstudio.common.arrays import Floats
+from svmstudio.common.wording import exact_text
 from svmstudio.kernels.base import Kernel
 from svmstudio.kernels.composite import Composite, walk
 from svmstudio.kernels.parameters import Parameter
 from svmstudio.kernels.separable import Separable
-from svmstudio.wording import exact_text
 
 ACROSS = Parameter(
     "x", "x scale", "Stretches the horizontal axis. At 0 the kernel ignores it.", (0, 5), most=1e12
@@ -54,6 +54,10 @@ class Mapped(Wrapper):
     @property
     def universal(self) -> bool:
         return self.inner.universal
+
+    @property
+    def ignores_origin(self) -> bool:
+        return self.inner.ignores_origin
 
     @property
     def independent(self) -> bool:
@@ -146,6 +150,7 @@ class Rotate(Mapped):
 
 class Polar(Mapped):
     name = "polar"
+    ignores_origin = False
     note = "polar(x) is (r, θ), with θ in radians from −π to π. It jumps on the negative horizontal axis."
 
     def apply(self, points: Floats) -> Floats:

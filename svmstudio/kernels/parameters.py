@@ -3,7 +3,7 @@
 import math
 from dataclasses import dataclass
 
-from svmstudio.errors import Refusal
+from svmstudio.common.errors import Refusal
 
 
 class KernelError(Refusal):

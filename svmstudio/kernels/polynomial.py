@@ -6,12 +6,12 @@ from functools import lru_cache
 
 import numpy as np
 
-from svmstudio.arrays import Floats, Indices
+from svmstudio.common.arrays import Floats, Indices
+from svmstudio.common.wording import raised
 from svmstudio.kernels.base import Kernel
 from svmstudio.kernels.parameters import Parameter
 from svmstudio.kernels.separable import FLAT, Separable, powers, whole_power
 from svmstudio.kernels.standard import SCALE, squared_norms, times
-from svmstudio.wording import raised
 
 DEGREE = Parameter(
     "degree",
@@ -61,6 +61,10 @@ class Polynomial(Kernel):
 
     def describe(self) -> str:
         return f"A dot product of monomials. The boundary is a curve of degree {self.degree} at most."
+
+    @property
+    def ignores_origin(self) -> bool:
+        return self.degree == 1
 
     @property
     def separable(self) -> Separable | None:

@@ -7,13 +7,13 @@ from functools import cached_property, reduce
 
 import numpy as np
 
-from svmstudio.arrays import Floats
+from svmstudio.common.arrays import Floats
+from svmstudio.common.wording import raised
 from svmstudio.kernels.base import Kernel
 from svmstudio.kernels.composite import MOST_FEATURES, Composite, bracketed, features_of, formula_of
 from svmstudio.kernels.parameters import Parameter
 from svmstudio.kernels.separable import FLAT, Separable, whole_power
 from svmstudio.kernels.sums import Constant, Sum
-from svmstudio.wording import raised
 
 EXPONENT = Parameter("power", "power", "How many times the kernel is a factor.", (1, 10), whole=True, most=20)
 ONE = Separable({(FLAT, 0, 0): 1.0})
@@ -45,6 +45,10 @@ class Product(Composite):
     @property
     def independent(self) -> bool:
         return self._weight > 0 and bool(self._varying) and all(f.independent for f in self._varying)
+
+    @property
+    def ignores_origin(self) -> bool:
+        return len(self._varying) == 1 and self._varying[0].ignores_origin
 
     @property
     def factors_by_axis(self) -> bool:

@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from svmstudio.arrays import Floats
+from svmstudio.common.arrays import Floats
 
 Envelope = tuple[float, float, float, float]
 """(g₁, g₂, e₁, e₂) in exp(−g₁(x₁ − z₁)² − g₂(x₂ − z₂)² + e₁x₁z₁ + e₂x₂z₂)."""

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from svmstudio.arrays import Floats
+from svmstudio.common.arrays import Floats
 from svmstudio.kernels.base import Kernel
 from svmstudio.kernels.gauss_transform import gauss_transform
 from svmstudio.kernels.parameters import Parameter
@@ -55,6 +55,7 @@ class Linear(Kernel):
 
     name = "linear"
     title = "Linear"
+    ignores_origin = True
 
     def formula(self) -> str:
         return "x·z"
@@ -92,6 +93,7 @@ class RBF(Kernel):
     name = "rbf"
     title = "Gaussian (RBF)"
     parameters = (NARROWNESS,)
+    ignores_origin = True
     universal = True
 
     def formula(self) -> str:
@@ -174,6 +176,7 @@ class Laplacian(Kernel):
     name = "laplacian"
     title = "Laplacian"
     parameters = (NARROWNESS,)
+    ignores_origin = True
     universal = True
 
     def formula(self) -> str:

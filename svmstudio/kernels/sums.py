@@ -6,11 +6,11 @@ from functools import cached_property, reduce
 
 import numpy as np
 
-from svmstudio.arrays import Floats
+from svmstudio.common.arrays import Floats
+from svmstudio.common.wording import exact_text
 from svmstudio.kernels.composite import Composite, Write, bracketed, features_of, formula_of
 from svmstudio.kernels.parameters import Parameter
 from svmstudio.kernels.separable import FLAT, Separable
-from svmstudio.wording import exact_text
 
 WEIGHT = Parameter(
     "c", "const", "A constant: as a factor it weighs a kernel, as a term it adds a feature.", (0, 5)
@@ -24,6 +24,7 @@ class Constant(Composite):
     c: float
 
     parameters = (WEIGHT,)
+    ignores_origin = True
 
     def __str__(self) -> str:
         return exact_text(self.c)
@@ -70,6 +71,10 @@ class Sum(Composite):
     @property
     def positive(self) -> bool:
         return self._adds_kernels or bool(self.separable and self.separable.positive)
+
+    @property
+    def ignores_origin(self) -> bool:
+        return all(part.ignores_origin for part in self.parts)
 
     @property
     def universal(self) -> bool:

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from svmstudio.arrays import Floats, Indices
+from svmstudio.common.arrays import Floats, Indices
 
 
 def tiles(points: Floats, size: int, angle: float = 0.0) -> list[Indices]:

@@ -3,8 +3,8 @@
 import re
 from typing import NamedTuple
 
+from svmstudio.common.wording import one_line
 from svmstudio.kernels.parameters import KernelError
-from svmstudio.wording import one_line
 
 TOKEN = re.compile(
     r"(?P<number>([0-9]+\.?[0-9]*|\.[0-9]+)([eE][-+]?[0-9]+)?)|(?P<name>[^\W\d]\w*)|(?P<sign>\*\*|\S)"

@@ -5,12 +5,12 @@ from typing import Any
 
 import numpy as np
 
-from svmstudio.errors import Refusal
+from svmstudio.common.errors import NoSolution, Refusal
+from svmstudio.common.progress import Progress, unwatched
 from svmstudio.lessons.controls import check_edit
 from svmstudio.lessons.lesson import Lesson, Setup, Step
 from svmstudio.lessons.quantities import Facts, Values, measure
 from svmstudio.scene import Scene
-from svmstudio.solver import NoSolution, Progress, unwatched
 
 
 def marked_point(step: Step, scene: Scene) -> int | None:

@@ -5,8 +5,8 @@ import re
 from dataclasses import dataclass
 from difflib import get_close_matches
 
-from svmstudio.errors import Refusal
-from svmstudio.lessons.quantities import QUANTITIES, Values
+from svmstudio.common.errors import Refusal
+from svmstudio.lessons.quantities import LESSON_QUANTITIES, Values
 
 FORM = re.compile(r"(\w+) *(<=|>=|[<>=≤≥]) *(?:([A-Za-z]\w*)|([-+]?\d+(?:\.\d+)?(?:e[-+]?\d+)?) *(%?))")
 SPELLINGS = {"≤": "<=", "≥": ">="}
@@ -49,6 +49,6 @@ def parse_goal(text: str) -> Goal:
 
 
 def check_name(name: str) -> None:
-    if name not in QUANTITIES:
-        near = "".join(f" Did you mean “{each}”?" for each in get_close_matches(name, QUANTITIES, 1))
+    if name not in LESSON_QUANTITIES:
+        near = "".join(f" Did you mean “{each}”?" for each in get_close_matches(name, LESSON_QUANTITIES, 1))
         raise Refusal(f"There is no quantity “{name}”.{near}")

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from svmstudio.errors import Refusal
+from svmstudio.common.errors import Refusal
 from svmstudio.lessons.controls import CONTROLS
 from svmstudio.lessons.goals import Goal
 from svmstudio.lessons.wording import check_formula, quoted

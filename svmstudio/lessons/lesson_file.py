@@ -7,7 +7,7 @@ from typing import Any
 
 import msgspec
 
-from svmstudio.errors import Refusal
+from svmstudio.common.errors import Refusal
 from svmstudio.files.scene_file import decode_scene, encode_scene
 from svmstudio.files.versioned import Header, decode_versioned
 from svmstudio.lessons.controls import CONTROLS

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import msgspec
 
-from svmstudio.resource_files import RESOURCES
+from svmstudio.common.resources import RESOURCES
 
 SUFFIX = ".svmlesson"
 FORMAT = "svmstudio lesson"

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
 from operator import attrgetter
-from typing import Any, Literal
+from typing import Any
 
 import numpy as np
 
@@ -13,22 +13,25 @@ from svmstudio.analysis.assessment import assess
 from svmstudio.analysis.bounds import BOUNDS, evidence_of, vc_dimension
 from svmstudio.analysis.cross_validation import stratified_folds
 from svmstudio.analysis.distribution import data_to_test_on
-from svmstudio.analysis.leave_one_out import LeaveOneOut, leave_one_out
-from svmstudio.analysis.losses import losses
-from svmstudio.analysis.refits import left_out, subset
+from svmstudio.analysis.refits import subset
 from svmstudio.analysis.spectrum import spectrum_of
-from svmstudio.errors import Refusal
-from svmstudio.kernels.spectrum import Spectrum
+from svmstudio.common.errors import Refusal
+from svmstudio.common.progress import Progress, unwatched
+from svmstudio.kernels.gram.spectrum import Spectrum
+from svmstudio.machines import (
+    QUANTITIES,
+    LeaveOneOut,
+    Quantity,
+    leave_one_out,
+    left_out,
+    machine_of,
+)
+from svmstudio.machines.quantities import Form
 from svmstudio.scene import Scene
-from svmstudio.solver import MACHINES, Progress, unwatched
-from svmstudio.solver.machines.nu_svc import NuSolution
-from svmstudio.solver.machines.regression import RegressionSolution
-from svmstudio.solver.machines.vote import Vote
-from svmstudio.solver.single_machine import SingleMachine
-from svmstudio.solver.solution import Solution
-from svmstudio.solver.trained import Trained
 
 FOLDS, DELTA = 5, 0.05
+ANY, ONE_F, TWO_CLASSES = "support", "alpha", "labels"
+"""Attributes that every machine has, that one with a single f has, and that one of two classes has."""
 
 Values = dict[str, float | None]
 """None where a quantity has no meaning, as the margin has none without a solution."""
@@ -66,24 +69,29 @@ class Facts:
 
 
 @dataclass(frozen=True)
-class Quantity:
+class LessonQuantity:
     meaning: str
     measure: Callable[[Facts], Any]
-    needs: Any = object
-    """The kinds of machine that have it."""
-    form: Literal["real", "count", "share"] = "real"
+    needs: str = ""
+    """An attribute that the trained machine must have. Without one, the scene needs no solution."""
+    form: Form = "real"
     slow: bool = False
     """Whether it must be kept off the GUI thread."""
+
+
+def _of_solution(quantity: Quantity) -> LessonQuantity:
+    """An entry of the machines' own table."""
+
+    def measure(facts: Facts) -> Any:
+        return quantity.value(facts.loo if quantity.needs_loo else facts.trained)
+
+    return LessonQuantity(quantity.title, measure, ANY, quantity.form, quantity.needs_loo)
 
 
 def _cost(facts: Facts) -> float:
     """A hard margin that is only kept for switching back does not count."""
     model = facts.scene.model
-    return model.cost if "hard_margin" in MACHINES[model.machine].settings else model.C
-
-
-def _own(name: str) -> Callable[[Facts], Any]:
-    return attrgetter(f"trained.{name}")
+    return model.cost if "hard_margin" in machine_of(model).settings else model.C
 
 
 def _at_point(name: str) -> Callable[[Facts], Any]:
@@ -94,12 +102,8 @@ def _parameter(name: str) -> Callable[[Facts], Any]:
     return lambda facts: {p.name: value for p, value in facts.scene.model.kernel.settings().items()}.get(name)
 
 
-def _alpha_of_class(sign: int) -> Callable[[Facts], Any]:
-    return lambda facts: facts.trained.alpha[facts.trained.labels == sign].sum()
-
-
-def _weight(axis: int) -> Callable[[Facts], Any]:
-    return lambda facts: None if facts.trained.w is None else facts.trained.w[axis]
+def _yf_left_out(facts: Facts) -> float:
+    return left_out(facts.trained, facts.index, facts.progress)[1]
 
 
 def _test_error(facts: Facts) -> float | None:
@@ -110,22 +114,23 @@ def _test_error(facts: Facts) -> float | None:
 def _cross_validation_error(facts: Facts) -> float:
     scene, folds = facts.scene, stratified_folds(facts.scene, FOLDS)
     wrong = (
-        losses(
-            subset(scene, ~held).solve(None, facts.progress), scene.points[held], scene.classes[held]
-        ).sum()
+        subset(scene, ~held)
+        .solve(None, facts.progress)
+        .errors_at(scene.points[held], scene.classes[held])
+        .sum()
         for held in (folds == fold for fold in range(FOLDS))
     )
     return sum(wrong) / len(scene)
 
 
-def _slow(meaning: str, measure: Callable[[Facts], Any], needs: Any, form: Any = "real") -> Quantity:
-    return Quantity(meaning, measure, needs, form, slow=True)
+def _slow(meaning: str, measure: Callable[[Facts], Any], needs: str, form: Form = "real") -> LessonQuantity:
+    return LessonQuantity(meaning, measure, needs, form, slow=True)
 
 
-Q, One, Two, Classifier = Quantity, SingleMachine, Solution, (Solution, Vote)
+Q = LessonQuantity
 
 # fmt: off
-QUANTITIES = {
+LESSON_QUANTITIES = {
     "m": Q("The number of points", lambda f: len(f.scene), form="count"),
     "classes": Q("How many classes have points", lambda f: len(np.unique(f.scene.classes)), form="count"),
     "C": Q("C; infinite for a hard margin", _cost),
@@ -133,62 +138,39 @@ QUANTITIES = {
     "epsilon": Q("ε", attrgetter("scene.model.epsilon")),
     "gamma": Q("The kernel's γ", _parameter("gamma")),
     "degree": Q("The kernel's degree", _parameter("degree"), form="count"),
-    "lambda": Q("1/(2mC)", lambda f: 1 / (2 * len(f.scene) * _cost(f)), Trained),
+    "lambda": Q("1/(2mC)", lambda f: 1 / (2 * len(f.scene) * _cost(f)), ANY),
     "solved": Q("1 if there is a solution, else 0", lambda f: f.trained is not None, form="count"),
-    "margin": Q("1/‖w‖", _own("margin"), Two),
-    "w_norm": Q("‖w‖", _own("w_norm"), One),
-    "w_squared": Q("‖w‖²", lambda f: f.trained.w_norm**2, One),
-    "w1": Q("The first entry of w, for the linear kernel", _weight(0), Two),
-    "w2": Q("The second entry of w, for the linear kernel", _weight(1), Two),
-    "b": Q("The offset", _own("b"), One),
-    "primal": Q("The primal objective", _own("primal_objective"), One),
-    "dual": Q("The dual objective", _own("dual_objective"), One),
-    "support": Q("The number of support vectors", _own("n_support"), Trained, "count"),
-    "support_share": Q("Their share", lambda f: f.trained.n_support / len(f.scene), Trained, "share"),
-    "outliers": Q("The number of outliers", _own("n_outliers"), Trained, "count"),
-    "errors": Q("The number of training errors", _own("training_errors"), Classifier, "count"),
-    "training_error": Q("Their share", lambda f: f.trained.misclassified.mean(), Classifier, "share"),
-    "slack_sum": Q("Σξ", lambda f: f.trained.slack.sum(), One),
-    "slack_squares": Q("Σξ²", lambda f: f.trained.slack @ f.trained.slack, One),
-    "slack_mean": Q("Σξ/m", lambda f: f.trained.slack.mean(), One),
-    "slack_share": Q("The share of points with ξ > 0", lambda f: (f.trained.slack > 0).mean(), One, "share"),
-    "alpha_sum": Q("Σα", lambda f: f.trained.alpha.sum(), One),
-    "alpha_positive": Q("Σα over the positive class", _alpha_of_class(1), Two),
-    "alpha_negative": Q("Σα over the negative class", _alpha_of_class(-1), Two),
-    "pairs": Q("The number of machines that vote", lambda f: len(f.trained.pairs), Vote, "count"),
-    "equivalent_C": Q("The C that gives the same machine as ν", _own("equivalent_C"), NuSolution),
-    "squared_error": Q("A regression's mean squared error", _own("squared_error"), RegressionSolution),
-    "alpha": Q("The point's α", _at_point("alpha"), One),
-    "alpha_over_C": Q("The point's α/C", lambda f: f.trained.alpha[f.index] / _cost(f), One),
-    "slack": Q("The point's ξ", _at_point("slack"), One),
-    "yf": Q("The point's yf", _at_point("functional_margins"), Two),
-    "loo_yf": _slow("Its yf when left out", lambda f: left_out(f.trained, f.index, f.progress)[1], Two),
-    "loo_errors": _slow("The number of leave-one-out errors", attrgetter("loo.count"), Trained, "count"),
-    "loo_error": _slow("Their share", attrgetter("loo.rate"), Trained, "share"),
-    "loo_squared_error": _slow("A regression's LOO squared error", attrgetter("loo.squared_error"), Trained),
-    "cv_error": _slow("The 5-fold cross-validation error", _cross_validation_error, Two, "share"),
-    "test_error": _slow("The error on the test data", _test_error, Two, "share"),
-    "rank": _slow("The rank of K, on up to 1,000 points", attrgetter("spectrum.rank"), object, "count"),
+    **{each.in_lessons: _of_solution(each) for each in QUANTITIES.values() if each.in_lessons},
+    "alpha": Q("The point's α", _at_point("alpha"), ONE_F),
+    "alpha_over_C": Q("The point's α/C", lambda f: f.trained.alpha[f.index] / _cost(f), ONE_F),
+    "slack": Q("The point's ξ", _at_point("slack"), ONE_F),
+    "yf": Q("The point's yf", _at_point("functional_margins"), TWO_CLASSES),
+    "loo_yf": _slow("Its yf when left out", _yf_left_out, TWO_CLASSES),
+    "cv_error": _slow("The 5-fold cross-validation error", _cross_validation_error, TWO_CLASSES, "share"),
+    "test_error": _slow("The error on the test data", _test_error, TWO_CLASSES, "share"),
+    "rank": _slow("The rank of K, on up to 1,000 points", attrgetter("spectrum.rank"), "", "count"),
     "least_eigenvalue": _slow("The least eigenvalue of that K; 0 within the cut-off", lambda f: (
-        f.spectrum.values[-1] * (abs(f.spectrum.values[-1]) > f.spectrum.cutoff)), object),
-    "vc_dimension": _slow("The VC dimension", lambda f: vc_dimension(f.trained.model), Two, "count"),
-    "vc_bound": _slow("The VC bound, with δ = 0.05", lambda f: f.bound_terms("vc").sum(), Two),
-    "bound": _slow("The margin bound for any ρ, at yf = 1", lambda f: f.bound_terms("uniform").sum(), Two),
-    "bound_loss": _slow("Its margin loss", lambda f: f.bound_terms("uniform")[0], Two),
-    "bound_complexity": _slow("Its complexity term", lambda f: f.bound_terms("uniform")[1], Two),
-    "bound_confidence": _slow("Its confidence terms", lambda f: f.bound_terms("uniform")[2], Two),
+        f.spectrum.values[-1] * (abs(f.spectrum.values[-1]) > f.spectrum.cutoff)), ""),
+    "vc_dimension": _slow("The VC dimension", lambda f: vc_dimension(f.trained.model), TWO_CLASSES, "count"),
+    "vc_bound": _slow("The VC bound, with δ = 0.05", lambda f: f.bound_terms("vc").sum(), TWO_CLASSES),
+    "bound": _slow("The margin bound for any ρ", lambda f: f.bound_terms("uniform").sum(), TWO_CLASSES),
+    "bound_loss": _slow("Its margin loss", lambda f: f.bound_terms("uniform")[0], TWO_CLASSES),
+    "bound_complexity": _slow("Its complexity term", lambda f: f.bound_terms("uniform")[1], TWO_CLASSES),
+    "bound_confidence": _slow("Its confidence terms", lambda f: f.bound_terms("uniform")[2], TWO_CLASSES),
 }
 # fmt: on
 
 
 def measure(names: Iterable[str], facts: Facts, progress: Progress = unwatched) -> Values:
     facts = replace(facts, progress=progress)
-    return {name: _value(QUANTITIES[name], facts) for name in names}
+    return {name: _value(LESSON_QUANTITIES[name], facts) for name in names}
 
 
-def _value(quantity: Quantity, facts: Facts) -> float | None:
+def _value(quantity: LessonQuantity, facts: Facts) -> float | None:
     try:
-        value = quantity.measure(facts) if isinstance(facts.trained, quantity.needs) else None
+        value = (
+            quantity.measure(facts) if not quantity.needs or hasattr(facts.trained, quantity.needs) else None
+        )
     except Refusal:
         return None
     return None if value is None or math.isnan(value) else float(value)

@@ -4,9 +4,9 @@ import math
 import re
 from itertools import accumulate
 
-from svmstudio.errors import Refusal
+from svmstudio.common.errors import Refusal
 from svmstudio.lessons.goals import check_name
-from svmstudio.lessons.quantities import QUANTITIES, Values
+from svmstudio.lessons.quantities import LESSON_QUANTITIES, Values
 
 BLANK, COMMAND = re.compile(r"\[\[(\w{1,40})\]\]"), re.compile(r"\\([A-Za-z]+|.?)")
 TIES = re.compile(r" [=≤≥<>] |\(\w{1,3}, ")
@@ -34,7 +34,7 @@ COMMANDS = (
 
 
 def quoted(text: str) -> set[str]:
-    return set(BLANK.findall(text)) & QUANTITIES.keys()
+    return set(BLANK.findall(text)) & LESSON_QUANTITIES.keys()
 
 
 def check_formula(formula: str) -> None:
@@ -55,7 +55,9 @@ def check_formula(formula: str) -> None:
 
 def filled(text: str, values: Values) -> str:
     """Plain `text` with its numbers. Brackets around any other word stay as they are."""
-    text = BLANK.sub(lambda blank: _shown(blank[1], values) if blank[1] in QUANTITIES else blank[0], text)
+    text = BLANK.sub(
+        lambda blank: _shown(blank[1], values) if blank[1] in LESSON_QUANTITIES else blank[0], text
+    )
     return TIES.sub(lambda tie: tie[0].replace(" ", "\N{NO-BREAK SPACE}"), text)
 
 
@@ -76,7 +78,7 @@ def formula_text(formula: str, values: Values) -> str:
 
 
 def _shown(name: str, values: Values) -> str:
-    value, form = values.get(name), QUANTITIES[name].form
+    value, form = values.get(name), LESSON_QUANTITIES[name].form
     if value is None:
         return "?" if name in values else "…"
     if math.isinf(value):

@@ -6,10 +6,10 @@ from string import ascii_uppercase
 
 import numpy as np
 
-from svmstudio.errors import Refusal
+from svmstudio.common.errors import Refusal
+from svmstudio.machines import Model
 from svmstudio.scene.edits import delete_points, with_model
 from svmstudio.scene.scene import Scene
-from svmstudio.solver import Model
 
 
 def add_class(scene: Scene) -> Scene:
@@ -49,13 +49,8 @@ def with_weights_of(model: Model, kept: Sequence[int]) -> Model:
 
 
 def class_weights(scene: Scene) -> list[float]:
-    """The factor on each class's C that is in force. Balancing leaves it at 1 for a class with no points."""
-    sizes = scene.class_sizes
-    if scene.model.class_weights == "balanced":
-        present = len(sizes) - sizes.count(0)
-        return [len(scene) / (present * size) if size else 1.0 for size in sizes]
-    given = dict(scene.model.class_weights)
-    return [given.get(index, 1.0) for index in range(len(sizes))]
+    """The factor on each class's C that is in force."""
+    return scene.model.class_factors(range(len(scene.class_names)), scene.class_sizes)
 
 
 def with_class_weight(scene: Scene, class_index: int, weight: float) -> Scene:

@@ -1,16 +1,17 @@
 """Edits as pure functions from a scene to a scene. Arrays that do not change are shared."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from svmstudio.arrays import Indices
-from svmstudio.errors import Refusal
+from svmstudio.common.arrays import Indices
+from svmstudio.common.errors import Refusal
 from svmstudio.kernels import RBF
+from svmstudio.machines import Scaling, Settings, as_points
 from svmstudio.scene.scene import Scene, TestSet
-from svmstudio.solver import Scaling, as_points
 
 # Past this ratio of the two standard deviations, a kernel all but ignores the narrower coordinate.
 WILD_RATIO = 10.0
@@ -77,6 +78,14 @@ def hold_out(scene: Scene, share: float, seed: int = 0) -> Scene:
 
 def with_model(scene: Scene, **changes: Any) -> Scene:
     return replace(scene, model=replace(scene.model, **changes))
+
+
+def with_settings(scene: Scene, as_option: Callable[[str], str] | None = None, **settings: Any) -> Scene:
+    """The scene under settings as a user states them. Classes go by their names."""
+    model = Settings(**settings).applied_to(
+        scene.model, scene.points, lambda: dict(enumerate(scene.class_names)), as_option
+    )
+    return replace(scene, model=model)
 
 
 def standardized(scene: Scene, on: bool) -> Scene:

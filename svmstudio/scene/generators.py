@@ -7,12 +7,12 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import NDArray
 
-from svmstudio.arrays import Floats
-from svmstudio.errors import Refusal
+from svmstudio.common.arrays import Floats
+from svmstudio.common.errors import Refusal
+from svmstudio.machines import NEGATIVE, POSITIVE, check_count
 from svmstudio.scene.class_edits import with_weights_of
 from svmstudio.scene.edits import standardized
-from svmstudio.scene.scene import NEGATIVE, POSITIVE, Recipe, Scene
-from svmstudio.solver import check_count
+from svmstudio.scene.scene import Recipe, Scene
 
 Skeleton = Callable[[int, Floats], Floats]
 """Noise-free places for the class of sign ±1, from rows of three uniform numbers in [0, 1)."""

@@ -2,25 +2,30 @@
 
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import combinations
 
 import numpy as np
 from numpy.typing import NDArray
 
-from svmstudio.arrays import Floats, frozen
-from svmstudio.errors import Refusal
-from svmstudio.solver import (
+from svmstudio.common.arrays import Floats, frozen
+from svmstudio.common.errors import Refusal
+from svmstudio.common.progress import Progress, unwatched
+from svmstudio.machines import (
     MAX_CLASSES,
+    NEGATIVE,
+    POSITIVE,
+    ClassPair,
+    Description,
+    Machine,
     Model,
-    Progress,
-    Solution,
+    Start,
     Trained,
     as_points,
+    describe,
+    description_kind,
+    machine_of,
     train,
-    train_machine,
-    unwatched,
 )
-
-NEGATIVE, POSITIVE = 0, 1
 
 
 @dataclass(frozen=True)
@@ -144,15 +149,47 @@ class Scene:
         """The classes as they are listed: of two, the positive one first."""
         return (POSITIVE, NEGATIVE) if len(self.class_names) == 2 else tuple(range(len(self.class_names)))
 
+    @property
+    def machine(self) -> Machine:
+        return machine_of(self.model)
+
+    @cached_property
+    def present_classes(self) -> tuple[int, ...]:
+        """The classes that have points."""
+        return tuple(index for index, size in enumerate(self.class_sizes) if size)
+
+    @cached_property
+    def kind(self) -> type[Description]:
+        """The class of its solution's description, which lists the numbers, columns and layers."""
+        return description_kind(self.model.machine, self.present_classes, self.view.pair)
+
+    @property
+    def pairs(self) -> list[ClassPair]:
+        """The pairs of classes that can be shown. There are none unless the machine is a vote."""
+        return list(combinations(self.present_classes, 2)) if self.kind.votes else []
+
+    @property
+    def chosen_pair(self) -> ClassPair | None:
+        return self.view.pair if self.view.pair in self.pairs else None
+
+    def describe(self, trained: Trained) -> Description:
+        """This scene's solution in words and numbers, as seen through the chosen pair."""
+        return describe(trained, self.class_names, self.view.pair)
+
     def solve(self, start: Trained | None = None, progress: Progress = unwatched) -> Trained:
-        """Train the model's machine, warm from `start`. Raises `NoSolution` where there is no answer.
+        """Train the model's machine, warm from `start`. It raises `NoSolution` where there is no answer.
 
-        A classifier's `classes` and predictions are class indices.
+        A classifier's `classes` and predictions are indices into `class_names`.
         """
-        return train_machine(self.points, self.classes, self.model, start, progress)
+        return train(self.points, self.classes, self.model, Start(start), progress)
 
-    def solve_two_class(self, start: Trained | None = None, progress: Progress = unwatched) -> Solution:
-        """`solve` for callers that need a classifier of two classes. Any other machine is refused."""
+    def retrain(self, previous: Trained | None, moving: bool, progress: Progress) -> Trained:
+        """`solve` for a scene that is on show, where `previous` is the solution before the latest edit.
+
+        A small scene is solved from nothing, so its α never depends on how it was reached. Unless a
+        gesture is still `moving`, the certificate computes f in full.
+        """
+        start = Start(previous, only_if_large=True, full_test=not moving)
         return train(self.points, self.classes, self.model, start, progress)
 
 

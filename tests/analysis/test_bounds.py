@@ -7,10 +7,11 @@ import pytest
 
 import svmstudio
 from svmstudio.analysis.bounds import BOUNDS, evidence_of, rademacher_complexity, vc_dimension
+from svmstudio.common.progress import unwatched
 from svmstudio.kernels import parse_kernel
+from svmstudio.machines import Model
 from svmstudio.scene import Recipe
 from svmstudio.scene.generators import generate
-from svmstudio.solver import Model, unwatched
 
 
 @pytest.mark.parametrize("offset", [True, False])

@@ -16,9 +16,10 @@ from svmstudio.analysis.hulls import hulls_of
 from svmstudio.analysis.replay import replay
 from svmstudio.analysis.worksheet import Line, Table, as_html, as_latex, combination
 from svmstudio.analysis.written_out import written_out
-from svmstudio.errors import Refusal
+from svmstudio.common.errors import Refusal
+from svmstudio.dual.qp import OPTIONS, quadratic_program
 from svmstudio.kernels import Linear, parse_kernel
-from svmstudio.solver import Model, NotSeparable, Scaling, train, train_machine
+from svmstudio.machines import Model, NotSeparable, Scaling, train
 
 LINEAR, HARD = Model(Linear(), 2.0), Model(Linear(), hard_margin=True)
 SOFT = {
@@ -81,7 +82,7 @@ def test_any_line_gets_its_best_scale_and_none_beats_the_machine(name):
 
 
 def test_a_line_that_does_not_separate_has_no_hard_margin():
-    solution = train([(-1, 0), (-2, 1), (1, 0), (3, -1)], [-1, -1, 1, 1], HARD)
+    solution = train(np.array([(-1.0, 0), (-2, 1), (1, 0), (3, -1)]), [-1, -1, 1, 1], HARD)
     assert score_line(solution, [(0.5, 0), (0.5, 1)]).closeness == pytest.approx(0.5)
     crossing = score_line(solution, [(2, 0), (2, 1)])
     assert (crossing.margin, crossing.errors, crossing.closeness) == (None, 1, 0)
@@ -144,9 +145,9 @@ def test_the_replayed_iterates_are_those_of_plain_cvxopt():
     gram = solution.model.kernel.matrix(solution.points, solution.points) * np.outer(labels, labels)
     box = np.vstack([-np.eye(size), np.eye(size)]), np.repeat([0.0, 2.0], size)
     problem = [matrix(part) for part in (gram, -np.ones(size), *box, labels[None].copy(), 0.0)]
-    assert len(run.steps) == 1 + solvers.qp(*problem, options={"show_progress": False})["iterations"]
+    assert len(run.steps) == 1 + solvers.qp(*problem, options=OPTIONS)["iterations"]
     for count, step in enumerate(run.steps[1:], 1):
-        plain = solvers.qp(*problem, options={"show_progress": False, "maxiters": count})
+        plain = solvers.qp(*problem, options=OPTIONS | {"maxiters": count})
         assert step.alpha == pytest.approx(np.ravel(plain["x"]), abs=1e-9)
         assert (step.b, step.own_gap) == pytest.approx((plain["y"][0], plain["gap"]))
 
@@ -180,7 +181,7 @@ def formulas(blocks):
 def test_the_written_problems_take_the_optimal_value_at_the_optimum(name):
     for seed in range(4):
         solution = solved(seed, MODELS[name], size=5)
-        primal, dual, kkt = written_out(solution).values()
+        primal, dual, program, kkt = written_out(solution).values()
         names = {"b": solution.b, "w": [0, *solution.w], "α": [0, *solution.alpha], "ξ": [0, *solution.slack]}
         best = pytest.approx(solution.primal_objective, rel=1e-3)
         assert value_of(next(text for text in formulas(primal) if text.startswith("½")), names) == best
@@ -189,6 +190,9 @@ def test_the_written_problems_take_the_optimal_value_at_the_optimum(name):
         assert [value_of(side, names) for side in sides] == pytest.approx(
             solution.functional_margins, abs=1e-4
         )
+        _, *rows = next(block.rows for block in program if isinstance(block, Table))
+        shown = np.array([[value_of(cell, {}) for cell in row[1:]] for row in rows])
+        assert shown == pytest.approx(quadratic_program(solution.optimum.dual).P[:, :4], rel=1e-5)
         head, *rows = next(block.rows for block in kkt if isinstance(block, Table))
         assert [value_of(row[1], {}) for row in rows] == pytest.approx(solution.alpha, rel=1e-5)
         assert head[-1] == "α_{i}g_{i}" and {row[-1] for row in rows} == {"0"}
@@ -210,12 +214,9 @@ def test_sums_are_written_as_by_hand():
     )
 
 
-def test_other_machines_and_large_scenes_are_refused(monkeypatch):
+def test_large_scenes_are_refused(monkeypatch):
     solution = solved(0, LINEAR, size=31)
     monkeypatch.setattr(replaying, "MOST_POINTS", 30)
     for view in (written_out, replay):
         with pytest.raises(Refusal, match="up to 30 points"):
             view(solution)
-        for machine in ("nu", "one-class", "svr"):
-            with pytest.raises(Refusal, match="C-SVM with two classes"):
-                view(train_machine(solution.points, solution.labels, Model(Linear(), machine=machine)))

@@ -2,9 +2,10 @@ import numpy as np
 import pytest
 
 from svmstudio.analysis.field import sample_field
+from svmstudio.common.progress import Cancelled
 from svmstudio.kernels import parse_kernel
+from svmstudio.machines import Model, Role, Scaling, train
 from svmstudio.scene import Bounds
-from svmstudio.solver import Cancelled, Model, Role, Scaling, train
 
 SIZE = (600, 600)
 VIEW = Bounds(-3, 3, -3, 3)

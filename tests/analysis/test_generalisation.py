@@ -13,16 +13,16 @@ from sklearn.svm import SVC
 from svmstudio.analysis.assessment import assess
 from svmstudio.analysis.cross_validation import ErrorMap, main_parameter, stratified_folds
 from svmstudio.analysis.distribution import bayes_error, bayes_rule, data_to_test_on, draw_sample
-from svmstudio.analysis.leave_one_out import leave_one_out
 from svmstudio.analysis.path import Path
-from svmstudio.analysis.refits import left_out, subset
+from svmstudio.analysis.refits import subset
 from svmstudio.analysis.resampling import Resampling, running_means, trial
-from svmstudio.errors import Refusal
+from svmstudio.common.errors import Refusal
+from svmstudio.common.progress import unwatched
 from svmstudio.kernels import parse_kernel
+from svmstudio.machines import COST, Model, leave_one_out, left_out
 from svmstudio.scene import Recipe, Scene
 from svmstudio.scene.edits import hold_out, standardized, with_test
 from svmstudio.scene.generators import SHAPES, generated
-from svmstudio.solver import COST, Model, unwatched
 
 
 def moons(kernel="rbf", size=40, **settings):

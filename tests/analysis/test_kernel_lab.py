@@ -15,10 +15,10 @@ from svmstudio.analysis.feature_space import Lift, Projection
 from svmstudio.analysis.mercer import Mercer
 from svmstudio.analysis.rkhs import KernelSum, Pair, envelope, kernel_distances, kernel_values, terms_by_size
 from svmstudio.analysis.spectrum import spectrum_of
-from svmstudio.arrays import grid_points
-from svmstudio.errors import Refusal
+from svmstudio.common.arrays import grid_points
+from svmstudio.common.errors import Refusal
 from svmstudio.kernels import parse_kernel
-from svmstudio.solver import Model
+from svmstudio.machines import Model
 
 FINITE = ["linear", "poly(degree=3, gamma=0.5)", "clip(sigmoid(gamma=0.5))"]
 INFINITE = ["rbf(gamma=1)", "laplacian", "exp(gamma=0.6)", "2*rbf(gamma=3) + linear"]

@@ -3,10 +3,10 @@ import pytest
 
 from svmstudio.analysis.parameters import scene_with
 from svmstudio.analysis.sweep import Sweep
-from svmstudio.errors import Refusal
+from svmstudio.common.errors import Refusal
 from svmstudio.kernels import parse_kernel
+from svmstudio.machines import COST, Model
 from svmstudio.scene import Scene
-from svmstudio.solver import COST, Model
 
 
 def test_values_run_from_end_to_end_and_their_labels_are_exact():

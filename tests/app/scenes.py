@@ -3,8 +3,8 @@
 import threading
 
 from svmstudio.kernels import Linear
+from svmstudio.machines import Model
 from svmstudio.scene import Bounds, Scene, View
-from svmstudio.solver import Model
 
 ROOM = View(Bounds(-4, 4, -3, 3))
 

@@ -10,7 +10,8 @@ from svmstudio.app.export_dialog import ExportDialog
 from svmstudio.app.presenting.sweep_dialog import SweepDialog
 from svmstudio.app.shortcut_sheet import ShortcutSheet
 from svmstudio.lessons.library import library
-from svmstudio.scene import NEGATIVE, POSITIVE, Scene
+from svmstudio.machines import NEGATIVE, POSITIVE
+from svmstudio.scene import Scene
 from tests.app.hand import keys, pixel
 
 

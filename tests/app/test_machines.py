@@ -39,7 +39,7 @@ def test_a_class_is_added_filled_flipped_removed_and_brought_back(open_window):
     keys(window, "2")
     click(window, (3, 2))
     keys(window, "F")
-    assert document.scene.classes.tolist() == [0, 0, 1, 1, 2, 0, 2] and numbers(window)["pairs"] == "3"
+    assert document.scene.classes.tolist() == [0, 0, 1, 1, 2, 0, 2] and numbers(window)["n_pairs"] == "3"
     place = window.canvas.drawing.frame.to_pixels(np.array([[0.5, 2.6]]))[0]
     assert readout(window.canvas.drawing, QPoint(*place.astype(int)).toPointF()).endswith(
         "C wins here with 2 votes"
@@ -48,7 +48,7 @@ def test_a_class_is_added_filled_flipped_removed_and_brought_back(open_window):
     press_button(window, "remove_class")
     assert document.scene.class_names == ("A", "B") and numbers(window)["margin"] == "1"
     keys(window, "Ctrl+Z")
-    assert len(document.scene) == 7 and numbers(window)["classes"] == "3"
+    assert len(document.scene) == 7 and numbers(window)["n_classes"] == "3"
 
 
 def test_choosing_a_pair_shows_its_machine_and_is_no_edit(open_window):
@@ -78,9 +78,9 @@ def test_each_machine_shows_only_its_own_settings_and_undo_goes_back(open_window
         "loss": panel.loss,
     }
     for key, shown, own in [
-        (2, {"C", "weights", "loss"}, "bound"),
+        (2, {"C", "weights", "loss"}, "loo_bound"),
         (3, {"ν"}, "equivalent_C"),
-        (4, {"ν"}, "outside"),
+        (4, {"ν"}, "n_outside"),
         (5, {"C", "ε"}, "squared_error"),
     ]:
         keys(window, f"Alt+{key}")

@@ -6,12 +6,12 @@ from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QLineEdit
 
-from svmstudio.analysis.description.two_class import TwoClass
 from svmstudio.app.panels.point_columns import columns_for
+from svmstudio.common.wording import short
 from svmstudio.kernels import RBF
+from svmstudio.machines.c_svm.words import TwoClass
 from svmstudio.scene import Recipe
 from svmstudio.scene.generators import generate, generated
-from svmstudio.wording import short
 from tests.app.hand import (
     CONTROL,
     LEFT,
@@ -64,12 +64,19 @@ def slide(slider, *shares):
 
 def test_the_panels_show_the_textbook_solution(window):
     shown = numbers(window)
-    assert [shown[name] for name in ("margin", "w", "b", "slack")] == ["1", "(1, 0)", "0", "0"]
-    assert [shown[name] for name in ("support", "bound", "primal", "dual")] == ["2", "50%", "0.5", "0.5"]
+    assert [shown[name] for name in ("margin", "w", "b", "total_slack")] == ["1", "(1, 0)", "0", "0"]
+    assert [shown[name] for name in ("n_support", "loo_bound", "primal_objective", "dual_objective")] == [
+        "2",
+        "50%",
+        "0.5",
+        "0.5",
+    ]
     assert cells(window, "α") == ["0.50", "0", "0.50", "0"]
     assert cells(window, "role") == ["margin", "beyond", "margin", "beyond"]
     assert (
-        int(shown["loo"].split()[0]) == cells(window, "LOO").count("✗") == window.document.results.loo.count
+        int(shown["loo_errors"].split()[0])
+        == cells(window, "LOO").count("✗")
+        == window.document.results.loo.count
     )
     status = window.status.summary.text()
     assert "4 points" in status and "KKT" in status and window.document.results.solution.method in status

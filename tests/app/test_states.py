@@ -67,7 +67,7 @@ def test_a_long_solve_dims_the_numbers_shows_progress_and_is_cancelled_by_the_ne
     open_window, monkeypatch
 ):
     window = open_window(gap())
-    margin, gate = window.workspace.solution.values["margin"], Gate(monkeypatch, Scene, "solve")
+    margin, gate = window.workspace.solution.values["margin"], Gate(monkeypatch, Scene, "retrain")
     click(window, (0, 0))
     assert window.document.results.solution is None
     wait_until(lambda: margin.dimmed and window.status.progress.value() == 25 and window.document.pacer.idle)
@@ -87,20 +87,22 @@ def test_leave_one_out_never_holds_up_the_boundary(open_window, monkeypatch):
     values, gate = window.workspace.solution.values, Gate(monkeypatch, answers, "leave_one_out")
     press(window, (1, 0))
     move(window, (2, 0))
-    wait_until(lambda: gate.entered.is_set() and values["loo"].dimmed and values["margin"].text() != "1")
+    wait_until(
+        lambda: gate.entered.is_set() and values["loo_errors"].dimmed and values["margin"].text() != "1"
+    )
     assert not values["margin"].dimmed and window.document.results.loo is None
     move(window, (0.5, 0))
     wait_until(lambda: gate.cancelled.is_set() and window.document.results.solution)
     gate.open()
     settle(window)
-    assert window.document.results.loo and not values["loo"].dimmed
+    assert window.document.results.loo and not values["loo_errors"].dimmed
 
 
 def test_the_last_good_solution_is_the_warm_start_even_across_a_problem(open_window, monkeypatch):
-    window, starts, solve = open_window(gap()), [], Scene.solve
+    window, starts, solve = open_window(gap()), [], Scene.retrain
     good = window.document.results.solution
     monkeypatch.setattr(
-        Scene, "solve", lambda scene, start, progress: starts.append(start) or solve(scene, start)
+        Scene, "retrain", lambda scene, start, *rest: starts.append(start) or solve(scene, start, *rest)
     )
     for sequence in ("Ctrl+Del", "Ctrl+Z"):
         keys(window, sequence)
@@ -108,7 +110,7 @@ def test_the_last_good_solution_is_the_warm_start_even_across_a_problem(open_win
     assert starts == [good, good]
 
 
-@pytest.mark.parametrize(("owner", "name"), [(Scene, "solve"), (answers, "leave_one_out")])
+@pytest.mark.parametrize(("owner", "name"), [(Scene, "retrain"), (answers, "leave_one_out")])
 def test_an_unexpected_exception_on_a_worker_is_shown(open_window, monkeypatch, owner, name):
     window = open_window(gap())
     monkeypatch.setattr(owner, name, lambda *_: 1 / 0)
@@ -124,7 +126,7 @@ def test_an_unexpected_exception_on_a_worker_is_shown(open_window, monkeypatch, 
 
 
 def test_closing_during_a_solve_stops_the_worker(open_window, monkeypatch):
-    window, gate = open_window(gap()), Gate(monkeypatch, Scene, "solve")
+    window, gate = open_window(gap()), Gate(monkeypatch, Scene, "retrain")
     window.document.open(gap(C=3.0))
     assert gate.entered.wait(10)
     assert window.close()
@@ -132,7 +134,7 @@ def test_closing_during_a_solve_stops_the_worker(open_window, monkeypatch):
 
 
 def test_standardize_is_offered_while_the_unscaled_solve_still_runs(window, monkeypatch):
-    Gate(monkeypatch, Scene, "solve")
+    Gate(monkeypatch, Scene, "retrain")
     window.document.open(scene_of([(0, 100), (0.1, -200)], [(1, 300), (1.1, 0)]))
     banner = window.workspace.stage.problem
     wait_until(banner.isVisible)

@@ -6,7 +6,9 @@ from sklearn.svm import SVC
 
 from svmstudio.analysis.cross_validation import ErrorMap, main_parameter
 from svmstudio.analysis.path import Path
-from svmstudio.solver import COST, one_blas_thread, unwatched
+from svmstudio.common.blas_threads import one_blas_thread
+from svmstudio.common.progress import unwatched
+from svmstudio.machines import COST
 from tests.benchmarks.problems import KERNELS, timed
 
 PATH_COSTS = np.geomspace(1e-2, 1e3, 100)

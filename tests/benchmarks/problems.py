@@ -9,9 +9,9 @@ from sklearn.svm import SVC, SVR, NuSVC, OneClassSVM
 
 import svmstudio
 from svmstudio.kernels import parse_kernel
+from svmstudio.machines import Model
 from svmstudio.scene import Recipe, Scene
 from svmstudio.scene.generators import generate
-from svmstudio.solver import Model
 
 C = 10.0
 SIZES = (200, 1000, 5000)

@@ -15,7 +15,7 @@ from PySide6.QtWidgets import QApplication, QStyle
 from svmstudio.app.widgets.gesture_slider import HANDLE_PIXELS
 from svmstudio.files.scene_file import SUFFIX, save_scene
 from svmstudio.kernels import KERNELS
-from svmstudio.solver import MAX_POINTS
+from svmstudio.machines import MAX_POINTS
 from tests.app.hand import LEFT, PLAIN, click_header, keys, pixel, wait_until, wheel
 
 

@@ -4,8 +4,8 @@ from PySide6.QtGui import QImage
 
 from svmstudio.figure.canvas import Canvas
 from svmstudio.kernels import Linear
+from svmstudio.machines import Model
 from svmstudio.scene import Scene
-from svmstudio.solver import Model
 
 
 @pytest.fixture

@@ -7,15 +7,14 @@ from PySide6.QtCore import QPointF, QRectF
 
 from svmstudio import scene as scenes
 from svmstudio.analysis.field import sample_function
-from svmstudio.analysis.leave_one_out import LeaveOneOut
 from svmstudio.figure.layers import DEFAULT_LAYERS, LAYERS
 from svmstudio.figure.pointer import readout
 from svmstudio.figure.strokes import Line, stroke
 from svmstudio.figure.theme import GREYSCALE
 from svmstudio.kernels import parse_kernel
+from svmstudio.machines import LeaveOneOut, Model
 from svmstudio.scene import Scene
 from svmstudio.scene.edits import add_points, delete_points, move_points, standardized, with_test
-from svmstudio.solver import Model
 
 EVERY_LAYER = [layer.name for layer in LAYERS]
 

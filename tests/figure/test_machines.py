@@ -12,8 +12,8 @@ from svmstudio.figure.markers import CLASS_SHAPES
 from svmstudio.figure.presets import ExportOptions
 from svmstudio.figure.theme import LIGHT
 from svmstudio.kernels import Linear
+from svmstudio.machines import MAX_CLASSES, Model
 from svmstudio.scene import Scene
-from svmstudio.solver import MAX_CLASSES, Model
 from tests.scene.samples import ring
 
 KINDS = {

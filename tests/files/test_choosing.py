@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from svmstudio.errors import Refusal
+from svmstudio.common.errors import Refusal
 
 WIDE = "kind,site,a,b,c\n" + "".join(
     f"{'uvw'[i % 3]},{'NA' if i == 4 else 'pq'[i % 2]},{i}.5,{'NA' if i == 6 else i * i},{-i}.25\n"

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from svmstudio.errors import Refusal
+from svmstudio.common.errors import Refusal
 
 POINTS = [[1.5, -2.25], [0.5, 4.0], [-3.75, 1200.5], [2.5, 0.125], [6.5, -7.0]]
 ROWS = ["1.5,-2.25,fox", "0.5,4,wolf", "-3.75,1200.5,fox", "2.5,0.125,wolf", "6.5,-7,fox"]

@@ -8,14 +8,13 @@ import matplotlib.pyplot as plt
 import numpy as np
 import pytest
 
-from svmstudio import leave_one_out
 from svmstudio.files.exports.data import data_csv, data_libsvm
 from svmstudio.files.exports.points_table import table_csv, table_latex, table_text
 from svmstudio.files.exports.script import python_script
+from svmstudio.machines import leave_one_out
 from svmstudio.scene import Recipe, Scene, View
-from svmstudio.scene.edits import set_classes
+from svmstudio.scene.edits import set_classes, with_settings
 from svmstudio.scene.generators import generated
-from svmstudio.scene.settings import with_settings
 
 SCENE = generated(Scene(), Recipe("moons", 24))
 THREE = replace(
@@ -117,7 +116,7 @@ def test_the_points_table_holds_the_solution_in_full():
 
 def test_latex_keeps_text_as_text():
     scene = Scene([[3, 3], [4, 3e-7], [1, 1]], [1, 1, 0], class_names=("\\input{a}", "50% & more"))
-    scene = with_settings(scene, "linear", np.inf)
+    scene = with_settings(scene, kernel="linear", C=np.inf)
     solution = scene.solve()
     text = table_latex(scene, solution, leave_one_out(solution)).decode("ascii")
     assert r"\textbackslash{}input\{a\}" in text

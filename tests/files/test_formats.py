@@ -9,7 +9,7 @@ import scipy.io
 import scipy.sparse
 from PIL import Image
 
-from svmstudio.errors import Refusal
+from svmstudio.common.errors import Refusal
 from svmstudio.files.embedding import embed_scene
 from svmstudio.files.examples import opening_scene
 from svmstudio.files.opening import open_file

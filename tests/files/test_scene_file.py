@@ -6,13 +6,13 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from svmstudio.errors import Refusal
+from svmstudio.common.errors import Refusal
 from svmstudio.files.examples import examples, opening_scene
 from svmstudio.files.opening import open_bytes, open_file
 from svmstudio.files.scene_file import VERSION, decode_scene, encode_scene, save_scene
 from svmstudio.kernels import Polynomial
+from svmstudio.machines import Model, Scaling
 from svmstudio.scene import Bounds, Recipe, Scene, View
-from svmstudio.solver import Model, Scaling
 
 SAVED = Path(__file__).with_name("saved")
 GOOD = (SAVED / f"version-{VERSION}.svmscene").read_bytes()

@@ -3,7 +3,7 @@ import pytest
 
 import svmstudio
 from svmstudio.kernels import parse_kernel
-from svmstudio.solver import BeyondPrecision, NotSeparable
+from svmstudio.machines import BeyondPrecision, NotSeparable
 from tests.kernels.expressions import expression, ring
 
 

@@ -3,11 +3,11 @@ import pytest
 from sklearn.svm import SVC
 
 import svmstudio
-from svmstudio.analysis.spectrum import CUTOFF, report_on, spectrum_of
+from svmstudio.analysis.spectrum import report_on, spectrum_of
 from svmstudio.kernels import parse_kernel
-from svmstudio.kernels.spectrum import subsample
-from svmstudio.solver import Indefinite, Model, Untestable, ValuesTooLarge
-from svmstudio.solver.definiteness import GLANCE, WHOLE, counterexample
+from svmstudio.kernels.gram.definiteness import GLANCE, WHOLE, Indefinite, Untestable, counterexample
+from svmstudio.kernels.gram.spectrum import CUTOFF, subsample
+from svmstudio.machines import Model, ValuesTooLarge
 from tests.kernels.expressions import expression, ring
 
 

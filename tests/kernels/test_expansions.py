@@ -5,7 +5,7 @@ import pytest
 
 from svmstudio.kernels import parse_kernel
 from svmstudio.kernels.tiles import tiles
-from tests.solver.oracle import GRAMS
+from tests.machines.oracle import GRAMS
 
 
 @pytest.mark.parametrize("text", GRAMS)

@@ -9,7 +9,7 @@ from svmstudio.files.exports.kernel_code import kernel_source
 from svmstudio.files.exports.script import python_script
 from svmstudio.kernels import parse_kernel
 from svmstudio.scene import Scene
-from svmstudio.scene.settings import with_settings
+from svmstudio.scene.edits import with_settings
 from tests.kernels.expressions import expression, ring
 
 POINTS, LABELS = ring(30)
@@ -55,7 +55,7 @@ def test_script_code_has_the_kernels_values():
 )
 def test_a_saved_scene_and_its_script_give_the_same_machine(tmp_path, text, count):
     points, labels = ring(count)
-    scene = with_settings(Scene(points, (labels > 0).astype(int)), text, standardize=True)
+    scene = with_settings(Scene(points, (labels > 0).astype(int)), kernel=text, standardize=True)
     svmstudio.save(scene, tmp_path / "a.svmscene")
     assert svmstudio.load(tmp_path / "a.svmscene").model == scene.model
     solution, names, probes = scene.solve(), {}, ring(20, seed=1)[0]

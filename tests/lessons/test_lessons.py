@@ -7,7 +7,8 @@ import pytest
 
 from svmstudio.app import typesetting
 from svmstudio.cli import main
-from svmstudio.errors import Refusal
+from svmstudio.common.errors import Refusal
+from svmstudio.common.resources import RESOURCES
 from svmstudio.files.examples import examples
 from svmstudio.files.scene_file import encode_scene
 from svmstudio.lessons.checks import faults, values_in
@@ -16,11 +17,10 @@ from svmstudio.lessons.goals import parse_goal
 from svmstudio.lessons.lesson import Lesson, Setup, Step, Task
 from svmstudio.lessons.lesson_file import decode_lesson, encode_lesson, load_lesson
 from svmstudio.lessons.library import library
-from svmstudio.lessons.quantities import QUANTITIES, Facts, measure
+from svmstudio.lessons.quantities import LESSON_QUANTITIES, Facts, measure
 from svmstudio.lessons.wording import COMMANDS, filled, formula_pieces, formula_text
-from svmstudio.resource_files import RESOURCES
 from svmstudio.scene import Scene
-from svmstudio.scene.settings import with_settings
+from svmstudio.scene.edits import with_settings
 
 THREE = with_settings(Scene([[1, 1], [3, 3], [4, 3]], [0, 1, 1]), kernel="linear", C=10)
 SAVED = RESOURCES.parent / "tests" / "lessons" / "saved"
@@ -67,7 +67,7 @@ def test_quantities_match_the_textbook():
 @pytest.mark.parametrize("machine", ["c", "nu", "one-class", "svr", None])
 def test_a_quantity_with_no_meaning_is_a_question_mark(machine):
     scene = with_settings(THREE, machine=machine) if machine else Scene()
-    values = measure(QUANTITIES, Facts(scene, scene.solve() if machine else None))
+    values = measure(LESSON_QUANTITIES, Facts(scene, scene.solve() if machine else None))
     assert filled("[[pairs]] [[alpha]] [[m]]", values) == f"? ? {len(scene)}"
     assert not parse_goal("pairs >= 0").holds(values)
 
@@ -138,7 +138,7 @@ def test_fit_says_that_a_lesson_is_one(capsys):
 
 def test_the_format_page_lists_every_name():
     page = (RESOURCES.parent / "docs" / "lesson-format.md").read_text("utf-8")
-    assert [name for name in (*QUANTITIES, *CONTROLS) if f"`{name}`" not in page] == []
+    assert [name for name in (*LESSON_QUANTITIES, *CONTROLS) if f"`{name}`" not in page] == []
     assert [name for name in COMMANDS if name.isalpha() and f"\\{name}" not in page] == []
 
 

@@ -2,8 +2,7 @@ import pytest
 
 from svmstudio.lessons.quantities import Facts, measure
 from svmstudio.scene import Scene
-from svmstudio.scene.edits import with_model
-from svmstudio.scene.settings import with_settings
+from svmstudio.scene.edits import with_model, with_settings
 
 LINEAR = with_settings(Scene([[1, 1], [3, 3], [4, 3]], [0, 1, 1]), kernel="linear", C=10)
 

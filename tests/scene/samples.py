@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from svmstudio.machines import Model
 from svmstudio.scene import Scene, View
-from svmstudio.solver import Model
 
 
 def ring(classes, size, spread=0.7, pair=None, **model):

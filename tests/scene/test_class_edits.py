@@ -5,7 +5,7 @@ import pytest
 from sklearn.svm import SVC
 
 from svmstudio import scene as scenes
-from svmstudio.errors import Refusal
+from svmstudio.common.errors import Refusal
 from svmstudio.scene import Recipe, Scene
 from svmstudio.scene.class_edits import add_class, class_weights, remove_class, with_class_weight
 from svmstudio.scene.edits import flip_points, with_model, with_test
@@ -56,9 +56,8 @@ def test_weights_go_by_class_index_even_when_a_class_is_empty():
 
 
 def test_what_needs_two_classes_refuses_more():
-    for ask in (lambda scene: scene.labels, Scene.solve_two_class):
-        with pytest.raises(Refusal, match="two classes"):
-            ask(ring(3, 9))
+    with pytest.raises(Refusal, match="two classes"):
+        _ = ring(3, 9).labels
 
 
 def test_generating_drops_the_weights_of_classes_that_go():

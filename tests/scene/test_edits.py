@@ -3,9 +3,9 @@ import math
 import numpy as np
 import pytest
 
-from svmstudio.errors import Refusal
+from svmstudio.common.errors import Refusal
 from svmstudio.scene import Scene, edits
-from svmstudio.scene.settings import with_settings
+from svmstudio.scene.edits import with_settings
 
 SCENE = Scene([[0, 0], [1, 2], [3, 1]], [0, 1, 1], title="Three", notes="A note")
 

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 import svmstudio
-from svmstudio.errors import Refusal
+from svmstudio.common.errors import Refusal
 from svmstudio.scene import Recipe, Scene
 from svmstudio.scene.edits import standardized
 from svmstudio.scene.generators import SHAPES, generate, generated

@@ -5,15 +5,14 @@ from functools import partial
 
 from PySide6.QtWidgets import QMenu
 
-from svmstudio.analysis.description import chosen_pair, kind_of
 from svmstudio.app.actions import Action, Entry, Submenu, literal
 from svmstudio.app.document import Document
 from svmstudio.app.mouse.tools import MouseTools
 from svmstudio.app.panels.pair_choice import pair_titles, step_pair
 from svmstudio.app.styling import class_marker
+from svmstudio.machines import MAX_CLASSES
 from svmstudio.scene.class_edits import add_class, remove_class
 from svmstudio.scene.edits import set_classes
-from svmstudio.solver import MAX_CLASSES
 
 KEYS = range(1, MAX_CLASSES + 1)
 
@@ -21,7 +20,7 @@ KEYS = range(1, MAX_CLASSES + 1)
 def entries(document: Document, tools: MouseTools) -> Iterator[Entry]:
     def count() -> int:
         """How many classes are on offer."""
-        return len(document.scene.class_names) if kind_of(document.scene).labelled else 0
+        return len(document.scene.class_names) if document.scene.kind.labelled else 0
 
     def name(index: int) -> str:
         return literal(document.scene.class_names[index])
@@ -57,10 +56,10 @@ def entries(document: Document, tools: MouseTools) -> Iterator[Entry]:
         for pair, title in pair_titles(document.scene).items():
             action = menu.addAction(literal(title), partial(document.show_pair, pair))
             action.setCheckable(True)
-            action.setChecked(pair == chosen_pair(document.scene))
+            action.setChecked(pair == document.scene.chosen_pair)
 
     def votes() -> bool:
-        return kind_of(document.scene).votes
+        return document.scene.kind.votes
 
     yield from map(class_action, KEYS)
     yield Action(

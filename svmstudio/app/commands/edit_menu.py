@@ -5,7 +5,6 @@ from functools import partial
 
 from PySide6.QtGui import QKeySequence
 
-from svmstudio.analysis.description import kind_of
 from svmstudio.app.actions import Action, Entry, Submenu
 from svmstudio.app.document import Document
 from svmstudio.app.mouse.tools import ARROWS, MouseTools
@@ -65,7 +64,7 @@ def entries(document: Document, tools: MouseTools, copier: RowCopier) -> Iterato
         "F",
         section=3,
         enabled=selected,
-        visible=lambda: kind_of(document.scene).labelled,
+        visible=lambda: document.scene.kind.labelled,
     )
     yield Action("delete", "Edit", "&Delete", delete, ("Del", "Backspace"), section=3, enabled=selected)
     yield Submenu("nudge", "Edit", "Nud&ge", section=3)

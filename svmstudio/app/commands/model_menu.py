@@ -7,7 +7,7 @@ from svmstudio.app.actions import Action, Entry, Submenu
 from svmstudio.app.machine_choices import MACHINE_CHOICES, choice_of
 from svmstudio.app.model_edits import CUSTOM, LOSS_TIP, LOSS_TITLES, SWITCHES, ModelEdits, Switch
 from svmstudio.kernels import KERNELS
-from svmstudio.solver import Loss
+from svmstudio.machines import Loss
 
 
 def entries(edits: ModelEdits) -> Iterator[Entry]:

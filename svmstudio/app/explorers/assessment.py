@@ -12,8 +12,6 @@ from svmstudio.analysis.assessment import Assessment, assess
 from svmstudio.analysis.contours import Curves
 from svmstudio.analysis.distribution import bayes_error, bayes_rule, data_to_test_on
 from svmstudio.analysis.field import sample_function
-from svmstudio.analysis.losses import training_loss
-from svmstudio.analysis.spectrum import subsample
 from svmstudio.app.document import Document
 from svmstudio.app.explorers.boundaries import paint_boundaries
 from svmstudio.app.explorers.class_marks import MOST_DOTS
@@ -21,9 +19,11 @@ from svmstudio.app.explorers.explorer import Explorer
 from svmstudio.app.filing import prompts
 from svmstudio.app.lanes import Job
 from svmstudio.app.layer_switches import show_layer
-from svmstudio.app.widgets.text import Readout, counted
-from svmstudio.arrays import Floats, Indices
-from svmstudio.errors import Refusal
+from svmstudio.app.widgets.text import Readout
+from svmstudio.common.arrays import Floats, Indices
+from svmstudio.common.errors import Refusal
+from svmstudio.common.progress import Progress
+from svmstudio.common.wording import counted, shortened
 from svmstudio.figure.canvas import Canvas
 from svmstudio.figure.chart import Chart
 from svmstudio.figure.drawing import Drawing
@@ -33,10 +33,10 @@ from svmstudio.figure.marks import Curve, Dots, Mark, Rule, Stroked
 from svmstudio.figure.point_layers import faint_key, paint_test_points
 from svmstudio.figure.scale import Scale
 from svmstudio.files.testing_file import load_test_set
+from svmstudio.kernels.gram.spectrum import subsample
+from svmstudio.machines import Trained
 from svmstudio.scene import Scene, TestSet
 from svmstudio.scene.edits import hold_out, with_test
-from svmstudio.solver import Progress, Solution, Trained
-from svmstudio.wording import shortened
 
 SHARES = (0.2, 0.3, 0.5)
 LONGEST_CLASS_NAME = 15
@@ -205,9 +205,9 @@ class AssessmentExplorer(Explorer):
 
 
 def _measure(scene: Scene, solution: Trained, test: TestSet, frame: Frame, progress: Progress) -> Outcome:
-    known = scene, assess(solution, test, progress), training_loss(solution)
+    known = scene, assess(solution, test, progress), solution.mean_training_error
     # A file's points need not follow the generator's distribution.
-    if scene.recipe is None or not isinstance(solution, Solution) or (scene.test and not scene.test.held_out):
+    if scene.recipe is None or len(solution.classes) != 2 or (scene.test and not scene.test.held_out):
         return Outcome(*known)
     odds = sample_function(partial(bayes_rule, scene.recipe), frame.bounds, frame.size)
     return Outcome(*known, bayes_error(scene.recipe), odds.curves(0))

@@ -6,11 +6,12 @@ from PySide6.QtGui import QPainter
 
 from svmstudio.analysis.contours import Curves
 from svmstudio.analysis.field import sample_field
+from svmstudio.common.progress import Progress
 from svmstudio.figure.drawing import Drawing
 from svmstudio.figure.frame import Frame
 from svmstudio.figure.marks import Stroked
 from svmstudio.figure.strokes import stroke
-from svmstudio.solver import Progress, SingleMachine
+from svmstudio.machines import SingleMachine
 
 
 def boundary_of(machine: SingleMachine, frame: Frame, progress: Progress) -> Curves:

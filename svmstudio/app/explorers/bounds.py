@@ -16,15 +16,17 @@ from svmstudio.app.explorers.explorer import Explorer
 from svmstudio.app.lanes import Job
 from svmstudio.app.widgets.choice import Choice
 from svmstudio.app.widgets.parameter_control import ParameterControl
-from svmstudio.app.widgets.text import describe, number
-from svmstudio.errors import Refusal
+from svmstudio.app.widgets.text import describe
+from svmstudio.common.errors import Refusal
+from svmstudio.common.progress import Progress
+from svmstudio.common.wording import number
 from svmstudio.figure.canvas import Canvas
 from svmstudio.figure.chart import Chart
 from svmstudio.figure.marks import Band, Colour, Curve, Dots, Mark, Rule, Tag
 from svmstudio.figure.scale import Scale
 from svmstudio.kernels import Parameter
+from svmstudio.machines import Solution
 from svmstudio.scene import Scene
-from svmstudio.solver import Progress, Solution
 
 DELTA = Parameter("delta", "δ", "The chance that a bound fails.", (1e-6, 0.5), True, least=1e-300, most=0.999)
 TERMS: dict[str, Colour] = {"loss": "purple", "complexity": "selection", "confidence": "muted"}

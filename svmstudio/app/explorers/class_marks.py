@@ -3,11 +3,10 @@
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from svmstudio.analysis.description import kind_of
-from svmstudio.arrays import Floats, Indices
+from svmstudio.common.arrays import Floats, Indices
 from svmstudio.figure.marks import Dots
-from svmstudio.scene import POSITIVE, Scene
-from svmstudio.solver import Solution
+from svmstudio.machines import POSITIVE, Solution
+from svmstudio.scene import Scene
 
 MOST_DOTS = 2000
 
@@ -28,4 +27,4 @@ def classes_in(solution: Solution) -> Indices:
 
 def shown_classes(scene: Scene) -> NDArray[np.int8]:
     """Where classes do not matter to the machine, every point is shown as a positive one."""
-    return scene.classes if kind_of(scene).labelled else np.full(len(scene), POSITIVE, np.int8)
+    return scene.classes if scene.kind.labelled else np.full(len(scene), POSITIVE, np.int8)

@@ -9,8 +9,9 @@ from PySide6.QtCore import QObject, QTimer, Signal
 
 from svmstudio.app.lanes import Job
 from svmstudio.app.results import Overdue, Results
-from svmstudio.errors import Refusal
-from svmstudio.solver import Progress, one_blas_thread
+from svmstudio.common.blas_threads import one_blas_thread
+from svmstudio.common.errors import Refusal
+from svmstudio.common.progress import Progress
 
 FIRST_PARTIAL_MS, PARTIAL_INTERVAL_MS = 85, 250
 """The first comes just before the old result would be dimmed."""

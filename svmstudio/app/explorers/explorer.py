@@ -17,7 +17,6 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from svmstudio.analysis.description import Description, chosen_pair, describe
 from svmstudio.app import pictures
 from svmstudio.app.document import Document
 from svmstudio.app.explorers.computation import Computation
@@ -27,16 +26,16 @@ from svmstudio.app.lanes import Job
 from svmstudio.app.notices import describe_error
 from svmstudio.app.panels.panel import Panel
 from svmstudio.app.widgets.text import Readout, plain_label
-from svmstudio.arrays import Indices
-from svmstudio.errors import Refusal
+from svmstudio.common.arrays import Indices
+from svmstudio.common.errors import Refusal
 from svmstudio.figure.canvas import Canvas
 from svmstudio.figure.drawing import Paint
 from svmstudio.figure.legend import Key
 from svmstudio.figure.picture import STALE_OPACITY
 from svmstudio.figure.plot import Plot
 from svmstudio.figure.theme import Theme
+from svmstudio.machines import Description, Solution, describe
 from svmstudio.scene import Scene
-from svmstudio.solver import Solution
 
 AnyPlot = TypeVar("AnyPlot", bound=Plot)
 
@@ -192,7 +191,7 @@ class Explorer(Panel):
 
     def _plan(self, scene: Scene) -> Job:
         self.scope.check(scene)
-        pair = self.scope.by_pair and chosen_pair(scene)
+        pair = self.scope.by_pair and scene.chosen_pair
         self.rows = np.flatnonzero(np.isin(scene.classes, pair)) if pair else np.arange(len(scene))
         return self.plan(scene)
 

@@ -8,26 +8,24 @@ from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QCheckBox, QPushButton
 
 from svmstudio.analysis.contours import Curves
-from svmstudio.analysis.description import Description
-from svmstudio.analysis.losses import MEASURES, clearances, is_missed
 from svmstudio.analysis.parameters import price_of
-from svmstudio.analysis.refits import left_out
 from svmstudio.app.document import Document
 from svmstudio.app.explorers.boundaries import boundary_of, paint_boundaries
 from svmstudio.app.explorers.class_marks import shown_classes
 from svmstudio.app.explorers.explorer import Explorer
 from svmstudio.app.lanes import Job
-from svmstudio.app.widgets.text import counted, describe, number
-from svmstudio.arrays import Indices, Mask
+from svmstudio.app.widgets.text import describe
+from svmstudio.common.arrays import Indices, Mask
+from svmstudio.common.progress import Progress, at_share
+from svmstudio.common.wording import counted, number
 from svmstudio.figure.canvas import Canvas
 from svmstudio.figure.chart import Chart
 from svmstudio.figure.drawing import Drawing
 from svmstudio.figure.frame import Frame
 from svmstudio.figure.marks import Band, Curve, Dots, Mark, Stroked
 from svmstudio.figure.scale import Scale
+from svmstudio.machines import NU, Description, LeaveOneOut, left_out, machine_of
 from svmstudio.scene import Scene
-from svmstudio.solver import NU, LeaveOneOut, Progress, Solution
-from svmstudio.solver.progress import at_share
 
 MOST_GHOSTS = 150
 GHOST = Stroked(colour="purple", label="without the point", weight=1.2, dashed=True)
@@ -40,14 +38,14 @@ class LeftOut:
     def __init__(self, scene: Scene, description: Description, rows: Indices) -> None:
         self.scene, self.description, self.rows = scene, description, rows
         self.solution = solution = description.subject
-        model, self.measure = solution.model, MEASURES[solution.model.machine]
+        model, self.measure = solution.model, machine_of(solution.model).measure
         self.others = [
             scene.class_sizes[index] for index in description.present if index not in description.sides
         ]
         # ν and balanced weights go by the number of points, so there every point moves the machine.
         self.recounted = price_of(model) == NU or model.rebalances
         # Otherwise, without a point of α = 0, w stays; so does b, where a free support vector pins it.
-        pinned = not self.recounted and (solution.optimum.interior().any() or not model.offset)
+        pinned = not self.recounted and (solution.optimum.free.any() or not model.offset)
         self.movers = solution.support if pinned else np.argsort(solution.alpha == 0, kind="stable")
         self.seen, self.margins = np.full((2, len(rows)), np.nan)
         self._begun = False
@@ -58,7 +56,7 @@ class LeftOut:
         self, chosen: list[int], overlaid: bool, frame: Frame, progress: Progress
     ) -> Generator["LeftOut", None, "LeftOut"]:
         if not self._begun:
-            self.seen = clearances(self.solution, self.solution.points, getattr(self.solution, "labels", 1))
+            self.seen = self.solution.clearances(self.solution.points, self.solution.signs)
             self.margins, self._begun = self.seen.copy(), True
             self.margins[self.movers] = np.nan
         if frame != self._frame:
@@ -78,12 +76,12 @@ class LeftOut:
 
     @property
     def missed(self) -> Mask:
-        return is_missed(self.solution, self.margins)
+        return self.solution.is_missed(self.margins)
 
     @property
     def unit(self) -> float:
         """The size of an ordinary clearance."""
-        return 1.0 if isinstance(self.solution, Solution) else float(np.abs(self.seen).max()) or 1.0
+        return 1.0 if self.description.labelled else float(np.abs(self.seen).max()) or 1.0
 
     @property
     def overlaid(self) -> list[int]:

@@ -8,7 +8,6 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QPalette, QStandardItem, QStandardItemModel
 from PySide6.QtWidgets import QHBoxLayout, QMenu, QProgressBar, QVBoxLayout, QWidget
 
-from svmstudio.analysis.description import pairs_of
 from svmstudio.app.actions import literal
 from svmstudio.app.document import Document
 from svmstudio.app.explorers.catalogue import EXPLORERS
@@ -87,7 +86,7 @@ class Pane(QWidget):
     def _offer_pairs(self) -> None:
         self.pair_choice.refresh()
         wanted = self.explorer is not None and self.explorer.scope.by_pair
-        self.pair_choice.setVisible(wanted and bool(pairs_of(self._document.scene)))
+        self.pair_choice.setVisible(wanted and bool(self._document.scene.pairs))
 
     def _show_progress(self) -> None:
         share = self.explorer.computation.share if self.explorer else None

@@ -9,7 +9,6 @@ from itertools import chain
 import numpy as np
 from PySide6.QtWidgets import QHBoxLayout
 
-from svmstudio.analysis.description import kind_of
 from svmstudio.analysis.distribution import data_to_test_on
 from svmstudio.analysis.parameters import price_of, settings_of, spread_over, with_setting
 from svmstudio.analysis.path import Path
@@ -20,15 +19,16 @@ from svmstudio.app.explorers.explorer import Explorer
 from svmstudio.app.explorers.parameter_choice import ParameterChoice
 from svmstudio.app.lanes import Job
 from svmstudio.app.model_edits import set_value
-from svmstudio.app.widgets.text import number
-from svmstudio.errors import Refusal
+from svmstudio.common.errors import Refusal
+from svmstudio.common.progress import Progress
+from svmstudio.common.wording import number
 from svmstudio.figure.canvas import Canvas
 from svmstudio.figure.chart import Chart
 from svmstudio.figure.marks import Curve, Mark, Rule
 from svmstudio.figure.scale import Scale
 from svmstudio.kernels import Parameter
+from svmstudio.machines import COST
 from svmstudio.scene import Scene
-from svmstudio.solver import COST, Progress
 
 STEPS = 91
 MOST_SEGMENTS, MOST_SELECTED = 15_000, 30
@@ -60,8 +60,8 @@ class PathExplorer(Explorer):
         return scene.points, scene.classes, others, parameter, scene.test, scene.recipe
 
     def plan(self, scene: Scene) -> Job:
-        if not len(scene) or (kind_of(scene).labelled and len(scene) in scene.class_sizes):
-            raise Refusal(f"A path needs points{' of both classes' * kind_of(scene).labelled}.")
+        if not len(scene) or (scene.kind.labelled and len(scene) in scene.class_sizes):
+            raise Refusal(f"A path needs points{' of both classes' * scene.kind.labelled}.")
         inputs = self.inputs(scene)
         make = partial(Path, scene, inputs[3], spread_over(inputs[3], STEPS), data_to_test_on(scene))
         return partial(_trace, self.computation.kept(inputs, make))
@@ -104,7 +104,7 @@ class PathExplorer(Explorer):
         moving = np.where((padded[:-2] != path.weights) | (padded[2:] != path.weights), path.weights, np.nan)
         self._stride = 1 + int(np.isfinite(moving).sum()) // MOST_SEGMENTS
         curves: list[Mark] = []
-        kind = kind_of(scene)
+        kind = scene.kind
         classes = shown_classes(scene)
         for colour in np.unique(classes).tolist():
             own = classes == colour

@@ -15,16 +15,16 @@ from svmstudio.app.explorers.boundaries import boundary_of, paint_boundaries
 from svmstudio.app.explorers.explorer import Explorer
 from svmstudio.app.lanes import Job
 from svmstudio.app.widgets.choice import Choice
-from svmstudio.app.widgets.text import counted
-from svmstudio.arrays import Floats
-from svmstudio.errors import Refusal
+from svmstudio.common.arrays import Floats
+from svmstudio.common.errors import Refusal
+from svmstudio.common.progress import Progress
+from svmstudio.common.wording import counted
 from svmstudio.figure.canvas import Canvas
 from svmstudio.figure.chart import Chart
 from svmstudio.figure.frame import Frame
 from svmstudio.figure.marks import Curve, Mark, Rule, Stroked
 from svmstudio.figure.scale import Scale
 from svmstudio.scene import Scene
-from svmstudio.solver import Progress
 
 COUNTS = (30, 200, 1000)
 OTHERS = Stroked(colour="purple", label="other samples", weight=0.55, opacity=0.5)

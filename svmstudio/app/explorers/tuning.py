@@ -15,15 +15,17 @@ from svmstudio.app.explorers.explorer import Explorer
 from svmstudio.app.explorers.parameter_choice import ParameterChoice
 from svmstudio.app.lanes import Job
 from svmstudio.app.widgets.choice import Choice
-from svmstudio.app.widgets.text import describe, number
-from svmstudio.arrays import Floats
+from svmstudio.app.widgets.text import describe
+from svmstudio.common.arrays import Floats
+from svmstudio.common.progress import Progress
+from svmstudio.common.wording import number
 from svmstudio.figure.canvas import Canvas
 from svmstudio.figure.chart import Chart
 from svmstudio.figure.heat_map import Cells, Outline
 from svmstudio.figure.marks import Curve, Dots, Mark, Rule, Tag
 from svmstudio.figure.scale import Scale
+from svmstudio.machines import Model
 from svmstudio.scene import Scene
-from svmstudio.solver import Model, Progress
 
 FOLDS = (2, 3, 5, 10)
 Cell = tuple[int, int]

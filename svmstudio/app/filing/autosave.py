@@ -11,7 +11,7 @@ from PySide6.QtCore import QLockFile, QObject, QStandardPaths, QTimer
 
 from svmstudio.app.document import UNTITLED, Document
 from svmstudio.app.history import Source
-from svmstudio.errors import Refusal
+from svmstudio.common.errors import Refusal
 from svmstudio.files.atomic import write_atomically
 from svmstudio.files.scene_file import SUFFIX, save_scene
 from svmstudio.scene import Scene

@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem
 
 from svmstudio.app.widgets.text import RIGHT, describe
 from svmstudio.files.choice import Choice
-from svmstudio.solver import MAX_CLASSES
+from svmstudio.machines import MAX_CLASSES
 
 CHECKS = (Qt.CheckState.Unchecked, Qt.CheckState.Checked)
 LEFT_OUT = "left out"

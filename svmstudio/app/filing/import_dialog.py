@@ -9,8 +9,9 @@ from svmstudio.app.filing.import_form import ImportForm
 from svmstudio.app.filing.reading import Preview, Sheet, preview
 from svmstudio.app.lanes import Lane
 from svmstudio.app.notices import describe_error
-from svmstudio.app.widgets.text import counted, plain_label
-from svmstudio.errors import Refusal
+from svmstudio.app.widgets.text import plain_label
+from svmstudio.common.errors import Refusal
+from svmstudio.common.wording import counted
 from svmstudio.figure.canvas import Canvas
 from svmstudio.files.choice import Imported, doubt_about_decimals
 from svmstudio.scene import Scene
@@ -79,7 +80,7 @@ class ImportDialog(QDialog):
         scene = with_model(scene, machine=self.form.machine())
         self.imported = replace(outcome, scene=scene)
         told = [f"{counted(len(scene), 'point')}.", *filter(None, [shown.doubt]), *outcome.remarks]
-        if shown.choice.label is None and self.form.machine() == "c":
+        if shown.choice.label is None and scene.machine.needs_labels:
             told.append("With no label they are all in one class: select some in the window and flip them.")
         told.append(doubt_about_decimals(self.form.sheet.table, shown.choice) or "")
         self._draw(scene, " ".join(told).strip())

@@ -9,7 +9,7 @@ from svmstudio.app.filing.class_list import ClassList
 from svmstudio.app.filing.reading import Preview, Sheet
 from svmstudio.app.widgets.text import describe
 from svmstudio.files.choice import Choice, doubt_about_decimals
-from svmstudio.solver import MAX_POINTS, MachineName
+from svmstudio.machines import MAX_POINTS, MachineName
 
 REST = "All the rest"
 WITHOUT_LABELS: dict[MachineName, str] = {

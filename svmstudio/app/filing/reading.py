@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from svmstudio.errors import Refusal
+from svmstudio.common.errors import Refusal
 from svmstudio.files.choice import Choice, Imported, chosen_rows, class_counts, classes_of, import_table
 from svmstudio.files.class_choice import doubt_about_classes, with_default_classes
 from svmstudio.files.embedding import is_image
@@ -13,8 +13,8 @@ from svmstudio.files.roles import coordinate_columns
 from svmstudio.files.suggestion import Suggestion, suggest
 from svmstudio.files.table import Table
 from svmstudio.lessons.library import is_lesson
+from svmstudio.machines import MAX_POINTS
 from svmstudio.scene import Scene
-from svmstudio.solver import MAX_POINTS
 
 if TYPE_CHECKING:
     from svmstudio.lessons.lesson import Lesson

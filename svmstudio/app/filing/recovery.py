@@ -7,7 +7,7 @@ from PySide6.QtCore import QObject, Qt
 from svmstudio.app.document import Document
 from svmstudio.app.filing.autosave import Autosave, Draft, drafts_folder
 from svmstudio.app.notices import Notice, Remedy
-from svmstudio.errors import Refusal
+from svmstudio.common.errors import Refusal
 from svmstudio.files.scene_file import SUFFIX, decode_scene
 
 

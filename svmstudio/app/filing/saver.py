@@ -10,7 +10,7 @@ from svmstudio.app.filing import prompts, recent
 from svmstudio.app.filing.prompts import Button
 from svmstudio.app.history import Step
 from svmstudio.app.notices import Notice, Remedy
-from svmstudio.errors import Refusal
+from svmstudio.common.errors import Refusal
 from svmstudio.files.scene_file import SUFFIX, save_scene
 
 

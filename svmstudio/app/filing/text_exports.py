@@ -7,18 +7,18 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QWidget
 
-from svmstudio.analysis.leave_one_out import LeaveOneOut, leave_one_out
 from svmstudio.app.actions import Action, Entry, Submenu
 from svmstudio.app.document import Document
 from svmstudio.app.filing import prompts, recent
 from svmstudio.app.filing.prompts import Button
 from svmstudio.app.lanes import Worker
+from svmstudio.common.progress import Progress
 from svmstudio.files.atomic import write_atomically
 from svmstudio.files.exports.data import data_csv, data_libsvm
 from svmstudio.files.exports.points_table import table_csv, table_latex
 from svmstudio.files.exports.script import python_script
+from svmstudio.machines import LeaveOneOut, Trained, leave_one_out
 from svmstudio.scene import Scene
-from svmstudio.solver import Progress, Trained
 
 
 @dataclass

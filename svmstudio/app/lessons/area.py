@@ -13,7 +13,7 @@ from PySide6.QtWidgets import QMenu
 
 from svmstudio.app.actions import Action, Entry, Submenu, literal
 from svmstudio.app.explorers.catalogue import EXPLORERS
-from svmstudio.errors import Refusal
+from svmstudio.common.errors import Refusal
 
 if TYPE_CHECKING:
     from svmstudio.app.lessons.editor import Editor

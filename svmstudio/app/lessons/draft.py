@@ -10,7 +10,7 @@ from svmstudio.app.document import Document
 from svmstudio.app.filing import prompts, recent
 from svmstudio.app.filing.autosave import DELAY_MS, Draft, drafts_folder
 from svmstudio.app.filing.prompts import Button
-from svmstudio.errors import Refusal
+from svmstudio.common.errors import Refusal
 from svmstudio.files.atomic import write_atomically
 from svmstudio.lessons.lesson import Lesson
 from svmstudio.lessons.lesson_file import encode_lesson, load_lesson

@@ -16,7 +16,7 @@ from svmstudio.app.lessons.draft import BLANK, LessonDraft
 from svmstudio.app.lessons.step_form import StepForm
 from svmstudio.app.lessons.task_card import paragraph
 from svmstudio.app.widgets.text import describe
-from svmstudio.errors import Refusal
+from svmstudio.common.errors import Refusal
 from svmstudio.lessons.checks import faults
 from svmstudio.lessons.lesson import LONGEST_LINE, Lesson, Setup, Step
 

@@ -8,7 +8,7 @@ from svmstudio.app.document import Document
 from svmstudio.app.explorers.computation import Computation
 from svmstudio.lessons.checks import facts_of
 from svmstudio.lessons.lesson import Step
-from svmstudio.lessons.quantities import QUANTITIES, Values, measure
+from svmstudio.lessons.quantities import LESSON_QUANTITIES, Values, measure
 
 
 class Numbers(QObject):
@@ -39,7 +39,9 @@ class Numbers(QObject):
 
     def follow(self, step: Step | None) -> None:
         names = sorted(step.quantities) if step else []
-        self._quick, self._slow = ([n for n in names if QUANTITIES[n].slow == slow] for slow in (False, True))
+        self._quick, self._slow = (
+            [n for n in names if LESSON_QUANTITIES[n].slow == slow] for slow in (False, True)
+        )
         self._step, self.values, self._computation.result = step, {}, None
         self._computation.stop()
         self._visit += 1

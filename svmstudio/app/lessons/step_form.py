@@ -19,11 +19,11 @@ from PySide6.QtWidgets import (
 from svmstudio.app.explorers.catalogue import EXPLORERS
 from svmstudio.app.widgets.choice import Choice
 from svmstudio.app.widgets.text import describe
-from svmstudio.errors import Refusal
+from svmstudio.common.errors import Refusal
 from svmstudio.lessons.controls import CONTROLS
 from svmstudio.lessons.goals import parse_goal
 from svmstudio.lessons.lesson import Setup, Step, Task
-from svmstudio.lessons.quantities import QUANTITIES
+from svmstudio.lessons.quantities import LESSON_QUANTITIES
 
 RIGHT = "*"
 
@@ -41,7 +41,7 @@ class StepForm(QTabWidget):
         self.numbers.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # A click leaves the cursor where it was.
         self.numbers.setMenu(menu := QMenu(self.numbers))
         menu.setStyleSheet("menu-scrollable: 1")
-        for name, quantity in QUANTITIES.items():
+        for name, quantity in LESSON_QUANTITIES.items():
             menu.addAction(f"{quantity.meaning}\t{name}", partial(self._insert, name))
         self.formulas.setMaximumHeight(3 * self.fontMetrics().lineSpacing() + 14)
         rows = {"Title": self.title, "Notes": self.text, "Formulas": self.formulas, "": self.numbers}

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QApplication
 from svmstudio.app.actions import Action, Entry
 from svmstudio.app.document import Document
 from svmstudio.app.mouse.tools import ARROWS, Button, Modifier
-from svmstudio.app.widgets.text import number
+from svmstudio.common.wording import number
 from svmstudio.figure.canvas import Canvas
 
 STEP_PIXELS, LONG_STEP = 8, 6

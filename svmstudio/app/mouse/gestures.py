@@ -7,7 +7,7 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
 
 from svmstudio.app.document import NOTHING, Document
-from svmstudio.arrays import Floats
+from svmstudio.common.arrays import Floats
 from svmstudio.figure.canvas import Canvas
 from svmstudio.scene.edits import add_points, delete_points, move_points
 

@@ -8,7 +8,6 @@ import numpy as np
 from PySide6.QtCore import QEvent, QObject, QPoint, QPointF, Qt, QTimer, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QWheelEvent
 
-from svmstudio.analysis.description import kind_of
 from svmstudio.app.document import Document
 from svmstudio.app.mouse.gestures import (
     BRUSH_PIXELS,
@@ -24,7 +23,8 @@ from svmstudio.app.mouse.gestures import (
 )
 from svmstudio.app.widgets.gesture_slider import HeldKeys
 from svmstudio.figure.canvas import Canvas
-from svmstudio.scene import POSITIVE, Scene
+from svmstudio.machines import POSITIVE
+from svmstudio.scene import Scene
 from svmstudio.scene.edits import move_points
 
 Button, Modifier, Cursor = Qt.MouseButton, Qt.KeyboardModifier, Qt.CursorShape
@@ -46,7 +46,7 @@ class Tool:
     unlabelled_hint: str = ""
 
     def hint_for(self, scene: Scene) -> str:
-        if not kind_of(scene).labelled:
+        if not scene.kind.labelled:
             return self.unlabelled_hint or self.hint
         return self.hint if len(scene.class_names) == 2 else self.hint.replace("other class", "next class")
 

@@ -8,14 +8,15 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QContextMenuEvent, QMouseEvent
 from PySide6.QtWidgets import QMenu
 
-from svmstudio.analysis.description import Description
 from svmstudio.app.document import NOTHING, Document
 from svmstudio.app.panels.panel import Panel
-from svmstudio.app.widgets.text import describe, number
-from svmstudio.arrays import Floats, Indices
+from svmstudio.app.widgets.text import describe
+from svmstudio.common.arrays import Floats, Indices
+from svmstudio.common.wording import number
 from svmstudio.figure.plot import Plot
 from svmstudio.figure.recording import Step
 from svmstudio.figure.theme import Theme, tint
+from svmstudio.machines import Description
 
 MAX_BARS = 250
 STALE_OPACITY, SLACK_OPACITY = 0.3, 0.55

@@ -11,8 +11,8 @@ from svmstudio.app.model_edits import BALANCED, ModelEdits
 from svmstudio.app.panels.slider_list import SliderList
 from svmstudio.app.styling import class_marker
 from svmstudio.app.widgets.text import describe
+from svmstudio.machines import COST
 from svmstudio.scene.class_edits import class_weights
-from svmstudio.solver import COST
 
 MOST_ROWS = 3
 HELP = "The price of slack for class {}: C times the class's weight, which stays as it is when C moves."

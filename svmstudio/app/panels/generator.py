@@ -11,11 +11,11 @@ from svmstudio.app.panels.panel import Panel
 from svmstudio.app.widgets.choice import Choice
 from svmstudio.app.widgets.parameter_control import ParameterControl, align_labels
 from svmstudio.app.widgets.text import describe
-from svmstudio.errors import Refusal
+from svmstudio.common.errors import Refusal
 from svmstudio.kernels import Parameter
+from svmstudio.machines import MAX_POINTS
 from svmstudio.scene import Recipe, Scene
 from svmstudio.scene.generators import SHAPES, generated
-from svmstudio.solver import MAX_POINTS
 
 DEFAULT_RECIPE = Recipe("moons")
 RESAMPLE_TIP = "Draw another sample from the same distribution, with the next seed"

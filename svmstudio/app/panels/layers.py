@@ -2,7 +2,6 @@
 
 from PySide6.QtWidgets import QCheckBox
 
-from svmstudio.analysis.description import kind_of
 from svmstudio.app.document import Document
 from svmstudio.app.layer_switches import layers_on, show_layer
 from svmstudio.app.panels.panel import Panel
@@ -35,7 +34,7 @@ class LayersPanel(Panel):
             box.setChecked(name in on)
 
     def _reword(self) -> None:
-        if (kind := kind_of(self.document.scene)) is self._kind:
+        if (kind := self.document.scene.kind) is self._kind:
             return
         self._kind, offered = kind, {layer.name: layer for layer in switchable_layers(self.document.scene)}
         for name, box in self.boxes.items():

@@ -19,8 +19,8 @@ from svmstudio.app.widgets.parameter_control import ParameterControl, align_labe
 from svmstudio.app.widgets.text import describe
 from svmstudio.kernels import Kernel
 from svmstudio.kernels.latex import latex_pieces
+from svmstudio.machines import COST, EPSILON, NU
 from svmstudio.scene import Scene
-from svmstudio.solver import COST, EPSILON, NU
 
 KERNEL_TIP = "The kernel K(x, z) says how alike two points are. It decides what shapes the boundary can take."
 

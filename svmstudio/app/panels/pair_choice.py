@@ -1,9 +1,9 @@
 """Chooses between the whole vote and the machine of one pair of classes."""
 
-from svmstudio.analysis.description import ClassPair, chosen_pair, pairs_of
 from svmstudio.app.document import Document
 from svmstudio.app.widgets.choice import Choice
 from svmstudio.app.widgets.text import describe
+from svmstudio.machines import ClassPair
 from svmstudio.scene import Scene
 
 TIP = (
@@ -15,14 +15,12 @@ TIP = (
 def pair_titles(scene: Scene) -> dict[ClassPair | None, str]:
     """What can be chosen; None is the whole vote."""
     names = scene.class_names
-    return {None: "The whole vote"} | {
-        pair: f"{names[pair[0]]} vs {names[pair[1]]}" for pair in pairs_of(scene)
-    }
+    return {None: "The whole vote"} | {pair: f"{names[pair[0]]} vs {names[pair[1]]}" for pair in scene.pairs}
 
 
 def step_pair(document: Document, steps: int) -> None:
     choices = list(pair_titles(document.scene))
-    document.show_pair(choices[(choices.index(chosen_pair(document.scene)) + steps) % len(choices)])
+    document.show_pair(choices[(choices.index(document.scene.chosen_pair) + steps) % len(choices)])
 
 
 class PairChoice(Choice):
@@ -44,4 +42,4 @@ class PairChoice(Choice):
             self.set_titles(dict(enumerate(titles.values())))
             self.setVisible(len(titles) > 1)
         if len(titles) > 1:
-            self.show_choice(list(titles).index(chosen_pair(scene)))
+            self.show_choice(list(titles).index(scene.chosen_pair))

@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from svmstudio.analysis.description import Column, Description
 from svmstudio.app.answers import Reading
-from svmstudio.wording import short
+from svmstudio.common.wording import short
+from svmstudio.machines import Column, Description
 
 
 @dataclass(frozen=True)

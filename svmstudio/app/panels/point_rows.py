@@ -6,15 +6,15 @@ from typing import Any
 import numpy as np
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
 
-from svmstudio.analysis.description import Description, kind_of
 from svmstudio.app.document import NOTHING, Document
 from svmstudio.app.panels.point_columns import SHARED_COLUMNS, columns_for
 from svmstudio.app.widgets.parameter_control import read_number
 from svmstudio.app.widgets.text import tooltip
-from svmstudio.errors import Refusal
+from svmstudio.common.errors import Refusal
+from svmstudio.common.wording import exact_text
+from svmstudio.machines import Description
 from svmstudio.scene import Scene
 from svmstudio.scene.edits import move_points
-from svmstudio.wording import exact_text
 
 Index = QModelIndex | QPersistentModelIndex
 ItemRole = Qt.ItemDataRole
@@ -33,7 +33,7 @@ class PointRows(QAbstractTableModel):
         self.scene = Scene()
         self._sorted_by = 0
         self._values: list[Any] = []
-        self._take_columns(kind_of(document.scene))
+        self._take_columns(document.scene.kind)
         self._descending = False
 
     def refresh(self, keep_order: bool = False) -> None:

@@ -13,7 +13,7 @@ from svmstudio.app.document import Document
 from svmstudio.app.panels.point_rows import Index, PointRows
 from svmstudio.app.styling import class_marker
 from svmstudio.app.widgets.text import RIGHT, smaller, text_colour
-from svmstudio.solver import MAX_CLASSES
+from svmstudio.machines import MAX_CLASSES
 
 Modifier = Qt.KeyboardModifier
 PADDING = 3

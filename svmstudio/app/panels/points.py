@@ -7,8 +7,9 @@ from svmstudio.app.answers import Reading
 from svmstudio.app.document import Document
 from svmstudio.app.panels.panel import SIDE, Panel
 from svmstudio.app.panels.point_table import PointTable
-from svmstudio.app.widgets.text import Readout, counted, smaller
-from svmstudio.arrays import Indices
+from svmstudio.app.widgets.text import Readout, smaller
+from svmstudio.common.arrays import Indices
+from svmstudio.common.wording import counted
 
 
 class PointsPanel(Panel):

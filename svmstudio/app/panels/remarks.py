@@ -1,9 +1,9 @@
 """The lines under the solution's numbers."""
 
-from svmstudio.analysis.description import Description
-from svmstudio.analysis.description.base import Remark
 from svmstudio.app.answers import Review
 from svmstudio.kernels.clip import has_clip, sampling_remark
+from svmstudio.machines import Description
+from svmstudio.machines.description import Remark
 
 
 def remarks(description: Description, review: Review | None) -> list[Remark]:

@@ -3,12 +3,12 @@
 from PySide6.QtCore import QMargins
 from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QLabel, QWidget
 
-from svmstudio.analysis.description import NONE, Description, kind_of
 from svmstudio.app.document import Document
 from svmstudio.app.panels.pair_choice import PairChoice
 from svmstudio.app.panels.panel import Panel
 from svmstudio.app.panels.remarks import remarks
 from svmstudio.app.widgets.text import RIGHT, Readout, describe, muted, smaller
+from svmstudio.machines import NO_VALUE, Description
 
 AWAITED = "…"
 
@@ -26,10 +26,10 @@ class Numbers(QWidget):
         grid.setVerticalSpacing(2)
         for row, quantities in enumerate(kind.rows):
             for column, quantity in enumerate(quantities):
-                label, value, pair = muted(QLabel(quantity.label)), Readout(align=RIGHT), QHBoxLayout()
-                self.values[quantity.name] = value
+                label, value, pair = muted(QLabel(quantity.heading)), Readout(align=RIGHT), QHBoxLayout()
+                self.values[quantity.key] = value
                 for widget in (label, value):
-                    describe(widget, quantity.label, quantity.tip)
+                    describe(widget, quantity.heading, quantity.meaning)
                     pair.addWidget(widget)
                 pair.setSpacing(4)
                 grid.addLayout(pair, row, column, 1, 2 if quantity.wide else 1)
@@ -42,7 +42,7 @@ class SolutionPanel(Panel):
 
     def __init__(self, document: Document) -> None:
         super().__init__(document)
-        self._numbers = Numbers(kind_of(document.scene))
+        self._numbers = Numbers(document.scene.kind)
         self.pair = PairChoice(document)
         self.remarks = Readout(lines=2)
         self.remarks.setFont(smaller(self.font()))
@@ -70,8 +70,8 @@ class SolutionPanel(Panel):
                 refused = quantity.needs_loo and review and review.refusal
                 text = description and description.text(quantity, reading.loo)
                 dimmed = reading.stale or (quantity.needs_loo and reading.review_stale)
-                self.values[quantity.name].show_text(
-                    text or (AWAITED if awaited and not refused else NONE), dimmed
+                self.values[quantity.key].show_text(
+                    text or (AWAITED if awaited and not refused else NO_VALUE), dimmed
                 )
         outdated = review and review.solution is not reading.solution and reading.review_stale
         found = remarks(description, None if outdated else review) if description else []

@@ -5,14 +5,24 @@ import math
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QFont, QFontMetricsF, QPainter, QPaintEvent, QResizeEvent
 
-from svmstudio.analysis.description import NONE
 from svmstudio.app.document import Document
 from svmstudio.app.panels.panel import Panel
 from svmstudio.figure.canvas import Canvas
 from svmstudio.figure.picture import STALE_OPACITY
 from svmstudio.figure.theme import tint
+from svmstudio.machines import NO_VALUE
 
-KEY_QUANTITIES = ("margin", "support", "outliers", "training", "outside", "squared_error", "loo")
+KEY_QUANTITIES = (
+    "margin",
+    "n_support",
+    "n_outliers",
+    "training_errors",
+    "n_outside",
+    "n_outside_tube",
+    "squared_error",
+    "loo_errors",
+    "loo_squared_error",
+)
 """In this order, those that the machine has."""
 AWAITED = "…"
 WIDEST = "000 (00.0%)"
@@ -37,11 +47,11 @@ class KeyNumbers(Panel):
     def refresh(self) -> None:
         results, reading = self.document.results, self.document.results.reading
         found = reading.description
-        offered = {each.name: each for row in reading.kind.rows for each in row}
+        offered = {each.key: each for each in reading.kind.quantities()}
         refused = bool(reading.review and reading.review.refusal)
-        missing = AWAITED if results.pending or (found and not refused) else NONE
+        missing = AWAITED if results.pending or (found and not refused) else NO_VALUE
         self.shown = {
-            each.label: (
+            each.heading: (
                 (found and found.text(each, reading.loo)) or missing,
                 reading.stale or (each.needs_loo and reading.review_stale),
             )

@@ -20,7 +20,7 @@ from svmstudio.app.presenting.player import SweepPlayer
 from svmstudio.app.presenting.sweep_form import FORMATS, SweepForm
 from svmstudio.app.styling import remembered_theme
 from svmstudio.app.widgets.text import plain_label
-from svmstudio.errors import Refusal
+from svmstudio.common.errors import Refusal
 from svmstudio.figure.animation import Animation, Still
 from svmstudio.figure.canvas import Canvas
 

@@ -8,10 +8,10 @@ from svmstudio.analysis.parameters import settings_of
 from svmstudio.analysis.sweep import FRAMES, RATES, Sweep
 from svmstudio.app.widgets.controls import spin_box
 from svmstudio.app.widgets.parameter_control import read_number
+from svmstudio.common.wording import exact_text
 from svmstudio.figure.animation import USUAL_OPTIONS
 from svmstudio.figure.presets import PRESETS, ExportOptions
-from svmstudio.solver import Model
-from svmstudio.wording import exact_text
+from svmstudio.machines import Model
 
 SIZES = (USUAL_OPTIONS, ExportOptions(1280, 720, dpi=96), PRESETS["slide"].options)
 FORMATS = {"gif": "Animated GIF", "png": "Numbered PNGs"}

@@ -11,7 +11,7 @@ from svmstudio.app import typesetting
 from svmstudio.app.document import Document
 from svmstudio.app.results import Overdue
 from svmstudio.app.widgets.text import text_colour
-from svmstudio.solver import Progress
+from svmstudio.common.progress import Progress
 
 # Loading ziamath competes for the interpreter, so it waits until the boundary is up and the hand is still.
 FIRST_DELAY_MS = 500

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QHBoxLayout, QLabel, QLineEdit, QWidget
 from svmstudio.app.document import Document
 from svmstudio.app.widgets.gesture_slider import GestureSlider
 from svmstudio.app.widgets.text import describe
-from svmstudio.errors import Refusal
+from svmstudio.common.errors import Refusal
 from svmstudio.kernels import Parameter
 
 STEPS_PER_DECADE = 20

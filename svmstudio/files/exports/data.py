@@ -5,12 +5,11 @@ import io
 from collections.abc import Iterable, Sequence
 from itertools import pairwise
 
+from svmstudio.common.wording import exact_text
 from svmstudio.files.choice import prefixes_for
 from svmstudio.files.spelling import NO_LABEL, fold, is_blank, looks_numeric, to_number
+from svmstudio.machines import needs_labels
 from svmstudio.scene import Scene
-from svmstudio.scene.settings import needs_labels
-from svmstudio.solver import MACHINES
-from svmstudio.wording import exact_text
 
 CSV_ENCODING = "utf-8-sig"  # Excel needs the byte-order mark to read UTF-8.
 
@@ -26,7 +25,7 @@ def data_csv(scene: Scene) -> bytes:
 
 def data_libsvm(scene: Scene) -> bytes:
     """Zeros are written too, so that a coordinate that is 0 throughout is not lost."""
-    if MACHINES[scene.model.machine].predicts_heights:
+    if scene.machine.predicts_heights:
         return "".join(f"{y!r} 1:{x!r}\n" for x, y in scene.points.tolist()).encode()
     labels = ("-1", "+1") if len(scene.class_names) == 2 else range(1, len(scene.class_names) + 1)
     rows = zip(scene.classes.tolist(), scene.points.tolist(), strict=True)

@@ -2,14 +2,14 @@
 
 import textwrap
 
+from svmstudio.common.wording import exact_text
 from svmstudio.kernels import Kernel
 from svmstudio.kernels.clip import Clip
 from svmstudio.kernels.composite import walk
+from svmstudio.kernels.gram.spectrum import CUTOFF, MOST_POINTS, subsample
 from svmstudio.kernels.maps import Mapped
 from svmstudio.kernels.products import Power, Product
-from svmstudio.kernels.spectrum import CUTOFF, MOST_POINTS, subsample
 from svmstudio.kernels.sums import Constant, Sum
-from svmstudio.wording import exact_text
 
 NAMED = {
     "linear": "{A} @ {B}.T",

@@ -5,11 +5,10 @@ import unicodedata
 from collections.abc import Callable, Iterable
 from typing import Any
 
-from svmstudio.analysis.description import ABSENT, Column, describe, kind_of
+from svmstudio.common.wording import one_line
 from svmstudio.files.exports.data import CSV_ENCODING, as_text_cell, class_cells, delimited
+from svmstudio.machines import ABSENT, Column, LeaveOneOut, Trained
 from svmstudio.scene import Scene
-from svmstudio.solver import LeaveOneOut, Trained
-from svmstudio.wording import one_line
 
 ROWS_ON_A_PAGE = 40
 LATEX = {character: f"\\{character}" for character in "&%$#_{}"} | {
@@ -57,9 +56,9 @@ def table_latex(scene: Scene, trained: Trained, loo: LeaveOneOut) -> bytes:
     rows = _rows(scene, trained, loo, [*map(_escaped, scene.class_names)])
     numeric = (any(not isinstance(cell, str) for cell in column) for column in zip(*rows, strict=True))
     alignment = "".join("r" if is_number else "l" for is_number in numeric)
-    description = describe(trained, scene.class_names, scene.view.pair)
+    description = scene.describe(trained)
     facts = [str(scene.model.kernel), *description.settings()]
-    facts += [f"b = {description.subject.b:.6g}"] if hasattr(description.subject, "b") else []
+    facts += [f"b = {description.subject.b:.6g}"] if description.has_one_f else []
     lines = [
         f"% {one_line(', '.join(facts))}",
         *[r"% Needs \usepackage{longtable}, and a second run to align the columns"]
@@ -76,12 +75,12 @@ def table_latex(scene: Scene, trained: Trained, loo: LeaveOneOut) -> bytes:
 
 
 def _headings(scene: Scene, of: Callable[[Column], str]) -> list[str]:
-    kind = kind_of(scene)
+    kind = scene.kind
     return ["class"] * kind.labelled + [*map(of, kind.columns)]
 
 
 def _rows(scene: Scene, trained: Trained | None, loo: LeaveOneOut | None, names: list[str]) -> list[tuple]:
-    kind, description = kind_of(scene), trained and describe(trained, scene.class_names, scene.view.pair)
+    kind, description = scene.kind, trained and scene.describe(trained)
     columns: list[Iterable[object]] = [range(1, len(scene) + 1), *scene.points.T.tolist()]
     if kind.labelled:
         columns.append([names[index] for index in scene.classes.tolist()])

@@ -4,12 +4,12 @@ import textwrap
 
 import numpy as np
 
-from svmstudio.arrays import spans
+from svmstudio.common.arrays import spans
 from svmstudio.files.exports import script_training as training
 from svmstudio.files.exports.kernel_code import kernel_source
+from svmstudio.machines import Trained, machine_of
 from svmstudio.scene import Scene
 from svmstudio.scene.class_edits import class_weights
-from svmstudio.solver import MACHINES, OneClassSolution, RegressionSolution, Solution, Trained, Vote
 
 COLOURS = ("#d55e00", "#0072b2", "#009e73", "#c2569b", "#d9a400", "#5b3fb0", "#35a9dc", "#6b4a2b")
 
@@ -41,12 +41,6 @@ f = decision(np.column_stack([xs, 0 * xs]))
 plt.fill_between(xs, f - tube, f + tube, color="#0072b2", alpha=0.15)
 plt.plot(xs, f, "k")
 """
-PICTURES = {
-    Solution: FIELD + TWO_CLASSES + BY_CLASS,
-    Vote: GRID + REGIONS + BY_CLASS,
-    OneClassSolution: FIELD + REGION + PLAIN,
-    RegressionSolution: TUBE + PLAIN,
-}
 PLOT = """\
 plt.rcParams["text.parse_math"] = False
 %s\
@@ -65,14 +59,14 @@ def python_script(scene: Scene, trained: Trained) -> bytes:
     imports = ["import matplotlib.pyplot as plt", "import numpy as np"]
     imports += ["from cvxopt import matrix, solvers"] * bool(reason)
     imports += ["from scipy.spatial.distance import cdist"] * ("cdist" in kernel)
-    imports += [f"from sklearn.svm import {training.ESTIMATORS[model.machine]}"] * (not reason)
+    imports += [f"from sklearn.svm import {scene.machine.scikit_learn}"] * (not reason)
     present, places = np.unique(scene.classes, return_inverse=True)
     labels = np.array([-1, 1]) if len(present) == 2 else present
     weights = dict(zip(labels.tolist(), np.array(class_weights(scene), float)[present].tolist(), strict=True))
     parts = [
         '"""A support vector machine, exported from svmstudio."""\n',
         "\n".join(imports) + "\n",
-        _data(scene, labels[places] if MACHINES[model.machine].needs_labels else None),
+        _data(scene, labels[places] if machine_of(model).needs_labels else None),
         kernel,
         training.with_cvxopt(trained, weights, reason)
         if reason
@@ -95,9 +89,15 @@ def _data(scene: Scene, labels: np.ndarray | None) -> str:
         text += "X, y = data[:, :2], data[:, 2]\n"
     if scaling := scene.model.scaling:
         text += f"mean, deviation = {list(scaling.mean)}, {list(scaling.deviation)}\n"
-    if MACHINES[scene.model.machine].predicts_heights:
+    if scene.machine.predicts_heights:
         text += "# The second coordinate is to be predicted, so * [1, 0] hides it from the kernel.\n"
     return text
+
+
+def _picture(scene: Scene) -> str:
+    if scene.kind.labelled:
+        return (GRID + REGIONS if scene.kind.votes else FIELD + TWO_CLASSES) + BY_CLASS
+    return (TUBE if scene.machine.predicts_heights else FIELD + REGION) + PLAIN
 
 
 def _plot(scene: Scene, trained: Trained) -> str:
@@ -111,7 +111,7 @@ def _plot(scene: Scene, trained: Trained) -> str:
     left, bottom, right, top = (
         round(float(end), n) for end, n in zip([*low, *high], 2 * digits, strict=True)
     )
-    picture = next(text for kind, text in PICTURES.items() if isinstance(trained, kind))
+    picture = _picture(scene)
     present = np.unique(scene.classes).tolist()
     names = [scene.class_names[index] for index in present] if BY_CLASS in picture else ["point"]
     return (PLOT % picture).format(

@@ -2,13 +2,11 @@
 
 import numpy as np
 
-from svmstudio.analysis.losses import single_machines
+from svmstudio.common.wording import exact_text
 from svmstudio.files.exports.kernel_code import written_settings
-from svmstudio.solver import MACHINES, Model, Trained, Vote
-from svmstudio.wording import exact_text
+from svmstudio.machines import Model, Trained, machine_of
 
 IN_SCIKIT_LEARN = ("linear", "poly", "rbf")
-ESTIMATORS = {"c": "SVC", "nu": "NuSVC", "one-class": "OneClassSVM", "svr": "SVR"}
 # Past this Σ αᵢK(xᵢ, xᵢ), LIBSVM's rounding moves f by about 0.001 or more.
 SINGLE_PRECISION_REACH = 1e5
 # The script's cvxopt holds the whole Gram matrix.
@@ -30,16 +28,16 @@ def predict(Z):
     return svm.predict({Z})
 
 """
-QP = "solvers.qp(*map(matrix, problem), options=dict(abstol=1e-10, reltol=1e-11, show_progress=False))"
+QP = "solvers.qp(*map(matrix, ({matrices})), options=dict(abstol=1e-10, reltol=1e-11, show_progress=False))"
 CVXOPT = '''\
 # {reason}, so cvxopt solves the dual:
-# minimise 1/2 a'Qa - sum(a) subject to Ga <= h{equality}.
+# minimise 1/2 alpha'P alpha + q'alpha subject to G alpha <= h{equality}.
 def train(X, y, C):
     """f and the support vectors, from the labels -1 and 1 and a C for each point."""
     m = len(y)
-    Q = np.outer(y, y) * kernel({X}, {X}){ridge}
-    G, h = {box}
-    problem = Q, -np.ones(m), G, h{parts}
+    P = np.outer(y, y) * kernel({X}, {X}){ridge}
+    q = -np.ones(m)
+    G, h = {box}{parts}
     answer = {qp}
     alpha = np.ravel(answer["x"])
     b = {b}
@@ -66,13 +64,15 @@ def predict(Z):
 
 """
 CVXOPT_REGRESSION = """\
-# {reason}, so cvxopt solves the dual. Each point has an a in [0, C] for each side of the tube.
+# {reason}, so cvxopt solves the dual.
+# Each point has two variables in [0, C], one for each side of the tube.
 m, C, epsilon = len(X), {C}, {epsilon}
-K, sides = kernel({X}, {X}), np.repeat([1.0, -1.0], m)
-Q, q = np.outer(sides, sides) * np.tile(K, (2, 2)), epsilon - sides * np.tile({targets}, 2)
-problem = Q, q, np.vstack([-np.eye(2 * m), np.eye(2 * m)]), np.repeat([0.0, C], 2 * m){parts}
+twice, y = np.repeat({X}, 2, axis=0), np.tile([1.0, -1.0], m)
+P = np.outer(y, y) * kernel(twice, twice)
+q = epsilon - y * np.repeat({targets}, 2)
+G, h = np.vstack([-np.eye(2 * m), np.eye(2 * m)]), np.repeat([0.0, C], 2 * m){parts}
 answer = {qp}
-a, held = np.reshape(answer["x"], (2, m)), np.ravel(answer["z"])[: 2 * m].reshape(2, m)
+a, held = np.reshape(answer["x"], (m, 2)).T, np.ravel(answer["z"])[: 2 * m].reshape(m, 2).T
 b = {b}
 support = np.flatnonzero((a > held * a.max()).sum(axis=0) == 1)
 print("support vectors:", len(support), " b:", b)
@@ -87,7 +87,7 @@ def decision(Z):
 def seen(name: str, model: Model) -> str:
     """The code for the points `name` as the kernel sees them."""
     scaled = f"({name} - mean) / deviation" if model.scaling else name
-    return f"{scaled} * [1, 0]" if model.machine == "svr" else scaled
+    return f"{scaled} * [1, 0]" if machine_of(model).predicts_heights else scaled
 
 
 def why_cvxopt(trained: Trained) -> str:
@@ -97,47 +97,53 @@ def why_cvxopt(trained: Trained) -> str:
         return "scikit-learn has no kernel SVM with the quadratic hinge"
     if not model.offset:
         return "scikit-learn has no kernel SVM without an offset"
-    possible = "C" in MACHINES[model.machine].settings and len(trained.points) <= DENSE_POINTS
+    possible = "C" in machine_of(model).settings and len(trained.points) <= DENSE_POINTS
     return TOO_COARSE if possible and _too_coarse(trained) else ""
 
 
 def with_scikit_learn(trained: Trained, weights: dict[int, float]) -> str:
     """`weights` are the factors on C, by the script's labels."""
-    model, machine = trained.model, MACHINES[trained.model.machine]
+    model, machine = trained.model, machine_of(trained.model)
     arguments = {"kernel": "kernel"}
     if model.kernel.name in IN_SCIKIT_LEARN:
         arguments = {"kernel": f'"{model.kernel.name}"', **written_settings(model.kernel)}
     arguments |= {n: exact_text(getattr(model, n)) for n in ("C", "nu", "epsilon") if n in machine.settings}
     note = f"# Expect small differences: {TOO_COARSE}.\n" * _too_coarse(trained)
     if model.hard_margin:
-        largest = max(single.alpha.max() for single, _ in single_machines(trained))
+        largest = max(single.alpha.max() for single, _ in trained.parts)
         arguments["C"] = exact_text(10.0 ** np.ceil(np.log10(largest) + 1))
         note += "# A hard margin: no alpha comes near this C.\n"
     elif model.class_weights:
         arguments["class_weight"] = '"balanced"' if model.class_weights == "balanced" else repr(weights)
     values, targets = f"svm.decision_function({seen('Z', model)})", ", y" * machine.needs_labels
-    if model.machine == "svr":
+    if machine_of(model).predicts_heights:
         values, targets = _in_data_units(f"svm.predict({seen('Z', model)})", model), f", {_heights(model)}"
     return ESTIMATOR.format(
         note=note,
-        estimator=ESTIMATORS[model.machine],
+        estimator=machine.scikit_learn,
         arguments=", ".join(map("=".join, arguments.items())),
         X=seen("X", model),
         targets=targets,
         values=values,
-    ) + PREDICT.format(Z=seen("Z", model)) * isinstance(trained, Vote)
+    ) + PREDICT.format(Z=seen("Z", model)) * (len(trained.classes) > 2)
 
 
 def with_cvxopt(trained: Trained, weights: dict[int, float], reason: str) -> str:
     model = trained.model
     b = 'answer["y"][0]  # The multiplier of the equality.' if model.offset else "0.0"
-    shared = {"reason": reason, "qp": QP, "b": b, "X": seen("X", model), "Z": seen("Z", model)}
-    if model.machine == "svr":
+    shared = {
+        "reason": reason,
+        "qp": QP.format(matrices="P, q, G, h" + ", A, b" * model.offset),
+        "b": b,
+        "X": seen("X", model),
+        "Z": seen("Z", model),
+    }
+    if machine_of(model).predicts_heights:
         return CVXOPT_REGRESSION.format(
             C=exact_text(model.C),
             epsilon=exact_text(model.epsilon),
             targets=_heights(model),
-            parts=", sides[None], 0.0" * model.offset,
+            parts="\nA, b = y[None].copy(), 0.0" * model.offset,
             values=_in_data_units("(kernel({Z}, {X}) @ (a[0] - a[1]) + b)".format(**shared), model),
             **shared,
         )
@@ -146,21 +152,21 @@ def with_cvxopt(trained: Trained, weights: dict[int, float], reason: str) -> str
         costs += f" * [{weights}[label] for label in y]  # Each class has its weight."
     capped = "np.vstack([-np.eye(m), np.eye(m)]), np.append(np.zeros(m), C)"
     return CVXOPT.format(
-        equality=" and y'a = 0" * model.offset,
+        equality=" and A alpha = b" * model.offset,
         ridge=" + np.diag(1 / (2 * C))" * model.quadratic,
         box="-np.eye(m), np.zeros(m)" if model.quadratic or model.hard_margin else capped,
-        parts=", y[None].copy(), 0.0" * model.offset,
+        parts="\n    A, b = y[None].copy(), 0.0" * model.offset,
         C=costs,
         **shared,
-    ) + (ONE_AGAINST_ONE if isinstance(trained, Vote) else "decision, support = train(X, y, C)\n")
+    ) + (ONE_AGAINST_ONE if len(trained.classes) > 2 else "decision, support = train(X, y, C)\n")
 
 
 def _too_coarse(trained: Trained) -> bool:
-    model, machine = trained.model, MACHINES[trained.model.machine]
+    model, machine = trained.model, machine_of(trained.model)
     return any(
         single.alpha @ model.kernel.diagonal(machine.seen(single.points, model)) / single.unit
         > SINGLE_PRECISION_REACH
-        for single, _ in single_machines(trained)
+        for single, _ in trained.parts
     )
 
 

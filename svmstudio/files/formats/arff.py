@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import chain
 
-from svmstudio.errors import Refusal
+from svmstudio.common.errors import Refusal
 from svmstudio.files.cells import Row, read_rows
 from svmstudio.files.formats.delimited import separated_rows
 from svmstudio.files.formats.text import lines_of

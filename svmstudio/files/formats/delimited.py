@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import islice
 
-from svmstudio.errors import Refusal
+from svmstudio.common.errors import Refusal
 from svmstudio.files.cells import Row
 from svmstudio.files.formats.text import lines_of
 from svmstudio.files.grid import read_grid

@@ -9,7 +9,7 @@ from itertools import islice
 
 import numpy as np
 
-from svmstudio.errors import Refusal
+from svmstudio.common.errors import Refusal
 from svmstudio.files.cells import Row, read_rows
 from svmstudio.files.formats.text import lines_of
 from svmstudio.files.limits import MAX_COLUMNS, check_shape

@@ -15,7 +15,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from svmstudio.errors import Refusal
+from svmstudio.common.errors import Refusal
 from svmstudio.files.formats.matrices import names_of_x_and_y, read_numpy
 from svmstudio.files.limits import MAX_BYTES, check_bytes, check_shape
 from svmstudio.files.table import Table

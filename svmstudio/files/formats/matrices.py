@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from svmstudio.errors import Refusal
+from svmstudio.common.errors import Refusal
 from svmstudio.files.cells import read_rows
 from svmstudio.files.limits import check_shape
 from svmstudio.files.table import Column, Table, listed

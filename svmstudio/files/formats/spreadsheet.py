@@ -9,12 +9,12 @@ from typing import Any
 
 from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
-from svmstudio.errors import Refusal
+from svmstudio.common.errors import Refusal
+from svmstudio.common.wording import exact_text
 from svmstudio.files.cells import Row
 from svmstudio.files.grid import read_grid
 from svmstudio.files.limits import check_shape
 from svmstudio.files.table import Table
-from svmstudio.wording import exact_text
 
 # The library holds the whole rectangle around a sheet's values, at 32 bytes a cell.
 MAX_SHEET_CELLS = 10_000_000

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from itertools import chain
 
-from svmstudio.errors import Refusal
+from svmstudio.common.errors import Refusal
 from svmstudio.files.limits import MAX_LINE
 
 # Files of numbers have too few letters to tell one legacy code page from another.

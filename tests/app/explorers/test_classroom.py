@@ -129,7 +129,7 @@ def test_the_written_problem_follows_the_scene_and_is_copied_as_latex(open_windo
     assert "w = (1, 0), b = 0" in words(finish(window))
     QTest.mouseClick(written.copy_button, LEFT)
     latex = QGuiApplication.clipboard().text()
-    assert r"$2w_{1} - w_{2} - b \ge  1$" in latex and latex.count(r"\subsection*") == 3
+    assert r"$2w_{1} - w_{2} - b \ge  1$" in latex and latex.count(r"\subsection*") == 4
 
 
 def test_the_replay_plays_to_the_end_and_labels_infeasible_steps(open_window, monkeypatch):

@@ -8,14 +8,13 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
 from svmstudio.analysis import cross_validation, resampling
-from svmstudio.analysis.losses import loo_loss, training_loss
 from svmstudio.app.explorers import path, samples
 from svmstudio.app.explorers.catalogue import EXPLORERS
-from svmstudio.errors import Refusal
+from svmstudio.common.errors import Refusal
 from svmstudio.scene import Recipe, Scene, View
 from svmstudio.scene import TestSet as HeldOut
+from svmstudio.scene.edits import with_settings
 from svmstudio.scene.generators import generated
-from svmstudio.scene.settings import with_settings
 from tests.app.hand import wait_until
 
 TWO = generated(Scene(), Recipe("overlapping", 21, 0.5, 0.35))
@@ -72,9 +71,9 @@ def test_every_explorer_opens_under_every_machine(open_window, machine):
     assert all(shown[name].computation.problem for name in BY_PAIR - working)
 
     tested, swept = shown["test-data"].result.assessment, shown["path"].result
-    assert tested.rate == pytest.approx(training_loss(trained))
+    assert tested.rate == pytest.approx(trained.mean_training_error)
     step = swept.values.tolist().index(scene.model.nu if swept.parameter.name == "nu" else 1)
-    assert (swept.loo[step], swept.testing[step]) == pytest.approx((loo_loss(loo), tested.rate))
+    assert (swept.loo[step], swept.testing[step]) == pytest.approx((loo.mean_error, tested.rate))
     if "leave-one-out" in working:
         left = shown["leave-one-out"]
         assert (

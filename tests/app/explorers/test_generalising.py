@@ -15,10 +15,10 @@ from svmstudio.app.explorers.catalogue import EXPLORERS, GENERALISE
 from svmstudio.figure.export import Figure, screen_options
 from svmstudio.files.examples import examples
 from svmstudio.kernels import parse_kernel
+from svmstudio.machines import Model
 from svmstudio.scene import Recipe, Scene
 from svmstudio.scene.edits import flip_points
 from svmstudio.scene.generators import generated
-from svmstudio.solver import Model
 from tests.app.hand import LEFT, PLAIN, click, keys, type_into, wait_until
 
 NAMES = [name for name, listing in EXPLORERS.items() if listing.group == GENERALISE]

@@ -12,10 +12,10 @@ from svmstudio.app.explorers.catalogue import EXPLORERS, KERNEL_LAB
 from svmstudio.figure.export import Figure, screen_options
 from svmstudio.figure.theme import LIGHT
 from svmstudio.kernels import parse_kernel
+from svmstudio.machines import Model
 from svmstudio.scene import Recipe, Scene
 from svmstudio.scene.edits import standardized
 from svmstudio.scene.generators import generated
-from svmstudio.solver import Model
 from tests.app.hand import LEFT, PLAIN, click, drag, wait_until
 from tests.app.scenes import gap, scene_of
 

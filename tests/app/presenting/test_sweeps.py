@@ -5,7 +5,7 @@ from PySide6.QtTest import QTest
 
 from svmstudio.analysis.sweep import Sweep
 from svmstudio.app.presenting.sweep_dialog import SweepDialog
-from svmstudio.solver import COST
+from svmstudio.machines import COST
 from tests.app.hand import click, keys, wait_until
 
 

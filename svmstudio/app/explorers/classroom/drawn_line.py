@@ -5,7 +5,7 @@ from PySide6.QtCore import QEvent, QObject, QPointF, Qt, Signal
 from PySide6.QtGui import QMouseEvent
 
 from svmstudio.app.explorers.classroom.sketch import unscaled
-from svmstudio.arrays import Floats
+from svmstudio.common.arrays import Floats
 from svmstudio.figure.canvas import Canvas
 from svmstudio.figure.pointer import GRAB_RADIUS
 

@@ -16,7 +16,8 @@ from svmstudio.app.explorers.classroom.straight import StraightExplorer
 from svmstudio.app.explorers.kernel_lab.surfaces import Keys
 from svmstudio.app.lanes import Job
 from svmstudio.app.widgets.text import describe
-from svmstudio.arrays import Floats
+from svmstudio.common.arrays import Floats
+from svmstudio.common.blas_threads import one_blas_thread
 from svmstudio.figure.canvas import Canvas
 from svmstudio.figure.chart import Chart
 from svmstudio.figure.drawing import Drawing
@@ -25,8 +26,8 @@ from svmstudio.figure.markers import Glyph, stamp
 from svmstudio.figure.marks import Stroked, colour_in
 from svmstudio.figure.theme import Theme
 from svmstudio.kernels import Linear
+from svmstudio.machines import Solution
 from svmstudio.scene import Scene
-from svmstudio.solver import Solution, one_blas_thread
 
 YOUR_MARGINS = Stroked(colour=YOURS.colour, weight=0.6, dashed=True)
 NUDGES = (

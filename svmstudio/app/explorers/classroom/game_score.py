@@ -4,10 +4,10 @@ import numpy as np
 
 from svmstudio.analysis.attempt import Attempt
 from svmstudio.app.explorers.class_marks import class_dots, classes_in
-from svmstudio.app.widgets.text import counted, number
+from svmstudio.common.wording import counted, number
 from svmstudio.figure.marks import Curve, Dots, Mark, Rule, Stroked, Tag
 from svmstudio.figure.scale import Scale
-from svmstudio.solver import Solution
+from svmstudio.machines import Solution
 
 YOURS = Stroked(colour="purple", label="your line", weight=1.2)
 Plotted = tuple[Scale, Scale, list[Mark]]

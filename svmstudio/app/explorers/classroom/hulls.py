@@ -13,9 +13,10 @@ from svmstudio.app.explorers.classroom.sketch import paint_line, paint_segments,
 from svmstudio.app.explorers.classroom.straight import StraightExplorer
 from svmstudio.app.explorers.kernel_lab.surfaces import Keys
 from svmstudio.app.lanes import Job
-from svmstudio.app.widgets.text import number
-from svmstudio.arrays import Floats
-from svmstudio.errors import Refusal
+from svmstudio.common.arrays import Floats
+from svmstudio.common.errors import Refusal
+from svmstudio.common.progress import Progress
+from svmstudio.common.wording import number
 from svmstudio.figure.canvas import Canvas
 from svmstudio.figure.chart import Chart
 from svmstudio.figure.drawing import Drawing
@@ -26,8 +27,8 @@ from svmstudio.figure.measure_layers import segments_within
 from svmstudio.figure.scale import Scale
 from svmstudio.figure.strokes import Line, stroke
 from svmstudio.figure.theme import tint
+from svmstudio.machines import Model
 from svmstudio.scene import Scene
-from svmstudio.solver import MACHINES, Model, Progress
 
 SEGMENT = Stroked(colour="purple", label="shortest segment", weight=1.4)
 BISECTOR = Stroked(colour="purple", label="its bisector", weight=0.6, dashed=True)
@@ -47,7 +48,7 @@ class Found:
 
 
 def _as_read(scene: Scene) -> Model:
-    return MACHINES[scene.model.machine].as_read(scene.model)
+    return scene.machine.as_read(scene.model)
 
 
 def _find(scene: Scene, progress: Progress) -> Found:

@@ -20,14 +20,14 @@ from svmstudio.app.explorers.dial import Dial
 from svmstudio.app.explorers.kernel_lab.lab import LabExplorer
 from svmstudio.app.explorers.kernel_lab.surfaces import Keys
 from svmstudio.app.lanes import Job
-from svmstudio.app.widgets.text import number
+from svmstudio.common.progress import Progress
+from svmstudio.common.wording import number
 from svmstudio.figure.canvas import Canvas
 from svmstudio.figure.chart import Chart
 from svmstudio.figure.drawing import Drawing
 from svmstudio.figure.marks import Band, Curve, Dots, Mark, Rule, Stroked
 from svmstudio.figure.scale import Scale
 from svmstudio.scene import Scene
-from svmstudio.solver import Progress
 
 STEP_MS = 700
 BOUNDARY = Stroked(colour="purple", label="this iterate", weight=1.2)

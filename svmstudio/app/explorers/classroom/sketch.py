@@ -4,13 +4,13 @@ import numpy as np
 from PySide6.QtCore import QPointF
 from PySide6.QtGui import QPainter
 
-from svmstudio.arrays import Floats
+from svmstudio.common.arrays import Floats
 from svmstudio.figure.drawing import Drawing
 from svmstudio.figure.marks import Colour, Stroked, colour_in
 from svmstudio.figure.measure_layers import segments_within
 from svmstudio.figure.strokes import stroke
 from svmstudio.figure.text import paint_tag, tag_rect
-from svmstudio.solver import Model
+from svmstudio.machines import Model
 
 
 def unscaled(model: Model, places: Floats) -> Floats:

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QPushButton
 from svmstudio.app.document import Document
 from svmstudio.app.explorers.kernel_lab.lab import LabExplorer
 from svmstudio.app.lanes import Job
-from svmstudio.errors import Refusal
+from svmstudio.common.errors import Refusal
 from svmstudio.figure.canvas import Canvas
 from svmstudio.kernels import Linear
 from svmstudio.scene import Scene

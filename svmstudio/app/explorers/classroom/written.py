@@ -14,7 +14,7 @@ from svmstudio.app.explorers.explorer import Explorer
 from svmstudio.app.lanes import Job
 from svmstudio.app.widgets.choice import Choice
 from svmstudio.app.widgets.text import describe
-from svmstudio.arrays import Floats
+from svmstudio.common.arrays import Floats
 from svmstudio.figure.canvas import Canvas
 from svmstudio.figure.drawing import Drawing
 from svmstudio.scene import Scene

@@ -16,8 +16,9 @@ from svmstudio.app.lanes import Job
 from svmstudio.app.mouse.gestures import DRAG_PIXELS
 from svmstudio.app.mouse.tools import ARROWS
 from svmstudio.app.widgets.choice import Choice
-from svmstudio.app.widgets.text import describe, number
-from svmstudio.arrays import Floats
+from svmstudio.app.widgets.text import describe
+from svmstudio.common.arrays import Floats
+from svmstudio.common.wording import number
 from svmstudio.figure.canvas import Canvas
 from svmstudio.figure.chart import Chart
 from svmstudio.figure.marks import Band, Curve, Dots, Mark, Rule

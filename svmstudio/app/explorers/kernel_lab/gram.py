@@ -7,18 +7,20 @@ from itertools import chain
 import numpy as np
 from PySide6.QtGui import QPainter
 
-from svmstudio.analysis.description import kind_of
 from svmstudio.analysis.empirical_maps import MAPS
 from svmstudio.analysis.rkhs import SAMPLE_SIZE, KernelSum, Pair
-from svmstudio.analysis.spectrum import CUTOFF, Spectrum, spectrum_of
+from svmstudio.analysis.spectrum import spectrum_of
 from svmstudio.app.document import Document
 from svmstudio.app.explorers.class_marks import shown_classes
 from svmstudio.app.explorers.kernel_lab.lab import LabExplorer, sampled_note
 from svmstudio.app.explorers.kernel_lab.surfaces import Keys, Rival, Surface, no_keys, own_field, rival_keys
 from svmstudio.app.lanes import Job
 from svmstudio.app.widgets.choice import Choice
-from svmstudio.app.widgets.text import counted, describe, number
-from svmstudio.arrays import Floats, Indices
+from svmstudio.app.widgets.text import describe
+from svmstudio.common.arrays import Floats, Indices
+from svmstudio.common.errors import NoSolution
+from svmstudio.common.progress import Progress
+from svmstudio.common.wording import counted, number, shortened
 from svmstudio.figure.canvas import Canvas
 from svmstudio.figure.chart import Chart
 from svmstudio.figure.drawing import Drawing
@@ -26,9 +28,8 @@ from svmstudio.figure.heat_map import Cells
 from svmstudio.figure.markers import Glyph, stamp
 from svmstudio.figure.marks import Dots, Mark, Rule
 from svmstudio.figure.scale import Scale
+from svmstudio.kernels.gram.spectrum import CUTOFF, Spectrum
 from svmstudio.scene import Scene
-from svmstudio.solver import NoSolution, Progress, Solution
-from svmstudio.wording import shortened
 
 LESSONS = {
     None: "A high value marks two points as alike, so a kernel that suits the classes fills the blocks "
@@ -100,7 +101,7 @@ class GramExplorer(LabExplorer):
             self.canvas.drawing.frame,
             self.document.results.solution,
         )
-        solution = solution if isinstance(solution, Solution) else None
+        solution = scene.describe(solution).two_class if solution and _has_rival(scene) else None
 
         def job(progress: Progress) -> tuple[Gram, Rival | None]:
             gram = self.kept("gram", (scene, choice), lambda: self._gram(scene, choice, progress))
@@ -138,9 +139,7 @@ class GramExplorer(LabExplorer):
         gram, rival = result
         self._show_matrix(gram)
         self._show_spectrum(gram)
-        self.lesson.show_text(
-            LESSONS[gram.choice] if gram.choice or kind_of(gram.scene).labelled else UNLABELLED
-        )
+        self.lesson.show_text(LESSONS[gram.choice] if gram.choice or gram.scene.kind.labelled else UNLABELLED)
         self.set_overlay(rival.paint if rival else None)
 
     def legend(self) -> Keys:
@@ -167,7 +166,7 @@ class GramExplorer(LabExplorer):
     def _show_matrix(self, gram: Gram) -> None:
         count, deepest = len(gram.rows), float(np.abs(gram.matrix).max()) or 1.0
         note = sampled_note(count, len(gram.scene)).strip()
-        titles = gram.scene.class_names if kind_of(gram.scene).labelled else ()
+        titles = gram.scene.class_names if gram.scene.kind.labelled else ()
         ends = (
             np.bincount(gram.scene.classes[gram.rows], minlength=len(titles)).cumsum().tolist()[: len(titles)]
         )
@@ -214,7 +213,7 @@ class GramExplorer(LabExplorer):
 
 
 def _has_rival(scene: Scene) -> bool:
-    return kind_of(scene).name == "two-class"
+    return scene.kind.labelled and not scene.kind.votes
 
 
 def _by_class(spectrum: Spectrum, scene: Scene) -> Indices:

@@ -13,12 +13,13 @@ from svmstudio.app.explorers.kernel_lab.surfaces import Keys, Rival, Surface, no
 from svmstudio.app.explorers.scopes import SCOPES
 from svmstudio.app.lanes import Job
 from svmstudio.app.widgets.text import Readout
-from svmstudio.errors import Refusal
+from svmstudio.common.errors import Refusal
+from svmstudio.common.progress import Progress
 from svmstudio.figure.canvas import Canvas
 from svmstudio.figure.drawing import Paint
 from svmstudio.figure.frame import Frame
+from svmstudio.machines import Model, Solution
 from svmstudio.scene import Scene
-from svmstudio.solver import Model, Progress, Solution
 
 Value = TypeVar("Value")
 

@@ -21,8 +21,9 @@ from svmstudio.app.explorers.kernel_lab.surfaces import (
 )
 from svmstudio.app.lanes import Job
 from svmstudio.app.widgets.choice import Choice
-from svmstudio.app.widgets.text import counted, number
-from svmstudio.arrays import Floats
+from svmstudio.common.arrays import Floats
+from svmstudio.common.progress import Progress
+from svmstudio.common.wording import counted, number
 from svmstudio.figure.canvas import Canvas
 from svmstudio.figure.chart import Chart
 from svmstudio.figure.drawing import Drawing
@@ -30,7 +31,6 @@ from svmstudio.figure.marks import Curve, Dots, Rule
 from svmstudio.figure.scale import Scale
 from svmstudio.figure.strokes import stroke
 from svmstudio.scene import Scene
-from svmstudio.solver import Progress
 
 
 @dataclass(frozen=True, eq=False)

@@ -6,7 +6,6 @@ import numpy as np
 from PySide6.QtGui import QPainter
 
 from svmstudio.analysis.rkhs import KernelSum, kernel_distances
-from svmstudio.analysis.spectrum import subsample
 from svmstudio.app.document import Document
 from svmstudio.app.explorers.class_marks import MOST_DOTS, class_dots, shown_classes
 from svmstudio.app.explorers.kernel_lab.lab import LabExplorer, sampled_note
@@ -20,9 +19,10 @@ from svmstudio.app.explorers.kernel_lab.surfaces import (
 )
 from svmstudio.app.lanes import Job
 from svmstudio.app.widgets.choice import Choice
-from svmstudio.app.widgets.text import number
-from svmstudio.arrays import Floats, Indices, grid_points
-from svmstudio.errors import Refusal
+from svmstudio.common.arrays import Floats, Indices, grid_points
+from svmstudio.common.errors import Refusal
+from svmstudio.common.progress import Progress
+from svmstudio.common.wording import number
 from svmstudio.figure.canvas import Canvas
 from svmstudio.figure.chart import Chart
 from svmstudio.figure.drawing import Drawing
@@ -30,8 +30,8 @@ from svmstudio.figure.legend import Key
 from svmstudio.figure.markers import Glyph, stamp
 from svmstudio.figure.scale import Scale
 from svmstudio.figure.ticks import multiples, round_step
+from svmstudio.kernels.gram.spectrum import subsample
 from svmstudio.scene import Scene
-from svmstudio.solver import Progress
 
 MOST_CONTOURS = 8
 

@@ -16,8 +16,8 @@ from svmstudio.app.explorers.class_marks import class_dots, classes_in
 from svmstudio.app.explorers.kernel_lab.lab import LabExplorer
 from svmstudio.app.mouse.gestures import DRAG_PIXELS
 from svmstudio.app.widgets.text import describe
-from svmstudio.arrays import Floats, spans
-from svmstudio.errors import Refusal
+from svmstudio.common.arrays import Floats, spans
+from svmstudio.common.errors import Refusal
 from svmstudio.figure.canvas import Canvas
 from svmstudio.figure.drawing import Drawing
 from svmstudio.figure.markers import Glyph
@@ -25,8 +25,8 @@ from svmstudio.figure.marks import Dots, Mark, Rule
 from svmstudio.figure.scale import Scale
 from svmstudio.figure.strokes import Line, stroke
 from svmstudio.figure.text import tag_rect
+from svmstudio.machines import Solution
 from svmstudio.scene import Scene
-from svmstudio.solver import Solution
 
 STEPS = 241
 HANDLE_RADIUS = 1.8

@@ -7,22 +7,23 @@ from PySide6.QtWidgets import QHBoxLayout
 
 from svmstudio.analysis.representer import OrthogonalPart, orthogonal_part
 from svmstudio.analysis.rkhs import KernelSum
-from svmstudio.analysis.spectrum import subsample
 from svmstudio.app.document import Document
 from svmstudio.app.explorers.class_marks import MOST_DOTS, class_dots, classes_in
 from svmstudio.app.explorers.dial import Dial
 from svmstudio.app.explorers.kernel_lab.profile import ALONG, ProfileExplorer, Segment, levels
 from svmstudio.app.explorers.kernel_lab.surfaces import Keys, Rival, Surface, rival_keys
 from svmstudio.app.lanes import Job
-from svmstudio.app.widgets.text import number
-from svmstudio.arrays import Floats, grid_points, spans
-from svmstudio.errors import Refusal
+from svmstudio.common.arrays import Floats, grid_points, spans
+from svmstudio.common.errors import Refusal
+from svmstudio.common.progress import Progress
+from svmstudio.common.wording import number
 from svmstudio.figure.canvas import Canvas
 from svmstudio.figure.chart import Chart
 from svmstudio.figure.marks import Curve, Dots, Mark
 from svmstudio.figure.scale import Scale
+from svmstudio.kernels.gram.spectrum import subsample
+from svmstudio.machines import Solution
 from svmstudio.scene import Scene
-from svmstudio.solver import Progress, Solution
 
 LONGEST = 200
 """In hundredths of ‖w‖."""

@@ -13,7 +13,7 @@ from PySide6.QtGui import QPainter
 
 from svmstudio.analysis.contours import Curves
 from svmstudio.analysis.feature_space import Lift
-from svmstudio.arrays import Floats, Mask
+from svmstudio.common.arrays import Floats, Mask
 from svmstudio.figure.field_layers import boundary_line, margin_line
 from svmstudio.figure.legend import Key
 from svmstudio.figure.markers import Glyph, class_glyph, stamp
@@ -22,7 +22,7 @@ from svmstudio.figure.point_layers import support_ring
 from svmstudio.figure.strokes import Line, stroke
 from svmstudio.figure.text import paint_tag, tag_rect
 from svmstudio.figure.theme import Theme, tint
-from svmstudio.solver import Role
+from svmstudio.machines import Role
 
 HALF_SIDE, HALF_HEIGHT = 1.08, 0.85
 """Of the box that the planes span and the points fill."""

@@ -10,7 +10,9 @@ from PySide6.QtGui import QPainter
 
 from svmstudio.analysis.contours import Field
 from svmstudio.analysis.field import sample_field, sample_function
-from svmstudio.arrays import Floats
+from svmstudio.common.arrays import Floats
+from svmstudio.common.progress import Progress
+from svmstudio.common.wording import styled
 from svmstudio.figure.drawing import Drawing
 from svmstudio.figure.field_layers import paint_boundary, paint_graded
 from svmstudio.figure.frame import Frame
@@ -20,8 +22,7 @@ from svmstudio.figure.markers import Glyph
 from svmstudio.figure.strokes import Line, shade, stroke
 from svmstudio.figure.text import paint_tag, tag_rect
 from svmstudio.figure.theme import Theme, tint
-from svmstudio.solver import Progress, Solution
-from svmstudio.wording import styled
+from svmstudio.machines import Solution
 
 OnGrid = Callable[[Floats, Floats, Progress], Floats]
 Keys = Callable[[Theme], list[Key]]

@@ -12,16 +12,18 @@ from svmstudio.app.explorers.dial import Dial
 from svmstudio.app.explorers.kernel_lab.profile import ALONG, ProfileExplorer, Segment, levels
 from svmstudio.app.explorers.kernel_lab.surfaces import Keys, Rival, Surface, rival_keys
 from svmstudio.app.lanes import Job
-from svmstudio.app.widgets.text import describe, number
-from svmstudio.arrays import Floats, Indices
+from svmstudio.app.widgets.text import describe
+from svmstudio.common.arrays import Floats, Indices
+from svmstudio.common.progress import Progress
+from svmstudio.common.wording import number
 from svmstudio.figure.canvas import Canvas
 from svmstudio.figure.chart import Chart
 from svmstudio.figure.drawing import Drawing
 from svmstudio.figure.markers import Glyph, stamp
 from svmstudio.figure.marks import Band, Curve, Mark
 from svmstudio.figure.scale import Scale
+from svmstudio.machines import Solution
 from svmstudio.scene import Scene
-from svmstudio.solver import Progress, Solution
 
 MOST_TERMS_DRAWN = 30
 

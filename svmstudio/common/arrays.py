@@ -1,0 +1,37 @@
+"""Array types and small helpers shared by every package."""
+
+from typing import Any, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.float64]
+Indices = NDArray[np.intp]
+Mask = NDArray[np.bool_]
+
+MACHINE_EPSILON = float(np.finfo(float).eps)
+
+AnyArray = TypeVar("AnyArray", bound=NDArray[Any])
+
+
+def frozen(array: AnyArray) -> AnyArray:
+    """Make `array` read-only, so that threads and undo steps can share it."""
+    array.setflags(write=False)
+    return array
+
+
+def differing_rows(points: Floats, others: Floats) -> Indices:
+    """Where two equally long arrays of points differ."""
+    differs = points != others
+    return (differs[:, 0] | differs[:, 1]).nonzero()[0]
+
+
+def grid_points(xs: Floats, ys: Floats) -> Floats:
+    """Every (xs[j], ys[i]), row after row."""
+    return np.array(np.meshgrid(xs, ys)).reshape(2, -1).T
+
+
+def spans(points: Floats) -> Floats:
+    """The extent of `points` along each axis. An axis with none takes the other's, or else 1."""
+    extent = np.ptp(points, axis=0)
+    return np.where(extent > 0, extent, extent.max() or 1.0)

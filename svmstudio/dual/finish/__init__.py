@@ -1,0 +1,1 @@
+"""The exact finish: an active-set method that turns a nearly optimal α into an exact one."""

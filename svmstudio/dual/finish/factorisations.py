@@ -1,0 +1,196 @@
+"""A block of K in whichever form is cheapest to factorise: dense, banded or of low rank."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Protocol
+
+import numpy as np
+from cvxopt import blas, lapack, matrix
+
+from svmstudio.common.arrays import Floats, Indices
+from svmstudio.common.errors import NoSolution
+from svmstudio.dual.problem import Dual
+from svmstudio.kernels import Kernel
+from svmstudio.kernels.gram.low_rank import LowRankFactor
+
+MOST_VALUES = 32_000_000
+"""The most values in a block. With its factor that is 512 MB, which keeps the whole program under 1 GB."""
+HELD = 1e50
+"""A diagonal entry that keeps a variable still, so that one block serves every partition."""
+STRIP = 64
+LEAST_FOR_FEATURES, LEAST_FOR_BAND, LEAST_FOR_FACTOR = 64, 200, 500
+"""The sizes from which each form can be cheaper than the dense one."""
+MOST_RANK = 600
+SUBNORMAL_RISK = 1e-60
+
+Solve = Callable[[Floats], Floats]
+
+
+class TooMuchMemory(NoSolution):
+    """The solve would pass the memory limit."""
+
+
+class Block(Protocol):
+    def times(self, vectors: Floats) -> Floats:
+        """Kv."""
+
+    def factorise(self, diagonal: Floats) -> Solve:
+        """Solves (K + diag(diagonal))x = v, for one v or for each row. Raises ArithmeticError on failure."""
+
+
+def _solved(routine: Callable[[matrix, matrix], None], factor: matrix, vectors: Floats) -> Floats:
+    columns = matrix(vectors.T)
+    routine(factor, columns)
+    return np.asarray(columns).T.reshape(vectors.shape)
+
+
+def solve_definite(values: Floats, vector: Floats) -> Floats:
+    """Solves a symmetric positive definite system, or raises ArithmeticError."""
+    return _solved(lapack.posv, matrix(values.T), vector)
+
+
+def solve_square(values: Floats, vector: Floats) -> Floats:
+    """np.linalg.solve with a third of its overhead. Raises ArithmeticError where `values` is singular."""
+    solution = matrix(vector)
+    lapack.gesv(matrix(values), solution)
+    return np.frombuffer(solution)
+
+
+def _flushed(values: Floats) -> Floats:
+    """Products of such small values are subnormal, which makes a factorisation many times slower."""
+    values[np.abs(values) < SUBNORMAL_RISK] = 0.0
+    return values
+
+
+class Dense:
+    def __init__(self, kernel: Kernel, points: Floats) -> None:
+        self._values = np.empty((len(points), len(points)))
+        for first in range(0, len(points), STRIP):
+            strip = _flushed(kernel.matrix(points[first : first + STRIP], points[first:]))
+            self._values[first : first + STRIP, first:] = strip
+            self._values[first:, first : first + STRIP] = strip.T
+        self._factor = matrix(0.0, self._values.shape)
+
+    def times(self, vectors: Floats) -> Floats:
+        return vectors @ self._values
+
+    def factorise(self, diagonal: Floats) -> Solve:
+        moving = np.flatnonzero(diagonal < HELD)
+        size, everything = len(moving), len(moving) == len(diagonal)
+        corner = np.asarray(self._factor).T[:size, :size]
+        if everything:
+            corner[:] = self._values
+        else:
+            for first in range(0, size, STRIP):
+                corner[first : first + STRIP] = self._values[moving[first : first + STRIP]].take(
+                    moving, axis=1
+                )
+        np.einsum("ii->i", corner)[:] += diagonal[moving]
+        lapack.potrf(self._factor, n=size)
+
+        def solve(vectors: Floats) -> Floats:
+            if everything:
+                return _solved(lapack.potrs, self._factor, vectors)
+            result = np.zeros_like(vectors)
+            result[..., moving] = _solved(partial(lapack.potrs, n=size), self._factor, vectors[..., moving])
+            return result
+
+        return solve
+
+
+class Banded:
+    """For a narrow kernel on points sorted along an axis: only near neighbours in the order interact."""
+
+    def __init__(self, kernel: Kernel, points: Floats, band: int) -> None:
+        self._values, self._factor = matrix(0.0, (band, len(points))), matrix(0.0, (band, len(points)))
+        columns = np.asarray(self._values).T
+        for first in range(0, len(points), STRIP):
+            strip = _flushed(
+                kernel.matrix(points[first : first + STRIP], points[first : first + STRIP + band])
+            )
+            for shift, row in enumerate(strip):
+                below = row[shift : shift + band]
+                columns[first + shift, : len(below)] = below
+
+    def times(self, vectors: Floats) -> Floats:
+        product = matrix(0.0, (len(vectors), 1))
+        blas.sbmv(self._values, matrix(vectors), product)
+        return np.asarray(product).ravel()
+
+    def factorise(self, diagonal: Floats) -> Solve:
+        factor = np.asarray(self._factor)
+        factor[:] = np.asarray(self._values)
+        factor[0] += diagonal
+        lapack.pbtrf(self._factor)
+        return lambda vectors: _solved(lapack.pbtrs, self._factor, vectors)
+
+
+class Thin:
+    """K = FᵀF with few rows in F, solved by Woodbury's identity."""
+
+    def __init__(self, rows: Floats) -> None:
+        self._rows = rows
+
+    def times(self, vectors: Floats) -> Floats:
+        return (vectors @ self._rows.T) @ self._rows
+
+    def factorise(self, diagonal: Floats) -> Solve:
+        root = diagonal**-0.5
+        scaled = self._rows * root
+        core = matrix(scaled @ scaled.T + np.eye(len(scaled)))
+        lapack.potrf(core)
+
+        def solve(vectors: Floats) -> Floats:
+            vectors = vectors * root
+            return (vectors - _solved(lapack.potrs, core, vectors @ scaled.T) @ scaled) * root
+
+        return solve
+
+
+def block_of(dual: Dual, members: Indices) -> tuple[Block, Indices]:
+    """The block for `members`, and `members` in the block's order."""
+    kernel, points, size = dual.kernel, dual.points[members], len(members)
+    if (
+        size > LEAST_FOR_FEATURES
+        and (features := kernel.features(points)) is not None
+        and features.shape[1] < size / 2
+    ):
+        return Thin(np.ascontiguousarray(features.T)), members
+    band = size
+    if size > LEAST_FOR_BAND:
+        axis = np.ptp(points, axis=0).argmax()
+        order = np.argsort(points[:, axis])
+        members, points = members[order], points[order]
+        along = points[:, axis]
+        band = int((np.searchsorted(along, along + kernel.reach, "right") - np.arange(size)).max())
+    points = np.asfortranarray(points)
+    if dual.has_ridge and band > LEAST_FOR_FACTOR:
+        factor = LowRankFactor(kernel, points, min(band // 6, MOST_RANK))
+        if factor.grow(1e-13 * factor.leftover.max()):
+            return Thin(factor.rows), members
+    banded = band < size / 2
+    needed = size * (band if banded else size)
+    if needed > MOST_VALUES:
+        raise TooMuchMemory(
+            f"About {size:,} points would be free support vectors at once, which needs "
+            f"{needed * 16 / 1e6:,.0f} MB; a solve may use {MOST_VALUES * 16 / 1e6:,.0f} MB. "
+            "Use fewer points, a smoother kernel, or the hinge loss with a smaller C."
+        )
+    return (Banded(kernel, points, band) if banded else Dense(kernel, points)), members
+
+
+def bordered(solve: Solve, groups: Floats) -> Callable[[Floats, Floats], tuple[Floats, Floats]]:
+    """Given a solver for H, a solver for Hx + groupsᵀy = v and groups·x = totals, by the Schur complement."""
+    if not len(groups):
+        return lambda vectors, totals: (solve(vectors), totals)
+    border = solve(groups)
+    schur = groups @ border.T
+    if not np.isfinite(schur).all():
+        raise ArithmeticError
+    inverse = 1 / schur if len(groups) == 1 else np.linalg.pinv(schur)
+
+    def solve_both(vectors: Floats, totals: Floats) -> tuple[Floats, Floats]:
+        multipliers = (vectors @ border.T - totals) @ inverse
+        return solve(vectors) - multipliers @ border, multipliers
+
+    return solve_both

@@ -1,0 +1,123 @@
+"""Takes a nearly right partition of α into 0, free and C, and makes it exact.
+
+cvxopt leaves every α a little inside its bounds. Once the partition is known, the free α and the offsets
+solve one linear system. A variable that then breaks a bound or a KKT condition changes sides, which is a
+pivot.
+"""
+
+import math
+
+import numpy as np
+
+from svmstudio.common.arrays import Indices
+from svmstudio.common.progress import Progress
+from svmstudio.dual.certificate import Optimum, certify
+from svmstudio.dual.finish.block_pivots import BlockPivots
+from svmstudio.dual.finish.factorisations import MOST_VALUES
+from svmstudio.dual.finish.iterate import AIM, Iterate
+from svmstudio.dual.finish.rows import Rows
+from svmstudio.dual.finish.single_pivots import SinglePivots
+from svmstudio.dual.problem import WORST_FLOOR, PrecisionLost
+
+MANY_FREE = 128
+"""With more free variables than this, block pivots are quicker than single ones."""
+MANY_FREE_WITH_RIDGE = 8
+ATTEMPTS = 8
+BLOCK_STEPS, SINGLE_STEPS = 30, 60
+"""About as many steps as one round of cvxopt costs."""
+NEAR_MISSES = 12
+FIRST_SNAP, LATER_SNAP = 1e-10, 1e-13
+"""A variable this near to a bound, as a share of the largest α, may be put on it."""
+
+
+class Finish:
+    """The finish for one problem. It counts its pivots over all its attempts."""
+
+    def __init__(self, rows: Rows, progress: Progress, earlier: Optimum | None = None) -> None:
+        self._rows, self._earlier = rows, earlier
+        self.progress = progress
+        self.pivots = 0
+
+    def __call__(self, iterate: Iterate, effort: int) -> Optimum | None:
+        """The optimum, or None where `iterate` only came nearer. `effort` is in rounds of cvxopt."""
+        passed = None
+        for attempt in range(ATTEMPTS):
+            if not iterate.noise <= WORST_FLOOR:
+                iterate.refresh()
+                if not iterate.noise <= WORST_FLOOR:
+                    raise PrecisionLost
+            settled = self._settle(iterate, effort)
+            _snap_to_bounds(iterate, self._rows, LATER_SNAP if attempt else FIRST_SNAP)
+            _centre_loose_offsets(iterate)
+            if settled or iterate.violations().max() <= 4 * iterate.aim:
+                optimum = certify(iterate.dual, iterate.beta, iterate.offsets, self._earlier)
+                # The finish can nearly always get far below the tolerance, so it tries again until it does.
+                if optimum and optimum.violation <= 4 * AIM * iterate.dual.largest_target + 8 * optimum.noise:
+                    return optimum
+                passed = optimum or passed
+                iterate.refresh()
+            elif iterate.noise <= WORST_FLOOR:
+                break
+            # With K(x, x) = 0, a variable can run off along a flat direction without raising the floor.
+            if not passed and not (np.abs(iterate.beta) * iterate.dual.jitter).max() <= 0.1:
+                raise PrecisionLost
+        return passed
+
+    def _settle(self, iterate: Iterate, effort: int) -> bool:
+        """Pivot for a while, and say whether no violator is left."""
+        dual, before = iterate.dual, iterate.basis
+        if len(before) > (MANY_FREE_WITH_RIDGE if dual.has_ridge else MANY_FREE):
+            try:
+                block = BlockPivots(iterate, _candidates(iterate), self.progress)
+                settled = block.run(BLOCK_STEPS * effort, self._rows)
+            except ArithmeticError:
+                if len(before) * len(dual) > MOST_VALUES / 3:
+                    return False
+            else:
+                self.pivots += len(np.setxor1d(before, iterate.basis, assume_unique=True))
+                if settled or len(iterate.basis) > max(MANY_FREE, 2 * MANY_FREE * (effort > 4)):
+                    return settled
+        pivots = SinglePivots(iterate, self._rows)
+        # A round of cvxopt ends by recomputing every residual, so on more points it is worth more pivots.
+        settled = pivots.run((SINGLE_STEPS + len(dual) // 50) * effort, self.progress)
+        self.pivots += pivots.count
+        return settled
+
+
+def _candidates(iterate: Iterate) -> Indices:
+    """The variables that block pivots may move: the free ones, the violators and a few near misses."""
+    free, basic = iterate.interior(), len(iterate.basis)
+    violators = int((~free & (iterate.violations() > iterate.aim)).sum())
+    if not iterate.dual.has_ridge:  # Neighbours violate together, and freeing a few mends them all.
+        violators = min(violators, BLOCK_STEPS + basic // 8)
+    return iterate.most_urgent(min(len(free), int(free.sum()) + violators + NEAR_MISSES + basic // 16))
+
+
+def _snap_to_bounds(iterate: Iterate, rows: Rows, share: float) -> None:
+    """A basic variable that ends within rounding of a bound is at that bound, and is not free."""
+    dual, basis = iterate.dual, iterate.basis
+    beta, lower, upper = iterate.beta[basis], dual.lower[basis], dual.upper[basis]
+    room = np.minimum(beta - lower, upper - beta)
+    near = room <= share * np.abs(iterate.beta).max()
+    if near.any():
+        # It must also be too small to move f, because kernel values can differ by many powers of ten.
+        near &= room * (dual.row_bounds[basis] + dual.ridge[basis]) <= share / LATER_SNAP * iterate.aim
+        iterate.move(basis[near], np.where(beta - lower < upper - beta, lower, upper)[near], rows)
+        iterate.basis = basis[~near]
+
+
+def _centre_loose_offsets(iterate: Iterate) -> None:
+    """An offset that no free variable pins takes the middle of its interval, as in LIBSVM."""
+    if len(iterate.offsets) == 1 and len(iterate.basis):
+        return
+    dual = iterate.dual
+    for group in np.flatnonzero(dual.groups @ iterate.interior() == 0):
+        step = np.zeros(len(iterate.offsets))
+        step[group] = middle(*dual.offset_interval(int(group), iterate.beta, iterate.residual))
+        iterate.move_offsets(step)
+
+
+def middle(low: float, high: float) -> float:
+    """The middle of an interval. Of one that is open on one side it is the other end."""
+    ends = [end for end in (low, high) if math.isfinite(end)]
+    return sum(ends) / len(ends) if ends else 0.0

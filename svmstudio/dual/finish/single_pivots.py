@@ -1,0 +1,158 @@
+"""The primal active-set method, which changes one variable's side at a time.
+
+Each step solves the linear system of the free variables. If a bound is in the way, the step stops there and
+that variable leaves the basis. Otherwise the worst violator of the KKT conditions enters it.
+"""
+
+import math
+from itertools import count
+
+import numpy as np
+
+from svmstudio.common.arrays import MACHINE_EPSILON
+from svmstudio.common.progress import Progress
+from svmstudio.dual.finish.factorisations import solve_square
+from svmstudio.dual.finish.iterate import Iterate
+from svmstudio.dual.finish.rows import Basis, Rows
+from svmstudio.dual.problem import WORST_FLOOR
+
+SPARE = 6
+"""Room for this many more rows is made at once."""
+OVERSHOOT = 1e-13
+"""A step may pass a bound by this share of the largest α, which is rounding."""
+STEPS_PER_REPORT = 8
+
+
+class SinglePivots:
+    """β never leaves the box, and the objective never rises once the equalities hold."""
+
+    def __init__(self, iterate: Iterate, rows: Rows) -> None:
+        dual = iterate.dual
+        self._iterate, self._rows = iterate, rows
+        self._size, self._groups = len(dual), len(dual.groups)
+        self._values = np.concatenate((iterate.beta, iterate.offsets))
+        self._residual = np.concatenate((iterate.residual, iterate.imbalance()))
+        # 0 where a variable has room in that direction; else an infinity that hides it from the search.
+        self._may_rise = np.where(iterate.beta < dual.upper, 0.0, -np.inf)
+        self._may_fall = np.where(iterate.beta > dual.lower, 0.0, np.inf)
+        self._overshoot = OVERSHOOT * float(np.abs(iterate.beta).max())
+        basis = iterate.basis
+        self._may_rise[basis] = self._may_fall[basis] = 0.0
+        self._basis: list[int] = [*range(self._size, rows.width), *basis.tolist()]
+        self._lower: list[float] = [-math.inf] * self._groups + dual.lower[basis].tolist()
+        self._upper: list[float] = [math.inf] * self._groups + dual.upper[basis].tolist()
+        table = iterate.basis_rows()
+        if table is None:
+            table = np.zeros((len(self._basis) + SPARE, rows.width))
+            table[: self._groups, : self._size] = dual.groups
+            if len(basis):
+                np.concatenate(rows.many(basis.tolist()), out=table[self._groups : len(self._basis)].ravel())
+        self._table, self._jitter = table, np.zeros(len(table))
+        self._jitter[self._groups : len(self._basis)] = dual.jitter[basis]
+        self._row_bounds = np.concatenate((dual.row_bounds, np.ones(self._groups)))
+        self.count = 0
+        """How many variables have entered or left the basis."""
+
+    def run(self, budget: int, progress: Progress) -> bool:
+        """Walk for at most `budget` steps, and say whether no violator is left."""
+        settled, aim, steps = False, self._iterate.aim, 0
+        squared_noise = 0.0
+        while steps < budget and not settled and squared_noise < WORST_FLOOR**2:
+            steps += 1
+            if steps % STEPS_PER_REPORT == 0:
+                progress(None)
+            if not self._cover_groups():
+                break
+            blocked, size = self._step() if self._basis else (False, 0.0)
+            squared_noise += (MACHINE_EPSILON * size) ** 2
+            if not blocked:
+                settled = not self._free_worst_violator(aim + math.sqrt(squared_noise))
+        iterate = self._iterate
+        iterate.beta, iterate.offsets = self._values[: self._size], self._values[self._size :]
+        iterate.residual = self._residual[: self._size]
+        iterate.basis = np.array(self._basis[self._groups :], np.intp)
+        iterate.cached = Basis(iterate.basis, self._table)
+        iterate.add_noise(math.sqrt(squared_noise) / MACHINE_EPSILON)
+        return settled
+
+    def _step(self) -> tuple[bool, float]:
+        """Move toward the optimum over the basis.
+
+        Say whether a bound was in the way, and how large the step was.
+        """
+        basis = np.array(self._basis)
+        table = self._table[: len(basis)]
+        block = table.take(basis, axis=1)
+        block.ravel()[:: len(basis) + 1] += self._jitter[: len(basis)]
+        try:
+            step = solve_square(block.T, self._residual[basis])
+        except ArithmeticError:  # Rounding happened to cancel the jitter.
+            self._jitter[: len(basis)] *= 3
+            return True, 0.0
+        values = self._values[basis]
+        # The basis is short, and on short lists plain Python beats a dozen numpy calls.
+        share, blocker, stop, slack = 1.0, -1, 0.0, self._overshoot
+        for slot, end, low, high in zip(count(), (values + step).tolist(), self._lower, self._upper):
+            if not low - slack <= end <= high + slack and (change := step.item(slot)):
+                bound = high if change > 0 else low
+                if (reached := max(0.0, (bound - values.item(slot)) / change)) < share:
+                    share, blocker, stop = reached, slot, bound
+        if blocker >= 0:
+            step *= share
+        self._values[basis] = values + step
+        self._residual -= step @ table
+        size = float(np.abs(step) @ self._row_bounds[basis])
+        if blocker >= 0:
+            self._leave(blocker, stop)
+        return blocker >= 0, size
+
+    def _free_worst_violator(self, aim: float) -> bool:
+        residual = self._residual[: self._size]
+        rising, falling = residual + self._may_rise, residual + self._may_fall
+        up, down = int(rising.argmax()), int(falling.argmin())
+        variable, violation = (up, rising[up]) if rising[up] > -falling[down] else (down, -falling[down])
+        if violation <= aim:
+            return False
+        if variable not in self._basis:  # A basic one only needs the step refined.
+            self._enter(variable)
+        return True
+
+    def _cover_groups(self) -> bool:
+        """Give each equality a basic variable: the most promising of those that can move as it needs."""
+        if self._groups == 1 and len(self._basis) > 1:
+            return True
+        for group, members in enumerate(self._iterate.dual.groups):
+            if not members[self._basis[self._groups :]].any():
+                residual = self._residual[: self._size]
+                rising = self._residual[self._size + group] > 0
+                gain = residual + self._may_rise if rising else -(residual + self._may_fall)
+                if not np.isfinite(gain[members > 0]).any():
+                    if abs(self._residual[self._size + group]) > self._overshoot:
+                        return False
+                    gain = -residual if rising else residual
+                variable = int(np.where(members > 0, gain, -np.inf).argmax())
+                self._enter(variable)
+        return True
+
+    def _enter(self, variable: int) -> None:
+        dual, slot = self._iterate.dual, len(self._basis)
+        if slot == len(self._table):
+            self._table = np.concatenate((self._table, np.empty((SPARE + slot // 4, self._rows.width))))
+            self._jitter = np.resize(self._jitter, len(self._table))
+        self._table[slot], self._jitter[slot] = self._rows.one(variable), dual.jitter[variable]
+        self._basis.append(variable)
+        self._lower.append(dual.lower.item(variable))
+        self._upper.append(dual.upper.item(variable))
+        self._may_rise[variable] = self._may_fall[variable] = 0.0
+        self.count += 1
+
+    def _leave(self, slot: int, bound: float) -> None:
+        variable, last = self._basis[slot], len(self._basis) - 1
+        self._values[variable] = bound
+        self._may_rise[variable] = 0.0 if bound < self._upper[slot] else -np.inf
+        self._may_fall[variable] = 0.0 if bound > self._lower[slot] else np.inf
+        self._table[slot], self._jitter[slot] = self._table[last], self._jitter[last]
+        self._basis[slot], self._lower[slot] = self._basis[last], self._lower[last]
+        self._upper[slot] = self._upper[last]
+        del self._basis[last], self._lower[last], self._upper[last]
+        self.count += 1

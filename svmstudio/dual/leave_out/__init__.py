@@ -1,0 +1,1 @@
+"""What the optimum would be without one of the points."""

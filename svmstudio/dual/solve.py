@@ -1,0 +1,132 @@
+"""Chooses the way to an optimum, and says which way it was.
+
+Every way ends in the exact finish and the certificate.
+"""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from svmstudio.common.arrays import Floats
+from svmstudio.common.blas_threads import one_blas_thread
+from svmstudio.common.progress import Progress
+from svmstudio.common.wording import counted
+from svmstudio.dual.certificate import Optimum, certify
+from svmstudio.dual.fast.first_guess import first_guess
+from svmstudio.dual.fast.warm_start import carry_over
+from svmstudio.dual.fast.working_sets import FIRST_SET, is_near_optimum, working_set_rounds
+from svmstudio.dual.finish.finish import Finish
+from svmstudio.dual.finish.iterate import Iterate
+from svmstudio.dual.finish.rows import Basis, Rows
+from svmstudio.dual.problem import Dual, PrecisionLost
+from svmstudio.dual.qp import solve_qp
+
+TEXTBOOK_POINTS = 100
+"""Up to this many points, a fit from nothing is one call to cvxopt on the whole dual."""
+PATIENT = 50
+"""The finish's effort where no further round of cvxopt will follow."""
+LARGEST_KERNEL_VALUE = 1e80
+KEPT_VALUES = 2_000_000
+"""How many kernel values an answer may keep for the next warm start."""
+
+
+@dataclass(frozen=True, eq=False)
+class Solved:
+    """An optimum, how it was reached, and what a warm start from it needs."""
+
+    optimum: Optimum
+    route: str
+    """What produced the α that the finish began with, such as "warm start"."""
+    pivots: int
+    basis: Basis
+
+    @property
+    def method(self) -> str:
+        return f"{self.route}, {counted(self.pivots, 'pivot')}"
+
+
+def solve(
+    dual: Dual,
+    progress: Progress,
+    start: Solved | None = None,
+    *,
+    textbook: bool = False,
+    full_test: bool = False,
+) -> Solved:
+    """The certified optimum. It raises `PrecisionLost` where rounding rules one out.
+
+    A `start` is tried first. Without one, `textbook` asks for cvxopt on the whole dual in place of working
+    sets. `full_test` keeps the certificate from updating the start's f.
+    """
+    with one_blas_thread(), np.errstate(all="ignore"):
+        if not dual.diagonal.max() < LARGEST_KERNEL_VALUE:
+            raise PrecisionLost
+        iterate = carry_over(start.optimum, start.basis, dual) if start else None
+        earlier = start.optimum if start and not full_test else None
+        return solve_from(dual, iterate, Finish(Rows(dual), progress, earlier), textbook)
+
+
+def solve_from(dual: Dual, start: Iterate | None, finish: Finish, textbook: bool = False) -> Solved:
+    """`solve` for a start that has been prepared already."""
+    if start is not None:
+        try:
+            if optimum := finish(start, effort=1):
+                return _solved(optimum, "warm start", start, finish)
+        except PrecisionLost:
+            start = None
+    return _by_textbook(dual, finish) if textbook else _by_working_sets(dual, start, finish)
+
+
+def restated(solved: Solved, dual: Dual, beta: Floats, offsets: Floats, progress: Progress) -> Solved:
+    """`solved` as the answer to an equivalent dual, with its own certificate.
+
+    The finish mends any rounding.
+    """
+    if optimum := certify(dual, beta, offsets):
+        return Solved(optimum, solved.route, solved.pivots, Basis(np.flatnonzero(optimum.free), None))
+    mended = solve_from(dual, Iterate.at(dual, beta, offsets), Finish(Rows(dual), progress))
+    return replace(mended, route=solved.route, pivots=solved.pivots + mended.pivots)
+
+
+def _by_textbook(dual: Dual, finish: Finish) -> Solved:
+    finish.progress(None)
+    if answer := solve_qp(dual):
+        alpha, offsets = answer
+        iterate = Iterate.at(dual, alpha * dual.y + 0.0, offsets)
+        with suppress(PrecisionLost):
+            if optimum := finish(iterate, PATIENT):
+                return _solved(optimum, "cvxopt on the whole dual", iterate, finish)
+    iterate, finish.pivots = Iterate.smallest(dual), 0
+    if optimum := finish(iterate, PATIENT):
+        return _solved(optimum, "active-set method alone", iterate, finish)
+    raise PrecisionLost
+
+
+def _by_working_sets(dual: Dual, start: Iterate | None, finish: Finish) -> Solved:
+    for route, iterate in _beginnings(dual, start, finish.progress):
+        try:
+            for effort, size in working_set_rounds(iterate, finish.progress):
+                route = f"cvxopt on a working set of {size:,}" if size else route
+                if optimum := finish(iterate, effort):
+                    return _solved(optimum, route, iterate, finish)
+        except PrecisionLost:
+            if iterate.bounds_the_optimum():
+                break
+    raise PrecisionLost
+
+
+def _beginnings(dual: Dual, start: Iterate | None, progress: Progress) -> Iterator[tuple[str, Iterate]]:
+    """Where working sets can begin, the quickest first. The last one keeps α near its final size."""
+    if start is not None and is_near_optimum(start):
+        yield "warm start", start
+    if len(dual) > FIRST_SET:
+        yield "first guess", first_guess(dual, progress)
+    yield "active-set method alone", Iterate.smallest(dual)
+
+
+def _solved(optimum: Optimum, route: str, iterate: Iterate, finish: Finish) -> Solved:
+    rows = iterate.basis_rows()
+    kept = rows if rows is not None and rows.size <= KEPT_VALUES else None
+    return Solved(optimum, route, finish.pivots, Basis(iterate.basis, kept))

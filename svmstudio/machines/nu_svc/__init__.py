@@ -1,0 +1,1 @@
+"""ν-SVC, the classifier that is set by a share of the points in place of C."""

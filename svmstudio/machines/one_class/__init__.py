@@ -1,0 +1,1 @@
+"""The one-class SVM, which draws a region round most of the points."""

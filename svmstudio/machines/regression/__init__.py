@@ -1,0 +1,1 @@
+"""ε-regression, which predicts the second coordinate from the first."""

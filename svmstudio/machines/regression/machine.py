@@ -1,0 +1,122 @@
+"""ε-regression's dual and its leave-one-out."""
+
+import time
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from svmstudio.common.arrays import Floats, frozen
+from svmstudio.common.errors import NoSolution
+from svmstudio.common.progress import Progress, each_with_progress
+from svmstudio.dual.leave_out.refit import Refits
+from svmstudio.dual.problem import Dual
+from svmstudio.dual.solve import Solved, restated
+from svmstudio.machines.machine import (
+    SMALLEST_COST,
+    ErrorMeasure,
+    Machine,
+    Start,
+    centre_of,
+    checked_norm,
+    origin_for,
+    solve_for,
+    too_small,
+    unit_near,
+)
+from svmstudio.machines.model import UNSCALED, Model
+from svmstudio.machines.regression.solution import RegressionSolution, first_coordinates
+from svmstudio.machines.trained import LeaveOneOut
+
+LARGEST_HEIGHT = 1e100
+"""The squares of larger heights could overflow."""
+
+
+def regression_dual(points: Floats, heights: Floats, model: Model, unit: float) -> Dual:
+    """Each point has two variables in turn: α for the top of the tube, and α* for its bottom.
+
+    Both lie between 0 and C, and the point's weight in f is α − α*. Everything is divided by `unit`.
+    """
+    sides, equalities = np.tile([1.0, -1.0], len(points)), int(model.offset)
+    return Dual(
+        model.kernel,
+        np.asfortranarray(np.repeat(points, 2, axis=0)),
+        sides,
+        C=np.full(len(sides), model.C / unit),
+        target=(np.repeat(heights, 2) - model.epsilon * sides) / unit,
+        ridge=np.zeros(len(sides)),
+        groups=np.ones((equalities, len(sides))),
+        totals=np.zeros(equalities),
+    )
+
+
+class SVR(Machine):
+    title = "ε-regression"
+    summary = "Predicts the second coordinate from the first, to within ε."
+    settings = ("C", "offset", "epsilon")
+    scikit_learn = "SVR"
+    predicts_heights = True
+    measure = ErrorMeasure(
+        "squared error",
+        "mean squared error",
+        None,
+        "ε − |y − f|",
+        "it is outside the tube",
+        "it is still in the tube",
+    )
+
+    def seen(self, points: Floats, model: Model) -> Floats:
+        return first_coordinates(points, model)
+
+    def train(
+        self, points: Floats, labels: ArrayLike | None, model: Model, start: Start, progress: Progress
+    ) -> RegressionSolution:
+        if len(points) < 2:
+            raise NoSolution("A regression needs at least two points.")
+        if np.abs(points[:, 1]).max() > LARGEST_HEIGHT or model.epsilon > LARGEST_HEIGHT:
+            raise NoSolution(f"A regression's heights and ε may be at most {LARGEST_HEIGHT:g} in size.")
+        began, seen, heights = time.perf_counter(), self.seen(points, model), model.scaled(points)[:, 1]
+        origin, base = origin_for(seen, model), float(centre_of(heights[:, None])[0]) * model.offset
+        heights = heights - base
+        # The solver's tolerances suit targets near 1.
+        unit = unit_near(max(float(np.abs(heights).max()) / 4, model.epsilon))
+        if model.C / unit < SMALLEST_COST:
+            raise too_small()
+        dual, earlier = (
+            regression_dual(seen - origin, heights, model, unit),
+            start.of_kind(RegressionSolution),
+        )
+        solved = _netted(
+            solve_for(dual, len(seen), start, earlier.solved if earlier else None, progress), progress
+        )
+        known = (
+            points,
+            model,
+            solved.method,
+            time.perf_counter() - began,
+            solved,
+            checked_norm(solved.optimum),
+        )
+        return RegressionSolution(*known, base, unit=unit, origin=origin)
+
+    def leave_one_out(self, trained: RegressionSolution, progress: Progress) -> LeaveOneOut:
+        optimum, refits = trained.optimum, Refits(trained.solved)
+        # The mean of a point's two residuals is its height above the curve.
+        heights = optimum.residual.reshape(-1, 2).mean(axis=1)
+        doubtful = np.flatnonzero(refits.matters().reshape(-1, 2).any(axis=1))
+        for index, report in each_with_progress(doubtful, progress):
+            both = np.array([2 * index, 2 * index + 1])
+            heights[index] = refits.without(both, report).residual[both].mean()
+        outside = np.abs(heights) > trained.model.epsilon / trained.unit + optimum.tolerance
+        residuals = heights * trained.unit * (trained.model.scaling or UNSCALED).deviation[1]
+        return LeaveOneOut(frozen(outside), residuals=frozen(residuals))
+
+
+def _netted(solved: Solved, progress: Progress) -> Solved:
+    """With ε = 0, a point's α and α* can both be above 0. Only their difference matters, so one is made 0."""
+    optimum = solved.optimum
+    if not optimum.beta.reshape(-1, 2).all(axis=1).any():
+        return solved
+    net = np.repeat(optimum.beta.reshape(-1, 2).sum(axis=1), 2)
+    net[np.abs(net) * optimum.dual.row_bounds <= optimum.noise] = 0.0
+    beta = net.clip(optimum.dual.lower, optimum.dual.upper)
+    return restated(solved, optimum.dual, beta, optimum.offsets.copy(), progress)

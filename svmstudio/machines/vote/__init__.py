@@ -1,0 +1,1 @@
+"""Three classes or more: one classifier for each pair of them, and a vote."""
