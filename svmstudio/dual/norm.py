@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from svmstudio.common.arrays import MACHINE_EPSILON, Floats
-from svmstudio.dual.certificate import NOISE_SHARE, Optimum
-from svmstudio.dual.problem import FLOOR_FACTOR, Dual
+from svmstudio.dual.certificate import Optimum
+from svmstudio.dual.problem import FLOOR_FACTOR, NOISE_SHARE, Dual
 
 SMALL_ERROR = 1e-11
 """Where βᵀKβ has a relative error below this, nothing is gained by more care."""

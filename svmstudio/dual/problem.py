@@ -1,7 +1,7 @@
 """The one form in which every machine states its dual problem."""
 
 import copy
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
@@ -11,6 +11,8 @@ from svmstudio.kernels import Kernel
 
 FLOOR_FACTOR = 1e-14
 """The rounding floor is this share of the largest sum Σⱼ|K(xᵢ, xⱼ)|αⱼ. It is about 45 units of rounding."""
+NOISE_SHARE = 1 / 32
+"""The rounding error that a kernel sum really has, as a share of the rounding floor."""
 NEGLIGIBLE_FLOOR = 1e-9
 """A floor this low is far below the tolerance, so an upper bound on it will do."""
 WORST_FLOOR = 1e-3
@@ -45,6 +47,13 @@ class Dual:
     groups: Floats
     """One row of 0s and 1s for each equality. No variable is in two of them."""
     totals: Floats
+    lower: Floats = field(init=False)
+    """The bounds on each β."""
+    upper: Floats = field(init=False)
+
+    def __post_init__(self) -> None:
+        signed = self.y * self.C
+        vars(self).update(lower=np.minimum(signed, 0.0), upper=np.maximum(signed, 0.0))
 
     def __len__(self) -> int:
         return len(self.points)
@@ -52,15 +61,6 @@ class Dual:
     @property
     def has_ridge(self) -> bool:
         return bool(self.ridge[0])
-
-    @cached_property
-    def lower(self) -> Floats:
-        """The lower bound on each β."""
-        return np.minimum(self.y * self.C, 0.0)
-
-    @cached_property
-    def upper(self) -> Floats:
-        return np.maximum(self.y * self.C, 0.0)
 
     def holding_at_zero(self, variables: Indices) -> "Dual":
         """This problem without `variables`. They keep their places, so that rows of K can be shared."""
@@ -116,6 +116,11 @@ class Dual:
         return self.kernel.diagonal(self.points)
 
     @cached_property
+    def largest_value(self) -> float:
+        """The largest K(x, x), which bounds every |K(x, z)|."""
+        return float(self.diagonal.max())
+
+    @cached_property
     def largest_target(self) -> float:
         return float(np.abs(self.target).max())
 
@@ -123,13 +128,12 @@ class Dual:
     def typical(self) -> float:
         """The median K(x, x) of a few of the points, or another value above 0 where that is 0."""
         sample = sorted(self.diagonal[:: 1 + len(self) // 16].tolist())
-        return sample[len(sample) // 2] or float(self.diagonal.max()) or 1.0
+        return sample[len(sample) // 2] or self.largest_value or 1.0
 
     @cached_property
     def row_bounds(self) -> Floats:
         """A bound on |K| in each row, by the Cauchy–Schwarz inequality."""
-        roots = np.sqrt(self.diagonal)
-        return roots * roots.max()
+        return np.sqrt(self.diagonal * self.largest_value)
 
     @cached_property
     def jitter(self) -> Floats:

@@ -1,6 +1,7 @@
 """Chooses the way to an optimum, and says which way it was.
 
-Every way ends in the exact finish and the certificate.
+Every way ends in the exact finish and the certificate. Overflow is expected on the way, so callers silence
+it.
 """
 
 from collections.abc import Iterator
@@ -10,7 +11,6 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from svmstudio.common.arrays import Floats
-from svmstudio.common.blas_threads import one_blas_thread
 from svmstudio.common.progress import Progress
 from svmstudio.common.wording import counted
 from svmstudio.dual.certificate import Optimum, certify
@@ -60,12 +60,11 @@ def solve(
     A `start` is tried first. Without one, `textbook` asks for cvxopt on the whole dual in place of working
     sets. `full_test` keeps the certificate from updating the start's f.
     """
-    with one_blas_thread(), np.errstate(all="ignore"):
-        if not dual.diagonal.max() < LARGEST_KERNEL_VALUE:
-            raise PrecisionLost
-        iterate = carry_over(start.optimum, start.basis, dual) if start else None
-        earlier = start.optimum if start and not full_test else None
-        return solve_from(dual, iterate, Finish(Rows(dual), progress, earlier), textbook)
+    if not dual.largest_value < LARGEST_KERNEL_VALUE:
+        raise PrecisionLost
+    iterate = carry_over(start.optimum, start.basis, dual) if start else None
+    earlier = start.optimum if start and not full_test else None
+    return solve_from(dual, iterate, Finish(Rows(dual), progress, earlier), textbook)
 
 
 def solve_from(dual: Dual, start: Iterate | None, finish: Finish, textbook: bool = False) -> Solved:

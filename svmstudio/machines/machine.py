@@ -8,7 +8,6 @@ from functools import cached_property
 from typing import Any, ClassVar, NamedTuple, TypeVar
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from svmstudio.common.arrays import Floats, frozen
 from svmstudio.common.progress import Progress
@@ -103,14 +102,10 @@ class Machine(ABC):
     """Whether the second coordinate is its target, and so is hidden from the kernel."""
 
     @abstractmethod
-    def train(
-        self, points: Floats, labels: ArrayLike | None, model: Model, start: Start, progress: Progress
-    ) -> Trained: ...
-
-    @abstractmethod
     def leave_one_out(self, trained: Any, progress: Progress) -> LeaveOneOut:
         """The exact leave-one-out result of what `train` returned."""
 
+    @abstractmethod
     def without_point(
         self, trained: Any, index: int, other_sizes: Sequence[int], progress: Progress
     ) -> SingleMachine | None:
@@ -118,10 +113,6 @@ class Machine(ABC):
 
         For one pair of a vote, `other_sizes` are the sizes of the classes outside the pair.
         """
-        points = without_row(trained.points, index)
-        if len(points) <= self.predicts_heights:
-            return None
-        return self.train(points, None, trained.model, Start(trained), progress).parts[0][0]
 
     def advised(
         self, refusal: UnsuitableSettings, labels: Any, model: Model, works: Callable[[Model], bool]
@@ -141,6 +132,25 @@ class Machine(ABC):
     @cached_property
     def _lacking(self) -> dict[str, Any]:
         return {name: getattr(Model, name) for name in OPTIONAL_SETTINGS if name not in self.settings}
+
+
+class Unlabelled(Machine):
+    """A machine that takes no notice of classes. The others are each a `Classifier`."""
+
+    least_points: ClassVar[int] = 1
+
+    @abstractmethod
+    def train(self, points: Floats, model: Model, start: Start, progress: Progress) -> SingleMachine: ...
+
+    def without_point(
+        self, trained: Any, index: int, other_sizes: Sequence[int], progress: Progress
+    ) -> SingleMachine | None:
+        points = without_row(trained.points, index)
+        return (
+            self.train(points, trained.model, Start(trained), progress)
+            if len(points) >= self.least_points
+            else None
+        )
 
 
 def without_row(points: Floats, index: int) -> Floats:
@@ -175,9 +185,9 @@ def centre_of(values: Floats) -> Floats:
 
     It is a multiple of a power of two, so that it seldom changes during a drag and subtracts exactly.
     """
-    low, high = values.min(axis=0), values.max(axis=0)
-    centre = np.zeros(len(low))
-    for axis, (least, most) in enumerate(zip(low.tolist(), high.tolist(), strict=True)):
+    centre = np.zeros(values.shape[1])
+    for axis, column in enumerate(values.T):
+        least, most = float(column.min()), float(column.max())
         halfway, spread = least / 2 + most / 2, most - least
         if abs(halfway) > min(FAR_COORDINATE, FAR_IN_SPREADS * spread) and spread < math.inf:
             step = math.ldexp(1.0, math.frexp(spread)[1] - 3) if spread else abs(halfway)

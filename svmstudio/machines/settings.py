@@ -3,7 +3,6 @@
 import math
 import re
 from collections.abc import Callable, Mapping
-from dataclasses import replace
 from typing import Any, NamedTuple
 
 from svmstudio.common.arrays import Floats
@@ -59,7 +58,7 @@ class Settings(NamedTuple):
             given["class_weights"] = _weights_by_key(given["class_weights"], classes())
         if self.standardize is not None and bool(self.standardize) != (model.scaling is not None):
             given["scaling"] = Scaling.standardizing(points) if self.standardize else None
-        return replace(model, **given)
+        return Model(**vars(model) | given)
 
     def _as_fields(self) -> dict[str, Any]:
         """Those that are given, as the fields of a `Model`."""

@@ -52,7 +52,7 @@ class Trained(ABC):
     @property
     def fully_tested(self) -> bool:
         """Whether the certificate computed f in full, and did not update that of a warm start."""
-        return not any(part.optimum.updates for part, _ in self.parts)
+        return not any(part.optimum.sums.updates for part, _ in self.parts)
 
     @property
     @abstractmethod

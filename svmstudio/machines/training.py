@@ -23,7 +23,7 @@ from svmstudio.machines.c_svm.classifier import Classifier
 from svmstudio.machines.c_svm.solution import Solution
 from svmstudio.machines.catalogue import MACHINES, machine_of
 from svmstudio.machines.inputs import as_labels, as_points, classes_of, joined_with_heights
-from svmstudio.machines.machine import Machine, Start
+from svmstudio.machines.machine import Machine, Start, Unlabelled
 from svmstudio.machines.model import Loss, MachineName, Model
 from svmstudio.machines.nu_svc.solution import NuSolution
 from svmstudio.machines.one_class.solution import OneClassSolution
@@ -32,7 +32,7 @@ from svmstudio.machines.regression.solution import RegressionSolution
 from svmstudio.machines.settings import Settings
 from svmstudio.machines.single_machine import SingleMachine
 from svmstudio.machines.trained import LeaveOneOut, Trained
-from svmstudio.machines.vote.machine import train_vote, vote_leave_one_out
+from svmstudio.machines.vote.machine import train_classifier, vote_leave_one_out
 from svmstudio.machines.vote.solution import Vote
 
 DEFAULT_MODEL, FROM_NOTHING = Model(), Start()
@@ -41,7 +41,8 @@ NO_LEAVE_ONE_OUT = "There is no exact leave-one-out error: without one point, ro
 
 @overload
 def fit(
-    X: ArrayLike, y: ArrayLike, kernel: str | Kernel = ..., C: float = ..., loss: Loss = ..., offset: bool = ...,
+    X: ArrayLike, y: ArrayLike, kernel: str | Kernel = ..., C: float = ..., loss: Loss = ...,
+    offset: bool = ...,
     start: Trained | None = ..., standardize: bool = ..., machine: Literal["c"] = ..., nu: float = ...,
     epsilon: float = ..., class_weight: Mapping[Any, float] | str | None = ...,
 ) -> Solution | Vote: ...  # fmt: skip
@@ -166,10 +167,10 @@ def train_unadvised(
         if isinstance(model.kernel, Composite) or not model.kernel.positive:
             model = _admitted(model, points, start.trained, progress)
         if isinstance(machine, Classifier):
-            labels = _labels(points, labels, machine)
-            if len(classes_of(labels)[1]) > 2:
-                return train_vote(machine, points, labels, model, start, progress)
-        return machine.train(points, labels, model, start, progress)
+            classes = classes_of(_labels(points, labels, machine))
+            return train_classifier(machine, points, classes, model, start, progress)
+        assert isinstance(machine, Unlabelled)
+        return machine.train(points, model, start, progress)
 
 
 def leave_one_out(solution: Trained, progress: Progress = unwatched) -> LeaveOneOut:

@@ -68,6 +68,6 @@ def test_updating_f_over_a_long_drag_gathers_no_error():
     for _ in range(150):
         X[index] += 0.003
         solution = svmstudio.fit(X, y, C=10, start=solution)
-        updates.append(solution.optimum.updates)
+        updates.append(solution.optimum.sums.updates)
     assert max(updates) > 5 and 0 in updates
     assert np.abs(solution.decision - solution.decision_function(X)).max() <= solution.kkt_residual

@@ -43,7 +43,7 @@ def first_guess(dual: Dual, progress: Progress) -> Iterate:
         ridge = smoothing + dual.ridge + np.maximum(factor.leftover, 0)
         better = _minimise(dual, factor.rows, ridge, fit, progress)
         if better is None and complete and math.isfinite(width) and len(dual) > 300 and factor.rank < 400:
-            return _by_cvxopt(dual, factor, max(least, 1e-13 * dual.diagonal.max()), progress)
+            return _by_cvxopt(dual, factor, max(least, 1e-13 * dual.largest_value), progress)
         if better is None:
             break
         fit = better

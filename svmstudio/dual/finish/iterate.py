@@ -7,9 +7,8 @@ from typing import Self
 import numpy as np
 
 from svmstudio.common.arrays import MACHINE_EPSILON, Floats, Indices, Mask
-from svmstudio.dual.certificate import NOISE_SHARE
 from svmstudio.dual.finish.rows import Basis, Rows
-from svmstudio.dual.problem import Dual, kkt_violations
+from svmstudio.dual.problem import NOISE_SHARE, Dual, kkt_violations
 
 AIM = 1e-12
 """The finish goes on until no violation is above this share of the largest target, or above the noise."""

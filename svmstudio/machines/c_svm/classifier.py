@@ -5,12 +5,10 @@ from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from svmstudio.common.arrays import Floats, Indices, Mask, frozen
 from svmstudio.common.progress import Progress
 from svmstudio.machines.c_svm.solution import Solution
-from svmstudio.machines.inputs import classes_of
 from svmstudio.machines.machine import ErrorMeasure, Machine, Start, without_row
 from svmstudio.machines.model import NEGATIVE, POSITIVE, Model
 from svmstudio.machines.trained import LeaveOneOut
@@ -40,15 +38,6 @@ class Classifier(Machine):
     @abstractmethod
     def wrong_when_left_out(self, solution: Any, asked: Mask, progress: Progress) -> Mask:
         """For the points that are `asked` about, whether yf ≤ 0 in the machine without them."""
-
-    def train(
-        self, points: Floats, labels: ArrayLike | None, model: Model, start: Start, progress: Progress
-    ) -> Solution:
-        places, classes = classes_of(np.asarray(labels))
-        factors = model.class_factors(classes, np.bincount(places).tolist())
-        return self.train_pair(
-            TwoClasses(points, frozen(2.0 * places - 1), classes, factors), model, start, progress
-        )
 
     def leave_one_out(self, trained: Solution, progress: Progress) -> LeaveOneOut:
         places = trained.places

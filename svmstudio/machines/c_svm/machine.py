@@ -57,7 +57,7 @@ class CSVM(Classifier):
             solved = solve_for(dual, len(seen), start, earlier.solved if earlier else None, progress)
             norm = checked_norm(solved.optimum)
         except PrecisionLost:
-            if model.hard_margin and dual.diagonal.max() < LARGEST_KERNEL_VALUE:
+            if model.hard_margin and dual.largest_value < LARGEST_KERNEL_VALUE:
                 raise _no_hard_margin(dual, data, model, progress) from None
             raise
         seconds = time.perf_counter() - began

@@ -3,7 +3,6 @@
 import time
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from svmstudio.common.arrays import Floats, frozen
 from svmstudio.common.progress import Progress, each_with_progress
@@ -14,8 +13,8 @@ from svmstudio.kernels import Kernel
 from svmstudio.machines.machine import (
     SMALLEST_COST,
     ErrorMeasure,
-    Machine,
     Start,
+    Unlabelled,
     checked_norm,
     smallest_values,
     solve_for,
@@ -38,7 +37,7 @@ def one_class_dual(points: Floats, kernel: Kernel, total: float, unit: float) ->
     return Dual(kernel, points, ones, ones / unit, zeros, zeros, ones[None], np.array([total / unit]))
 
 
-class OneClassSVM(Machine):
+class OneClassSVM(Unlabelled):
     title = "one-class SVM"
     summary = "Encloses all but a share ν of the points, whatever their classes."
     settings = ("nu",)
@@ -53,9 +52,7 @@ class OneClassSVM(Machine):
         False,
     )
 
-    def train(
-        self, points: Floats, labels: ArrayLike | None, model: Model, start: Start, progress: Progress
-    ) -> OneClassSolution:
+    def train(self, points: Floats, model: Model, start: Start, progress: Progress) -> OneClassSolution:
         began, seen, total = time.perf_counter(), self.seen(points, model), model.nu * len(points)
         if total < SMALLEST_COST:
             raise too_small()

@@ -3,7 +3,6 @@
 import time
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from svmstudio.common.arrays import Floats, frozen
 from svmstudio.common.errors import NoSolution
@@ -14,8 +13,8 @@ from svmstudio.dual.solve import Solved, restated
 from svmstudio.machines.machine import (
     SMALLEST_COST,
     ErrorMeasure,
-    Machine,
     Start,
+    Unlabelled,
     centre_of,
     checked_norm,
     origin_for,
@@ -49,12 +48,13 @@ def regression_dual(points: Floats, heights: Floats, model: Model, unit: float) 
     )
 
 
-class SVR(Machine):
+class SVR(Unlabelled):
     title = "ε-regression"
     summary = "Predicts the second coordinate from the first, to within ε."
     settings = ("C", "offset", "epsilon")
     scikit_learn = "SVR"
     predicts_heights = True
+    least_points = 2
     measure = ErrorMeasure(
         "squared error",
         "mean squared error",
@@ -67,10 +67,8 @@ class SVR(Machine):
     def seen(self, points: Floats, model: Model) -> Floats:
         return first_coordinates(points, model)
 
-    def train(
-        self, points: Floats, labels: ArrayLike | None, model: Model, start: Start, progress: Progress
-    ) -> RegressionSolution:
-        if len(points) < 2:
+    def train(self, points: Floats, model: Model, start: Start, progress: Progress) -> RegressionSolution:
+        if len(points) < self.least_points:
             raise NoSolution("A regression needs at least two points.")
         if np.abs(points[:, 1]).max() > LARGEST_HEIGHT or model.epsilon > LARGEST_HEIGHT:
             raise NoSolution(f"A regression's heights and ε may be at most {LARGEST_HEIGHT:g} in size.")

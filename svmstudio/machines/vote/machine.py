@@ -6,24 +6,33 @@ from itertools import combinations
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from svmstudio.common.arrays import Floats, Indices, differing_rows, frozen
 from svmstudio.common.progress import Progress, within
 from svmstudio.common.wording import counted
 from svmstudio.machines.c_svm.classifier import Classifier, TwoClasses
-from svmstudio.machines.inputs import classes_of
+from svmstudio.machines.c_svm.solution import Solution
 from svmstudio.machines.machine import Start
 from svmstudio.machines.model import Model
 from svmstudio.machines.trained import LeaveOneOut
 from svmstudio.machines.vote.solution import Pair, Vote, tally
 
 
-def train_vote(
-    classifier: Classifier, points: Floats, labels: ArrayLike, model: Model, start: Start, progress: Progress
-) -> Vote:
-    began, (places, classes) = time.perf_counter(), classes_of(np.asarray(labels))
+def train_classifier(
+    classifier: Classifier,
+    points: Floats,
+    labels: tuple[Indices, tuple[Any, ...]],
+    model: Model,
+    start: Start,
+    progress: Progress,
+) -> Solution | Vote:
+    """`labels` are each point's place among the classes, and the classes. Just two of them need no vote."""
+    began, (places, classes) = time.perf_counter(), labels
     factors = model.class_factors(classes, np.bincount(places).tolist())
+    if len(classes) == 2:
+        return classifier.train_pair(
+            TwoClasses(points, frozen(2.0 * places - 1), classes, factors), model, start, progress
+        )
     earlier = {part.classes: part for part, _ in (start.trained.parts if start.trained else [])}
     pairs, routes = _untouched_pairs(start, points, places, classes, model), Counter[str]()
     kept = len(pairs)

@@ -1,0 +1,104 @@
+"""Kβ for the certificate, from the kernel and the points alone.
+
+After a small edit it is the certificate's own earlier Kβ plus the terms that changed. The rounding that
+gathers is bounded, and a few points are checked from nothing at every step.
+"""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from svmstudio.common.arrays import MACHINE_EPSILON, Floats, Indices, differing_rows, frozen
+from svmstudio.dual.problem import Dual
+
+LEAST_VALUES = 10_000
+"""A sum of fewer kernel values than this is always computed in full."""
+MOST_KEPT_VALUES = 2_000_000
+SPOT_CHECKS = 3
+
+
+class _Rows(NamedTuple):
+    """Rows of K, kept through a drag. They hold for every point that is not among the `moved`."""
+
+    variables: Indices
+    values: Floats
+    moved: Indices
+
+
+class KernelSums(NamedTuple):
+    dual: Dual
+    beta: Floats
+    values: Floats
+    noise: float
+    """An estimate of the rounding error in `values`."""
+    updates: int = 0
+    """How often they have been updated since they were last computed in full."""
+    kept: _Rows | None = None
+
+
+def kernel_sums(dual: Dual, beta: Floats, noise: float, earlier: KernelSums | None) -> KernelSums:
+    """`noise` is the rounding error of a sum that is computed in full."""
+    updated = _updated(earlier, dual, beta, noise) if earlier else None
+    return updated or KernelSums(dual, beta, frozen(dual.expansion(beta)), noise)
+
+
+def _updated(earlier: KernelSums, dual: Dual, beta: Floats, fresh_noise: float) -> KernelSums | None:
+    """None where it would save no time, where too much rounding has gathered, or where a check fails."""
+    old, size, support = earlier.dual, len(dual), np.count_nonzero(beta)
+    if support * size < LEAST_VALUES or abs(len(old) - size) > 1 or old.kernel != dual.kernel:
+        return None
+    # A point that has moved loses its old term and gains a new one. Its own sum is computed in full.
+    source, moved, lost = _matched(old.points, dual.points)
+    kept = earlier.kept
+    if not (kept and len(old) == size and set(moved.tolist()) <= set(kept.moved.tolist())):
+        kept = _Rows(moved[:0], np.empty((0, size)), moved)
+    elif len(moved) < len(kept.moved):
+        moved = lost = kept.moved
+    change = beta - earlier.beta[source]
+    change[moved] = 0.0
+    kept_change = change[kept.variables]
+    change[kept.variables] = 0.0
+    missing = change.nonzero()[0]
+    count = len(missing) + len(moved) + len(kept.variables)
+    if 2 * count > support or count * size > MOST_KEPT_VALUES:
+        return None
+
+    afresh = np.concatenate(
+        (moved, np.arange(earlier.updates % (size // SPOT_CHECKS), size, size // SPOT_CHECKS + 1))
+    )
+    centres = np.concatenate((old.points[lost], dual.points[missing], dual.points[afresh]))
+    weights = np.concatenate((-earlier.beta[lost], change[missing], beta[moved]))
+    made = dual.kernel.matrix(centres, dual.points)
+    values = earlier.values[source] + weights @ made[: len(weights)] + kept_change @ kept.values
+    fresh = made[-len(afresh) :] @ beta
+    values[moved] = fresh[: len(moved)]
+    if len(missing):
+        rows = np.concatenate((kept.values, made[len(lost) : len(lost) + len(missing)]))
+        kept = _Rows(np.concatenate((kept.variables, missing)), rows, moved)
+
+    terms = (np.abs(weights).sum() + np.abs(kept_change).sum()) * max(dual.largest_value, old.largest_value)
+    noise = max(fresh_noise, math.hypot(earlier.noise, MACHINE_EPSILON * terms, fresh_noise / 4))
+    if noise <= 2 * fresh_noise and np.abs(values[afresh] - fresh).max() <= 4 * noise:
+        return KernelSums(dual, beta, frozen(values), noise, earlier.updates + 1, kept)
+    return None
+
+
+def _matched(old: Floats, new: Floats) -> tuple[Indices | slice, Indices, Indices]:
+    """Each new point's old index, the new points with no match, and the old ones with none.
+
+    At most one point has been added or removed.
+    """
+    if len(old) == len(new):
+        moved = differing_rows(old, new)
+        return slice(None), moved, moved
+    shared = min(len(old), len(new))
+    first = differing_rows(old[:shared], new[:shared]).min(initial=shared)
+    source = np.arange(len(new))
+    source[first:] += len(old) - len(new)
+    unmatched = np.union1d(differing_rows(old[source], new), [first] * (len(new) > len(old))).astype(np.intp)
+    return (
+        source,
+        unmatched,
+        np.setdiff1d(np.arange(len(old)), np.delete(source, unmatched), assume_unique=True),
+    )
