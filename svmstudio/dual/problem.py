@@ -23,7 +23,10 @@ JITTER = 1e-14
 
 
 class PrecisionLost(ArithmeticError):
-    """α has grown so large that rounding hides the margins."""
+    """α has grown so large that rounding hides the answer."""
+
+    def __init__(self, hidden: str = "the margins") -> None:
+        self.hidden = hidden
 
 
 @dataclass(frozen=True, eq=False)

@@ -9,7 +9,7 @@ from svmstudio.common.wording import sentence_case
 from svmstudio.kernels import RBF
 from svmstudio.machines.catalogue import machine_of
 from svmstudio.machines.model import Model, Scaling
-from svmstudio.machines.refusals import Advice, UnsuitableSettings, ValuesTooSmall
+from svmstudio.machines.refusals import Advice, UnsuitableSettings
 
 
 class Change(NamedTuple):
@@ -57,7 +57,7 @@ def _changes(refusal: UnsuitableSettings, points: Floats, model: Model) -> Itera
         )
     if read.C != 1:
         yield Change("Use C = 1", "use C = 1", {"C": 1.0})
-    if isinstance(refusal, ValuesTooSmall) and read.class_weights:
+    if read.class_weights and read.class_weights != "balanced":
         yield Change("Use equal weights", "use equal class weights", {"class_weights": ()})
     if model.kernel != RBF():
         yield Change("Use the Gaussian kernel", "use the Gaussian kernel with γ = 1", {"kernel": RBF()})

@@ -171,7 +171,7 @@ def checked_norm(optimum: Optimum) -> Norm:
         return norm
     if np.abs(optimum.expansion).max() < FAINT:
         raise too_small()
-    raise PrecisionLost
+    raise PrecisionLost("the length of w")
 
 
 def too_small() -> ValuesTooSmall:

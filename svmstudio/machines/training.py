@@ -36,7 +36,7 @@ from svmstudio.machines.vote.machine import train_classifier, vote_leave_one_out
 from svmstudio.machines.vote.solution import Vote
 
 DEFAULT_MODEL, FROM_NOTHING = Model(), Start()
-NO_LEAVE_ONE_OUT = "There is no exact leave-one-out error: without one point, rounding swamps the margins."
+NO_LEAVE_ONE_OUT = "There is no exact leave-one-out error, because a refit has values that are too large"
 
 
 @overload
@@ -163,7 +163,7 @@ def train_unadvised(
         if "C" in machine.settings and not model.hard_margin
         else "The kernel's values are"
     )
-    with _numerics(f"{cause} too large on these points: rounding would swamp the margins."):
+    with _numerics(f"{cause} too large on these points"):
         if isinstance(model.kernel, Composite) or not model.kernel.positive:
             model = _admitted(model, points, start.trained, progress)
         if isinstance(machine, Classifier):
@@ -202,13 +202,14 @@ def left_out(
 
 
 @contextmanager
-def _numerics(refusal: str) -> Iterator[None]:
+def _numerics(cause: str) -> Iterator[None]:
     """The setting for all numerical work. Overflow is silent in it, and lost precision becomes a refusal."""
     try:
         with one_blas_thread(), np.errstate(all="ignore"):
             yield
-    except ArithmeticError:
-        raise ValuesTooLarge(refusal) from None
+    except ArithmeticError as error:
+        hidden = error.hidden if isinstance(error, PrecisionLost) else "the margins"
+        raise ValuesTooLarge(f"{cause}: rounding would swamp {hidden}.") from None
 
 
 def _labels(points: Floats, labels: ArrayLike | None, machine: Machine) -> NDArray[Any]:

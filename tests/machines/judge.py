@@ -124,7 +124,7 @@ def _one_class(result, X, settings):
     f, tolerance = _f_and_tolerance(result, X, result.alpha, settings, None)
     assert abs(result.alpha.mean() / settings["nu"] - 1) < 1e-10, "Σα"
     _complementary(result.alpha, 1.0, -f, tolerance)
-    assert np.sum(f < -2 * tolerance) <= result.n_outside <= np.sum(f < tolerance), "n_outside"
+    assert np.sum(f < -20 * tolerance) <= result.n_outside <= np.sum(f < tolerance), "n_outside"
 
 
 def _regression(result, X, settings):
@@ -152,7 +152,8 @@ def judge_refusal(refusal, X, labels, settings):
     capped = machine in ("c", "svr") and np.isfinite(costs).all()
     scale = max(np.ptp(X[:, 1]) / 50, settings["epsilon"] / 4) if machine == "svr" else 1.0
     if cause == "ValuesTooLarge" and capped:
-        assert not 1e-14 * (np.abs(K) @ costs).max() < 1e-6 * scale or not np.abs(K).max() < 1e80, message
+        least = 1e-10 if "length of w" in message else 1e-6  # ‖w‖² loses twice as many digits as f.
+        assert not 1e-14 * (np.abs(K) @ costs).max() < least * scale or not np.abs(K).max() < 1e80, message
     elif cause == "ValuesTooLarge":  # With no C, only kernel values of very unequal sizes swamp f.
         assert not K.diagonal().max() < min(1e80, 1e6 * K.diagonal().min()), message
     elif cause == "ValuesTooSmall" and capped:

@@ -7,6 +7,7 @@ import numpy as np
 from svmstudio.common.arrays import Floats, frozen
 from svmstudio.common.errors import NoSolution
 from svmstudio.common.progress import Progress, each_with_progress
+from svmstudio.dual.finish.finish import LATER_SNAP
 from svmstudio.dual.leave_out.refit import Refits
 from svmstudio.dual.problem import Dual
 from svmstudio.dual.solve import Solved, restated
@@ -115,6 +116,6 @@ def _netted(solved: Solved, progress: Progress) -> Solved:
     if not optimum.beta.reshape(-1, 2).all(axis=1).any():
         return solved
     net = np.repeat(optimum.beta.reshape(-1, 2).sum(axis=1), 2)
-    net[np.abs(net) * optimum.dual.row_bounds <= optimum.noise] = 0.0
+    net[np.abs(net) <= LATER_SNAP * np.abs(optimum.beta).max()] = 0.0
     beta = net.clip(optimum.dual.lower, optimum.dual.upper)
     return restated(solved, optimum.dual, beta, optimum.offsets.copy(), progress)
