@@ -3,9 +3,8 @@
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from svmstudio.api import check_kernel, load, save
+    from svmstudio.api import check_kernel, load, save, show
     from svmstudio.common.errors import NoSolution, Refusal
-    from svmstudio.display import show
     from svmstudio.machines import Solution, Trained, fit, leave_one_out
     from svmstudio.scene import Scene
 

@@ -1,5 +1,5 @@
 import sys
 
-from svmstudio.cli import main
+from svmstudio.cli.main import main
 
 sys.exit(main())

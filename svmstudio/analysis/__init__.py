@@ -1,1 +1,1 @@
-"""What follows from a solution, with no Qt."""
+"""What follows from a solution. Nothing here draws."""

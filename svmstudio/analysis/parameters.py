@@ -1,10 +1,14 @@
-"""A model's numbers as one list, whether they are the machine's or the kernel's."""
+"""A model's parameters as one list, whether they are the machine's or the kernel's, and sweeps over one."""
 
-from dataclasses import replace
+import re
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Self
 
 import numpy as np
 
 from svmstudio.common.arrays import Floats
+from svmstudio.common.errors import Refusal
 from svmstudio.kernels import Parameter
 from svmstudio.machines import COST, EPSILON, NU, Model, machine_of
 from svmstudio.scene import Scene
@@ -38,3 +42,67 @@ def spread_over(parameter: Parameter, count: int) -> Floats:
 
 def scene_with(scene: Scene, parameter: Parameter, value: float) -> Scene:
     return replace(scene, model=with_setting(scene.model, parameter, value))
+
+
+FRAMES, USUAL_FRAMES = range(2, 300 + 1), 30
+RATES, USUAL_RATE = range(1, 50 + 1), 8
+"""In frames a second. Browsers slow a faster GIF down."""
+USUAL_COSTS = (0.01, 100.0)
+"""Most of C's slider lies where the boundary has stopped moving."""
+
+
+@dataclass(frozen=True)
+class Sweep:
+    parameter: Parameter
+    first: float
+    last: float
+    frames: int = USUAL_FRAMES
+    rate: int = USUAL_RATE
+
+    def __post_init__(self) -> None:
+        if fault := self.parameter.fault(self.first) or self.parameter.fault(self.last):
+            raise Refusal(fault)
+        if self.first == self.last:
+            raise Refusal(f"A sweep needs two different ends, but both are {self.first:g}.")
+        if self.frames not in FRAMES:
+            raise Refusal(f"A sweep has {FRAMES[0]} to {FRAMES[-1]} frames, not {self.frames}.")
+        if self.rate not in RATES:
+            raise Refusal(f"A sweep plays {RATES[0]} to {RATES[-1]} frames a second, not {self.rate}.")
+
+    @classmethod
+    def usual(cls, parameter: Parameter) -> Self:
+        return cls(parameter, *(USUAL_COSTS if parameter == COST else parameter.slider))
+
+    @classmethod
+    def read(cls, text: str, model: Model) -> Self:
+        """From "NAME=FIRST:LAST", or from a name alone."""
+        name, equals, ends = (part.strip() for part in text.partition("="))
+        offered = list(settings_of(model))
+        named = [each for each in offered if name.lower() in (each.name.lower(), each.symbol.lower())]
+        if not named:
+            listed = ", ".join(each.name for each in offered)
+            raise Refusal(f"There is no {name!r} to sweep. This model, with {model.kernel}, has {listed}.")
+        if not equals:
+            return cls.usual(named[0])
+        try:
+            first, last = map(float, re.split(r":|\.\.", ends.replace("−", "-")))
+        except ValueError:
+            raise Refusal(f"Cannot read the sweep {text!r}. Write two ends, as in C=0.01:100.") from None
+        return cls(named[0], first, last)
+
+    @cached_property
+    def values(self) -> list[float]:
+        """Spaced as on the slider. A whole parameter takes each value once, so it can have fewer frames."""
+        spread = np.geomspace if self.parameter.logarithmic else np.linspace
+        exact = spread(float(self.first), float(self.last), self.frames).tolist()
+        if self.parameter.whole:
+            return list(dict.fromkeys(map(round, exact)))
+        # Rounded before training, so that the value written on a frame is the very one that it shows.
+        for digits in range(3, 18):
+            values = [self.first, *(float(f"{value:.{digits}g}") for value in exact[1:-1]), self.last]
+            if (np.sign(np.diff(values)) == np.sign(self.last - self.first)).all():
+                break
+        return values
+
+    def label(self, value: float) -> str:
+        return f"{self.parameter.symbol} = {value:.15g}".replace("-", "−")

@@ -9,7 +9,7 @@ from types import TracebackType
 from PySide6.QtCore import QEventLoop, QTimer
 
 from svmstudio.app.runtime import application, smooth_interpreter
-from svmstudio.app.window import Window
+from svmstudio.app.window.window import Window
 from svmstudio.files.examples import opening_scene
 from svmstudio.scene import Scene
 
@@ -34,7 +34,7 @@ def run(path: Path | str | None = None, scene: Scene | None = None) -> Scene:
     loop = QEventLoop()
     window.closed.connect(loop.quit)
     window.show_on_screen()
-    QTimer.singleShot(0, window, lambda: window.filing.start(unread))
+    QTimer.singleShot(0, window, lambda: window.file_menu.start(unread))
     hook, sys.excepthook = sys.excepthook, show_uncaught
     interrupt = signal.signal(signal.SIGINT, lambda *_: QTimer.singleShot(0, window, window.close))
     try:

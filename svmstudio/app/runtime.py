@@ -9,9 +9,9 @@ from PySide6.QtCore import QSettings, QTimer
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication
 
-from svmstudio.app.styling import apply_theme, remembered_theme
+from svmstudio.app.widgets.styling import apply_theme, remembered_theme
 from svmstudio.common.resources import RESOURCES
-from svmstudio.figure.themes import THEMES
+from svmstudio.figure.paint.theme import THEMES
 
 # Python's default of 5 ms lets a busy worker keep the GUI thread waiting at each of its many calls into Qt.
 SWITCH_INTERVAL = 2e-4

@@ -13,15 +13,15 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from svmstudio.app.document import Document
-from svmstudio.app.model_edits import ModelEdits
+from svmstudio.app.document.document import Document
+from svmstudio.app.document.model_edits import ModelEdits
 from svmstudio.app.panels.bars import BarsPanel
 from svmstudio.app.panels.generator import GeneratorPanel
 from svmstudio.app.panels.layers import LayersPanel
 from svmstudio.app.panels.model import ModelPanel
 from svmstudio.app.panels.points import PointsPanel
 from svmstudio.app.panels.solution import SolutionPanel
-from svmstudio.app.stage import Stage
+from svmstudio.app.stage.stage import Stage
 from svmstudio.app.widgets.controls import scrolling
 
 # In widths of a digit, so that the columns grow with the font.

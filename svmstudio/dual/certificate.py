@@ -10,13 +10,13 @@ import numpy as np
 
 from svmstudio.common.arrays import MACHINE_EPSILON, Floats, Mask, frozen
 from svmstudio.dual.kernel_sums import KernelSums, kernel_sums
-from svmstudio.dual.problem import NOISE_SHARE, WORST_FLOOR, Dual, PrecisionLost, kkt_violations
+from svmstudio.dual.problem import FLOOR_FACTOR, NOISE_SHARE, WORST_FLOOR, Dual, PrecisionLost, kkt_violations
 
 TOLERANCE = 1e-8
 """The violation of the KKT conditions that is accepted, in units of f, unless the rounding floor is higher.
 """
 EQUALITY_TOLERANCE = 1e-11
-"""As a share of Σα."""
+"""As a share of Σα. An equality is also never missed by enough to move f."""
 _SEAL = object()
 
 
@@ -77,13 +77,18 @@ def certify(dual: Dual, beta: Floats, offsets: Floats, earlier: Optimum | None =
     beta, offsets = frozen(beta.copy()), frozen(offsets.copy())
     alpha = beta * dual.y
     total = float(alpha.sum())
-    in_box = total < math.inf and alpha.min() >= 0 and (alpha <= dual.C).all()
-    if not (in_box and np.abs(dual.groups @ beta - dual.totals).sum() <= EQUALITY_TOLERANCE * total):
+    if not (total < math.inf and alpha.min() >= 0 and (alpha <= dual.C).all()):
         return None
     if not (floor := dual.rounding_floor(beta)) <= WORST_FLOOR:
         raise PrecisionLost
+    tolerance, missed = max(TOLERANCE, floor), np.abs(dual.groups @ beta - dual.totals).sum()
+    if missed > FLOOR_FACTOR * total and (
+        missed > EQUALITY_TOLERANCE * total or missed * dual.largest_value > tolerance
+    ):
+        return None
+
     sums = kernel_sums(dual, beta, NOISE_SHARE * floor, earlier.sums if earlier else None)
-    tolerance, expansion = max(TOLERANCE, floor), sums.values
+    expansion = sums.values
     residual = dual.residual(beta, offsets, expansion)
     violation = float(kkt_violations(beta, residual, dual.lower, dual.upper).max(initial=0.0))
     if not violation <= tolerance - 2 * sums.noise:

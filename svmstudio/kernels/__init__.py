@@ -1,11 +1,10 @@
 """Kernels as frozen values, and their written form."""
 
 from svmstudio.kernels.base import Kernel
-from svmstudio.kernels.expression import KERNELS, parse_kernel
 from svmstudio.kernels.parameters import KernelError, Parameter
+from svmstudio.kernels.parser import KERNELS, ExpressionError, parse_kernel
 from svmstudio.kernels.polynomial import Polynomial
 from svmstudio.kernels.standard import RBF, Exponential, Laplacian, Linear, Sigmoid
-from svmstudio.kernels.tokens import ExpressionError
 
 __all__ = [
     "KERNELS",

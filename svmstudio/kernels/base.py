@@ -10,8 +10,8 @@ import numpy as np
 from svmstudio.common.arrays import Floats, grid_points
 from svmstudio.common.wording import exact_text
 from svmstudio.kernels.parameters import KernelError, Parameter
-from svmstudio.kernels.separable import Separable
-from svmstudio.kernels.tiles import tiles
+from svmstudio.kernels.quick_sums.separable import Separable
+from svmstudio.kernels.quick_sums.tiles import tiles
 
 # Kernel values are made this many at a time: they stay in cache, and no m×m matrix ever exists.
 CHUNK = 1 << 15
@@ -89,7 +89,7 @@ class Kernel(ABC):
         """The right-hand side of K(x, z) = …, with its numbers, as plain text."""
 
     @abstractmethod
-    def describe(self) -> str:
+    def explanation(self) -> str:
         """What a student should know about this kernel, as plain text."""
 
     @abstractmethod

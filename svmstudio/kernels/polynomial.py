@@ -10,7 +10,7 @@ from svmstudio.common.arrays import Floats, Indices
 from svmstudio.common.wording import raised
 from svmstudio.kernels.base import Kernel
 from svmstudio.kernels.parameters import Parameter
-from svmstudio.kernels.separable import FLAT, Separable, powers, whole_power
+from svmstudio.kernels.quick_sums.separable import FLAT, Separable, powers, whole_power
 from svmstudio.kernels.standard import SCALE, squared_norms, times
 
 DEGREE = Parameter(
@@ -59,7 +59,7 @@ class Polynomial(Kernel):
         constant = f" + {self.coef0:.4g}" if self.coef0 else ""
         return f"({times(self.gamma)}x·z{constant}){raised(self.degree)}"
 
-    def describe(self) -> str:
+    def explanation(self) -> str:
         return f"A dot product of monomials. The boundary is a curve of degree {self.degree} at most."
 
     @property

@@ -7,9 +7,9 @@ import numpy as np
 
 from svmstudio.common.arrays import Floats
 from svmstudio.kernels.base import Kernel
-from svmstudio.kernels.gauss_transform import gauss_transform
 from svmstudio.kernels.parameters import Parameter
-from svmstudio.kernels.separable import FLAT, Separable
+from svmstudio.kernels.quick_sums.gauss_transform import gauss_transform
+from svmstudio.kernels.quick_sums.separable import FLAT, Separable
 
 # exp(−40) is 4e-18, which is lost when added to 1.
 NEGLIGIBLE_EXPONENT = 40.0
@@ -60,7 +60,7 @@ class Linear(Kernel):
     def formula(self) -> str:
         return "x·z"
 
-    def describe(self) -> str:
+    def explanation(self) -> str:
         return "The ordinary dot product. The boundary is a straight line."
 
     @property
@@ -99,7 +99,7 @@ class RBF(Kernel):
     def formula(self) -> str:
         return f"exp(−{times(self.gamma)}‖x − z‖²)"
 
-    def describe(self) -> str:
+    def explanation(self) -> str:
         root = math.sqrt(self.gamma)
         return (
             "A smooth bump around each point. Courses write the same kernel in other ways:\n"
@@ -148,7 +148,7 @@ class Exponential(Kernel):
     def formula(self) -> str:
         return f"exp({times(self.gamma)}x·z)"
 
-    def describe(self) -> str:
+    def explanation(self) -> str:
         return "A polynomial kernel with every degree at once. It grows very fast away from the origin."
 
     @property
@@ -182,7 +182,7 @@ class Laplacian(Kernel):
     def formula(self) -> str:
         return f"exp(−{times(self.gamma)}‖x − z‖)"
 
-    def describe(self) -> str:
+    def explanation(self) -> str:
         return "A pointed bump around each point, so the boundary can have corners. The norm is Euclidean."
 
     @property
@@ -215,7 +215,7 @@ class Sigmoid(Kernel):
         constant = f" {'+' if self.coef0 > 0 else '−'} {abs(self.coef0):.4g}" if self.coef0 else ""
         return f"tanh({times(self.gamma)}x·z{constant})"
 
-    def describe(self) -> str:
+    def explanation(self) -> str:
         return "Borrowed from neural networks. Not always a kernel: its Gram matrix is tested on the points."
 
     def matrix(self, left: Floats, right: Floats) -> Floats:

@@ -1,4 +1,4 @@
-"""The lessons in resources/lessons, in the order of their file names. Listing them loads no scene."""
+"""The lessons in resources/lessons, in the order of their file names. LessonListing them loads no scene."""
 
 import os
 from dataclasses import dataclass
@@ -23,7 +23,7 @@ class _Cover(_Heading):
 
 
 @dataclass(frozen=True)
-class Listing:
+class LessonListing:
     path: Path
     title: str
     summary: str
@@ -31,11 +31,11 @@ class Listing:
 
 
 @cache
-def library() -> tuple[Listing, ...]:
+def library() -> tuple[LessonListing, ...]:
     paths = sorted((RESOURCES / "lessons").glob(f"*{SUFFIX}"))
     covers = {path: msgspec.json.decode(path.read_bytes(), type=_Cover) for path in paths}
     return tuple(
-        Listing(path, cover.title, cover.summary, tuple(step.title for step in cover.steps))
+        LessonListing(path, cover.title, cover.summary, tuple(step.title for step in cover.steps))
         for path, cover in covers.items()
     )
 

@@ -9,12 +9,12 @@ from typing import Any
 
 import numpy as np
 
-from svmstudio.analysis.assessment import assess
-from svmstudio.analysis.bounds import BOUNDS, evidence_of, vc_dimension
-from svmstudio.analysis.cross_validation import stratified_folds
-from svmstudio.analysis.distribution import data_to_test_on
-from svmstudio.analysis.refits import subset
-from svmstudio.analysis.spectrum import spectrum_of
+from svmstudio.analysis.generalisation.bounds import BOUNDS, evidence_of, vc_dimension
+from svmstudio.analysis.generalisation.cross_validation import stratified_folds
+from svmstudio.analysis.generalisation.distribution import data_to_test_on
+from svmstudio.analysis.generalisation.refits import subset
+from svmstudio.analysis.generalisation.test_scores import score_test_data
+from svmstudio.analysis.kernel_lab.spectrum import spectrum_of
 from svmstudio.common.errors import Refusal
 from svmstudio.common.progress import Progress, unwatched
 from svmstudio.kernels.gram.spectrum import Spectrum
@@ -108,7 +108,7 @@ def _yf_left_out(facts: Facts) -> float:
 
 def _test_error(facts: Facts) -> float | None:
     test = data_to_test_on(facts.scene)
-    return assess(facts.trained, test, facts.progress).rate if test else None
+    return score_test_data(facts.trained, test, facts.progress).rate if test else None
 
 
 def _cross_validation_error(facts: Facts) -> float:

@@ -5,7 +5,7 @@ The files beside the folders hold what all the machines share. Other packages us
 
 from svmstudio.machines.c_svm.solution import Solution
 from svmstudio.machines.catalogue import MACHINES, describe, description_kind, machine_of, needs_labels
-from svmstudio.machines.columns import ABSENT, Column
+from svmstudio.machines.columns import ABSENT, PointColumn
 from svmstudio.machines.description import ClassPair, Description
 from svmstudio.machines.inputs import MAX_CLASSES, MAX_POINTS, as_labels, as_points, check_count, classes_of
 from svmstudio.machines.machine import OPTIONAL_SETTINGS, ErrorMeasure, Machine, Start
@@ -62,7 +62,6 @@ __all__ = [
     "BeyondPrecision",
     "ClassPair",
     "ClassWeights",
-    "Column",
     "Description",
     "ErrorMeasure",
     "LeaveOneOut",
@@ -73,6 +72,7 @@ __all__ = [
     "NoPoints",
     "NotSeparable",
     "OneClass",
+    "PointColumn",
     "Quantity",
     "Role",
     "Scaling",

@@ -15,7 +15,7 @@ ABSENT = -1
 
 
 @dataclass(frozen=True)
-class Column:
+class PointColumn:
     name: str
     """In plain letters, for files."""
     title: str
@@ -36,23 +36,23 @@ class Column:
 
 def role_column(
     roles: dict[Role, tuple[str, str]], values: Callable[[Any], NDArray[Any]] = lambda machine: machine.roles
-) -> Column:
+) -> PointColumn:
     """From each role's word and its meaning."""
     tip = "\n".join(f"{word}: {meaning}" for word, meaning in roles.values())
-    return Column("role", "role", tip, values, lambda role: roles[role][0], 50)
+    return PointColumn("role", "role", tip, values, lambda role: roles[role][0], 50)
 
 
-ALPHA_COLUMN = Column(
+ALPHA_COLUMN = PointColumn(
     "alpha", "α", "The point's weight in f(x). Only support vectors have α > 0.", lambda s: s.alpha
 )
-SLACK_COLUMN = Column(
+SLACK_COLUMN = PointColumn(
     "slack",
     "ξ",
     "Slack: by how much the point falls short of its margin, max(0, 1 − yf).",
     lambda s: s.slack,
     width=37,
 )
-LOO_COLUMN = Column(
+LOO_COLUMN = PointColumn(
     "loo_error",
     "LOO",
     "Leave-one-out: ✗ where the machine trained without this point gets it wrong.",

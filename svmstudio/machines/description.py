@@ -13,8 +13,8 @@ from numpy.typing import NDArray
 
 from svmstudio.common.arrays import Floats, Indices, Mask
 from svmstudio.common.wording import counted, number, styled
-from svmstudio.kernels.clip import sampling_remark
-from svmstudio.machines.columns import ABSENT, Column
+from svmstudio.kernels.algebra.clip import sampling_remark
+from svmstudio.machines.columns import ABSENT, PointColumn
 from svmstudio.machines.machine import Machine
 from svmstudio.machines.model import NEGATIVE, POSITIVE, Model
 from svmstudio.machines.quantities import PANEL_DIGITS, Quantity, Rows
@@ -58,7 +58,7 @@ class Description:
 
     rows: ClassVar[Rows]
     """The numbers to report, in rows of one or two."""
-    columns: ClassVar[tuple[Column, ...]]
+    columns: ClassVar[tuple[PointColumn, ...]]
     """What to list for each point, after its coordinates and class."""
     layers: ClassVar[LayerChoice] = LayerChoice()
     labelled: ClassVar[bool] = True
@@ -104,7 +104,7 @@ class Description:
         source = loo if quantity.needs_loo else self.subject
         return None if source is None else quantity.text(source, digits)
 
-    def values(self, column: Column, loo: LeaveOneOut | None = None) -> NDArray[Any] | None:
+    def values(self, column: PointColumn, loo: LeaveOneOut | None = None) -> NDArray[Any] | None:
         """One for each point; None where it needs `loo` and has none."""
         if column.needs_loo:
             return column.values(loo) if loo else None

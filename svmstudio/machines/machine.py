@@ -31,12 +31,12 @@ OPTIONAL_SETTINGS = {
     "class_weights": "class weights",
 }
 """The fields of a `Model` that only some machines read, each with its name in a message."""
-WORST_NORM_ERROR = 0.01
-"""An answer is refused unless at least two digits of ‖w‖ are known."""
+WORST_NORM_ERROR = 0.1
+"""An answer is refused unless at least one digit of ‖w‖ is known."""
 SMALLEST_COST = 1e-100
 """The squares of a smaller α would be lost to underflow."""
-FAINT = 1e-6
-"""Where f varies by less than this, lost digits are due to values that are too small, not too large."""
+FAINT, MODEST = 1e-6, 1e3
+"""Lost digits are due to values that are too small where f is this faint, unless large values cancelled."""
 FAR_COORDINATE, FAR_IN_SPREADS = 100.0, 8.0
 """Points are centred when they lie this far from 0, in their own units or in multiples of their spread."""
 
@@ -169,7 +169,9 @@ def checked_norm(optimum: Optimum) -> Norm:
     norm = weight_norm(optimum)
     if norm.relative_error <= WORST_NORM_ERROR:
         return norm
-    if np.abs(optimum.expansion).max() < FAINT:
+    largest = optimum.dual.largest_value
+    cancelled = largest > MODEST and largest * np.abs(optimum.beta).sum() > 1
+    if np.abs(optimum.expansion).max() < FAINT and not cancelled:
         raise too_small()
     raise PrecisionLost("the length of w")
 

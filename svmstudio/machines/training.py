@@ -15,7 +15,7 @@ from svmstudio.common.errors import NoSolution, Refusal
 from svmstudio.common.progress import Progress, unwatched
 from svmstudio.dual.problem import PrecisionLost
 from svmstudio.kernels import Kernel
-from svmstudio.kernels.composite import Composite
+from svmstudio.kernels.algebra.composite import Composite
 from svmstudio.kernels.gram.definiteness import Indefinite, counterexample
 from svmstudio.kernels.gram.spectrum import Overflow
 from svmstudio.machines.advice import advised

@@ -1,8 +1,7 @@
 import numpy as np
 import pytest
 
-from svmstudio.analysis.parameters import scene_with
-from svmstudio.analysis.sweep import Sweep
+from svmstudio.analysis.parameters import Sweep, scene_with
 from svmstudio.common.errors import Refusal
 from svmstudio.kernels import parse_kernel
 from svmstudio.machines import COST, Model

@@ -21,7 +21,7 @@ def private_home(qapp, tmp_path, monkeypatch):
 @pytest.fixture
 def open_window(qapp):
     """Opens a window on a scene, or on the opening example, and waits until all in it is final."""
-    from svmstudio.app.window import Window
+    from svmstudio.app.window.window import Window
     from svmstudio.files.examples import opening_scene
     from tests.app.hand import settle
 

@@ -4,8 +4,8 @@ import numpy as np
 from sklearn.model_selection import GridSearchCV, PredefinedSplit
 from sklearn.svm import SVC
 
-from svmstudio.analysis.cross_validation import ErrorMap, main_parameter
-from svmstudio.analysis.path import Path
+from svmstudio.analysis.generalisation.cross_validation import ErrorMap, main_parameter
+from svmstudio.analysis.generalisation.path import Path
 from svmstudio.common.blas_threads import one_blas_thread
 from svmstudio.common.progress import unwatched
 from svmstudio.machines import COST

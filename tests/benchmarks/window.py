@@ -14,14 +14,14 @@ from PySide6.QtCore import QEvent, QObject, QPoint, QSettings, Qt, QTimer
 from PySide6.QtTest import QTest
 
 from svmstudio.app.runtime import application, smooth_interpreter
-from svmstudio.app.window import Window
+from svmstudio.app.window.window import Window
 from tests.app.hand import LEFT, PLAIN, keys, pixel, settle, wait_until
 from tests.benchmarks.window_gestures import GESTURES
 
 # It runs what the `svmstudio` command runs, and reports the first paint that has a solution in it.
 LAUNCH_PROBE = """
 import os, time
-from svmstudio.cli import main
+from svmstudio.cli.main import main
 from svmstudio.figure.canvas import Canvas
 paint = Canvas.paintEvent
 def paint_and_report(canvas, event):

@@ -108,7 +108,7 @@ def open_file(window):
         saving.start()
         wait_until(lambda: not saving.is_alive())
         mime.setUrls([QUrl.fromLocalFile(path)])
-        yield partial(window.filing.receive, mime), lambda: document.path == path and link.settled
+        yield partial(window.file_menu.receive, mime), lambda: document.path == path and link.settled
 
 
 GESTURES = {

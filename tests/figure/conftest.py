@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from PySide6.QtGui import QImage
 
-from svmstudio.figure.canvas import Canvas
+from svmstudio.figure.canvas.canvas import Canvas
 from svmstudio.kernels import Linear
 from svmstudio.machines import Model
 from svmstudio.scene import Scene
@@ -26,7 +26,7 @@ def show(qtbot):
         canvas.fit()
         canvas.set_layers(layers)
         if solve:
-            solution = scene.solve()
+            solution = scene.describe(scene.solve())
             canvas.show_solution(solution, canvas.field_request().render(solution))
         return canvas
 

@@ -3,7 +3,7 @@ import pytest
 from sklearn.svm import SVC
 
 import svmstudio
-from svmstudio.analysis.spectrum import report_on, spectrum_of
+from svmstudio.analysis.kernel_lab.spectrum import report_on, spectrum_of
 from svmstudio.kernels import parse_kernel
 from svmstudio.kernels.gram.definiteness import GLANCE, WHOLE, Indefinite, Untestable, counterexample
 from svmstudio.kernels.gram.spectrum import CUTOFF, subsample

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from svmstudio.kernels import parse_kernel
-from svmstudio.kernels.tiles import tiles
+from svmstudio.kernels.quick_sums.tiles import tiles
 from tests.machines.oracle import GRAMS
 
 

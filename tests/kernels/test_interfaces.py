@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import svmstudio
-from svmstudio.cli import main
+from svmstudio.cli.main import main
 from svmstudio.files.exports.kernel_code import kernel_source
 from svmstudio.files.exports.script import python_script
 from svmstudio.kernels import parse_kernel

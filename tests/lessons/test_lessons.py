@@ -5,8 +5,8 @@ from dataclasses import replace
 
 import pytest
 
-from svmstudio.app import typesetting
-from svmstudio.cli import main
+from svmstudio.app.widgets import typesetting
+from svmstudio.cli.main import main
 from svmstudio.common.errors import Refusal
 from svmstudio.common.resources import RESOURCES
 from svmstudio.files.examples import examples

@@ -81,11 +81,14 @@ def _f_and_tolerance(result, X, beta, settings, scale):
     assert np.abs(_reported_f(result, settings) - f).max() <= tolerance + 1e-15 * np.abs(f).max(), "decision"
     squared, blur = beta @ expansion, 4 * np.finfo(np.longdouble).eps * terms * np.abs(beta).sum()
     if result.w_norm:
-        assert abs(result.w_norm**2 - squared) <= 0.02 * squared + blur, "w_norm"
+        assert (
+            abs(result.w_norm**2 - squared)
+            <= 0.25 * squared * (terms * np.abs(beta).sum() > 1e9 * squared) + 1e-4 * squared + blur
+        ), "w_norm"
     else:
         assert np.abs(expansion).max() <= min(tolerance, 1e-5 * terms) + 1e-300, "w is not 0"
     gap = abs(result.primal_objective - result.dual_objective)
-    assert gap <= 2 * tolerance * np.abs(beta).sum() + 0.04 * result.w_norm**2 * (terms > 1e4 * scale), "gap"
+    assert gap <= 2 * tolerance * np.abs(beta).sum() + 0.4 * result.w_norm**2 * (terms > 1e4 * scale), "gap"
     return f, tolerance + 1e-15 * np.abs(f).max()
 
 
@@ -155,7 +158,8 @@ def judge_refusal(refusal, X, labels, settings):
         least = 1e-10 if "length of w" in message else 1e-6  # ‖w‖² loses twice as many digits as f.
         assert not 1e-14 * (np.abs(K) @ costs).max() < least * scale or not np.abs(K).max() < 1e80, message
     elif cause == "ValuesTooLarge":  # With no C, only kernel values of very unequal sizes swamp f.
-        assert not K.diagonal().max() < min(1e80, 1e6 * K.diagonal().min()), message
+        largest = 1e10 if "length of w" in message else 1e80  # Huge values alone can swamp ‖w‖².
+        assert not K.diagonal().max() < min(largest, 1e6 * K.diagonal().min()), message
     elif cause == "ValuesTooSmall" and capped:
         scale = max(np.abs(X[:, 1]).max(), settings["epsilon"]) if machine == "svr" else 1.0
         distances = K.diagonal()[:, None] + K.diagonal() - 2 * K

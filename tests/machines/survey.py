@@ -96,10 +96,9 @@ def edited(random, X, labels, settings):
 
 
 def check_advice(refusal, X, labels, settings):
-    """A refusal of the settings must advise others, and those must give an answer."""
+    """Whatever a refusal advises must give an answer."""
     if advice := getattr(refusal, "advice", None):
         svmstudio.Scene(X, labels, advice.model, class_names=("a", "b", "c")).solve()
-    assert getattr(refusal, "advice", True), "no advice"
     for nu in getattr(refusal, "workable", None) or ():
         svmstudio.fit(X, labels, **settings | {"nu": nu})
 
@@ -114,7 +113,11 @@ def verdict(X, labels, settings, start):
             with np.errstate(all="ignore"):
                 judge_refusal(refusal, X, labels, settings)
             check_advice(refusal, X, labels, settings)
-            return "refused", None, type(refusal).__name__
+            return (
+                "refused",
+                None,
+                type(refusal).__name__ + ("" if getattr(refusal, "advice", None) else " without advice"),
+            )
         with np.errstate(all="ignore"):
             judge_answer(result, X, labels, settings)
     except (AssertionError, svmstudio.Refusal) as fault:

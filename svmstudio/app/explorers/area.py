@@ -8,13 +8,13 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Signal
 
-from svmstudio.app.actions import Action, Entry
-from svmstudio.app.document import Document
-from svmstudio.app.explorers.catalogue import EXPLORERS, Listing
+from svmstudio.app.document.document import Document
+from svmstudio.app.explorers.catalogue import EXPLORERS, ExplorerListing
+from svmstudio.app.widgets.actions import Action, Entry
 from svmstudio.app.workspace import Workspace
 
 if TYPE_CHECKING:
-    from svmstudio.app.explorers.explorer import Explorer
+    from svmstudio.app.explorers.base.explorer import Explorer
     from svmstudio.app.explorers.pane import Pane
 
 
@@ -54,7 +54,7 @@ class Explorers(QObject):
     def entries(self) -> Iterator[Entry]:
         groups = list(dict.fromkeys(listing.group for listing in EXPLORERS.values()))
 
-        def action(listing: Listing) -> Action:
+        def action(listing: ExplorerListing) -> Action:
             return Action(
                 f"explore_{listing.name}",
                 "Learn",

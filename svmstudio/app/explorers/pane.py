@@ -8,16 +8,15 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QPalette, QStandardItem, QStandardItemModel
 from PySide6.QtWidgets import QHBoxLayout, QMenu, QProgressBar, QVBoxLayout, QWidget
 
-from svmstudio.app.actions import literal
-from svmstudio.app.document import Document
+from svmstudio.app.document.document import Document
+from svmstudio.app.explorers.base.explorer import Explorer
+from svmstudio.app.explorers.base.scopes import SCOPES
 from svmstudio.app.explorers.catalogue import EXPLORERS
-from svmstudio.app.explorers.explorer import Explorer
-from svmstudio.app.explorers.scopes import SCOPES
 from svmstudio.app.panels.pair_choice import PairChoice
-from svmstudio.app.widgets.choice import Choice
-from svmstudio.app.widgets.controls import icon_button
+from svmstudio.app.widgets.actions import literal
+from svmstudio.app.widgets.controls import DropDown, icon_button
 from svmstudio.app.widgets.text import Readout
-from svmstudio.figure.canvas import Canvas
+from svmstudio.figure.canvas.canvas import Canvas
 
 LEAST_WIDTH = 440
 
@@ -102,8 +101,8 @@ class Pane(QWidget):
             self.exports.addAction("No plot is on show").setEnabled(False)
 
 
-def _grouped_choice(choose: Callable[[str], object]) -> Choice:
-    choice = Choice({}, lambda name: name and choose(name))
+def _grouped_choice(choose: Callable[[str], object]) -> DropDown:
+    choice = DropDown({}, lambda name: name and choose(name))
     model, bold = choice.model(), choice.font()
     assert isinstance(model, QStandardItemModel)
     bold.setBold(True)

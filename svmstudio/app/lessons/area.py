@@ -11,8 +11,12 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QMenu
 
-from svmstudio.app.actions import Action, Entry, Submenu, literal
+from svmstudio.app.document.document import Document
+from svmstudio.app.document.model_edits import ModelEdits
+from svmstudio.app.explorers.area import Explorers
 from svmstudio.app.explorers.catalogue import EXPLORERS
+from svmstudio.app.widgets.actions import Action, Entry, Submenu, literal
+from svmstudio.app.workspace import Workspace
 from svmstudio.common.errors import Refusal
 
 if TYPE_CHECKING:
@@ -20,24 +24,28 @@ if TYPE_CHECKING:
     from svmstudio.app.lessons.pane import LessonPane
     from svmstudio.app.lessons.player import Player
     from svmstudio.app.lessons.staging import Staging
-    from svmstudio.app.window import Window
     from svmstudio.lessons.lesson import Lesson
 
 
 class Lessons(QObject):
     changed = Signal()
     """A lesson began or ended, or went to another step."""
+    starting = Signal()
     player: Player
 
-    def __init__(self, window: Window) -> None:
-        super().__init__(window)
-        self._window, self._document = window, window.document
+    def __init__(
+        self, document: Document, model_edits: ModelEdits, workspace: Workspace, explorers: Explorers
+    ) -> None:
+        super().__init__(workspace)
+        self._document, self._model_edits = document, model_edits
+        self._workspace, self._explorers = workspace, explorers
+        self.presenting = False
+        """While it is set, Next first shows a task's answer, so that a clicker is enough to give a lesson."""
         self.pane: LessonPane | None = None
         self.editor: Editor | None = None
         self._staging: Staging | None = None
         self._sequel: Path | None = None
-        window.document.given_back.connect(self._left)
-        window.filing.opener.lesson_read.connect(self.start)
+        document.given_back.connect(self._left)
 
     @property
     def running(self) -> bool:
@@ -60,8 +68,8 @@ class Lessons(QObject):
                 return
         paths = [listing.path for listing in library()]
         self._sequel = dict(pairwise(paths)).get(path) if path else None
-        self._window.sweeps.rewind()
-        self._staging = self._staging or Staging(self._window)
+        self.starting.emit()
+        self._staging = self._staging or Staging(self._workspace, self._explorers)
         self.pane = self.pane or self._make_pane()
         self.player.start(lesson, index)
 
@@ -73,8 +81,8 @@ class Lessons(QObject):
 
     def turn(self, by: int) -> None:
         player = self.player
-        if by > 0 and self._window.presenter.on and player.awaits_answer:
-            player.show_answer()  # So that a clicker is enough.
+        if by > 0 and self.presenting and player.awaits_answer:
+            player.show_answer()
         elif player.index + by < len(player.lesson.steps):
             player.go(player.index + by)
         elif self._sequel:
@@ -86,12 +94,18 @@ class Lessons(QObject):
         """Open the editor: on the lesson that is running, if there is one."""
         from svmstudio.app.lessons.editor import Editor
 
-        self.editor = self.editor or Editor(self._window)
+        self.editor = self.editor or Editor(
+            self._workspace.window(), self._document, self._explorers, self._try
+        )
         if self.running:
             self.editor.adopt(self.player.lesson)
             self._document.give_back()
         self.editor.present()
         return self.editor
+
+    def hide_editor(self) -> None:
+        if self.editor:
+            self.editor.hide()
 
     def take_scene(self) -> None:
         self._document.visit("Take the Lesson's Scene", self._document.scene)
@@ -126,6 +140,10 @@ class Lessons(QObject):
             "lesson_edit", "Learn", editing, self.edit, tip="Capture scenes as steps, in a file to hand out"
         )
 
+    def _try(self, lesson: Lesson, index: int) -> bool:
+        self.start(lesson, index=index)
+        return self.running
+
     def _list(self, menu: QMenu) -> None:
         from svmstudio.app.lessons.progress import Record, forget_progress
         from svmstudio.lessons.library import library
@@ -145,9 +163,9 @@ class Lessons(QObject):
 
         self.player = Player(self._document)
         self.player.moved.connect(self._moved)
-        pane = LessonPane(self._document, self._window.model_edits, self.player, self.turn)
+        pane = LessonPane(self._document, self._model_edits, self.player, self.turn)
         pane.leave_button.clicked.connect(self._document.give_back)
-        self._window.workspace.put_first(pane)
+        self._workspace.put_first(pane)
         return pane
 
     def _moved(self) -> None:
@@ -164,5 +182,5 @@ class Lessons(QObject):
             self.player.numbers.follow(None)
             self.pane.hide()
             staging.restore()
-            self._window.canvas.setFocus()
+            self._workspace.stage.canvas.setFocus()
             self.changed.emit()

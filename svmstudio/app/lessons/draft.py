@@ -6,10 +6,10 @@ from pathlib import Path
 from PySide6.QtCore import QLockFile, QObject, QTimer, Signal
 from PySide6.QtWidgets import QWidget
 
-from svmstudio.app.document import Document
-from svmstudio.app.filing import prompts, recent
-from svmstudio.app.filing.autosave import DELAY_MS, Draft, drafts_folder
-from svmstudio.app.filing.prompts import Button
+from svmstudio.app.document.document import Document
+from svmstudio.app.files import prompts, recent
+from svmstudio.app.files.autosave import DELAY_MS, Draft, drafts_folder
+from svmstudio.app.files.prompts import Button
 from svmstudio.common.errors import Refusal
 from svmstudio.files.atomic import write_atomically
 from svmstudio.lessons.lesson import Lesson

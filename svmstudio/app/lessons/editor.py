@@ -1,46 +1,49 @@
 """A small window beside the main one, in which a teacher turns scenes into a lesson."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QHBoxLayout, QLineEdit, QListWidget, QPushButton, QVBoxLayout, QWidget
 
-from svmstudio.app.filing import prompts
-from svmstudio.app.filing.prompts import Button
+from svmstudio.app.document.document import Document
+from svmstudio.app.explorers.area import Explorers
+from svmstudio.app.files import prompts
+from svmstudio.app.files.prompts import Button
 from svmstudio.app.lessons.draft import BLANK, LessonDraft
 from svmstudio.app.lessons.step_form import StepForm
 from svmstudio.app.lessons.task_card import paragraph
-from svmstudio.app.widgets.text import describe
+from svmstudio.app.widgets.text import set_help
 from svmstudio.common.errors import Refusal
 from svmstudio.lessons.checks import faults
 from svmstudio.lessons.lesson import LONGEST_LINE, Lesson, Setup, Step
-
-if TYPE_CHECKING:
-    from svmstudio.app.window import Window
 
 WELCOME = "Arrange a scene in the main window, then capture it as a step."
 
 
 class Editor(QWidget):
-    def __init__(self, window: Window) -> None:
+    def __init__(
+        self,
+        window: QWidget,
+        document: Document,
+        explorers: Explorers,
+        try_lesson: Callable[[Lesson, int], bool],
+    ) -> None:
+        """`try_lesson` starts a lesson at a step, and says whether it could."""
         super().__init__(window, Qt.WindowType.Dialog)  # So that it stays in front of the main window.
         self.setWindowTitle("Make a Lesson[*]")
-        self._window, self._document = window, window.document
-        self.draft = LessonDraft(self, window.document)
+        self._document, self._explorers, self._try_lesson = document, explorers, try_lesson
+        self.draft = LessonDraft(self, document)
         self.title, self.steps, self.form = QLineEdit(maxLength=LONGEST_LINE), QListWidget(), StepForm()
         self.message = paragraph()
         self.buttons: dict[str, QPushButton] = {}
         self._trying = False
-        self._checker = window.document.chores.worker()
+        self._checker = document.chores.worker()
         self._checker.finished.connect(self._checked)
-        self._checker.failed.connect(window.document.report)
-        describe(self.title, "Lesson title", "The lesson's title")
-        describe(self.steps, "Steps", "Double-click a step to bring its scene to the main window.")
+        self._checker.failed.connect(document.report)
+        set_help(self.title, "Lesson title", "The lesson's title")
+        set_help(self.steps, "Steps", "Double-click a step to bring its scene to the main window.")
         self.steps.setFixedHeight(5 * self.fontMetrics().lineSpacing() + 10)
         self.message.setMinimumHeight(2 * self.fontMetrics().lineSpacing())
 
@@ -76,8 +79,7 @@ class Editor(QWidget):
         self.form.capture.clicked.connect(lambda: self.form.set_outcome(self._setup()))
         self.draft.replaced.connect(self._show_lesson)
         self.draft.reported.connect(self._tell)
-        window.document.given_back.connect(self._tried)
-        window.closed.connect(self.hide)
+        document.given_back.connect(self._tried)
         self._show_lesson()
         self.draft.recover()
         self.resize(self.minimumSizeHint().width(), window.height() - 110)
@@ -100,7 +102,7 @@ class Editor(QWidget):
         row = QHBoxLayout()
         for text, tip, run in buttons:
             button = self.buttons[text] = QPushButton(text)
-            describe(button, text, tip)
+            set_help(button, text, tip)
             button.clicked.connect(lambda _=False, run=run: run())
             row.addWidget(button)
         self.layout().addLayout(row)  # type: ignore[union-attr]
@@ -110,7 +112,7 @@ class Editor(QWidget):
         return Setup(scene, tuple(self._document.selection.tolist()))
 
     def _capture(self) -> None:
-        step = Step(self._setup(), explorer=self._window.explorers.name)
+        step = Step(self._setup(), explorer=self._explorers.name)
         row = self.steps.currentRow() + 1
         self._splice(row, 0, [step], row)
         self.form.setCurrentIndex(0)
@@ -119,16 +121,14 @@ class Editor(QWidget):
     def _recapture(self) -> None:
         old, setup, row = self._step, self._setup(), self.steps.currentRow()
         point = old.point if len(setup.scene) >= len(old.setup.scene) else None
-        self._splice(
-            row, 1, [replace(old, setup=setup, point=point, explorer=self._window.explorers.name)], row
-        )
+        self._splice(row, 1, [replace(old, setup=setup, point=point, explorer=self._explorers.name)], row)
         self._tell("The step now has the scene as it is in the main window.")
 
     def _show_scene(self) -> None:
         step = self._step
         self._document.visit("Show Step", step.setup.scene)
         self._document.select(step.setup.selection)
-        self._window.explorers.choose(step.explorer)
+        self._explorers.choose(step.explorer)
 
     def _move(self, by: int) -> None:
         row = self.steps.currentRow()
@@ -142,8 +142,7 @@ class Editor(QWidget):
 
     def _try(self) -> None:
         self._check()
-        self._window.lessons.start(self.draft.lesson, index=self.steps.currentRow())
-        self._trying = self._window.lessons.running
+        self._trying = self._try_lesson(self.draft.lesson, self.steps.currentRow())
         self.setVisible(not self._trying)
 
     def _tried(self) -> None:

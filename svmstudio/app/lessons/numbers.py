@@ -4,14 +4,14 @@ from functools import partial
 
 from PySide6.QtCore import QObject, Signal
 
-from svmstudio.app.document import Document
-from svmstudio.app.explorers.computation import Computation
+from svmstudio.app.document.document import Document
+from svmstudio.app.explorers.base.computation import Computation
 from svmstudio.lessons.checks import facts_of
 from svmstudio.lessons.lesson import Step
 from svmstudio.lessons.quantities import LESSON_QUANTITIES, Values, measure
 
 
-class Numbers(QObject):
+class StepNumbers(QObject):
     """A number that is awaited for long is missing from `values`, and so is shown as dots."""
 
     changed = Signal()
@@ -56,9 +56,9 @@ class Numbers(QObject):
         step, results, computation = self._step, self._results, self._computation
         if not step:
             return
-        reading = results.reading
-        facts = facts_of(step, reading.scene, reading.solution, self._document.selection.tolist())
-        self.values = measure(self._quick, facts) if results.answer and not reading.stale else {}
+        shown = results.shown
+        facts = facts_of(step, shown.scene, shown.solution, self._document.selection.tolist())
+        self.values = measure(self._quick, facts) if results.training and not shown.stale else {}
         self.exact = not results.pending
         if self._slow:
             inputs = self._visit, results.pending, facts.scene, facts.trained, facts.point

@@ -7,15 +7,15 @@ from itertools import zip_longest
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QPushButton, QVBoxLayout, QWidget
 
-from svmstudio.app.document import Document
+from svmstudio.app.document.document import Document
+from svmstudio.app.document.model_edits import ModelEdits
 from svmstudio.app.lessons.player import Player
 from svmstudio.app.lessons.task_card import TaskCard, paragraph, say
-from svmstudio.app.model_edits import ModelEdits
 from svmstudio.app.panels.model import ModelPanel
 from svmstudio.app.panels.panel import SIDE
 from svmstudio.app.widgets.controls import icon_button, scrolling
 from svmstudio.app.widgets.formula import Formula
-from svmstudio.app.widgets.text import Readout, describe
+from svmstudio.app.widgets.text import Readout, set_help
 from svmstudio.lessons.controls import SETTINGS
 from svmstudio.lessons.lesson import MOST_FORMULAS
 from svmstudio.lessons.wording import filled, formula_pieces, formula_text
@@ -46,9 +46,9 @@ class LessonPane(QFrame):
         )
         self.back, self.next = QPushButton("Back"), QPushButton()
         self.dots = Readout(align=Qt.AlignmentFlag.AlignCenter, muted=True)
-        describe(self.back, "Previous step", "Previous step (Page Up)")
-        describe(self.next, "Next step", "Next step (Page Down)")
-        describe(self.dots, "Progress", "A full dot is a step that you have done.")
+        set_help(self.back, "Previous step", "Previous step (Page Up)")
+        set_help(self.next, "Next step", "Next step (Page Down)")
+        set_help(self.dots, "Progress", "A full dot is a step that you have done.")
         self.restart_button.clicked.connect(player.restart_step)
         self.back.clicked.connect(partial(turn, -1))
         self.next.clicked.connect(partial(turn, 1))

@@ -5,9 +5,9 @@ from functools import partial
 
 from PySide6.QtCore import QObject, Signal
 
-from svmstudio.app.document import Document
-from svmstudio.app.history import History
-from svmstudio.app.lessons.numbers import Numbers
+from svmstudio.app.document.document import Document
+from svmstudio.app.document.history import History
+from svmstudio.app.lessons.numbers import StepNumbers
 from svmstudio.app.lessons.progress import Record
 from svmstudio.lessons.controls import check_edit
 from svmstudio.lessons.lesson import Lesson, Step
@@ -15,7 +15,7 @@ from svmstudio.lessons.quantities import Values
 
 
 @dataclass
-class Attempt:
+class StepState:
     """What the user has done in a step. It is kept until the lesson is left."""
 
     history: History | None = None
@@ -36,11 +36,11 @@ class Player(QObject):
     def __init__(self, document: Document) -> None:
         super().__init__(document)
         self._document = document
-        self.numbers = Numbers(document, self)
+        self.numbers = StepNumbers(document, self)
         self.numbers.changed.connect(self._judge)
 
     def start(self, lesson: Lesson, index: int | None = None) -> None:
-        self.lesson, self._attempts = lesson, [Attempt() for _ in lesson.steps]
+        self.lesson, self._attempts = lesson, [StepState() for _ in lesson.steps]
         self.record = Record(lesson.title, [step.title for step in lesson.steps])
         self.go(self.record.place if index is None else index)
 
@@ -49,7 +49,7 @@ class Player(QObject):
         return self.lesson.steps[self.index]
 
     @property
-    def attempt(self) -> Attempt:
+    def attempt(self) -> StepState:
         return self._attempts[self.index]
 
     @property
@@ -73,7 +73,7 @@ class Player(QObject):
         self.moved.emit()
 
     def restart_step(self) -> None:
-        self._attempts[self.index] = Attempt()
+        self._attempts[self.index] = StepState()
         self.go(self.index)
 
     def choose(self, choice: int) -> None:

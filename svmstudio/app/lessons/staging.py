@@ -1,42 +1,38 @@
 """Arranges the window for a step, and afterwards as it was."""
 
-from __future__ import annotations
-
 from functools import partial
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QPointF
 from PySide6.QtGui import QColor, QPainter, QPen
 
-from svmstudio.app.mouse.tools import TOOLS
-from svmstudio.figure.drawing import Drawing
-from svmstudio.figure.text import paint_tag, tag_rect
+from svmstudio.app.explorers.area import Explorers
+from svmstudio.app.stage.tools import TOOLS
+from svmstudio.app.workspace import Workspace
+from svmstudio.figure.paint.drawing import Drawing
+from svmstudio.figure.paint.strokes import paint_tag, tag_rect
 from svmstudio.lessons.checks import marked_point
 from svmstudio.lessons.lesson import Step
 
-if TYPE_CHECKING:
-    from svmstudio.app.window import Window
-
 
 class Staging:
-    def __init__(self, window: Window) -> None:
-        self._window, workspace = window, window.workspace
-        self._explorer = window.explorers.name
+    def __init__(self, workspace: Workspace, explorers: Explorers) -> None:
+        self._workspace, self._explorers = workspace, explorers
+        self._explorer = explorers.name
         self.panels = {"solution": workspace.solution, "bars": workspace.bars, "table": workspace.points}
 
     def arrange(self, step: Step) -> None:
-        window, stage = self._window, self._window.workspace.stage
-        window.workspace.restrict([panel for name, panel in self.panels.items() if name in step.controls])
-        window.explorers.choose(step.explorer)
+        stage = self._workspace.stage
+        self._workspace.restrict([panel for name, panel in self.panels.items() if name in step.controls])
+        self._explorers.choose(step.explorer)
         stage.tools.choose_tool(TOOLS[0])
         stage.hint.setVisible(bool(step.setup.scene.notes))
-        window.canvas.set_overlay("lesson", None if step.point is None else partial(_paint_name, step))
+        stage.canvas.set_overlay("lesson", None if step.point is None else partial(_paint_name, step))
 
     def restore(self) -> None:
-        self._window.canvas.set_overlay("lesson", None)
-        self._window.workspace.stage.hint.show()
-        self._window.workspace.restrict(None)
-        self._window.explorers.choose(self._explorer)
+        self._workspace.stage.canvas.set_overlay("lesson", None)
+        self._workspace.stage.hint.show()
+        self._workspace.restrict(None)
+        self._explorers.choose(self._explorer)
 
 
 def _paint_name(step: Step, painter: QPainter, drawing: Drawing) -> None:

@@ -17,8 +17,8 @@ from PySide6.QtWidgets import (
 )
 
 from svmstudio.app.explorers.catalogue import EXPLORERS
-from svmstudio.app.widgets.choice import Choice
-from svmstudio.app.widgets.text import describe
+from svmstudio.app.widgets.controls import DropDown
+from svmstudio.app.widgets.text import set_help
 from svmstudio.common.errors import Refusal
 from svmstudio.lessons.controls import CONTROLS
 from svmstudio.lessons.goals import parse_goal
@@ -48,11 +48,11 @@ class StepForm(QTabWidget):
         self.addTab(_form(rows), "Notes")
 
         titles = {None: "None"} | {name: listing.title for name, listing in EXPLORERS.items()}
-        self.explorer = Choice(titles, lambda _: self.edited.emit())
-        describe(self.explorer, "Explorer", "It opens with the step, in place of the panels on the right.")
+        self.explorer = DropDown(titles, lambda _: self.edited.emit())
+        set_help(self.explorer, "Explorer", "It opens with the step, in place of the panels on the right.")
         self.controls = {name: QCheckBox(control.title) for name, control in CONTROLS.items()}
         self.marked = QCheckBox("Label the selected point A")
-        describe(
+        set_help(
             self.marked, self.marked.text(), "Select one point before you capture. [[alpha]] is then A's α."
         )
         boxes = QWidget()
@@ -71,7 +71,7 @@ class StepForm(QTabWidget):
         self.hint, self.explanation = self._line("Hint", ""), self._line("Explanation", "Shown afterwards")
         self.capture = QPushButton()
         tip = "Solve the task, or run the experiment, in the main window. Then press this."
-        describe(self.capture, "Capture the outcome", tip)
+        set_help(self.capture, "Capture the outcome", tip)
         fields = self.ask, self.choices, self.goals, self.hint, self.explanation, self.capture
         self.addTab(
             _form(dict(zip(("Ask", "Choices", "Goals", "Hint", "Why", ""), fields, strict=True))), "Task"

@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QLabel, QPushButton, QSizePolicy, QVBoxLayout
 
 from svmstudio.app.lessons.player import Player
-from svmstudio.app.widgets.text import describe, plain_label
+from svmstudio.app.widgets.text import plain_label, set_help
 from svmstudio.lessons.lesson import MOST_CHOICES
 from svmstudio.lessons.wording import filled
 
@@ -51,8 +51,8 @@ class TaskCard(QFrame):
         self.heading, self.ask, self.reply = paragraph("verdict"), paragraph(), paragraph()
         self.options = [Option() for _ in range(MOST_CHOICES)]
         self.hint_button, self.show_button = QPushButton("Hint"), QPushButton("Show me")
-        describe(self.hint_button, "Hint", "A nudge in the right direction")
-        describe(self.show_button, "Show me", "One way to solve it. Undo brings your own attempt back.")
+        set_help(self.hint_button, "Hint", "A nudge in the right direction")
+        set_help(self.show_button, "Show me", "One way to solve it. Undo brings your own attempt back.")
         self.hint_button.clicked.connect(player.give_hint)
         self.show_button.clicked.connect(player.show_answer)
         column, top = QVBoxLayout(self), QHBoxLayout()

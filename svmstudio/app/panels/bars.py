@@ -8,14 +8,14 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QContextMenuEvent, QMouseEvent
 from PySide6.QtWidgets import QMenu
 
-from svmstudio.app.document import NOTHING, Document
+from svmstudio.app.document.document import NOTHING, Document
 from svmstudio.app.panels.panel import Panel
-from svmstudio.app.widgets.text import describe
+from svmstudio.app.widgets.text import set_help
 from svmstudio.common.arrays import Floats, Indices
 from svmstudio.common.wording import number
-from svmstudio.figure.plot import Plot
-from svmstudio.figure.recording import Step
-from svmstudio.figure.theme import Theme, tint
+from svmstudio.figure.paint.plot import Plot
+from svmstudio.figure.paint.recording import PaintCall
+from svmstudio.figure.paint.theme import Theme, tint
 from svmstudio.machines import Description
 
 MAX_BARS = 250
@@ -56,7 +56,7 @@ class Bars(Plot):
         self.plotItem.getViewBox().disableAutoRange()
         self.plotItem.hideAxis("bottom")
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        describe(self, "α and ξ of each point", TIP)
+        set_help(self, "α and ξ of each point", TIP)
         self.restyle()
 
     def caption(self) -> str:
@@ -72,7 +72,7 @@ class Bars(Plot):
             alphas.setOpts(brush=tint(colour, 1))
             slacks.setOpts(brush=tint(colour, SLACK_OPACITY))
 
-    def record(self, size: QSize, theme: Theme, legend: bool) -> list[Step]:
+    def record(self, size: QSize, theme: Theme, legend: bool) -> list[PaintCall]:
         """An export has no selection in it, and has room for the points' numbers."""
         self._highlight.hide()
         self.plotItem.showAxis("bottom")
@@ -165,8 +165,8 @@ class BarsPanel(Panel):
         self.follow(document.results.changed, document.selection_changed)
 
     def refresh(self) -> None:
-        reading = self.document.results.reading
-        self.bars.show_solution(reading.description, self.document.selection, reading.stale)
+        shown = self.document.results.shown
+        self.bars.show_solution(shown.description, self.document.selection, shown.stale)
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
         menu = QMenu(self)

@@ -6,11 +6,11 @@ from functools import partial
 from PySide6.QtCore import QEvent
 from PySide6.QtWidgets import QCheckBox, QVBoxLayout, QWidget
 
-from svmstudio.app.document import Document
-from svmstudio.app.model_edits import BALANCED, ModelEdits
+from svmstudio.app.document.document import Document
+from svmstudio.app.document.model_edits import BALANCED, ModelEdits
 from svmstudio.app.panels.slider_list import SliderList
-from svmstudio.app.styling import class_marker
-from svmstudio.app.widgets.text import describe
+from svmstudio.app.widgets.styling import class_marker
+from svmstudio.app.widgets.text import set_help
 from svmstudio.machines import COST
 from svmstudio.scene.class_edits import class_weights
 
@@ -26,7 +26,7 @@ class ClassCosts(QWidget):
         self.sliders = SliderList(document, MOST_ROWS)
         """Its controls are named by class index."""
         self.balanced = QCheckBox(BALANCED.title)
-        describe(self.balanced, BALANCED.title, BALANCED.tip)
+        set_help(self.balanced, BALANCED.title, BALANCED.tip)
         self.balanced.clicked.connect(partial(edits.toggle, BALANCED))
         column = QVBoxLayout(self)
         column.setContentsMargins(0, 0, 0, 0)

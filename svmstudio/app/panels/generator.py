@@ -6,11 +6,11 @@ from typing import Any
 
 from PySide6.QtWidgets import QPushButton
 
-from svmstudio.app.document import Document
+from svmstudio.app.document.document import Document
 from svmstudio.app.panels.panel import Panel
-from svmstudio.app.widgets.choice import Choice
+from svmstudio.app.widgets.controls import DropDown
 from svmstudio.app.widgets.parameter_control import ParameterControl, align_labels
-from svmstudio.app.widgets.text import describe
+from svmstudio.app.widgets.text import set_help
 from svmstudio.common.errors import Refusal
 from svmstudio.kernels import Parameter
 from svmstudio.machines import MAX_POINTS
@@ -54,11 +54,11 @@ class GeneratorPanel(Panel):
 
     def __init__(self, document: Document) -> None:
         super().__init__(document)
-        self.shapes = Choice(
+        self.shapes = DropDown(
             {name: shape.title for name, shape in SHAPES.items()}, partial(self._set, "shape")
         )
         self.shapes.setPlaceholderText("Choose a shape…")
-        describe(
+        set_help(
             self.shapes,
             "Shape",
             "Replaces the points with a random sample of this shape. Undo brings them back.",
@@ -71,7 +71,7 @@ class GeneratorPanel(Panel):
         for control in self.controls.values():
             self.column.addWidget(control)
         self.again = QPushButton("New sample")
-        describe(self.again, "New sample", RESAMPLE_TIP)
+        set_help(self.again, "New sample", RESAMPLE_TIP)
         self.again.clicked.connect(lambda: resample(document))
         self.column.addWidget(self.again)
         self.column.addStretch()

@@ -2,11 +2,10 @@
 
 from PySide6.QtWidgets import QCheckBox
 
-from svmstudio.app.document import Document
-from svmstudio.app.layer_switches import layers_on, show_layer
+from svmstudio.app.document.document import Document, layers_on, show_layer
 from svmstudio.app.panels.panel import Panel
-from svmstudio.app.widgets.text import describe
-from svmstudio.figure.layers import LAYERS, switchable_layers
+from svmstudio.app.widgets.text import set_help
+from svmstudio.figure.canvas.layers import LAYERS, switchable_layers
 
 
 class LayersPanel(Panel):
@@ -41,4 +40,4 @@ class LayersPanel(Panel):
             box.setVisible(name in offered)
             if layer := offered.get(name):
                 box.setText(layer.title)
-                describe(box, layer.title, layer.tooltip.replace("\n", " "))
+                set_help(box, layer.title, layer.tooltip.replace("\n", " "))

@@ -6,17 +6,26 @@ from functools import partial
 from PySide6.QtGui import QTextCursor
 from PySide6.QtWidgets import QCheckBox, QHBoxLayout, QLabel, QWidget
 
-from svmstudio.app.document import Document
-from svmstudio.app.machine_choices import MACHINE_CHOICES, MACHINE_TIP, choice_of
-from svmstudio.app.model_edits import CUSTOM, KERNEL_TITLES, LOSS_TIP, LOSS_TITLES, SWITCHES, ModelEdits
+from svmstudio.app.document.document import Document
+from svmstudio.app.document.model_edits import (
+    CUSTOM,
+    KERNEL_TITLES,
+    LOSS_TIP,
+    LOSS_TITLES,
+    MACHINE_CHOICES,
+    MACHINE_TIP,
+    SWITCHES,
+    ModelEdits,
+    choice_of,
+)
 from svmstudio.app.panels.class_costs import ClassCosts
-from svmstudio.app.panels.kernel_parameters import KernelParameters
 from svmstudio.app.panels.panel import Panel
-from svmstudio.app.widgets.choice import Choice
+from svmstudio.app.panels.slider_list import KernelParameters
+from svmstudio.app.widgets.controls import DropDown
 from svmstudio.app.widgets.formula import Formula
 from svmstudio.app.widgets.kernel_editor import KernelEditor
 from svmstudio.app.widgets.parameter_control import ParameterControl, align_labels
-from svmstudio.app.widgets.text import describe
+from svmstudio.app.widgets.text import set_help
 from svmstudio.kernels import Kernel
 from svmstudio.kernels.latex import latex_pieces
 from svmstudio.machines import COST, EPSILON, NU
@@ -33,11 +42,11 @@ class ModelPanel(Panel):
         self._edits = edits
         self._shown: Scene | None = None
         self._offered: Collection[str] | None = None
-        self.machine = Choice(
+        self.machine = DropDown(
             {name: each.title for name, each in MACHINE_CHOICES.items()}, edits.choose_machine
         )
-        describe(self.machine, "Machine", MACHINE_TIP)
-        self.kernel = Choice(KERNEL_TITLES, edits.choose_kernel)
+        set_help(self.machine, "Machine", MACHINE_TIP)
+        self.kernel = DropDown(KERNEL_TITLES, edits.choose_kernel)
         self.editor = KernelEditor(edits.write_kernel)
         self.formula = Formula(document, most_lines=4)
         self._sliders = KernelParameters(document, edits.set_parameter)
@@ -46,7 +55,7 @@ class ModelPanel(Panel):
             ParameterControl(each, document, partial(edits.set_number, each)) for each in (NU, EPSILON)
         )
         self.class_costs = ClassCosts(document, edits)
-        self.loss = Choice(LOSS_TITLES, edits.choose_loss)
+        self.loss = DropDown(LOSS_TITLES, edits.choose_loss)
         self.switches = {switch.name: QCheckBox(switch.title) for switch in SWITCHES}
 
         self._heading = self.add_heading(self.machine)
@@ -67,7 +76,7 @@ class ModelPanel(Panel):
             self.column.addWidget(widget)
         for switch in SWITCHES:
             box = self.switches[switch.name]
-            describe(box, switch.title, switch.tip)
+            set_help(box, switch.title, switch.tip)
             box.clicked.connect(lambda _=False, switch=switch: edits.toggle(switch))
         # At once, not paced: a control must agree with the hand that moves it.
         document.scene_changed.connect(self.refresh)
@@ -116,20 +125,20 @@ class ModelPanel(Panel):
         for switch in SWITCHES:
             self.switches[switch.name].setChecked(switch.is_on(self.document.scene.model))
 
-    def _labelled(self, name: str, choice: Choice, tip: str) -> QWidget:
+    def _labelled(self, name: str, choice: DropDown, tip: str) -> QWidget:
         label, both = QLabel(name), QWidget()
         label.setMinimumWidth(self.fontMetrics().horizontalAdvance("degree"))
         row = QHBoxLayout(both)
         row.setContentsMargins(0, 0, 0, 0)
         row.setSpacing(self.column.spacing())
         for widget in (label, choice):
-            describe(widget, name, tip)
+            set_help(widget, name, tip)
             row.addWidget(widget, int(widget is choice))
         return both
 
     def _show_kernel(self, kernel: Kernel, afresh: bool) -> None:
         self.formula.show_formula(latex_pieces(kernel), f"K(x, z) = {kernel.formula()}")
-        describe(self.formula, "Kernel formula", f"{self.formula.text()}\n{kernel.describe()}")
+        set_help(self.formula, "Kernel formula", f"{self.formula.text()}\n{kernel.explanation()}")
         self.editor.show_kernel(kernel)
         if self._sliders.show_kernel(kernel, self.editor, afresh):
             self._align_labels()

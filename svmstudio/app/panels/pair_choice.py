@@ -1,8 +1,8 @@
 """Chooses between the whole vote and the machine of one pair of classes."""
 
-from svmstudio.app.document import Document
-from svmstudio.app.widgets.choice import Choice
-from svmstudio.app.widgets.text import describe
+from svmstudio.app.document.document import Document
+from svmstudio.app.widgets.controls import DropDown
+from svmstudio.app.widgets.text import set_help
 from svmstudio.machines import ClassPair
 from svmstudio.scene import Scene
 
@@ -23,7 +23,7 @@ def step_pair(document: Document, steps: int) -> None:
     document.show_pair(choices[(choices.index(document.scene.chosen_pair) + steps) % len(choices)])
 
 
-class PairChoice(Choice):
+class PairChoice(DropDown):
     """It is hidden unless the machine is a vote."""
 
     def __init__(self, document: Document) -> None:
@@ -31,7 +31,7 @@ class PairChoice(Choice):
         self._document = document
         self._titles: dict[ClassPair | None, str] = {}
         self.setMaxVisibleItems(16)
-        describe(self, "Pair of classes", TIP)
+        set_help(self, "Pair of classes", TIP)
         document.scene_changed.connect(self.refresh)
         document.view_changed.connect(self.refresh)
 

@@ -4,7 +4,7 @@ from PySide6.QtCore import SignalInstance
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QHBoxLayout, QLabel, QVBoxLayout, QWidget
 
-from svmstudio.app.document import Document
+from svmstudio.app.document.document import Document
 from svmstudio.app.widgets.text import heading
 
 SIDE = 12

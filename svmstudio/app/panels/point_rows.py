@@ -1,20 +1,75 @@
 """The points as a table model. It reads the arrays directly, so its cost is that of the visible rows."""
 
+from collections.abc import Callable
+from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
 
-from svmstudio.app.document import NOTHING, Document
-from svmstudio.app.panels.point_columns import SHARED_COLUMNS, columns_for
+from svmstudio.app.document.document import NOTHING, Document
+from svmstudio.app.document.shown import Shown
 from svmstudio.app.widgets.parameter_control import read_number
 from svmstudio.app.widgets.text import tooltip
 from svmstudio.common.errors import Refusal
-from svmstudio.common.wording import exact_text
-from svmstudio.machines import Description
+from svmstudio.common.wording import exact_text, short
+from svmstudio.machines import Description, PointColumn
 from svmstudio.scene import Scene
 from svmstudio.scene.edits import move_points
+
+
+@dataclass(frozen=True)
+class TableColumn:
+    title: str
+    tip: str
+    values: Callable[[Shown], NDArray[Any] | None]
+    """One for each point, or None while they are not known. They are also what the column sorts by."""
+    text: Callable[[Any], str] = short
+    width: int = 41
+    """Relative to the others."""
+    axis: int | None = None
+    """The coordinate that typing in it changes."""
+    stale: Callable[[Shown], bool] = lambda shown: False
+    of_classes: bool = False
+
+
+def _coordinate(axis: int, title: str) -> TableColumn:
+    tip = "Double-click a cell to type an exact coordinate."
+    return TableColumn(title, tip, lambda shown: shown.scene.points[:, axis], axis=axis)
+
+
+def _solved(column: PointColumn) -> TableColumn:
+    def values(shown: Shown) -> NDArray[Any] | None:
+        return shown.by_point.values(column, shown.loo_by_point) if shown.by_point else None
+
+    def stale(shown: Shown) -> bool:
+        return shown.stale or (column.needs_loo and shown.diagnostics_stale)
+
+    return TableColumn(
+        column.title, column.tip, values, column.cell, column.width, None, stale, column.of_classes
+    )
+
+
+PLACE = (
+    TableColumn("#", "The point's number.", lambda shown: np.arange(1, len(shown.scene) + 1), str, 39),
+    _coordinate(0, "x₁"),
+    _coordinate(1, "x₂"),
+)
+SHARED_COLUMNS = len(PLACE)
+CLASS = TableColumn(
+    "y",
+    "The point's class. In a machine of two classes, y = +1 or −1.",
+    lambda shown: shown.scene.classes,
+    width=18,
+    of_classes=True,
+)
+
+
+def columns_for(kind: type[Description]) -> tuple[TableColumn, ...]:
+    return (*PLACE, *[CLASS] * kind.labelled, *map(_solved, kind.columns))
+
 
 Index = QModelIndex | QPersistentModelIndex
 ItemRole = Qt.ItemDataRole
@@ -37,19 +92,19 @@ class PointRows(QAbstractTableModel):
         self._descending = False
 
     def refresh(self, keep_order: bool = False) -> None:
-        reading = self._document.results.reading
-        if reading.kind is not self._kind:
+        shown = self._document.results.shown
+        if shown.kind is not self._kind:
             self.beginResetModel()
-            self._take_columns(reading.kind)
+            self._take_columns(shown.kind)
             self.endResetModel()
-        count, before = len(reading.scene), len(self.order)
+        count, before = len(shown.scene), len(self.order)
         if count > before:
             self.beginInsertRows(ROOT, before, count - 1)
         elif count < before:
             self.beginRemoveRows(ROOT, count, before - 1)
-        self.scene = reading.scene
-        self._values = [column.values(reading) for column in self.columns]
-        self.stale = [column.stale(reading) for column in self.columns]
+        self.scene = shown.scene
+        self._values = [column.values(shown) for column in self.columns]
+        self.stale = [column.stale(shown) for column in self.columns]
         selection = self._document.selection
         self.selected = np.zeros(count, bool)
         self.selected[selection[selection < count]] = True

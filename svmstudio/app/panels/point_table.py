@@ -9,9 +9,9 @@ from PySide6.QtCore import QEvent, QItemSelectionModel, QRect, Qt
 from PySide6.QtGui import QIcon, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QHeaderView, QStyledItemDelegate, QStyleOptionViewItem, QTableView, QWidget
 
-from svmstudio.app.document import Document
+from svmstudio.app.document.document import Document
 from svmstudio.app.panels.point_rows import Index, PointRows
-from svmstudio.app.styling import class_marker
+from svmstudio.app.widgets.styling import class_marker
 from svmstudio.app.widgets.text import RIGHT, smaller, text_colour
 from svmstudio.machines import MAX_CLASSES
 

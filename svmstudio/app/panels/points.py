@@ -3,8 +3,8 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QHBoxLayout
 
-from svmstudio.app.answers import Reading
-from svmstudio.app.document import Document
+from svmstudio.app.document.document import Document
+from svmstudio.app.document.shown import Shown
 from svmstudio.app.panels.panel import SIDE, Panel
 from svmstudio.app.panels.point_table import PointTable
 from svmstudio.app.widgets.text import Readout, smaller
@@ -33,16 +33,16 @@ class PointsPanel(Panel):
 
     def refresh(self) -> None:
         self.table.refresh()
-        reading, selection = self.document.results.reading, self.document.selection
-        self.sentence.show_text(_about(selection, reading), reading.stale)
+        shown, selection = self.document.results.shown, self.document.selection
+        self.sentence.show_text(_about(selection, shown), shown.stale)
 
 
-def _about(selection: Indices, reading: Reading) -> str:
-    description = reading.by_point
+def _about(selection: Indices, shown: Shown) -> str:
+    description = shown.by_point
     if not len(selection):
         return "Select a point to read why it has its role." if description else ""
     selected = f"{counted(len(selection), 'point')} selected"
-    if description is None or selection[-1] >= len(reading.scene):
+    if description is None or selection[-1] >= len(shown.scene):
         return f"{selected}."
     if len(selection) == 1:
         return description.reason(int(selection[0]))

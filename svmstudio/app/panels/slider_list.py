@@ -7,9 +7,9 @@ from typing import Any
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QScrollArea, QVBoxLayout, QWidget
 
-from svmstudio.app.document import Document
+from svmstudio.app.document.document import Document
 from svmstudio.app.widgets.parameter_control import ParameterControl
-from svmstudio.kernels import Parameter
+from svmstudio.kernels import Kernel, Parameter
 
 SPACING = 5
 
@@ -46,3 +46,23 @@ class SliderList(QScrollArea):
             after, row = control.field, control.sizeHint().height() + SPACING
         self.setFixedHeight(max(0, min(len(parameters), self._most_rows) * row - SPACING))
         self.setVisible(bool(parameters))
+
+
+MOST_ROWS = 4
+
+
+class KernelParameters(SliderList):
+    def __init__(self, document: Document, choose: Callable[[str, float], object]) -> None:
+        super().__init__(document, MOST_ROWS)
+        self._choose = choose
+        self._listed: list[Parameter] | None = None
+
+    def show_kernel(self, kernel: Kernel, after: QWidget, afresh: bool) -> bool:
+        """Whether the controls are new. In the tab order they come `after` that widget."""
+        settings = kernel.settings()
+        if rebuilt := afresh or list(settings) != self._listed:
+            self._listed = list(settings)
+            self.build({each.name: each for each in settings}, self._choose, after)
+        for parameter, value in settings.items():
+            self.controls[parameter.name].show_value(value)
+        return rebuilt

@@ -1,19 +1,21 @@
-"""The solution's numbers."""
+"""The solution's numbers, and the remarks under them."""
 
 from PySide6.QtCore import QMargins
 from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QLabel, QWidget
 
-from svmstudio.app.document import Document
+from svmstudio.app.document.document import Document
+from svmstudio.app.document.shown import Diagnostics
 from svmstudio.app.panels.pair_choice import PairChoice
 from svmstudio.app.panels.panel import Panel
-from svmstudio.app.panels.remarks import remarks
-from svmstudio.app.widgets.text import RIGHT, Readout, describe, muted, smaller
+from svmstudio.app.widgets.text import RIGHT, Readout, muted, set_help, smaller
+from svmstudio.kernels.algebra.clip import has_clip, sampling_remark
 from svmstudio.machines import NO_VALUE, Description
+from svmstudio.machines.description import Remark
 
 AWAITED = "…"
 
 
-class Numbers(QWidget):
+class NumberGrid(QWidget):
     """A label and a value for each quantity of one kind of machine."""
 
     def __init__(self, kind: type[Description]) -> None:
@@ -29,7 +31,7 @@ class Numbers(QWidget):
                 label, value, pair = muted(QLabel(quantity.heading)), Readout(align=RIGHT), QHBoxLayout()
                 self.values[quantity.key] = value
                 for widget in (label, value):
-                    describe(widget, quantity.heading, quantity.meaning)
+                    set_help(widget, quantity.heading, quantity.meaning)
                     pair.addWidget(widget)
                 pair.setSpacing(4)
                 grid.addLayout(pair, row, column, 1, 2 if quantity.wide else 1)
@@ -42,7 +44,7 @@ class SolutionPanel(Panel):
 
     def __init__(self, document: Document) -> None:
         super().__init__(document)
-        self._numbers = Numbers(document.scene.kind)
+        self._numbers = NumberGrid(document.scene.kind)
         self.pair = PairChoice(document)
         self.remarks = Readout(lines=2)
         self.remarks.setFont(smaller(self.font()))
@@ -60,29 +62,50 @@ class SolutionPanel(Panel):
         return self._numbers.values
 
     def refresh(self) -> None:
-        reading = self.document.results.reading
-        description, review = reading.description, reading.review
-        if reading.kind is not self._numbers.kind:
-            self._rebuild(reading.kind)
+        shown = self.document.results.shown
+        description, diagnostics = shown.description, shown.diagnostics
+        if shown.kind is not self._numbers.kind:
+            self._rebuild(shown.kind)
         awaited = description is not None or self.document.results.pending
-        for quantities in reading.kind.rows:
+        for quantities in shown.kind.rows:
             for quantity in quantities:
-                refused = quantity.needs_loo and review and review.refusal
-                text = description and description.text(quantity, reading.loo)
-                dimmed = reading.stale or (quantity.needs_loo and reading.review_stale)
+                refused = quantity.needs_loo and diagnostics and diagnostics.refusal
+                text = description and description.text(quantity, shown.loo)
+                dimmed = shown.stale or (quantity.needs_loo and shown.diagnostics_stale)
                 self.values[quantity.key].show_text(
                     text or (AWAITED if awaited and not refused else NO_VALUE), dimmed
                 )
-        outdated = review and review.solution is not reading.solution and reading.review_stale
-        found = remarks(description, None if outdated else review) if description else []
-        self.remarks.show_text(
-            ("\n" if len(found) < 3 else " ").join(line for line, _ in found), reading.stale
-        )
-        describe(self.remarks, "Remarks", "\n\n".join(f"{line} {why}" for line, why in found))
+        outdated = diagnostics and diagnostics.solution is not shown.solution and shown.diagnostics_stale
+        found = remarks(description, None if outdated else diagnostics) if description else []
+        self.remarks.show_text(("\n" if len(found) < 3 else " ").join(line for line, _ in found), shown.stale)
+        set_help(self.remarks, "Remarks", "\n\n".join(f"{line} {why}" for line, why in found))
 
     def _rebuild(self, kind: type[Description]) -> None:
-        old, self._numbers = self._numbers, Numbers(kind)
+        old, self._numbers = self._numbers, NumberGrid(kind)
         self.column.replaceWidget(old, self._numbers)
         old.hide()
         old.deleteLater()
         self._numbers.show()
+
+
+def remarks(description: Description, diagnostics: Diagnostics | None) -> list[Remark]:
+    """What is unusual about this optimum."""
+    found = description.remarks()
+    if description.votes and description.members is None:
+        found.append(("Choose a pair above to see its margins and b.", "Each pair has a machine of its own."))
+    if diagnostics is None:
+        return found
+    if description.subject in diagnostics.ambiguous or diagnostics.solution in diagnostics.ambiguous:
+        why = "Points repeat, or more lie on the margins than are needed. w is the same for all these α."
+        found.append(("α is not unique: other α give the same f.", why))
+    if diagnostics.loo and diagnostics.loo.majority_flips:
+        why = "The classes are equally large, so leaving a point out hands the other class the majority."
+        found.append(("LOO reads high: the majority flips.", why))
+    if has_clip(diagnostics.solution.model.kernel):
+        why = "clip is built from the points. Leaving one out does not build it again."
+        found.append(("LOO holds the clipped kernel fixed.", why))
+    if sampled := sampling_remark(diagnostics.solution.model.kernel):
+        found.append((sampled, "The spectrum on all of them would take too long. All are trained on."))
+    if diagnostics.refusal:
+        found.append(("No LOO error: a refit has no solution.", str(diagnostics.refusal)))
+    return found

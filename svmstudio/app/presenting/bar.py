@@ -1,56 +1,59 @@
 """The few controls that stay on screen in presenter mode."""
 
-from __future__ import annotations
-
 from functools import partial
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QShowEvent
+from PySide6.QtGui import QAction, QShowEvent
 from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QMenu, QSizePolicy, QToolButton, QVBoxLayout, QWidget
 
 from svmstudio.analysis.parameters import settings_of
-from svmstudio.app.model_edits import CUSTOM, KERNEL_TITLES, set_value
-from svmstudio.app.styling import icon
-from svmstudio.app.widgets.choice import Choice
+from svmstudio.app.document.document import Document
+from svmstudio.app.document.model_edits import CUSTOM, KERNEL_TITLES, ModelEdits, set_value
+from svmstudio.app.lessons.area import Lessons
+from svmstudio.app.widgets.controls import DropDown
 from svmstudio.app.widgets.kernel_editor import KernelEditor
 from svmstudio.app.widgets.parameter_control import ParameterControl
-from svmstudio.app.widgets.text import describe
+from svmstudio.app.widgets.styling import icon
+from svmstudio.app.widgets.text import set_help
+from svmstudio.figure.canvas.canvas import Canvas
 from svmstudio.kernels import Kernel, Parameter
-
-if TYPE_CHECKING:
-    from svmstudio.app.window import Window
 
 SLIDERS_IN_ROW, MOST_SLIDERS = 4, 8
 
 
 class PresenterBar(QWidget):
-    def __init__(self, window: Window) -> None:
+    def __init__(
+        self,
+        document: Document,
+        edits: ModelEdits,
+        canvas: Canvas,
+        lessons: Lessons,
+        menus: list[QAction],
+        play: QAction,
+    ) -> None:
         super().__init__()
-        self._document, self._edits, self._canvas = window.document, window.model_edits, window.canvas
-        self._lessons = window.lessons
+        self._document, self._edits, self._canvas, self._lessons = document, edits, canvas, lessons
         self._listed: list[Parameter] = []
         self._shown: Kernel | None = None
         self.controls: dict[str, ParameterControl] = {}
-        self.kernel = Choice(KERNEL_TITLES, self._edits.choose_kernel)
+        self.kernel = DropDown(KERNEL_TITLES, self._edits.choose_kernel)
         self.kernel.setAccessibleName("Kernel")
         self.kernel.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
         self.editor = KernelEditor(self._edits.write_kernel)
         self.play, self.menu, self.leave = QToolButton(), QToolButton(), QToolButton()
-        self.play.setDefaultAction(window.commands["play_sweep"])
+        self.play.setDefaultAction(play)
         self.play.setAccessibleName("Play sweep")
         self.play.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
         self.play.defaultAction().setIcon(icon("play"))
         self.play.defaultAction().setIconVisibleInMenu(False)
-        menus = QMenu(self)
-        menus.addActions(window.menuBar().actions())
-        self.menu.setMenu(menus)
+        popup = QMenu(self)
+        popup.addActions(menus)
+        self.menu.setMenu(popup)
         self.menu.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
         self.menu.setText("Menu ▾")
-        describe(self.menu, "Menu", "All commands. Their shortcuts work here too.")
+        set_help(self.menu, "Menu", "All commands. Their shortcuts work here too.")
         self.leave.setText("Leave")
-        describe(self.leave, "Leave presenter mode", "Leave presenter mode (F5 or Esc)")
-        self.leave.clicked.connect(window.presenter.stop)
+        set_help(self.leave, "Leave presenter mode", "Leave presenter mode (F5 or Esc)")
 
         self._sliders, row, column = QGridLayout(), QHBoxLayout(), QVBoxLayout(self)
         self._sliders.setHorizontalSpacing(24)

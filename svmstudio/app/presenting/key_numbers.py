@@ -5,11 +5,11 @@ import math
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QFont, QFontMetricsF, QPainter, QPaintEvent, QResizeEvent
 
-from svmstudio.app.document import Document
+from svmstudio.app.document.document import Document
 from svmstudio.app.panels.panel import Panel
-from svmstudio.figure.canvas import Canvas
-from svmstudio.figure.picture import STALE_OPACITY
-from svmstudio.figure.theme import tint
+from svmstudio.figure.canvas.canvas import Canvas
+from svmstudio.figure.canvas.picture import STALE_OPACITY
+from svmstudio.figure.paint.theme import tint
 from svmstudio.machines import NO_VALUE
 
 KEY_QUANTITIES = (
@@ -45,15 +45,15 @@ class KeyNumbers(Panel):
         self.follow(document.results.changed, document.view_changed)
 
     def refresh(self) -> None:
-        results, reading = self.document.results, self.document.results.reading
-        found = reading.description
-        offered = {each.key: each for each in reading.kind.quantities()}
-        refused = bool(reading.review and reading.review.refusal)
+        results, shown = self.document.results, self.document.results.shown
+        found = shown.description
+        offered = {each.key: each for each in shown.kind.quantities()}
+        refused = bool(shown.diagnostics and shown.diagnostics.refusal)
         missing = AWAITED if results.pending or (found and not refused) else NO_VALUE
         self.shown = {
             each.heading: (
-                (found and found.text(each, reading.loo)) or missing,
-                reading.stale or (each.needs_loo and reading.review_stale),
+                (found and found.text(each, shown.loo)) or missing,
+                shown.stale or (each.needs_loo and shown.diagnostics_stale),
             )
             for each in (offered[name] for name in KEY_QUANTITIES if name in offered)
         }

@@ -6,15 +6,21 @@ from collections.abc import Iterator
 from contextlib import ExitStack
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QObject
-from PySide6.QtWidgets import QWidget
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QMainWindow, QToolBar, QWidget
 
-from svmstudio.app.actions import Action, Entry
+from svmstudio.app.document.document import Document
+from svmstudio.app.document.model_edits import ModelEdits
+from svmstudio.app.explorers.area import Explorers
+from svmstudio.app.lessons.area import Lessons
+from svmstudio.app.presenting.appearance import Appearance
+from svmstudio.app.widgets.actions import Action, Entry
+from svmstudio.app.workspace import Workspace
 
 if TYPE_CHECKING:
     from svmstudio.app.presenting.bar import PresenterBar
     from svmstudio.app.presenting.key_numbers import KeyNumbers
-    from svmstudio.app.window import Window
 
 SMALL_SCREEN = (1280, 720)
 CANVAS_ZOOM, SIDE_ZOOM = 1.6, 1.2
@@ -22,13 +28,26 @@ CANVAS_ZOOM, SIDE_ZOOM = 1.6, 1.2
 
 
 class Presenter(QObject):
-    def __init__(self, window: Window) -> None:
+    changed = Signal()
+
+    def __init__(
+        self,
+        window: QMainWindow,
+        document: Document,
+        model_edits: ModelEdits,
+        workspace: Workspace,
+        appearance: Appearance,
+        explorers: Explorers,
+        lessons: Lessons,
+    ) -> None:
         super().__init__(window)
-        self._window = window
+        self._window, self._document, self._model_edits = window, document, model_edits
+        self._workspace, self._canvas, self._appearance = workspace, workspace.stage.canvas, appearance
+        self._explorers, self._lessons = explorers, lessons
         self._way_back: ExitStack | None = None
         self.bar: PresenterBar | None = None
         self.numbers: KeyNumbers | None = None
-        window.workspace.stage.tools.escaped.connect(self.stop)
+        workspace.stage.tools.escaped.connect(self.stop)
 
     @property
     def on(self) -> bool:
@@ -48,20 +67,21 @@ class Presenter(QObject):
     def start(self) -> None:
         if self.on:
             return
-        window, workspace = self._window, self._window.workspace
+        window, workspace = self._window, self._workspace
         self._way_back = back = ExitStack()
+        self._lessons.presenting = True
         # A hidden menu bar takes its shortcuts with it.
         window.addActions(window.menuBar().actions())
         for menu in window.menuBar().actions():
             back.callback(window.removeAction, menu)
-        for strip in (window.menuBar(), window.toolbar, window.status):
+        for strip in (window.menuBar(), *window.findChildren(QToolBar), window.statusBar()):
             strip.hide()
             back.callback(strip.show)
-        window.canvas.setFocus()
+        self._canvas.setFocus()
         workspace.set_bare(True)
         back.callback(workspace.set_bare, False)
         self._magnify()
-        back.callback(window.appearance.magnify, {})
+        back.callback(self._appearance.magnify, {})
         for part in self._parts():
             part.show()
             back.callback(part.hide)
@@ -71,38 +91,42 @@ class Presenter(QObject):
 
     def stop(self) -> None:
         if back := self._way_back:
-            self._way_back = None
-            self._window.canvas.setFocus()
+            self._way_back, self._lessons.presenting = None, False
+            self._canvas.setFocus()
             back.close()
-            self._window.commands.refresh()
+            self.changed.emit()
 
     def _magnify(self) -> None:
         if self.on:
-            window, room = self._window, self._window.screen().size()
+            workspace, room = self._workspace, self._window.screen().size()
             growth = max(1.0, min(room.width() / SMALL_SCREEN[0], room.height() / SMALL_SCREEN[1]))
-            workspace = window.workspace
             zooms = {
                 workspace: SIDE_ZOOM,
-                workspace.middle: 1.0 if window.lessons.running else SIDE_ZOOM,  # That of an explorer.
-                workspace.stage: SIDE_ZOOM if window.explorers.name else CANVAS_ZOOM,
+                workspace.middle: 1.0 if self._lessons.running else SIDE_ZOOM,  # That of an explorer.
+                workspace.stage: SIDE_ZOOM if self._explorers.name else CANVAS_ZOOM,
             }
-            window.appearance.magnify({widget: growth * zoom for widget, zoom in zooms.items()})
+            self._appearance.magnify({widget: growth * zoom for widget, zoom in zooms.items()})
 
     def _offer_numbers(self) -> None:
         if self.on and self.numbers:
-            self.numbers.setVisible(self._window.lessons.offers("solution"))
+            self.numbers.setVisible(self._lessons.offers("solution"))
 
     def _parts(self) -> tuple[QWidget, QWidget]:
         if self.bar is None or self.numbers is None:
             from svmstudio.app.presenting.bar import PresenterBar
             from svmstudio.app.presenting.key_numbers import KeyNumbers
 
-            window = self._window
-            self.bar, self.numbers = PresenterBar(window), KeyNumbers(window.document, window.canvas)
-            window.explorers.changed.connect(self._magnify)
-            window.lessons.changed.connect(self._magnify)
-            window.lessons.changed.connect(self._offer_numbers)
-            self.numbers.follow(window.appearance.changed)
-            window.workspace.add_below(self.bar)
-            window.workspace.stage.add_above_canvas(self.numbers)
+            menus, play = self._window.menuBar().actions(), self._window.findChild(QAction, "play_sweep")
+            assert play
+            self.bar = PresenterBar(
+                self._document, self._model_edits, self._canvas, self._lessons, menus, play
+            )
+            self.bar.leave.clicked.connect(self.stop)
+            self.numbers = KeyNumbers(self._document, self._canvas)
+            self._explorers.changed.connect(self._magnify)
+            self._lessons.changed.connect(self._magnify)
+            self._lessons.changed.connect(self._offer_numbers)
+            self.numbers.follow(self._appearance.changed)
+            self._workspace.add_below(self.bar)
+            self._workspace.stage.add_above_canvas(self.numbers)
         return self.bar, self.numbers

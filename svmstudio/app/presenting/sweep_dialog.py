@@ -3,7 +3,7 @@
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QTimer
+from PySide6.QtCore import QTimer, Signal
 from PySide6.QtWidgets import (
     QDialog,
     QDialogButtonBox,
@@ -12,31 +12,34 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from svmstudio.app.document import Document
-from svmstudio.app.filing.prompts import offer_to_write
-from svmstudio.app.lanes import Lane
-from svmstudio.app.notices import describe_error
-from svmstudio.app.presenting.player import SweepPlayer
+from svmstudio.analysis.parameters import Sweep
+from svmstudio.app.document.document import Document
+from svmstudio.app.document.lanes import Lane
+from svmstudio.app.document.notices import describe_error
+from svmstudio.app.files.prompts import offer_to_write
 from svmstudio.app.presenting.sweep_form import FORMATS, SweepForm
-from svmstudio.app.styling import remembered_theme
+from svmstudio.app.widgets.styling import remembered_theme
 from svmstudio.app.widgets.text import plain_label
 from svmstudio.common.errors import Refusal
-from svmstudio.figure.animation import Animation, Still
-from svmstudio.figure.canvas import Canvas
+from svmstudio.figure.canvas.canvas import Canvas
+from svmstudio.figure.export.animation import Animation, Still
 
 POLL_MS = 60
 WIDTH = 380
 
 
 class SweepDialog(QDialog):
-    def __init__(self, document: Document, player: SweepPlayer, parent: QWidget) -> None:
+    chosen = Signal(object)
+    play_wanted = Signal()
+
+    def __init__(self, document: Document, sweep: Sweep, parent: QWidget) -> None:
         super().__init__(parent)
         self.setWindowTitle("Animate")
-        self._document, self._player = document, player
+        self._document = document
         self._animation: Animation | None = None
         self._canvas = Canvas(self)
         self._canvas.hide()
-        self.form = SweepForm(document.scene.model, player.sweep)
+        self.form = SweepForm(document.scene.model, sweep)
         self.message = plain_label()
         self.message.setMinimumHeight(2 * self.fontMetrics().lineSpacing())
         self.progress = QProgressBar(textVisible=False)
@@ -84,7 +87,7 @@ class SweepDialog(QDialog):
 
     def _take_sweep(self) -> bool:
         try:
-            self._player.choose(self.form.sweep())
+            self.chosen.emit(self.form.sweep())
         except Refusal as refusal:
             self._report(refusal)
             return False
@@ -93,7 +96,7 @@ class SweepDialog(QDialog):
     def _play(self) -> None:
         if self._take_sweep():
             self.accept()
-            self._player.play()
+            self.play_wanted.emit()
 
     def _choose_file(self) -> None:
         if not self._take_sweep():

@@ -4,13 +4,12 @@ from dataclasses import replace
 
 from PySide6.QtWidgets import QCheckBox, QComboBox, QFormLayout, QLineEdit, QWidget
 
-from svmstudio.analysis.parameters import settings_of
-from svmstudio.analysis.sweep import FRAMES, RATES, Sweep
+from svmstudio.analysis.parameters import FRAMES, RATES, Sweep, settings_of
 from svmstudio.app.widgets.controls import spin_box
 from svmstudio.app.widgets.parameter_control import read_number
 from svmstudio.common.wording import exact_text
-from svmstudio.figure.animation import USUAL_OPTIONS
-from svmstudio.figure.presets import PRESETS, ExportOptions
+from svmstudio.figure.export.animation import USUAL_OPTIONS
+from svmstudio.figure.export.options import PRESETS, ExportOptions
 from svmstudio.machines import Model
 
 SIZES = (USUAL_OPTIONS, ExportOptions(1280, 720, dpi=96), PRESETS["slide"].options)

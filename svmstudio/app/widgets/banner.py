@@ -3,8 +3,8 @@
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QPushButton, QWidget
 
-from svmstudio.app.actions import literal
-from svmstudio.app.notices import Notice
+from svmstudio.app.document.notices import Notice
+from svmstudio.app.widgets.actions import literal
 from svmstudio.app.widgets.controls import icon_button
 from svmstudio.app.widgets.text import plain_label
 

@@ -7,9 +7,9 @@ from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtSvg import QSvgRenderer
 from PySide6.QtWidgets import QApplication, QSizePolicy, QWidget
 
-from svmstudio.app import typesetting
-from svmstudio.app.document import Document
-from svmstudio.app.results import Overdue
+from svmstudio.app.document.document import Document
+from svmstudio.app.document.results import Overdue
+from svmstudio.app.widgets import typesetting
 from svmstudio.app.widgets.text import text_colour
 from svmstudio.common.progress import Progress
 

@@ -7,8 +7,8 @@ from PySide6.QtCore import QEvent, Qt, QTimer
 from PySide6.QtGui import QFocusEvent, QKeyEvent, QResizeEvent, QTextCharFormat, QTextCursor
 from PySide6.QtWidgets import QApplication, QPlainTextEdit, QSizePolicy, QTextEdit
 
-from svmstudio.app.widgets.text import describe, plain_label, smaller
-from svmstudio.figure.theme import tint
+from svmstudio.app.widgets.text import plain_label, set_help, smaller
+from svmstudio.figure.paint.theme import tint
 from svmstudio.kernels import KERNELS, ExpressionError, Kernel, parse_kernel
 
 MOST_LINES, MARGIN = 4, 1
@@ -37,7 +37,7 @@ class KernelEditor(QPlainTextEdit):
             widget.setFont(smaller(self.message.font()))
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.document().setDocumentMargin(MARGIN)
-        describe(self, "Kernel expression", TIP)
+        set_help(self, "Kernel expression", TIP)
         self._pause = QTimer(self, singleShot=True, interval=PAUSE_MS)
         self._pause.timeout.connect(lambda: self._read(finished=False))
         self.textChanged.connect(self._typed)

@@ -6,9 +6,9 @@ from collections.abc import Callable
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtWidgets import QHBoxLayout, QLabel, QLineEdit, QWidget
 
-from svmstudio.app.document import Document
+from svmstudio.app.document.document import Document
 from svmstudio.app.widgets.gesture_slider import GestureSlider
-from svmstudio.app.widgets.text import describe
+from svmstudio.app.widgets.text import set_help
 from svmstudio.common.errors import Refusal
 from svmstudio.kernels import Parameter
 
@@ -38,7 +38,7 @@ class ParameterControl(QWidget):
         self.slider.setPageStep(STEPS_PER_DECADE if parameter.logarithmic else 1 if parameter.whole else 10)
         self.field.setAlignment(Qt.AlignmentFlag.AlignRight)
         self._fit_field()
-        describe(self, parameter.name, parameter.help)
+        set_help(self, parameter.name, parameter.help)
         self.slider.setAccessibleName(f"{parameter.name} slider")
         self.field.setAccessibleName(f"{parameter.name} value")
         row = QHBoxLayout(self)

@@ -18,7 +18,7 @@ def tooltip(text: str) -> str:
     return text and "<p>" + html.escape(text).replace("\n", "<br>") + "</p>"
 
 
-def describe(widget: QWidget, name: str, tip: str) -> None:
+def set_help(widget: QWidget, name: str, tip: str) -> None:
     widget.setAccessibleName(name)
     widget.setToolTip(tooltip(tip))
 

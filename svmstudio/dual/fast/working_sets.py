@@ -15,7 +15,7 @@ from svmstudio.dual.fast.subproblem import solve_subproblem
 from svmstudio.dual.finish.factorisations import block_of
 from svmstudio.dual.finish.iterate import Iterate
 from svmstudio.dual.problem import WORST_FLOOR, PrecisionLost
-from svmstudio.kernels.tiles import tiles
+from svmstudio.kernels.quick_sums.tiles import tiles
 
 FIRST_SET = 60
 """How many violators the first round may add. Each later round may add twice as many as the one before."""

@@ -5,12 +5,14 @@ that variable leaves the basis. Otherwise the worst violator of the KKT conditio
 """
 
 import math
+from collections import Counter
 from itertools import count
 
 import numpy as np
 
 from svmstudio.common.arrays import MACHINE_EPSILON
 from svmstudio.common.progress import Progress
+from svmstudio.dual.certificate import TOLERANCE
 from svmstudio.dual.finish.factorisations import solve_square
 from svmstudio.dual.finish.iterate import Iterate
 from svmstudio.dual.finish.rows import Basis, Rows
@@ -21,6 +23,8 @@ SPARE = 6
 OVERSHOOT = 1e-13
 """A step may pass a bound by this share of the largest α, which is rounding."""
 STEPS_PER_REPORT = 8
+ENTRIES_IN_A_CYCLE = 8
+"""A variable that enters the basis this often is taken to be cycling on rounding errors."""
 
 
 class SinglePivots:
@@ -50,6 +54,7 @@ class SinglePivots:
         self._table, self._jitter = table, np.zeros(len(table))
         self._jitter[self._groups : len(self._basis)] = dual.jitter[basis]
         self._row_bounds = np.concatenate((dual.row_bounds, np.ones(self._groups)))
+        self._entries: Counter[int] = Counter()
         self.count = 0
         """How many variables have entered or left the basis."""
 
@@ -111,7 +116,8 @@ class SinglePivots:
         rising, falling = residual + self._may_rise, residual + self._may_fall
         up, down = int(rising.argmax()), int(falling.argmin())
         variable, violation = (up, rising[up]) if rising[up] > -falling[down] else (down, -falling[down])
-        if violation <= aim:
+        self._entries[variable] += 1
+        if violation <= aim or (self._entries[variable] > ENTRIES_IN_A_CYCLE and violation < TOLERANCE / 4):
             return False
         if variable not in self._basis:  # A basic one only needs the step refined.
             self._enter(variable)

@@ -10,8 +10,8 @@ from svmstudio.dual.certificate import Optimum
 from svmstudio.dual.leave_out.refit import Refits
 from svmstudio.dual.leave_out.screening import Screen
 from svmstudio.dual.solve import Solved
+from svmstudio.kernels.quick_sums.tiles import tiles
 from svmstudio.kernels.standard import squared_distances
-from svmstudio.kernels.tiles import tiles
 
 SPARE_POOL, MOST_POOL = 40, 500
 """A pool holds the free variables and at least so many more, and at most so many in all."""

@@ -6,8 +6,8 @@ from collections.abc import Iterable, Sequence
 from itertools import pairwise
 
 from svmstudio.common.wording import exact_text
-from svmstudio.files.choice import prefixes_for
-from svmstudio.files.spelling import NO_LABEL, fold, is_blank, looks_numeric, to_number
+from svmstudio.files.importing.choice import prefixes_for
+from svmstudio.files.importing.spelling import NO_LABEL, fold, is_blank, looks_numeric, to_number
 from svmstudio.machines import needs_labels
 from svmstudio.scene import Scene
 

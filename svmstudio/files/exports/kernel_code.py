@@ -4,12 +4,12 @@ import textwrap
 
 from svmstudio.common.wording import exact_text
 from svmstudio.kernels import Kernel
-from svmstudio.kernels.clip import Clip
-from svmstudio.kernels.composite import walk
+from svmstudio.kernels.algebra.clip import Clip
+from svmstudio.kernels.algebra.composite import walk
+from svmstudio.kernels.algebra.maps import Mapped
+from svmstudio.kernels.algebra.products import Power, Product
+from svmstudio.kernels.algebra.sums import Constant, Sum
 from svmstudio.kernels.gram.spectrum import CUTOFF, MOST_POINTS, subsample
-from svmstudio.kernels.maps import Mapped
-from svmstudio.kernels.products import Power, Product
-from svmstudio.kernels.sums import Constant, Sum
 
 NAMED = {
     "linear": "{A} @ {B}.T",

@@ -7,7 +7,7 @@ from typing import Any
 
 from svmstudio.common.wording import one_line
 from svmstudio.files.exports.data import CSV_ENCODING, as_text_cell, class_cells, delimited
-from svmstudio.machines import ABSENT, Column, LeaveOneOut, Trained
+from svmstudio.machines import ABSENT, LeaveOneOut, PointColumn, Trained
 from svmstudio.scene import Scene
 
 ROWS_ON_A_PAGE = 40
@@ -74,7 +74,7 @@ def table_latex(scene: Scene, trained: Trained, loo: LeaveOneOut) -> bytes:
     return "".join(f"{line}\n" for line in lines).encode()
 
 
-def _headings(scene: Scene, of: Callable[[Column], str]) -> list[str]:
+def _headings(scene: Scene, of: Callable[[PointColumn], str]) -> list[str]:
     kind = scene.kind
     return ["class"] * kind.labelled + [*map(of, kind.columns)]
 
@@ -86,7 +86,7 @@ def _rows(scene: Scene, trained: Trained | None, loo: LeaveOneOut | None, names:
         columns.append([names[index] for index in scene.classes.tolist()])
     words = ("right", "wrong") if kind.labelled else ("inside", "outside")
 
-    def cell(column: Column, value: Any) -> object:
+    def cell(column: PointColumn, value: Any) -> object:
         if isinstance(value, bool):
             return words[value]
         if isinstance(value, float):

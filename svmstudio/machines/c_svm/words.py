@@ -3,7 +3,7 @@
 from typing import ClassVar
 
 from svmstudio.common.wording import apart_from, counted, number
-from svmstudio.machines.columns import ALPHA_COLUMN, LOO_COLUMN, SLACK_COLUMN, Column, role_column
+from svmstudio.machines.columns import ALPHA_COLUMN, LOO_COLUMN, SLACK_COLUMN, PointColumn, role_column
 from svmstudio.machines.description import ClassPair, Description
 from svmstudio.machines.model import NEGATIVE, POSITIVE
 from svmstudio.machines.quantities import Rows, panel_rows
@@ -18,7 +18,7 @@ ROLES = {
 }
 
 
-YF = Column(
+YF = PointColumn(
     "yf",
     "yf",
     "The label times f(x): 1 on the point's own margin, 0 on the boundary, negative on the wrong side.",

@@ -81,7 +81,8 @@ class OneClassSVM(Unlabelled):
 def _unit(kernel: Kernel, points: Floats, total: float) -> float:
     """The problem has no scale of its own, so f is measured by how much the kernel's values differ."""
     size = smallest_values(kernel, points, total)
-    spread = float(np.ptp(kernel.matrix(points[:: 1 + len(points) // SAMPLE], points)))
+    rows = kernel.matrix(points[:: 1 + len(points) // SAMPLE], points)
+    spread = float(max(np.ptp(rows), np.ptp(kernel.diagonal(points))))
     if spread < ALIKE * size and np.ptp(kernel.places(points), axis=0).any():
         raise too_small()
     return unit_near(min(size, spread or size) * min(1.0, total))

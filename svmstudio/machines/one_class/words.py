@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from svmstudio.common.wording import number
-from svmstudio.machines.columns import ALPHA_COLUMN, LOO_COLUMN, SLACK_COLUMN, Column, role_column
+from svmstudio.machines.columns import ALPHA_COLUMN, LOO_COLUMN, SLACK_COLUMN, PointColumn, role_column
 from svmstudio.machines.description import Description, LayerChoice, LayerWords
 from svmstudio.machines.quantities import panel_rows
 from svmstudio.machines.single_machine import Role
@@ -77,7 +77,7 @@ class OneClassRegion(Description):
     columns = (
         ALPHA_COLUMN,
         replace(SLACK_COLUMN, tip=f"Slack: {SLACK_TIP}."),
-        Column(
+        PointColumn(
             "f",
             "f",
             "f(x): positive inside the region, 0 on its edge, negative outside.",

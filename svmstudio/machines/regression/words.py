@@ -6,7 +6,7 @@ import numpy as np
 
 from svmstudio.common.arrays import Floats
 from svmstudio.common.wording import apart_from, number
-from svmstudio.machines.columns import Column, role_column
+from svmstudio.machines.columns import PointColumn, role_column
 from svmstudio.machines.description import Description, LayerChoice, LayerWords
 from svmstudio.machines.quantities import panel_rows
 from svmstudio.machines.single_machine import Role
@@ -72,21 +72,21 @@ class Regression(Description):
         brings={"outliers": "slack"},
     )
     columns = (
-        Column(
+        PointColumn(
             "coefficient",
             "α−α*",
             "The point's weight in f(x): positive where it pulls the curve up, negative where down.",
             lambda s: s.beta,
             width=46,
         ),
-        Column(
+        PointColumn(
             "slack_above",
             "ξ",
             f"Slack: how far the point is above the tube. {UNITS}",
             lambda s: s.slack_above,
             width=34,
         ),
-        Column(
+        PointColumn(
             "slack_below",
             "ξ*",
             f"Slack: how far the point is below the tube. {UNITS}",
@@ -94,7 +94,7 @@ class Regression(Description):
             width=34,
         ),
         role_column(ROLES),
-        Column(
+        PointColumn(
             "loo_residual",
             "LOO",
             "Leave-one-out: how far the point is above the curve trained without it, in the data's units.",

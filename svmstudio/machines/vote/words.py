@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from svmstudio.common.arrays import Floats, Indices
 from svmstudio.common.wording import counted
 from svmstudio.machines.c_svm.words import PROOF_ROWS, SHAPE_ROWS, TwoClass
-from svmstudio.machines.columns import LOO_COLUMN, Column, role_column
+from svmstudio.machines.columns import LOO_COLUMN, PointColumn, role_column
 from svmstudio.machines.description import ClassPair, Description, LayerChoice, LayerWords, Remark
 from svmstudio.machines.quantities import QUANTITIES, Rows, panel_rows
 from svmstudio.machines.single_machine import Role
@@ -73,7 +73,7 @@ class WholeVote(Description):
         },
     )
     columns = (
-        Column(
+        PointColumn(
             "winner",
             "wins",
             "The class that wins the vote at the point.",
@@ -81,8 +81,10 @@ class WholeVote(Description):
             width=38,
             of_classes=True,
         ),
-        Column("largest_alpha", "α", "The point's largest α in any pair.", lambda s: _largest(s, "alpha")),
-        Column(
+        PointColumn(
+            "largest_alpha", "α", "The point's largest α in any pair.", lambda s: _largest(s, "alpha")
+        ),
+        PointColumn(
             "largest_slack", "ξ", "The point's largest slack in any pair.", lambda s: _largest(s, "slack")
         ),
         role_column(ROLES, _roles),

@@ -9,8 +9,8 @@ from PySide6.QtTest import QTest
 
 from svmstudio.app.explorers.catalogue import CLASSROOM, EXPLORERS
 from svmstudio.app.explorers.classroom import replay
-from svmstudio.app.ghosts import Ghosts
-from svmstudio.figure.ghosts import MOST_GHOSTS
+from svmstudio.app.stage.ghosts import Ghosts
+from svmstudio.figure.canvas.ghosts import MOST_GHOSTS
 from svmstudio.kernels import RBF
 from svmstudio.scene.edits import with_model
 from tests.app.explorers.test_generalising import drag_on, explore, finish, picture
@@ -63,7 +63,7 @@ def test_the_answer_is_hidden_everywhere_until_it_is_revealed(open_window):
     assert window.workspace.stage.hint.text() == window.document.scene.notes
     QTest.mouseClick(game.again, LEFT)
     finish(window)
-    assert window.canvas.drawing.solution is None and game.attempt is None
+    assert window.canvas.drawing.solution is None and game.score is None
     keys(window, "Ctrl+L")
     settle(window)
     assert window.canvas.drawing.solution is best and "KKT" in window.status.summary.text()
@@ -79,11 +79,11 @@ def test_the_line_is_drawn_moved_and_turned_and_the_scene_stays_as_it_was(open_w
         ([(0.75, 1), (2.75, 1)], None),
     ):
         drag(window, *path)
-        assert finish(window).attempt.margin == pytest.approx(margin, abs=0.04)
-    assert game.attempt.errors == 1 and "does not separate" in game.lesson.text()
-    before = game.attempt.distances
+        assert finish(window).score.margin == pytest.approx(margin, abs=0.04)
+    assert game.score.errors == 1 and "does not separate" in game.lesson.text()
+    before = game.score.distances
     QTest.mouseClick(game.nudges[3], LEFT)
-    moved = np.abs(finish(window).attempt.distances - before)
+    moved = np.abs(finish(window).score.distances - before)
     assert moved == pytest.approx(window.canvas.pixel_size[0]) and window.document.undo_label is None
     drag(window, (-2, 1), (-2, 2))
     assert window.document.scene.points[1, 1] == pytest.approx(2, abs=0.05)
@@ -93,7 +93,7 @@ def test_with_no_offset_the_line_keeps_to_the_origin(open_window):
     window = open_window(gap(offset=False))
     game = explore(window, "beat-the-machine")
     drag(window, (2, -1), (2, 1))
-    assert finish(window).attempt.closeness == pytest.approx(1)
+    assert finish(window).score.closeness == pytest.approx(1)
     drag(window, (0, 1), (1, 1))
     assert game.line.ends == pytest.approx(np.array([(-1, -1), (1, 1)]), abs=0.05)
 
@@ -164,12 +164,12 @@ def test_ghosts_keep_their_boundaries_follow_the_view_and_are_exported(open_wind
     keys(window, "Ctrl+G")
     window.canvas.zoom(0.25)
     wait_until(lambda: ghosts.settled and window.settled)
-    assert [ghost.label for ghost in ghosts.pinned] == ["linear, C = 10", f"{RBF()}, C = 1"]
-    across, up = ghosts.pinned[0].curves.points.T
+    assert [ghost.label for ghost in ghosts.traced] == ["linear, C = 10", f"{RBF()}, C = 1"]
+    across, up = ghosts.traced[0].curves.points.T
     assert np.abs(across).max() < 1e-9 and up.max() >= window.canvas.bounds.top
     haunted = picture(window.canvas)
     keys(window, "Ctrl+Shift+G")
-    assert not ghosts.pinned and picture(window.canvas) != haunted
+    assert not ghosts.traced and picture(window.canvas) != haunted
 
 
 def test_every_machine_leaves_a_ghost_up_to_the_limit(open_window):
@@ -179,7 +179,7 @@ def test_every_machine_leaves_a_ghost_up_to_the_limit(open_window):
         change(window, machine=machine, C=float(count))
         keys(window, "Ctrl+G")
     wait_until(lambda: ghosts.settled)
-    assert len(ghosts.pinned) == MOST_GHOSTS and all(ghost.curves.joined.any() for ghost in ghosts.pinned)
+    assert len(ghosts.traced) == MOST_GHOSTS and all(ghost.curves.joined.any() for ghost in ghosts.traced)
     assert f"Up to {MOST_GHOSTS}" in window.document.notice.text
     window.document.open(gap())
-    assert not ghosts.pinned
+    assert not ghosts.traced

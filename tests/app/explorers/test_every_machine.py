@@ -7,9 +7,9 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
-from svmstudio.analysis import cross_validation, resampling
-from svmstudio.app.explorers import path, samples
+from svmstudio.analysis.generalisation import cross_validation, resampling
 from svmstudio.app.explorers.catalogue import EXPLORERS
+from svmstudio.app.explorers.generalisation import path, samples
 from svmstudio.common.errors import Refusal
 from svmstudio.scene import Recipe, Scene, View
 from svmstudio.scene import TestSet as HeldOut

@@ -9,10 +9,10 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QPushButton
 
-from svmstudio.analysis import cross_validation
-from svmstudio.app.explorers import path, samples
+from svmstudio.analysis.generalisation import cross_validation
 from svmstudio.app.explorers.catalogue import EXPLORERS, GENERALISE
-from svmstudio.figure.export import Figure, screen_options
+from svmstudio.app.explorers.generalisation import path, samples
+from svmstudio.figure.export.figure import Figure, screen_options
 from svmstudio.files.examples import examples
 from svmstudio.kernels import parse_kernel
 from svmstudio.machines import Model

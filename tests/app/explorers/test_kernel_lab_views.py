@@ -9,8 +9,8 @@ from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtTest import QTest
 
 from svmstudio.app.explorers.catalogue import EXPLORERS, KERNEL_LAB
-from svmstudio.figure.export import Figure, screen_options
-from svmstudio.figure.theme import LIGHT
+from svmstudio.figure.export.figure import Figure, screen_options
+from svmstudio.figure.paint.theme import LIGHT
 from svmstudio.kernels import parse_kernel
 from svmstudio.machines import Model
 from svmstudio.scene import Recipe, Scene

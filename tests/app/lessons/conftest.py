@@ -1,1 +1,1 @@
-from tests.app.filing.conftest import user  # noqa: F401
+from tests.app.files.conftest import user  # noqa: F401

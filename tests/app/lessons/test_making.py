@@ -3,7 +3,7 @@ from PySide6.QtCore import QPoint
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QMessageBox
 
-from svmstudio.app.filing.autosave import drafts_folder
+from svmstudio.app.files.autosave import drafts_folder
 from svmstudio.app.lessons import draft
 from svmstudio.lessons.lesson_file import load_lesson
 from tests.app.hand import LEFT, click, type_into, wait_until

@@ -4,7 +4,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLabel, QMessageBox
 
 import svmstudio
-from svmstudio.app.filing import autosave
+from svmstudio.app.files import autosave
 from svmstudio.files.examples import opening_scene
 from svmstudio.lessons.lesson import Lesson, Setup, Step, Task
 from svmstudio.lessons.lesson_file import encode_lesson
@@ -115,7 +115,7 @@ def test_the_users_scene_history_and_draft_outlast_a_lesson(window):
     push(pane.next)
     calm(window)
     drag(window, document.scene.points[7], (-1, -1), (-1.2, -1.2))
-    window.filing.autosave.save_now()
+    window.file_menu.autosave.save_now()
     [draft] = autosave.drafts_folder().glob("*.svmscene")
     assert np.array_equal(svmstudio.load(draft).points, mine.points)
     push(pane.leave_button)
@@ -150,7 +150,7 @@ def test_a_teachers_text_stays_text(window, tmp_path):
     task = Task(markup, (markup, "b"), explanation=markup)
     step = Step(Setup(opening_scene()), markup, f"{markup} [[m]]", ("x^",), task=task)
     (tmp_path / "renamed.txt").write_bytes(encode_lesson(Lesson(markup, steps=(step,))))
-    window.filing.start(tmp_path / "renamed.txt")
+    window.file_menu.start(tmp_path / "renamed.txt")
     wait_until(lambda: window.lessons.running and window.document.notice)
     calm(window)
     pane = window.lessons.pane
@@ -164,6 +164,6 @@ def test_a_teachers_text_stays_text(window, tmp_path):
 def test_a_faulty_file_is_refused_by_name(window, tmp_path, cut, explorer):
     step = Step(Setup(opening_scene()), explorer=explorer)
     (tmp_path / "week 3.svmlesson").write_bytes(encode_lesson(Lesson("T", steps=(step,)))[:cut])
-    window.filing.opener.open(tmp_path / "week 3.svmlesson")
+    window.file_menu.opener.open(tmp_path / "week 3.svmlesson")
     wait_until(lambda: window.document.notice and window.document.notice.problem)
     assert "week 3.svmlesson" in window.document.notice.text and not window.lessons.running

@@ -1,10 +1,9 @@
 from PySide6.QtCore import QSettings
 
 from svmstudio.app.runtime import application
-from svmstudio.app.styling import remembered_theme
-from svmstudio.figure.export import Figure, screen_options
-from svmstudio.figure.theme import LIGHT
-from svmstudio.figure.themes import DARK
+from svmstudio.app.widgets.styling import remembered_theme
+from svmstudio.figure.export.figure import Figure, screen_options
+from svmstudio.figure.paint.theme import DARK, LIGHT
 from svmstudio.lessons.library import library
 from tests.app.hand import keys, settle, type_into, wait_until
 

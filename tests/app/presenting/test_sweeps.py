@@ -3,7 +3,7 @@ from PIL import Image
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
-from svmstudio.analysis.sweep import Sweep
+from svmstudio.analysis.parameters import Sweep
 from svmstudio.app.presenting.sweep_dialog import SweepDialog
 from svmstudio.machines import COST
 from tests.app.hand import click, keys, wait_until
@@ -26,7 +26,7 @@ def start_playing(window):
 def test_a_sweep_shows_every_value_and_leaves_no_trace(window, dialog):
     document, solved = window.document, []
     before = document.scene.model
-    document.results.changed.connect(lambda: solved.append(document.results.answer.scene.model.C))
+    document.results.changed.connect(lambda: solved.append(document.results.training.scene.model.C))
     dialog.form.last.setText("1")
     dialog.form.rate.setValue(50)
     QTest.mouseClick(dialog.play_button, Qt.MouseButton.LeftButton)

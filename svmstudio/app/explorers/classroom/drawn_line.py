@@ -6,8 +6,8 @@ from PySide6.QtGui import QMouseEvent
 
 from svmstudio.app.explorers.classroom.sketch import unscaled
 from svmstudio.common.arrays import Floats
-from svmstudio.figure.canvas import Canvas
-from svmstudio.figure.pointer import GRAB_RADIUS
+from svmstudio.figure.canvas.canvas import Canvas
+from svmstudio.figure.canvas.pointer import GRAB_RADIUS
 
 SHORTEST = 8
 """In pixels: handles any closer would leave the direction to chance."""

@@ -7,24 +7,24 @@ from PySide6.QtCore import Signal
 from PySide6.QtGui import QHideEvent, QPainter
 from PySide6.QtWidgets import QCheckBox, QPushButton, QToolButton
 
-from svmstudio.analysis.attempt import Attempt, score_line
-from svmstudio.app.document import Document
+from svmstudio.analysis.classroom.line_score import LineScore, score_line
+from svmstudio.app.document.document import Document
+from svmstudio.app.document.lanes import Job
 from svmstudio.app.explorers.classroom.drawn_line import DrawnLine
 from svmstudio.app.explorers.classroom.game_score import YOURS, chart_of, headline, story
 from svmstudio.app.explorers.classroom.sketch import paint_line, paint_words, unscaled
 from svmstudio.app.explorers.classroom.straight import StraightExplorer
 from svmstudio.app.explorers.kernel_lab.surfaces import Keys
-from svmstudio.app.lanes import Job
-from svmstudio.app.widgets.text import describe
+from svmstudio.app.widgets.text import set_help
 from svmstudio.common.arrays import Floats
 from svmstudio.common.blas_threads import one_blas_thread
-from svmstudio.figure.canvas import Canvas
-from svmstudio.figure.chart import Chart
-from svmstudio.figure.drawing import Drawing
-from svmstudio.figure.legend import Key
-from svmstudio.figure.markers import Glyph, stamp
-from svmstudio.figure.marks import Stroked, colour_in
-from svmstudio.figure.theme import Theme
+from svmstudio.figure.canvas.canvas import Canvas
+from svmstudio.figure.charts.chart import Chart
+from svmstudio.figure.charts.marks import Stroked, colour_in
+from svmstudio.figure.paint.drawing import Drawing
+from svmstudio.figure.paint.legend import Key
+from svmstudio.figure.paint.markers import Glyph, stamp
+from svmstudio.figure.paint.theme import Theme
 from svmstudio.kernels import Linear
 from svmstudio.machines import Solution
 from svmstudio.scene import Scene
@@ -45,12 +45,12 @@ class GameExplorer(StraightExplorer):
 
     def __init__(self, document: Document, canvas: Canvas) -> None:
         super().__init__(document, canvas)
-        self.attempt: Attempt | None = None
+        self.score: LineScore | None = None
         """The score of the line on show."""
         self.line = DrawnLine(canvas, self)
         self.reveal, self.again = QCheckBox("Reveal the optimum"), QPushButton("Start again")
-        describe(self.reveal, "Reveal the optimum", "Show the machine's answer beside yours.")
-        describe(self.again, "Start again", "Take your line away and hide the answer.")
+        set_help(self.reveal, "Reveal the optimum", "Show the machine's answer beside yours.")
+        set_help(self.again, "Start again", "Take your line away and hide the answer.")
         self.nudges = [self._nudge_button(*nudge) for nudge in NUDGES]
         self.add_controls(self.reveal, *self.nudges, self.again)
         self.chart = self.add_plot(Chart("Your line's score"))
@@ -58,11 +58,11 @@ class GameExplorer(StraightExplorer):
         self.reveal.toggled.connect(self.refresh)
         self.again.clicked.connect(self.start_again)
         document.reframed.connect(self.start_again)
-        document.scene_changed.connect(self._conceal)  # At once, ahead of the answer.
+        document.scene_changed.connect(self._hide_answer)  # At once, ahead of the answer.
         self.computation.delivered.connect(self._offer_controls)
 
     def start_again(self) -> None:
-        self.attempt = None
+        self.score = None
         self.line.place(None)
         self.reveal.setChecked(False)
 
@@ -79,36 +79,36 @@ class GameExplorer(StraightExplorer):
     def annotate(self, result: Solution) -> None:
         ends, revealed = self.line.ends, self.reveal.isChecked()
         with one_blas_thread():
-            self.attempt = attempt = None if ends is None else score_line(result, ends)
-            self.lesson.show_text(headline(attempt, result, revealed))
-            self.summary.show_text(story(attempt, result))
-            self.chart.show_marks(*chart_of(attempt, result, revealed), self.lesson.text())
-        if attempt is None or ends is None:
+            self.score = score = None if ends is None else score_line(result, ends)
+            self.lesson.show_text(headline(score, result, revealed))
+            self.summary.show_text(story(score, result))
+            self.chart.show_marks(*chart_of(score, result, revealed), self.lesson.text())
+        if score is None or ends is None:
             self.set_overlay(_paint_invitation)
         else:
-            self.set_overlay(partial(_paint_attempt, result, attempt, ends))
+            self.set_overlay(partial(_paint_line, result, score, ends))
         self.scored.emit()
 
     def refresh(self) -> None:
-        self._conceal()
+        self._hide_answer()
         super().refresh()
 
     def hideEvent(self, event: QHideEvent) -> None:
         super().hideEvent(event)
         self.line.listen(False)
         if not event.spontaneous():  # Minimising the window gives nothing away.
-            self.document.results.conceal(False)
+            self.document.results.hide_answer(False)
 
-    def _conceal(self) -> None:
+    def _hide_answer(self) -> None:
         if self.isVisible():
             scene = self.document.scene
             playable = isinstance(scene.model.kernel, Linear) and not self.scope.objection(scene)
-            self.document.results.conceal(playable and not self.reveal.isChecked())
+            self.document.results.hide_answer(playable and not self.reveal.isChecked())
             self._offer_controls()
 
     def _offer_controls(self) -> None:
         playing = self.result is not None
-        self.attempt = self.attempt if playing else None
+        self.score = self.score if playing else None
         self.line.listen(playing and self.isVisible())
         for control in (self.reveal, *self.nudges, self.again):
             control.setEnabled(playing)
@@ -118,7 +118,7 @@ class GameExplorer(StraightExplorer):
         button.setAutoRepeat(True)
         button.setAutoRepeatInterval(30)
         button.setText(symbol)
-        describe(button, name, name)
+        set_help(button, name, name)
         button.clicked.connect(lambda: self.line.nudge(degrees, pixels))
         return button
 
@@ -134,17 +134,17 @@ def _paint_invitation(painter: QPainter, drawing: Drawing) -> None:
         paint_words(painter, drawing, place, "Drag to draw your line", YOURS.colour)
 
 
-def _paint_attempt(
-    solution: Solution, attempt: Attempt, ends: Floats, painter: QPainter, drawing: Drawing
+def _paint_line(
+    solution: Solution, score: LineScore, ends: Floats, painter: QPainter, drawing: Drawing
 ) -> None:
     theme, frame, model = drawing.theme, drawing.frame, solution.model
-    if margin := attempt.margin:
+    if margin := score.margin:
         for side in (-margin, margin):
-            shift = unscaled(model, side * attempt.normal) - unscaled(model, np.zeros(2))
+            shift = unscaled(model, side * score.normal) - unscaled(model, np.zeros(2))
             if (np.diff(ends + shift, axis=0) != 0).any():
                 paint_line(painter, drawing, ends + shift, YOUR_MARGINS)
     paint_line(painter, drawing, ends, YOURS)
-    wrong = frame.to_pixels(solution.points[attempt.wrong])
+    wrong = frame.to_pixels(solution.points[score.wrong])
     stamp(painter, drawing, wrong, (_wrong_mark(theme, drawing.marker_scale),))
     if not drawing.vector:
         edge = colour_in(theme, YOURS.colour)

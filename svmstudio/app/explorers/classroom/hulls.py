@@ -7,26 +7,26 @@ import numpy as np
 from PySide6.QtCore import QPointF
 from PySide6.QtGui import QPainter, QPainterPath
 
-from svmstudio.analysis.hulls import Hulls, hulls_of
-from svmstudio.app.document import Document
+from svmstudio.analysis.classroom.hulls import Hulls, hulls_of
+from svmstudio.app.document.document import Document
+from svmstudio.app.document.lanes import Job
 from svmstudio.app.explorers.classroom.sketch import paint_line, paint_segments, paint_words, unscaled
 from svmstudio.app.explorers.classroom.straight import StraightExplorer
 from svmstudio.app.explorers.kernel_lab.surfaces import Keys
-from svmstudio.app.lanes import Job
 from svmstudio.common.arrays import Floats
 from svmstudio.common.errors import Refusal
 from svmstudio.common.progress import Progress
 from svmstudio.common.wording import number
-from svmstudio.figure.canvas import Canvas
-from svmstudio.figure.chart import Chart
-from svmstudio.figure.drawing import Drawing
-from svmstudio.figure.legend import Key
-from svmstudio.figure.markers import Glyph, stamp
-from svmstudio.figure.marks import Band, Curve, Dots, Mark, Rule, Stroked, colour_in, patch
-from svmstudio.figure.measure_layers import segments_within
-from svmstudio.figure.scale import Scale
-from svmstudio.figure.strokes import Line, stroke
-from svmstudio.figure.theme import tint
+from svmstudio.figure.canvas.canvas import Canvas
+from svmstudio.figure.canvas.measure_layers import segments_within
+from svmstudio.figure.charts.chart import Chart
+from svmstudio.figure.charts.marks import Band, Curve, Dots, Mark, Rule, Stroked, colour_in, patch
+from svmstudio.figure.charts.scale import AxisScale
+from svmstudio.figure.paint.drawing import Drawing
+from svmstudio.figure.paint.legend import Key
+from svmstudio.figure.paint.markers import Glyph, stamp
+from svmstudio.figure.paint.strokes import Line, stroke
+from svmstudio.figure.paint.theme import tint
 from svmstudio.machines import Model
 from svmstudio.scene import Scene
 
@@ -111,11 +111,11 @@ class HullsExplorer(StraightExplorer):
             summary += " Lengths are in standardized units."
         self.lesson.show_text(lesson)
         self.summary.show_text(summary)
-        across = Scale("direction of w", -180, 180, labels=DEGREES)
+        across = AxisScale("direction of w", -180, 180, labels=DEGREES)
         # Facing the wrong way, the gap is the whole spread of the points, which would dwarf the peak.
         lowest = max(gaps.min(), gaps.max() - max(4 * abs(gaps.max()), 0.25 * np.ptp(gaps)))
         self.chart.show_marks(
-            across, Scale.around("gap between the classes", lowest, gaps.max(), 0), marks, lesson
+            across, AxisScale.around("gap between the classes", lowest, gaps.max(), 0), marks, lesson
         )
         self.set_overlay(partial(_paint, result))
 

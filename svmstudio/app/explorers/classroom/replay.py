@@ -9,24 +9,24 @@ from PySide6.QtCore import QTimer
 from PySide6.QtGui import QHideEvent, QPainter
 from PySide6.QtWidgets import QPushButton
 
-from svmstudio.analysis.contours import Curves
-from svmstudio.analysis.field import sample_function
-from svmstudio.analysis.replay import Replay, Step, replay
-from svmstudio.app.document import Document
-from svmstudio.app.explorers.boundaries import paint_boundaries
-from svmstudio.app.explorers.class_marks import class_dots, classes_in
+from svmstudio.analysis.classroom.replay import CvxoptIterate, Replay, replay
+from svmstudio.analysis.field.contours import Curves
+from svmstudio.analysis.field.sampling import sample_function
+from svmstudio.app.document.document import Document
+from svmstudio.app.document.lanes import Job
+from svmstudio.app.explorers.base.controls import Dial
+from svmstudio.app.explorers.base.marks import class_dots, classes_in
+from svmstudio.app.explorers.base.overlay import paint_boundaries
 from svmstudio.app.explorers.classroom.sketch import paint_words
-from svmstudio.app.explorers.dial import Dial
 from svmstudio.app.explorers.kernel_lab.lab import LabExplorer
 from svmstudio.app.explorers.kernel_lab.surfaces import Keys
-from svmstudio.app.lanes import Job
 from svmstudio.common.progress import Progress
 from svmstudio.common.wording import number
-from svmstudio.figure.canvas import Canvas
-from svmstudio.figure.chart import Chart
-from svmstudio.figure.drawing import Drawing
-from svmstudio.figure.marks import Band, Curve, Dots, Mark, Rule, Stroked
-from svmstudio.figure.scale import Scale
+from svmstudio.figure.canvas.canvas import Canvas
+from svmstudio.figure.charts.chart import Chart
+from svmstudio.figure.charts.marks import Band, Curve, Dots, Mark, Rule, Stroked
+from svmstudio.figure.charts.scale import AxisScale
+from svmstudio.figure.paint.drawing import Drawing
 from svmstudio.scene import Scene
 
 STEP_MS = 700
@@ -35,19 +35,20 @@ MARGINS = Stroked(colour="purple", weight=0.6, dashed=True)
 
 
 @dataclass(frozen=True, eq=False)
-class Still:
+class ReplayFrame:
     run: Replay
     index: int
     boundary: Curves
     margins: tuple[Curves, Curves]
 
     @property
-    def step(self) -> Step:
+    def step(self) -> CvxoptIterate:
         return self.run.steps[self.index]
 
     @property
     def title(self) -> str:
-        return f"Step {self.index} of {len(self.run.steps) - 1}: {'' if self.step.feasible else 'in'}feasible"
+        state = "feasible" if self.step.feasible else "infeasible"
+        return f"Step {self.index} of {len(self.run.steps) - 1}: {state}"
 
 
 class ReplayExplorer(LabExplorer):
@@ -73,15 +74,15 @@ class ReplayExplorer(LabExplorer):
     def job(self, scene: Scene) -> Job:
         solution, wanted, frame = self.solution, self.dial.wanted, self.canvas.drawing.frame
 
-        def still(progress: Progress) -> Still:
+        def still(progress: Progress) -> ReplayFrame:
             run = self.kept("replay", scene, lambda: replay(solution, progress))
             index = min(wanted, len(run.steps) - 1)
             field = sample_function(partial(run.on_grid, run.steps[index]), frame.bounds, frame.size)
-            return Still(run, index, field.curves(0), (field.curves(-1), field.curves(1)))
+            return ReplayFrame(run, index, field.curves(0), (field.curves(-1), field.curves(1)))
 
         return still
 
-    def present(self, result: Still) -> None:
+    def present(self, result: ReplayFrame) -> None:
         self.dial.show_count(result.index, len(result.run.steps) - 1)
         self.lesson.show_text(f"{result.title}. {_verdict(result)}")
         self.summary.show_text(_numbers(result))
@@ -93,11 +94,11 @@ class ReplayExplorer(LabExplorer):
         super().hideEvent(event)
         self.play.setChecked(False)
 
-    def _show_alphas(self, still: Still) -> None:
+    def _show_alphas(self, still: ReplayFrame) -> None:
         primal, step, exact = still.run.primal, still.step, still.run.solution.alpha
         numbers, size = np.arange(1.0, len(exact) + 1), 0.8 if len(exact) < 100 else 0.5
         caps = [] if primal.hard or primal.quadratic else np.unique(primal.costs).tolist()
-        up = Scale.around("α", step.alpha, exact, 0)
+        up = AxisScale.around("α", step.alpha, exact, 0)
         bounds = [bound for bound in (0, *caps) if bound <= up.high]
         marks: list[Mark] = [Rule(y=bound, colour="muted", weight=0.4, dashed=True) for bound in bounds]
         marks += [
@@ -105,13 +106,13 @@ class ReplayExplorer(LabExplorer):
             Dots(numbers[step.outside], step.alpha[step.outside], "selection", "out of bounds", size + 0.6),
             *class_dots(numbers, step.alpha, classes_in(still.run.solution), size),
         ]
-        self.alphas.show_marks(Scale.around("point", numbers, whole=True), up, marks, still.title)
+        self.alphas.show_marks(AxisScale.around("point", numbers, whole=True), up, marks, still.title)
 
-    def _show_gaps(self, still: Still) -> None:
+    def _show_gaps(self, still: ReplayFrame) -> None:
         steps = still.run.steps
         places, own = np.arange(len(steps)), [step.own_gap for step in steps]
         gaps = [step.gap if step.feasible and step.gap > 0 else math.nan for step in steps]
-        up = Scale.around("gap", gaps, own, log=True)
+        up = AxisScale.around("gap", gaps, own, log=True)
         infeasible = [index for index, step in enumerate(steps) if not step.feasible]
         marks: list[Mark] = [
             Band([at - 0.5, at + 0.5], up.low, up.high, "selection", "infeasible" * (at == infeasible[0]))
@@ -122,7 +123,7 @@ class ReplayExplorer(LabExplorer):
             Curve(places, gaps, label="primal − dual"),
             Dots(places[np.isfinite(gaps)], np.array(gaps)[np.isfinite(gaps)], size=0.6),
         ]
-        self.gaps.show_marks(Scale("step", -0.5, len(steps) - 0.5, whole=True), up, marks)
+        self.gaps.show_marks(AxisScale("step", -0.5, len(steps) - 0.5, whole=True), up, marks)
         self.gaps.highlight(Rule(x=still.index, colour=BOUNDARY.colour))
 
     def _set_playing(self, playing: bool) -> None:
@@ -141,7 +142,7 @@ class ReplayExplorer(LabExplorer):
             self.play.setChecked(self.dial.wanted < last and self.result is not None)
 
 
-def _verdict(still: Still) -> str:
+def _verdict(still: ReplayFrame) -> str:
     step = still.step
     if step.outside.any():
         return f"{step.outside.sum():,} of the α are out of bounds, so the dual value is no bound yet."
@@ -152,7 +153,7 @@ def _verdict(still: Still) -> str:
     return f"The duality gap is {number(step.gap, 3)}: the optimum lies between the dual and the primal."
 
 
-def _numbers(still: Still) -> str:
+def _numbers(still: ReplayFrame) -> str:
     run, step = still.run, still.step
     primal = "none" if math.isinf(step.primal) else number(step.primal, 6)
     text = (
@@ -171,7 +172,7 @@ def _numbers(still: Still) -> str:
     )
 
 
-def _paint(still: Still, painter: QPainter, drawing: Drawing) -> None:
+def _paint(still: ReplayFrame, painter: QPainter, drawing: Drawing) -> None:
     paint_boundaries(painter, drawing, still.margins, MARGINS)
     paint_boundaries(painter, drawing, [still.boundary], BOUNDARY)
     paint_words(painter, drawing, np.zeros(2), still.title, BOUNDARY.colour)

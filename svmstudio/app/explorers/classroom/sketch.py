@@ -5,11 +5,10 @@ from PySide6.QtCore import QPointF
 from PySide6.QtGui import QPainter
 
 from svmstudio.common.arrays import Floats
-from svmstudio.figure.drawing import Drawing
-from svmstudio.figure.marks import Colour, Stroked, colour_in
-from svmstudio.figure.measure_layers import segments_within
-from svmstudio.figure.strokes import stroke
-from svmstudio.figure.text import paint_tag, tag_rect
+from svmstudio.figure.canvas.measure_layers import segments_within
+from svmstudio.figure.charts.marks import Colour, Stroked, colour_in
+from svmstudio.figure.paint.drawing import Drawing
+from svmstudio.figure.paint.strokes import paint_tag, stroke, tag_rect
 from svmstudio.machines import Model
 
 

@@ -5,11 +5,11 @@ from functools import partial
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QPushButton
 
-from svmstudio.app.document import Document
+from svmstudio.app.document.document import Document
+from svmstudio.app.document.lanes import Job
 from svmstudio.app.explorers.kernel_lab.lab import LabExplorer
-from svmstudio.app.lanes import Job
 from svmstudio.common.errors import Refusal
-from svmstudio.figure.canvas import Canvas
+from svmstudio.figure.canvas.canvas import Canvas
 from svmstudio.kernels import Linear
 from svmstudio.scene import Scene
 from svmstudio.scene.edits import with_model

@@ -7,16 +7,16 @@ from PySide6.QtCore import QPointF
 from PySide6.QtGui import QColor, QGuiApplication, QPainter
 from PySide6.QtWidgets import QFrame, QPushButton, QTextBrowser
 
-from svmstudio.analysis.worksheet import Worksheet, as_html, as_latex
-from svmstudio.analysis.written_out import PARTS, written_out
-from svmstudio.app.document import Document
-from svmstudio.app.explorers.explorer import Explorer
-from svmstudio.app.lanes import Job
-from svmstudio.app.widgets.choice import Choice
-from svmstudio.app.widgets.text import describe
+from svmstudio.analysis.classroom.worksheet import Worksheet, as_html, as_latex
+from svmstudio.analysis.classroom.written_out import PARTS, written_out
+from svmstudio.app.document.document import Document
+from svmstudio.app.document.lanes import Job
+from svmstudio.app.explorers.base.explorer import Explorer
+from svmstudio.app.widgets.controls import DropDown
+from svmstudio.app.widgets.text import set_help
 from svmstudio.common.arrays import Floats
-from svmstudio.figure.canvas import Canvas
-from svmstudio.figure.drawing import Drawing
+from svmstudio.figure.canvas.canvas import Canvas
+from svmstudio.figure.paint.drawing import Drawing
 from svmstudio.scene import Scene
 
 
@@ -24,10 +24,10 @@ class WrittenExplorer(Explorer):
     def __init__(self, document: Document, canvas: Canvas) -> None:
         super().__init__(document, canvas)
         self.copy_button = QPushButton("Copy as LaTeX")
-        describe(
+        set_help(
             self.copy_button, "Copy as LaTeX", "All parts, for the body of a document. It needs no package."
         )
-        self.part = Choice({title: title for title in PARTS}, self._show_part)
+        self.part = DropDown({title: title for title in PARTS}, self._show_part)
         self.part.setAccessibleName("Part")
         self.add_controls(self.part, self.copy_button)
         self.page = QTextBrowser(openLinks=False)

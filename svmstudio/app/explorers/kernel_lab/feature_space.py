@@ -5,35 +5,35 @@ from PySide6.QtCore import QEasingCurve, QPointF, Qt, QVariantAnimation, Signal
 from PySide6.QtGui import QHideEvent, QKeyEvent, QMouseEvent
 from PySide6.QtWidgets import QCheckBox, QPushButton
 
-from svmstudio.analysis.contours import Curves
-from svmstudio.analysis.feature_space import Lift
-from svmstudio.app.document import Document
-from svmstudio.app.explorers.class_marks import class_dots, classes_in
-from svmstudio.app.explorers.dial import Dial
+from svmstudio.analysis.field.contours import Curves
+from svmstudio.analysis.kernel_lab.feature_space import Lift
+from svmstudio.app.document.document import Document
+from svmstudio.app.document.lanes import Job
+from svmstudio.app.explorers.base.controls import Dial
+from svmstudio.app.explorers.base.marks import class_dots, classes_in
 from svmstudio.app.explorers.kernel_lab.lab import LabExplorer
 from svmstudio.app.explorers.kernel_lab.solid import Box, Camera, Solid
-from svmstudio.app.lanes import Job
-from svmstudio.app.mouse.gestures import DRAG_PIXELS
-from svmstudio.app.mouse.tools import ARROWS
-from svmstudio.app.widgets.choice import Choice
-from svmstudio.app.widgets.text import describe
+from svmstudio.app.stage.gestures import DRAG_PIXELS
+from svmstudio.app.stage.tools import ARROWS
+from svmstudio.app.widgets.controls import DropDown
+from svmstudio.app.widgets.text import set_help
 from svmstudio.common.arrays import Floats
 from svmstudio.common.wording import number
-from svmstudio.figure.canvas import Canvas
-from svmstudio.figure.chart import Chart
-from svmstudio.figure.marks import Band, Curve, Dots, Mark, Rule
-from svmstudio.figure.pointer import GRAB_RADIUS
-from svmstudio.figure.scale import Scale
+from svmstudio.figure.canvas.canvas import Canvas
+from svmstudio.figure.canvas.pointer import GRAB_RADIUS
+from svmstudio.figure.charts.chart import Chart
+from svmstudio.figure.charts.marks import Band, Curve, Dots, Mark, Rule
+from svmstudio.figure.charts.scale import AxisScale
 from svmstudio.scene import Scene
 
 STEPS = 200
 LIFT_MS = 4000
 DEGREES_PER_PIXEL, DEGREES_PER_KEY = 0.5, 5
 ON_THE_WAY = "First each point rises or sinks to f/‖w‖; then it slides to its place in feature space."
-UNLABELLED = Scale("", 0, 1, labels={})
+UNLABELLED = AxisScale("", 0, 1, labels={})
 
 
-class Stage(Chart):
+class TurnableChart(Chart):
     """A chart that can be turned with the mouse or the arrow keys, and clicked."""
 
     turned = Signal(float, float)
@@ -84,13 +84,13 @@ class FeatureSpaceExplorer(LabExplorer):
     def __init__(self, document: Document, canvas: Canvas) -> None:
         super().__init__(document, canvas)
         self.camera = Camera()
-        self.mode = Choice({"3d": "In 3D: drag to turn it", "2d": "In 2D, with a scale"}, self.changed)
+        self.mode = DropDown({"3d": "In 3D: drag to turn it", "2d": "In 2D, with a scale"}, self.changed)
         self.mode.setAccessibleName("Dimensions")
         self.mesh = QCheckBox("Grid of the plane")
         self.mesh.toggled.connect(self.changed)
         self.lift = Dial(self, "Lift", wanted=STEPS, most=STEPS)
         self.play_button = QPushButton("Play")
-        describe(self.play_button, "Play", "Lift the points from the plane into feature space.")
+        set_help(self.play_button, "Play", "Lift the points from the plane into feature space.")
         self.play_button.clicked.connect(self._play)
         self.animation = QVariantAnimation(self, startValue=0, endValue=STEPS, duration=LIFT_MS)
         self.animation.setEasingCurve(QEasingCurve.Type.InOutSine)
@@ -101,7 +101,7 @@ class FeatureSpaceExplorer(LabExplorer):
         self.lift.slider.sliderPressed.connect(self.animation.stop)
         self.add_controls("Show", self.mode, self.mesh)
         self.add_controls("Plane", self.lift.slider, "Feature space", self.play_button)
-        self.stage = self.add_plot(Stage("Feature space"))
+        self.stage = self.add_plot(TurnableChart("Feature space"))
         self.stage.turned.connect(self._turn)
         self.stage.clicked.connect(self._select)
         self._drawn: tuple = ()
@@ -184,7 +184,7 @@ class FeatureSpaceExplorer(LabExplorer):
             marks += [Rule(y=level * margin, **style) for level, style in enumerate(styles, -1)]
         else:
             marks += [curve(curves, **style) for curves, style in zip(lift.levels, styles, strict=True)]
-            across, up = (Scale(" ", scale.low, scale.high, labels={}) for scale in (across, up))
+            across, up = (AxisScale(" ", scale.low, scale.high, labels={}) for scale in (across, up))
         xs, ys = _flat(box, lift.points, amount).T
         selected = np.isin(lift.shown, self.selected)
         marks.append(Dots(xs[selected], ys[selected], "selection", size=2.2))
@@ -210,10 +210,10 @@ class FeatureSpaceExplorer(LabExplorer):
             self.select(self.result.lift.shown[[away.argmin()]] if hit else [])
 
 
-def _flat_scales(box: Box) -> tuple[Scale, Scale]:
+def _flat_scales(box: Box) -> tuple[AxisScale, AxisScale]:
     points, margins = box.lift.points, [-1.2 * box.margin, 1.2 * box.margin]
-    across = Scale.around("u₁, the leading direction orthogonal to w", points[:, 2])
-    return across, Scale.around("Signed distance f/‖w‖", points[:, 4], margins)
+    across = AxisScale.around("u₁, the leading direction orthogonal to w", points[:, 2])
+    return across, AxisScale.around("Signed distance f/‖w‖", points[:, 4], margins)
 
 
 def _flat(box: Box, rows: Floats, amount: float) -> Floats:

@@ -7,27 +7,27 @@ from itertools import chain
 import numpy as np
 from PySide6.QtGui import QPainter
 
-from svmstudio.analysis.empirical_maps import MAPS
-from svmstudio.analysis.rkhs import SAMPLE_SIZE, KernelSum, Pair
-from svmstudio.analysis.spectrum import spectrum_of
-from svmstudio.app.document import Document
-from svmstudio.app.explorers.class_marks import shown_classes
+from svmstudio.analysis.kernel_lab.empirical_maps import MAPS
+from svmstudio.analysis.kernel_lab.rkhs import SAMPLE_SIZE, KernelSum, PointPair
+from svmstudio.analysis.kernel_lab.spectrum import spectrum_of
+from svmstudio.app.document.document import Document
+from svmstudio.app.document.lanes import Job
+from svmstudio.app.explorers.base.marks import shown_classes
 from svmstudio.app.explorers.kernel_lab.lab import LabExplorer, sampled_note
 from svmstudio.app.explorers.kernel_lab.surfaces import Keys, Rival, Surface, no_keys, own_field, rival_keys
-from svmstudio.app.lanes import Job
-from svmstudio.app.widgets.choice import Choice
-from svmstudio.app.widgets.text import describe
+from svmstudio.app.widgets.controls import DropDown
+from svmstudio.app.widgets.text import set_help
 from svmstudio.common.arrays import Floats, Indices
 from svmstudio.common.errors import NoSolution
 from svmstudio.common.progress import Progress
 from svmstudio.common.wording import counted, number, shortened
-from svmstudio.figure.canvas import Canvas
-from svmstudio.figure.chart import Chart
-from svmstudio.figure.drawing import Drawing
-from svmstudio.figure.heat_map import Cells
-from svmstudio.figure.markers import Glyph, stamp
-from svmstudio.figure.marks import Dots, Mark, Rule
-from svmstudio.figure.scale import Scale
+from svmstudio.figure.canvas.canvas import Canvas
+from svmstudio.figure.charts.chart import Chart
+from svmstudio.figure.charts.heat_map import Cells
+from svmstudio.figure.charts.marks import Dots, Mark, Rule
+from svmstudio.figure.charts.scale import AxisScale
+from svmstudio.figure.paint.drawing import Drawing
+from svmstudio.figure.paint.markers import Glyph, stamp
 from svmstudio.kernels.gram.spectrum import CUTOFF, Spectrum
 from svmstudio.scene import Scene
 
@@ -78,8 +78,8 @@ class GramExplorer(LabExplorer):
     def __init__(self, document: Document, canvas: Canvas) -> None:
         super().__init__(document, canvas)
         titles = {name: f"{each.formula}, which gives {each.gram_name}" for name, each in MAPS.items()}
-        self.map = Choice({None: "Φ(x), the kernel's own, which gives K"} | titles, self.changed)
-        describe(
+        self.map = DropDown({None: "Φ(x), the kernel's own, which gives K"} | titles, self.changed)
+        set_help(
             self.map, "Feature map", "E(x) lists K(x, xᵢ) for every point. K† is the pseudo-inverse of K."
         )
         self.add_controls("Map", self.map)
@@ -179,8 +179,8 @@ class GramExplorer(LabExplorer):
         else:
             cells = Cells(gram.matrix[::-1], 0, deepest)
         self.heat.show_marks(
-            Scale("", 0, count, labels=names),
-            Scale("", 0, count, labels={count - place: name for place, name in names.items()}),
+            AxisScale("", 0, count, labels=names),
+            AxisScale("", 0, count, labels={count - place: name for place, name in names.items()}),
             [cells, *chain(*splits)],
             f"{gram.name}, ordered by {order} · {gram.scene.model.kernel} · {note}".strip(" ·"),
         )
@@ -193,8 +193,8 @@ class GramExplorer(LabExplorer):
             marks.append(Dots(places[values < 0], -values[values < 0], "green", "Negative", size=size))
         sizes = np.abs(values) if len(values) else np.ones(1)
         self.spectrum.show_marks(
-            Scale("", 0, len(values) + 1, whole=True),
-            Scale.around("Eigenvalue", 3 * sizes, sizes / 3, log=True),
+            AxisScale("", 0, len(values) + 1, whole=True),
+            AxisScale.around("Eigenvalue", 3 * sizes, sizes / 3, log=True),
             marks,
             f"Eigenvalues of {gram.name} · rank {len(values)} at a cut-off of {CUTOFF:g} of K's largest",
         )
@@ -230,7 +230,7 @@ def _about_all(gram: Gram) -> str:
 
 
 def _about_pair(gram: Gram, row: int, column: int) -> str:
-    pair, k = Pair.within(gram.matrix, row, column), "K" if gram.name == "K" else "G"
+    pair, k = PointPair.within(gram.matrix, row, column), "K" if gram.name == "K" else "G"
     distance = "not real" if math.isnan(pair.distance) else number(pair.distance)
     law, sign = ("Cauchy–Schwarz", "≤") if pair.obeys_cauchy_schwarz else ("Cauchy–Schwarz fails", ">")
     naming = "" if k == "K" else f", with G = {gram.name}"

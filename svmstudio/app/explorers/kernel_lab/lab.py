@@ -6,18 +6,18 @@ from typing import Any, TypeVar
 import numpy as np
 from PySide6.QtGui import QHideEvent
 
-from svmstudio.analysis.rkhs import bound_model
-from svmstudio.app.document import Document
-from svmstudio.app.explorers.explorer import Explorer
+from svmstudio.analysis.kernel_lab.rkhs import bound_model
+from svmstudio.app.document.document import Document
+from svmstudio.app.document.lanes import Job
+from svmstudio.app.explorers.base.explorer import Explorer
+from svmstudio.app.explorers.base.scopes import SCOPES
 from svmstudio.app.explorers.kernel_lab.surfaces import Keys, Rival, Surface, no_keys, own_field
-from svmstudio.app.explorers.scopes import SCOPES
-from svmstudio.app.lanes import Job
 from svmstudio.app.widgets.text import Readout
 from svmstudio.common.errors import Refusal
 from svmstudio.common.progress import Progress
-from svmstudio.figure.canvas import Canvas
-from svmstudio.figure.drawing import Paint
-from svmstudio.figure.frame import Frame
+from svmstudio.figure.canvas.canvas import Canvas
+from svmstudio.figure.paint.drawing import Paint
+from svmstudio.figure.paint.frame import Frame
 from svmstudio.machines import Model, Solution
 from svmstudio.scene import Scene
 

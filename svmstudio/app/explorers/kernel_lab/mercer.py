@@ -5,9 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 from PySide6.QtGui import QPainter
 
-from svmstudio.analysis.mercer import Mercer
-from svmstudio.app.document import Document
-from svmstudio.app.explorers.dial import Dial
+from svmstudio.analysis.kernel_lab.mercer import Mercer
+from svmstudio.app.document.document import Document
+from svmstudio.app.document.lanes import Job
+from svmstudio.app.explorers.base.controls import Dial
 from svmstudio.app.explorers.kernel_lab.lab import LabExplorer, sampled_note
 from svmstudio.app.explorers.kernel_lab.surfaces import (
     Keys,
@@ -19,17 +20,16 @@ from svmstudio.app.explorers.kernel_lab.surfaces import (
     signed_keys,
     veil,
 )
-from svmstudio.app.lanes import Job
-from svmstudio.app.widgets.choice import Choice
+from svmstudio.app.widgets.controls import DropDown
 from svmstudio.common.arrays import Floats
 from svmstudio.common.progress import Progress
 from svmstudio.common.wording import counted, number
-from svmstudio.figure.canvas import Canvas
-from svmstudio.figure.chart import Chart
-from svmstudio.figure.drawing import Drawing
-from svmstudio.figure.marks import Curve, Dots, Rule
-from svmstudio.figure.scale import Scale
-from svmstudio.figure.strokes import stroke
+from svmstudio.figure.canvas.canvas import Canvas
+from svmstudio.figure.charts.chart import Chart
+from svmstudio.figure.charts.marks import Curve, Dots, Rule
+from svmstudio.figure.charts.scale import AxisScale
+from svmstudio.figure.paint.drawing import Drawing
+from svmstudio.figure.paint.strokes import stroke
 from svmstudio.scene import Scene
 
 
@@ -65,7 +65,7 @@ class MercerExplorer(LabExplorer):
             "eigenfunction": "Eigenfunction number r",
             "boundary": "The boundary from the first r features",
         }
-        self.mode = Choice(titles, self.changed)
+        self.mode = DropDown(titles, self.changed)
         self.mode.setAccessibleName("What to show")
         self.count = Dial(self, "r", wanted=2, most=2, least=1)
         self.add_controls("Show", self.mode)
@@ -102,13 +102,13 @@ class MercerExplorer(LabExplorer):
 
     def present(self, result: Eigenfunction | Truncation) -> None:
         mercer, count, values = result.mercer, result.count, result.mercer.eigenvalues
-        places, across = np.arange(1, len(values) + 1), Scale("r", 0, len(values) + 1, whole=True)
+        places, across = np.arange(1, len(values) + 1), AxisScale("r", 0, len(values) + 1, whole=True)
         note = sampled_note(len(mercer.centres), mercer.spectrum.total)
         caption, cursor = (
             f"{mercer.model.kernel} ·{note}".strip(" ·"),
             Rule(x=count, colour="purple", tag=f"r = {count}"),
         )
-        up = Scale.around("Eigenvalue λᵣ", 10 * values, values / 2, log=True)
+        up = AxisScale.around("Eigenvalue λᵣ", 10 * values, values / 2, log=True)
         self.decay.show_marks(
             across, up, [Curve(places, values, colour="faint"), Dots(places, values, size=0.55)], caption
         )
@@ -128,7 +128,7 @@ class MercerExplorer(LabExplorer):
                 Curve(places, result.agreements, label="Points on f's side"),
                 Curve(places, result.shares_of_norm, colour="green", label="Share of ‖w‖²"),
             ]
-            self.approach.show_marks(across, Scale("", 0, 1.05, percent=True), marks, caption)
+            self.approach.show_marks(across, AxisScale("", 0, 1.05, percent=True), marks, caption)
             self.approach.highlight(Rule(x=count, colour="purple"))
             lesson = "As features are added, the thick boundary settles on the machine's own."
             share = result.shares_of_norm[count - 1]

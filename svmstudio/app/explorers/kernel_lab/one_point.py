@@ -5,9 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 from PySide6.QtGui import QPainter
 
-from svmstudio.analysis.rkhs import KernelSum, kernel_distances
-from svmstudio.app.document import Document
-from svmstudio.app.explorers.class_marks import MOST_DOTS, class_dots, shown_classes
+from svmstudio.analysis.kernel_lab.rkhs import KernelSum, kernel_distances
+from svmstudio.app.document.document import Document
+from svmstudio.app.document.lanes import Job
+from svmstudio.app.explorers.base.marks import MOST_DOTS, class_dots, shown_classes
 from svmstudio.app.explorers.kernel_lab.lab import LabExplorer, sampled_note
 from svmstudio.app.explorers.kernel_lab.surfaces import (
     Keys,
@@ -17,19 +18,18 @@ from svmstudio.app.explorers.kernel_lab.surfaces import (
     paint_signed,
     veil,
 )
-from svmstudio.app.lanes import Job
-from svmstudio.app.widgets.choice import Choice
+from svmstudio.app.widgets.controls import DropDown
 from svmstudio.common.arrays import Floats, Indices, grid_points
 from svmstudio.common.errors import Refusal
 from svmstudio.common.progress import Progress
 from svmstudio.common.wording import number
-from svmstudio.figure.canvas import Canvas
-from svmstudio.figure.chart import Chart
-from svmstudio.figure.drawing import Drawing
-from svmstudio.figure.legend import Key
-from svmstudio.figure.markers import Glyph, stamp
-from svmstudio.figure.scale import Scale
-from svmstudio.figure.ticks import multiples, round_step
+from svmstudio.figure.canvas.canvas import Canvas
+from svmstudio.figure.charts.chart import Chart
+from svmstudio.figure.charts.scale import AxisScale
+from svmstudio.figure.paint.drawing import Drawing
+from svmstudio.figure.paint.legend import Key
+from svmstudio.figure.paint.markers import Glyph, stamp
+from svmstudio.figure.paint.ticks import multiples, round_step
 from svmstudio.kernels.gram.spectrum import subsample
 from svmstudio.scene import Scene
 
@@ -70,7 +70,7 @@ class OnePointExplorer(LabExplorer):
             "kernel": "Its similarity to every place, K(xᵢ, ·)",
             "distance": "The kernel distance from it",
         }
-        self.mode = Choice(titles, self.changed)
+        self.mode = DropDown(titles, self.changed)
         self.mode.setAccessibleName("What to show")
         self.add_controls("Show", self.mode)
         self.chart = self.add_plot(Chart("One point's view"))
@@ -105,8 +105,10 @@ class OnePointExplorer(LabExplorer):
         seen = scene.model.scaled(scene.points)
         apart, known = np.hypot(*(seen[result.shown] - seen[result.index]).T), np.isfinite(result.values)
         self.chart.show_marks(
-            Scale.around(f"Distance in the plane{', standardized' if scene.model.scaling else ''}", apart, 0),
-            Scale.around(
+            AxisScale.around(
+                f"Distance in the plane{', standardized' if scene.model.scaling else ''}", apart, 0
+            ),
+            AxisScale.around(
                 f"Kernel distance from {point}" if result.of_distance else f"K({point}, x)", result.values, 0
             ),
             class_dots(apart[known], result.values[known], shown_classes(scene)[result.shown][known]),

@@ -9,29 +9,28 @@ from PySide6.QtCore import QEvent, QObject, QPointF, Qt
 from PySide6.QtGui import QHideEvent, QMouseEvent, QPainter
 from PySide6.QtWidgets import QPushButton, QSizePolicy
 
-from svmstudio.analysis.contours import Curves
-from svmstudio.analysis.rkhs import terms_by_size
-from svmstudio.app.document import Document
-from svmstudio.app.explorers.class_marks import class_dots, classes_in
+from svmstudio.analysis.field.contours import Curves
+from svmstudio.analysis.kernel_lab.rkhs import terms_by_size
+from svmstudio.app.document.document import Document
+from svmstudio.app.explorers.base.marks import class_dots, classes_in
 from svmstudio.app.explorers.kernel_lab.lab import LabExplorer
-from svmstudio.app.mouse.gestures import DRAG_PIXELS
-from svmstudio.app.widgets.text import describe
+from svmstudio.app.stage.gestures import DRAG_PIXELS
+from svmstudio.app.widgets.text import set_help
 from svmstudio.common.arrays import Floats, spans
 from svmstudio.common.errors import Refusal
-from svmstudio.figure.canvas import Canvas
-from svmstudio.figure.drawing import Drawing
-from svmstudio.figure.markers import Glyph
-from svmstudio.figure.marks import Dots, Mark, Rule
-from svmstudio.figure.scale import Scale
-from svmstudio.figure.strokes import Line, stroke
-from svmstudio.figure.text import tag_rect
+from svmstudio.figure.canvas.canvas import Canvas
+from svmstudio.figure.charts.marks import Dots, Mark, Rule
+from svmstudio.figure.charts.scale import AxisScale
+from svmstudio.figure.paint.drawing import Drawing
+from svmstudio.figure.paint.markers import Glyph
+from svmstudio.figure.paint.strokes import Line, stroke, tag_rect
 from svmstudio.machines import Solution
 from svmstudio.scene import Scene
 
 STEPS = 241
 HANDLE_RADIUS = 1.8
 """In marker radii."""
-ALONG = Scale("Along the line", 0, 1, labels={0: "A", 1: "B"})
+ALONG = AxisScale("Along the line", 0, 1, labels={0: "A", 1: "B"})
 
 
 def levels(solution: Solution) -> list[Mark]:
@@ -90,7 +89,7 @@ class ProfileExplorer(LabExplorer):
         super().__init__(document, canvas)
         self.line: Segment | None = None
         self.draw_button = QPushButton("Draw a Line", checkable=True)  # type: ignore[call-overload]
-        describe(
+        set_help(
             self.draw_button, "Draw a line", "Then drag on the canvas. The ends A and B can be dragged too."
         )
         self.draw_button.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)

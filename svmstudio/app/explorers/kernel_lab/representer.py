@@ -5,22 +5,22 @@ from dataclasses import dataclass
 import numpy as np
 from PySide6.QtWidgets import QHBoxLayout
 
-from svmstudio.analysis.representer import OrthogonalPart, orthogonal_part
-from svmstudio.analysis.rkhs import KernelSum
-from svmstudio.app.document import Document
-from svmstudio.app.explorers.class_marks import MOST_DOTS, class_dots, classes_in
-from svmstudio.app.explorers.dial import Dial
+from svmstudio.analysis.kernel_lab.representer import OrthogonalPart, orthogonal_part
+from svmstudio.analysis.kernel_lab.rkhs import KernelSum
+from svmstudio.app.document.document import Document
+from svmstudio.app.document.lanes import Job
+from svmstudio.app.explorers.base.controls import Dial
+from svmstudio.app.explorers.base.marks import MOST_DOTS, class_dots, classes_in
 from svmstudio.app.explorers.kernel_lab.profile import ALONG, ProfileExplorer, Segment, levels
 from svmstudio.app.explorers.kernel_lab.surfaces import Keys, Rival, Surface, rival_keys
-from svmstudio.app.lanes import Job
 from svmstudio.common.arrays import Floats, grid_points, spans
 from svmstudio.common.errors import Refusal
 from svmstudio.common.progress import Progress
 from svmstudio.common.wording import number
-from svmstudio.figure.canvas import Canvas
-from svmstudio.figure.chart import Chart
-from svmstudio.figure.marks import Curve, Dots, Mark
-from svmstudio.figure.scale import Scale
+from svmstudio.figure.canvas.canvas import Canvas
+from svmstudio.figure.charts.chart import Chart
+from svmstudio.figure.charts.marks import Curve, Dots, Mark
+from svmstudio.figure.charts.scale import AxisScale
 from svmstudio.kernels.gram.spectrum import subsample
 from svmstudio.machines import Solution
 from svmstudio.scene import Scene
@@ -109,7 +109,7 @@ class RepresenterExplorer(ProfileExplorer):
         limit = 3 * max(1.0, np.abs(result.f_on_line).max())
         longest = longest.clip(-limit, limit)
         self.chart.show_marks(
-            ALONG, Scale.around("Value", result.f_on_line, longest, [-1.2, 1.2]), marks, caption
+            ALONG, AxisScale.around("Value", result.f_on_line, longest, [-1.2, 1.2]), marks, caption
         )
         self._show_values(result, caption)
         self._show_norms(result, caption)
@@ -123,10 +123,10 @@ class RepresenterExplorer(ProfileExplorer):
         solution, shown = result.solution, subsample(len(result.solution.points), MOST_DOTS)
         before = solution.decision[shown]
         after = before + result.length * result.part.at_points[shown]
-        across = Scale.around("f(xᵢ)", before, [-1.2, 1.2])
+        across = AxisScale.around("f(xᵢ)", before, [-1.2, 1.2])
         diagonal = Curve([across.low, across.high], [across.low, across.high], colour="faint")
         marks: list[Mark] = [diagonal, *class_dots(before, after, classes_in(solution)[shown])]
-        self.values.show_marks(across, Scale("f(xᵢ) + h(xᵢ)", across.low, across.high), marks, caption)
+        self.values.show_marks(across, AxisScale("f(xᵢ) + h(xᵢ)", across.low, across.high), marks, caption)
 
     def _show_norms(self, result: Detour, caption: str) -> None:
         lengths = np.linspace(0, LONGEST / 100 * result.solution.w_norm, 41)
@@ -136,7 +136,7 @@ class RepresenterExplorer(ProfileExplorer):
             Dots(result.length, result.squared_norm, "purple", size=1.2),
         ]
         self.norms.show_marks(
-            Scale.around("‖h‖", lengths), Scale.around("‖w + h‖²", squares, 0), marks, caption
+            AxisScale.around("‖h‖", lengths), AxisScale.around("‖w + h‖²", squares, 0), marks, caption
         )
 
 

@@ -11,17 +11,16 @@ import numpy as np
 from PySide6.QtCore import QPointF
 from PySide6.QtGui import QPainter
 
-from svmstudio.analysis.contours import Curves
-from svmstudio.analysis.feature_space import Lift
+from svmstudio.analysis.field.contours import Curves
+from svmstudio.analysis.kernel_lab.feature_space import Lift
 from svmstudio.common.arrays import Floats, Mask
-from svmstudio.figure.field_layers import boundary_line, margin_line
-from svmstudio.figure.legend import Key
-from svmstudio.figure.markers import Glyph, class_glyph, stamp
-from svmstudio.figure.marks import Sheet, patch
-from svmstudio.figure.point_layers import support_ring
-from svmstudio.figure.strokes import Line, stroke
-from svmstudio.figure.text import paint_tag, tag_rect
-from svmstudio.figure.theme import Theme, tint
+from svmstudio.figure.canvas.field_layers import boundary_line, margin_line
+from svmstudio.figure.canvas.point_layers import support_ring
+from svmstudio.figure.charts.marks import ChartArea, patch
+from svmstudio.figure.paint.legend import Key
+from svmstudio.figure.paint.markers import Glyph, class_glyph, stamp
+from svmstudio.figure.paint.strokes import Line, paint_tag, stroke, tag_rect
+from svmstudio.figure.paint.theme import Theme, tint
 from svmstudio.machines import Role
 
 HALF_SIDE, HALF_HEIGHT = 1.08, 0.85
@@ -104,14 +103,14 @@ class Solid:
         tilt = math.radians(abs(self.camera.tilt))
         return max(1.3, 1.03 * (HALF_HEIGHT * math.cos(tilt) + math.sqrt(2) * HALF_SIDE * math.sin(tilt)))
 
-    def paint(self, painter: QPainter, sheet: Sheet) -> None:
+    def paint(self, painter: QPainter, area: ChartArea) -> None:
         margins = self.box.margin * np.array([-1.0, 0.0, 1.0])
         edges, slabs = np.array([-np.inf, *margins, np.inf]), [0, 1, 2, 3]
         for slab in slabs if self.camera.tilt >= 0 else slabs[::-1]:
-            self._paint_slab(painter, sheet, edges[slab], edges[slab + 1])
+            self._paint_slab(painter, area, edges[slab], edges[slab + 1])
             if 0 <= (plane := slab - (self.camera.tilt < 0)) < 3:
-                self._paint_plane(painter, sheet, plane, margins[plane])
-        self._paint_compass(painter, sheet)
+                self._paint_plane(painter, area, plane, margins[plane])
+        self._paint_compass(painter, area)
 
     def keys(self, theme: Theme) -> list[Key]:
         return [
@@ -121,12 +120,12 @@ class Solid:
             Key("Boundary", boundary_line(theme)),
         ]
 
-    def _paint_slab(self, painter: QPainter, sheet: Sheet, low: float, high: float) -> None:
-        drawing, theme, lift = sheet.drawing, sheet.drawing.theme, self.box.lift
+    def _paint_slab(self, painter: QPainter, area: ChartArea, low: float, high: float) -> None:
+        drawing, theme, lift = area.drawing, area.drawing.theme, self.box.lift
         if self.with_mesh:
             middles = (lift.mesh.points[:, 4] + np.roll(lift.mesh.points[:, 4], -1)) / 2
             within = Curves(lift.mesh.points, lift.mesh.joined & (low < middles) & (middles <= high))
-            self._stroke_lifted(painter, sheet, within, Line(theme.muted, theme.hairline_width, opacity=0.4))
+            self._stroke_lifted(painter, area, within, Line(theme.muted, theme.hairline_width, opacity=0.4))
         # A point on a margin counts as being on the viewer's side of it, whatever its rounding.
         heights = lift.points[:, 4] + math.copysign(1e-6, self.camera.tilt) * self.box.margin
         chosen = np.flatnonzero((low < heights) & (heights <= high))
@@ -141,8 +140,8 @@ class Solid:
         ringed = solution.roles[lift.shown[chosen]] == Role.ON_MARGIN
         stamp(painter, drawing, pixels[ringed], (support_ring(theme, scale),))
 
-    def _paint_plane(self, painter: QPainter, sheet: Sheet, index: int, distance: float) -> None:
-        theme = sheet.drawing.theme
+    def _paint_plane(self, painter: QPainter, area: ChartArea, index: int, distance: float) -> None:
+        theme = area.drawing.theme
         corners = np.column_stack([CORNERS, self.box.heights(np.full(5, distance), self.amount)])
         line = (
             margin_line(theme, self._sides[index // 2]) if index != 1 else Line(theme.muted, theme.line_width)
@@ -150,26 +149,26 @@ class Solid:
         painter.setPen(line.pen())
         painter.setBrush(tint(line.colour, PLANE_OPACITIES[index] * min(1, 0.3 + 2 * self.amount)))
         painter.drawPolygon(
-            [QPointF(x, y) for x, y in self.pixels(corners, sheet.drawing.frame.size).tolist()]
+            [QPointF(x, y) for x, y in self.pixels(corners, area.drawing.frame.size).tolist()]
         )
         if index == 1:
-            self._stroke_lifted(painter, sheet, self.box.lift.levels[1], boundary_line(theme))
+            self._stroke_lifted(painter, area, self.box.lift.levels[1], boundary_line(theme))
 
-    def _stroke_lifted(self, painter: QPainter, sheet: Sheet, curves: Curves, line: Line) -> None:
+    def _stroke_lifted(self, painter: QPainter, area: ChartArea, curves: Curves, line: Line) -> None:
         """The parts inside the box: away from the points, images can run far out of it."""
-        places, frame = self.box.places(curves.points, self.amount), sheet.drawing.frame
+        places, frame = self.box.places(curves.points, self.amount), area.drawing.frame
         inside = (np.abs(places) <= (HALF_SIDE, HALF_SIDE, 1.25 * HALF_HEIGHT)).all(axis=1)
         joined = curves.joined & inside & np.roll(inside, -1)
         kept = joined | np.roll(joined, 1)
         stroke(
             painter,
-            sheet.drawing,
+            area.drawing,
             Curves(frame.to_data(self.pixels(places[kept], frame.size)), joined[kept]),
             line,
         )
 
-    def _paint_compass(self, painter: QPainter, sheet: Sheet) -> None:
-        theme, font = sheet.drawing.theme, sheet.drawing.theme.font(sheet.drawing.theme.tick_size)
+    def _paint_compass(self, painter: QPainter, area: ChartArea) -> None:
+        theme, font = area.drawing.theme, area.drawing.theme.font(area.drawing.theme.tick_size)
         ways, names = np.eye(3), ["x₁", "x₂", "f/‖w‖"]
         if self.amount == 1:
             count = len(self.box.lift.projection.sums)
@@ -177,7 +176,7 @@ class Solid:
         elif self.amount > 0.5:
             names[:2] = "", ""
         length = 2.2 * theme.text_size
-        origin = QPointF(1.8 * length, sheet.drawing.frame.height - 1.3 * length)
+        origin = QPointF(1.8 * length, area.drawing.frame.height - 1.3 * length)
         for (x, y), name in zip((length * ways @ self.camera.axes[:, :2]).tolist(), names, strict=True):
             if name and (drawn := math.hypot(x, y)) > length / 10:
                 painter.setPen(Line(theme.ink, theme.line_width).pen())

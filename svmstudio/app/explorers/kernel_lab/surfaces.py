@@ -8,20 +8,19 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter
 
-from svmstudio.analysis.contours import Field
-from svmstudio.analysis.field import sample_field, sample_function
+from svmstudio.analysis.field.contours import Field
+from svmstudio.analysis.field.sampling import sample_field, sample_function
 from svmstudio.common.arrays import Floats
 from svmstudio.common.progress import Progress
 from svmstudio.common.wording import styled
-from svmstudio.figure.drawing import Drawing
-from svmstudio.figure.field_layers import paint_boundary, paint_graded
-from svmstudio.figure.frame import Frame
-from svmstudio.figure.legend import Key
-from svmstudio.figure.margin_labels import label_place
-from svmstudio.figure.markers import Glyph
-from svmstudio.figure.strokes import Line, shade, stroke
-from svmstudio.figure.text import paint_tag, tag_rect
-from svmstudio.figure.theme import Theme, tint
+from svmstudio.figure.canvas.field_layers import paint_boundary, paint_graded
+from svmstudio.figure.canvas.margin_labels import label_place
+from svmstudio.figure.paint.drawing import Drawing
+from svmstudio.figure.paint.frame import Frame
+from svmstudio.figure.paint.legend import Key
+from svmstudio.figure.paint.markers import Glyph
+from svmstudio.figure.paint.strokes import Line, paint_tag, shade, stroke, tag_rect
+from svmstudio.figure.paint.theme import Theme, tint
 from svmstudio.machines import Solution
 
 OnGrid = Callable[[Floats, Floats, Progress], Floats]

@@ -6,22 +6,22 @@ import numpy as np
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QCheckBox
 
-from svmstudio.analysis.rkhs import KernelSum, envelope, terms_by_size
-from svmstudio.app.document import Document
-from svmstudio.app.explorers.dial import Dial
+from svmstudio.analysis.kernel_lab.rkhs import KernelSum, envelope, terms_by_size
+from svmstudio.app.document.document import Document
+from svmstudio.app.document.lanes import Job
+from svmstudio.app.explorers.base.controls import Dial
 from svmstudio.app.explorers.kernel_lab.profile import ALONG, ProfileExplorer, Segment, levels
 from svmstudio.app.explorers.kernel_lab.surfaces import Keys, Rival, Surface, rival_keys
-from svmstudio.app.lanes import Job
-from svmstudio.app.widgets.text import describe
+from svmstudio.app.widgets.text import set_help
 from svmstudio.common.arrays import Floats, Indices
 from svmstudio.common.progress import Progress
 from svmstudio.common.wording import number
-from svmstudio.figure.canvas import Canvas
-from svmstudio.figure.chart import Chart
-from svmstudio.figure.drawing import Drawing
-from svmstudio.figure.markers import Glyph, stamp
-from svmstudio.figure.marks import Band, Curve, Mark
-from svmstudio.figure.scale import Scale
+from svmstudio.figure.canvas.canvas import Canvas
+from svmstudio.figure.charts.chart import Chart
+from svmstudio.figure.charts.marks import Band, Curve, Mark
+from svmstudio.figure.charts.scale import AxisScale
+from svmstudio.figure.paint.drawing import Drawing
+from svmstudio.figure.paint.markers import Glyph, stamp
 from svmstudio.machines import Solution
 from svmstudio.scene import Scene
 
@@ -59,7 +59,7 @@ class TermsExplorer(ProfileExplorer):
         self.envelope = QCheckBox("Envelope b ± ‖w‖√K(x, x)")
         self.envelope.setChecked(True)
         self.envelope.toggled.connect(self.changed)
-        describe(self.envelope, "Envelope", "By Cauchy–Schwarz, no function of this norm can leave it.")
+        set_help(self.envelope, "Envelope", "By Cauchy–Schwarz, no function of this norm can leave it.")
         self.add_controls("Terms", *self.count.widgets)
         self.add_controls(self.envelope, self.draw_button)
         self.chart = self.add_plot(Chart("Profile of f"))
@@ -117,7 +117,7 @@ class TermsExplorer(ProfileExplorer):
             *result.line.dots(solution, self.canvas.pixel_size),
         ]
         caption = f"{count} of {solution.n_support} terms · {solution.model.kernel}"
-        self.chart.show_marks(ALONG, Scale.around("Value", *heights), marks, caption)
+        self.chart.show_marks(ALONG, AxisScale.around("Value", *heights), marks, caption)
         self.count.show_count(count, solution.n_support)
         self.summary.show_text(_about(result, self.rows))
         self.set_overlay(result.paint)

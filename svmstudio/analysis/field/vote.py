@@ -1,0 +1,120 @@
+"""The regions in which each class wins the vote, and the borders between them."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from svmstudio.analysis.field.contours import Curves, Field
+from svmstudio.analysis.field.sampling import sample_fields
+from svmstudio.common.arrays import Floats, Indices, Mask
+from svmstudio.common.progress import Progress, unwatched
+from svmstudio.machines import Vote
+from svmstudio.machines.vote.solution import tally
+from svmstudio.scene import Bounds
+
+PIECES = 8
+"""A chord that may hold a junction is cut into so many. It is at most a cell's diagonal long."""
+
+
+@dataclass(frozen=True, eq=False)
+class VoteField:
+    vote: Vote
+    xs: Floats
+    ys: Floats
+    values: Floats
+    """Indexed [pair, i, j]: positive where the pair votes for its later class."""
+
+    @cached_property
+    def winners(self) -> Indices:
+        """The place of the winning class at each node."""
+        return self._winners(self.values > 0)
+
+    @cached_property
+    def regions(self) -> dict[int, Field]:
+        """For the place of each class that wins somewhere, a field that is positive there."""
+        depth = np.where(np.isfinite(self.values).all(axis=0), 1.0, np.nan)
+        rows, columns = self._beside_borders()
+        values = self.values[:, rows, columns]
+        pairs = np.repeat(np.arange(len(values)), len(rows))
+        deciding = self._decides(np.tile(values > 0, len(values)), pairs).reshape(values.shape)
+        with np.errstate(all="ignore"):
+            # In cells, not in units of f: a flat f would otherwise pull its neighbours' borders into steps.
+            distances = np.abs(values) / self._slopes(rows, columns)
+        depth[rows, columns] *= np.fmin.reduce(np.where(deciding, distances, 1), initial=1).clip(1e-9)
+        present = np.flatnonzero(np.bincount(self.winners.ravel())).tolist()
+        return {p: Field(self.xs, self.ys, np.where(self.winners == p, depth, -depth)) for p in present}
+
+    @cached_property
+    def borders(self) -> Curves:
+        """Each pair's boundary, but only where crossing it changes the winner."""
+        parts = [Field(self.xs, self.ys, values).curves(0) for values in self.values]
+        points, joined = np.vstack([c.points for c in parts]), np.concatenate([c.joined for c in parts])
+        owners = np.repeat(np.arange(len(parts)), [len(part) for part in parts])
+        # Only where another pair's vote changes along a chord can a border begin or end in it.
+        sides = self._sides_at(points) | self._own(owners)
+        crossed = np.flatnonzero(joined & (sides != np.roll(sides, -1, axis=1)).any(axis=0))
+        pieces = np.ones(len(points), np.intp)
+        pieces[crossed] = PIECES
+        chords = np.repeat(np.arange(len(points)), pieces)
+        cut = np.flatnonzero(pieces[chords] > 1)
+        points, steps = (
+            points[chords],
+            np.repeat(points[crossed + 1] - points[crossed], PIECES, axis=0) / PIECES,
+        )
+        points[cut] += (np.arange(len(cut)) % PIECES)[:, None] * steps
+        sides = sides[:, chords]
+        sides[:, cut] = self._sides_at(points[cut] + steps / 2)
+        joined = joined[chords] & self._decides(sides, owners[chords])
+        used = joined | np.roll(joined, 1)
+        return Curves(points[used], joined[used])
+
+    def _beside_borders(self) -> tuple[Indices, ...]:
+        """The rows and columns of the nodes whose neighbour has another winner."""
+        beside = np.zeros(self.winners.shape, bool)
+        for winners, marks in ((self.winners, beside), (self.winners.T, beside.T)):
+            changes = winners[1:] != winners[:-1]
+            marks[1:] |= changes
+            marks[:-1] |= changes
+        return np.nonzero(beside)
+
+    def _winners(self, sides: Mask) -> Indices:
+        return tally(self.vote.pairs, sides, len(self.vote.classes)).argmax(axis=0)
+
+    def _own(self, pairs: Indices) -> Mask:
+        return np.arange(len(self.values))[:, None] == pairs
+
+    def _decides(self, sides: Mask, pairs: Indices) -> Mask:
+        """For each column of `sides`, whether the winner depends on the vote of that one of `pairs`."""
+        own = self._own(pairs)
+        return self._winners(sides | own) != self._winners(sides & ~own)
+
+    def _slopes(self, rows: Indices, columns: Indices) -> Floats:
+        rows, columns, values = rows.clip(1, len(self.ys) - 2), columns.clip(1, len(self.xs) - 2), self.values
+        up = values[:, rows + 1, columns] - values[:, rows - 1, columns]
+        return np.hypot(up, values[:, rows, columns + 1] - values[:, rows, columns - 1]) / 2
+
+    @np.errstate(all="ignore")
+    def _sides_at(self, points: Floats) -> Mask:
+        """Each pair's vote, from its field between the nodes."""
+        (right, column), (up, row) = (
+            np.modf(np.interp(along, ticks, np.arange(len(ticks))).clip(max=len(ticks) - 1.000001))
+            for along, ticks in zip(points.T, (self.xs, self.ys), strict=True)
+        )
+        flat, width = self.values.reshape(len(self.values), -1), len(self.xs)
+        corner = (row * width + column).astype(np.intp)
+        low, high = ((1 - right) * flat[:, at] + right * flat[:, at + 1] for at in (corner, corner + width))
+        return (1 - up) * low + up * high > 0
+
+
+def sample_vote(
+    vote: Vote, bounds: Bounds, size: tuple[float, float], progress: Progress = unwatched
+) -> VoteField:
+    """The vote over `bounds`, shown at `size` pixels."""
+    machines = [pair.solution for pair in vote.pairs]
+    fields = sample_fields(machines, bounds, size, progress=progress)
+    # As in `Vote.sides`, an f within rounding of 0 votes for the later class.
+    values = np.array(
+        [field.values + each.optimum.rounding for field, each in zip(fields, machines, strict=True)]
+    )
+    return VoteField(vote, fields[0].xs, fields[0].ys, values)

@@ -1,0 +1,1 @@
+"""How a machine does on points that it has not seen."""

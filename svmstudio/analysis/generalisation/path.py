@@ -1,0 +1,78 @@
+"""The machine along a sweep of C, ν, ε or a kernel's parameter."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+
+import numpy as np
+
+from svmstudio.analysis.generalisation.refits import refits
+from svmstudio.analysis.parameters import with_setting
+from svmstudio.common.arrays import Floats, Mask
+from svmstudio.common.errors import NoSolution
+from svmstudio.common.progress import Progress, at_share
+from svmstudio.kernels import Parameter
+from svmstudio.machines import Trained, leave_one_out
+from svmstudio.scene import Scene, TestSet
+
+FITTING_SHARE = 0.3
+"""Roughly how much of the time the fits take; the rest is leave-one-out."""
+
+
+class Path:
+    """Arrays with an entry for each of `values`: NaN until it is known, and where there is no solution.
+
+    The generators fill them in step by step. After a cancellation they go on where they stopped.
+    """
+
+    def __init__(
+        self, scene: Scene, parameter: Parameter, values: Floats, test: TestSet | None = None
+    ) -> None:
+        self.scene, self.parameter, self.values, self.test = scene, parameter, values, test
+        self.weights = np.full((len(values), len(scene)), np.nan)
+        """α/C, or α where there is no C, indexed [step, point]. Of a vote's pairs, the largest."""
+        self.measure = scene.machine.measure
+        self.norm, self.support, self.training, self.loo, self.testing = np.full((5, len(values)), np.nan)
+        self.fitted, self.reviewed = np.zeros((2, len(values)), bool)
+        self.majority_flips = np.zeros(len(values), bool)
+        """Where LOO reads high only because leaving a point out flips the majority."""
+
+    @property
+    def margin(self) -> Floats:
+        """Of a vote's pairs, the narrowest."""
+        return 1 / self.norm
+
+    def fit(self, progress: Progress) -> Iterator[None]:
+        for step, solution in self._solutions(self.fitted, progress, 0, FITTING_SHARE):
+            singles = solution.parts
+            for single, rows in singles:
+                self.weights[step, rows] = np.fmax(
+                    self.weights[step, rows], single.alpha / single.alpha_scale
+                )
+            self.norm[step] = max(single.w_norm for single, _ in singles) or np.nan
+            self.support[step], self.training[step] = solution.n_support, solution.mean_training_error
+            if test := self.test:
+                self.testing[step] = solution.errors_at(test.points, test.classes).mean()
+            yield
+
+    def review(self, progress: Progress) -> Iterator[None]:
+        """The LOO errors. Solving again costs far less than they do, and keeps memory small."""
+        for step, solution in self._solutions(self.reviewed, progress, FITTING_SHARE, 1):
+            share = np.interp(self.reviewed.mean(), (0, 1), (FITTING_SHARE, 1))
+            with suppress(NoSolution):
+                loo = leave_one_out(solution, at_share(progress, float(share)))
+                self.loo[step], self.majority_flips[step] = loo.mean_error, loo.majority_flips
+            yield
+
+    def _solutions(
+        self, done: Mask, progress: Progress, first: float, last: float
+    ) -> Iterator[tuple[int, Trained]]:
+        steps = np.flatnonzero(~done).tolist()
+        models = (with_setting(self.scene.model, self.parameter, float(self.values[step])) for step in steps)
+
+        def report(_: float | None) -> None:
+            progress(first + (last - first) * float(done.mean()))
+
+        for step, solution in zip(steps, refits(self.scene, models, report), strict=True):
+            if solution:
+                yield step, solution
+            done[step] = True

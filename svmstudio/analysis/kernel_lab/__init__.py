@@ -1,0 +1,1 @@
+"""What a kernel says about its feature space."""

@@ -1,0 +1,277 @@
+"""The open scene with its selection and undo history. Panels read it and ask it for edits."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import fields, replace
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import ArrayLike
+from PySide6.QtCore import QObject, Signal
+
+from svmstudio.app.document.history import History, HistoryEntry, Source, as_selection
+from svmstudio.app.document.lanes import Lane, Pacer
+from svmstudio.app.document.notices import Notice, Remedy, describe_error
+from svmstudio.app.document.results import Results
+from svmstudio.common.arrays import Indices, frozen
+from svmstudio.common.errors import Refusal
+from svmstudio.figure.canvas.layers import DEFAULT_LAYERS
+from svmstudio.scene import Scene, View
+
+NOTHING: Indices = frozen(np.empty(0, np.intp))
+UNTITLED = "Untitled"
+
+Guard = Callable[[Scene, Scene], None]
+"""Raises a `Refusal` where the first scene may not be edited into the second."""
+
+
+class Document(QObject):
+    scene_changed = Signal()
+    """The points or the model changed: by an edit, undo, redo or opening."""
+    view_changed = Signal()
+    reframed = Signal()
+    """The scene was replaced by one with a view of its own. Comes before `scene_changed`."""
+    selection_changed = Signal()
+    state_changed = Signal()
+    """The name, the path, `modified`, or what can be undone may have changed."""
+    notice_changed = Signal()
+    gesture_ended = Signal()
+    given_back = Signal()
+    """The user's own scene is on show again, after `borrow`."""
+
+    def __init__(self, scene: Scene, parent: QObject | None = None) -> None:
+        super().__init__(parent)
+        self.results = Results(self)
+        self.results.failed.connect(self.report)
+        self.pacer = Pacer(self, lambda: self._in_gesture and not self.results.shown.stale)
+        self.chores = Lane("chores", self)
+        """For work that no edit cancels, such as reading a file."""
+        self.notice: Notice | None = None
+        self._in_gesture = False
+        self._before_gesture: list[HistoryEntry] | None = None
+        """Once the gesture has made its step: the redo steps that it displaced."""
+        self._set_aside: History | None = None
+        self._guard: Guard | None = None
+        self.open(scene)
+
+    @property
+    def scene(self) -> Scene:
+        return self._history.present.scene
+
+    @property
+    def selection(self) -> Indices:
+        """The selected points, in ascending order."""
+        return self._history.present.selection
+
+    @property
+    def name(self) -> str:
+        return self._history.present.source.name
+
+    @property
+    def path(self) -> Path | None:
+        """The scene file that Save writes to."""
+        return self._history.present.source.path
+
+    @property
+    def present(self) -> HistoryEntry:
+        return self._history.present
+
+    @property
+    def unsaved(self) -> list[HistoryEntry]:
+        """The user's own unsaved work: the scene, even in a lesson, and those that a `visit` left."""
+        own = self._set_aside or self._history
+        return [step for step in (*own.left.values(), own.present) if step.unsaved]
+
+    @property
+    def modified(self) -> bool:
+        return bool(self.unsaved)
+
+    @property
+    def undo_label(self) -> str | None:
+        return self._history.present.label if self._history.past else None
+
+    @property
+    def redo_label(self) -> str | None:
+        return self._history.future[-1].label if self._history.future else None
+
+    def open(self, scene: Scene, path: Path | None = None, name: str = "", modified: bool = False) -> None:
+        """Start afresh on `scene`, with no undo history."""
+        self.give_back()
+        self.end_gesture()
+        name = name or (path.name if path else scene.title or UNTITLED)
+        self._history = History.of(scene, name, path=path, saved=not modified)
+        self._announce(reframed=True)
+
+    def borrow(self, history: History, guard: Guard) -> None:
+        """Work on `history` until `give_back`. The user's own is set aside, untouched."""
+        self.end_gesture()
+        self._set_aside = self._set_aside or self._history
+        self._history, self._guard = history, guard
+        self._announce(reframed=True)
+
+    def give_back(self) -> None:
+        if self._set_aside:
+            self.end_gesture()
+            self._history, self._set_aside, self._guard = self._set_aside, None, None
+            self._announce(reframed=True)
+            self.given_back.emit()
+
+    @contextmanager
+    def unguarded(self) -> Iterator[None]:
+        guard, self._guard = self._guard, None
+        try:
+            yield
+        finally:
+            self._guard = guard
+
+    def visit(self, label: str, scene: Scene) -> None:
+        """Switch to another scene as one undo step. Save will not write it over the file that was open."""
+        self.give_back()
+        self.end_gesture()
+        revision = object()
+        source = Source(scene.title or UNTITLED, None, revision)
+        self._history.push(HistoryEntry(scene, NOTHING, source, revision, label, reframes=True))
+        self._announce(reframed=True)
+
+    def mark_saved(self, path: Path, step: HistoryEntry | None = None) -> None:
+        step = step or self.present
+        step.source.name, step.source.path, step.source.saved = path.name, path, step.revision
+        self.state_changed.emit()
+
+    def edit(
+        self,
+        label: str,
+        change: Callable[[Scene], Scene],
+        selection: ArrayLike | None = None,
+        reframe: bool = False,
+    ) -> bool:
+        """Apply `change` as an undo step. A `Refusal` is shown in place, and gives False.
+
+        The selection is kept unless one is given or points go. With `reframe` the new scene's view is used.
+        """
+        old = self._history.present
+        try:
+            scene = change(old.scene)
+            if self._guard:
+                self._guard(old.scene, scene)
+        except Refusal as refusal:
+            self.report(refusal)
+            return False
+        if _same_content(scene, old.scene):
+            return True
+        if selection is None:
+            chosen = old.selection if len(scene) >= len(old.scene) and not reframe else NOTHING
+        else:
+            chosen = as_selection(selection)
+        if not reframe and scene.view is not old.scene.view:
+            scene = replace(scene, view=old.scene.view)
+        step = HistoryEntry(scene, chosen, old.source, object(), label, reframe)
+        if self._before_gesture is not None:
+            step.reframes |= old.reframes
+            self._history.present = step
+        else:
+            self._before_gesture = self._history.future if self._in_gesture else None
+            self._history.push(step)
+        self._announce(reframe, reselected=chosen is not old.selection)
+        return True
+
+    def begin_gesture(self) -> None:
+        """Until `end_gesture`, all edits make one undo step."""
+        self.end_gesture()
+        self._in_gesture = True
+
+    def end_gesture(self) -> None:
+        if self._before_gesture is not None and _same_content(self.scene, self._history.past[-1].scene):
+            self.cancel_gesture()
+        elif self._in_gesture:
+            self._in_gesture, self._before_gesture = False, None
+            self.results.come_to_rest()
+            self.gesture_ended.emit()
+
+    def cancel_gesture(self) -> None:
+        """Take back what the gesture has done, and leave no trace of it."""
+        displaced, self._in_gesture, self._before_gesture = self._before_gesture, False, None
+        if displaced is not None:
+            self.undo()
+            self._history.future = displaced
+            self.state_changed.emit()
+
+    @property
+    def in_gesture(self) -> bool:
+        return self._in_gesture
+
+    def undo(self) -> None:
+        self.end_gesture()
+        if self._history.past:
+            self._travel(self._history.back, self._history.present.reframes)
+
+    def redo(self) -> None:
+        self.end_gesture()
+        if self._history.future:
+            self._travel(self._history.forward, self._history.future[-1].reframes)
+
+    def select(self, indices: ArrayLike) -> None:
+        chosen = as_selection(indices)
+        if not np.array_equal(chosen, self.selection):
+            self._history.present.selection = chosen
+            self.selection_changed.emit()
+
+    def set_view(self, view: View) -> None:
+        if view != self.scene.view:
+            self._history.present.scene = replace(self.scene, view=view)
+            self.results.show_pair(view.pair)
+            self.view_changed.emit()
+
+    def show_pair(self, pair: tuple[int, int] | None) -> None:
+        self.set_view(replace(self.scene.view, pair=pair))
+
+    def notify(self, text: str, *remedies: Remedy, problem: bool = False, sticky: bool = False) -> None:
+        """Show a message over the canvas until it is dismissed or, unless `sticky`, until the next edit."""
+        self.notice = Notice(text, remedies, problem, sticky)
+        self.notice_changed.emit()
+
+    def report(self, error: Exception) -> None:
+        self.notify(describe_error(error), problem=True)
+
+    def dismiss_notice(self) -> None:
+        self.notice = None
+        self.notice_changed.emit()
+
+    def close(self) -> None:
+        """Stop all background work."""
+        self.results.close()
+        self.chores.close()
+
+    def _travel(self, move: Callable[[], None], reframes: bool) -> None:
+        view = self.scene.view
+        move()
+        if not reframes:
+            self._history.present.scene = replace(self.scene, view=view)
+        self._announce(reframes)
+
+    def _announce(self, reframed: bool, reselected: bool = True) -> None:
+        if self.notice and not self.notice.sticky:
+            self.dismiss_notice()
+        if reframed:
+            self.results.forget()
+            self.reframed.emit()
+        self.results.request(self.scene, streaming=self._in_gesture)
+        self.scene_changed.emit()
+        if reselected:
+            self.selection_changed.emit()
+        self.state_changed.emit()
+
+
+def _same_content(one: Scene, other: Scene) -> bool:
+    pairs = ((getattr(one, f.name), getattr(other, f.name)) for f in fields(Scene) if f.name != "view")
+    return all(a is b or (np.array_equal(a, b) if isinstance(a, np.ndarray) else a == b) for a, b in pairs)
+
+
+def layers_on(document: Document) -> frozenset[str]:
+    layers = document.scene.view.layers
+    return DEFAULT_LAYERS if layers is None else layers
+
+
+def show_layer(document: Document, name: str, on: bool) -> None:
+    layers = layers_on(document) | {name} if on else layers_on(document) - {name}
+    document.set_view(replace(document.scene.view, layers=layers))

@@ -1,0 +1,238 @@
+"""Background work in lanes, and the pacing of refreshes on the GUI thread.
+
+A job is a plain function. Each client of a lane gets its newest job run.
+"""
+
+import math
+import threading
+import time
+import traceback
+from collections.abc import Callable, Generator
+from dataclasses import dataclass, field
+from functools import partial
+
+from PySide6.QtCore import QObject, Qt, QTimer, Signal
+
+from svmstudio.common.errors import Refusal
+from svmstudio.common.progress import Cancelled, Progress
+
+Job = Callable[[Progress], object]
+"""Runs off the GUI thread and calls its `Progress` often, which is where it is paused and cancelled.
+
+A generator function may yield partial results before it returns the final one.
+"""
+
+CLOSING_PATIENCE = 5.0
+
+
+@dataclass
+class _Request:
+    job: Job
+    started: float = math.inf
+    deadline: float = math.inf
+    """When it is cancelled, unless it has finished."""
+    wanted: bool = True
+    partials: list[object] = field(default_factory=list)
+    """The newest partial result that the GUI thread has not taken yet."""
+
+
+class Worker(QObject):
+    """One client of a lane. Use it from the GUI thread, where its signals arrive too."""
+
+    finished = Signal(object)
+    advanced = Signal(object)
+    """A partial result. Those that come faster than they are shown are skipped."""
+    failed = Signal(Exception)
+    _posted = Signal(object)
+
+    def __init__(self, lane: "Lane") -> None:
+        super().__init__(lane)
+        self.share: float | None = None
+        """How much of the running job is done, where that is known."""
+        self._lane = lane
+        self._waiting: _Request | None = None
+        self._taken: list[_Request] = []
+        """Started and not yet delivered, oldest first."""
+        self._thread: threading.Thread | None = None
+        self._posted.connect(self._run_posted, Qt.ConnectionType.QueuedConnection)
+
+    @property
+    def busy(self) -> bool:
+        with self._lane.changed:
+            return self._waiting is not None or any(request.wanted for request in self._taken)
+
+    @property
+    def occupied(self) -> bool:
+        """Whether a job has started and not ended, even a cancelled one."""
+        return bool(self._taken)
+
+    def submit(self, job: Job, patience: float = 0.0) -> None:
+        """Run `job` next. An earlier job is still delivered if it takes under `patience` seconds in all."""
+        if not patience:
+            self.cancel()
+        with self._lane.changed:
+            if self._lane.closed:
+                return
+            for request in self._taken:
+                request.deadline = min(request.deadline, request.started + patience)
+            self._waiting = _Request(job)
+            self._lane.changed.notify_all()
+        if self._thread is None:
+            self._thread = threading.Thread(target=self._serve, name=self._lane.objectName(), daemon=True)
+            self._thread.start()
+
+    def cancel(self) -> None:
+        """Stop everything submitted so far. None of it is delivered after this call."""
+        with self._lane.changed:
+            self._waiting = None
+            for request in self._taken:
+                request.wanted = False
+                self._lane.changed.notify_all()
+
+    def join(self) -> None:
+        if self._thread:
+            self._thread.join(CLOSING_PATIENCE)
+
+    def _serve(self) -> None:
+        while request := self._take():
+            self._execute(request)
+
+    def _take(self) -> _Request | None:
+        lane = self._lane
+        with lane.changed:
+            lane.changed.wait_for(lambda: lane.closed or (self._waiting and not lane.paused))
+            request, self._waiting = self._waiting, None
+            if request:
+                request.started = time.monotonic()
+                self._taken.append(request)
+            self.share = None
+            return request
+
+    def _execute(self, request: _Request) -> None:
+        report: Callable[[], None] | None = None
+        try:
+            result = request.job(partial(self._progress, request))
+            if isinstance(result, Generator):
+                result = self._exhaust(request, result)
+            report = partial(self.finished.emit, result)
+        except Cancelled:
+            pass
+        except Exception as error:
+            if not isinstance(error, Refusal):
+                traceback.print_exception(error)
+            report = partial(self.failed.emit, error)
+        self._post(partial(self._conclude, request, report))
+
+    def _exhaust(self, request: _Request, steps: Generator[object, None, object]) -> object:
+        while True:
+            try:
+                value = next(steps)
+            except StopIteration as end:
+                return end.value
+            with self._lane.changed:
+                announced, request.partials = bool(request.partials), [value]
+            if not announced:
+                self._post(partial(self._advance, request))
+            self._progress(request, self.share)
+
+    def _progress(self, request: _Request, share: float | None) -> None:
+        self.share = share
+        lane = self._lane
+        if lane.paused:
+            with lane.changed:
+                lane.changed.wait_for(lambda: not (lane.paused and request.wanted))
+        if not request.wanted or time.monotonic() > request.deadline:
+            raise Cancelled
+
+    def _post(self, call: Callable[[], None]) -> None:
+        if not self._lane.closed:
+            self._posted.emit(call)
+
+    def _run_posted(self, call: Callable[[], None]) -> None:
+        call()
+
+    def _advance(self, request: _Request) -> None:
+        with self._lane.changed:
+            value = request.partials.pop()
+        if request.wanted:
+            self.advanced.emit(value)
+
+    def _conclude(self, request: _Request, report: Callable[[], None] | None) -> None:
+        with self._lane.changed:
+            self._taken.pop(0)
+        if request.wanted and report:
+            report()
+
+
+class Lane(QObject):
+    """Workers that are paused, cancelled and closed together. A slow one never holds up another."""
+
+    def __init__(self, name: str, parent: QObject | None = None) -> None:
+        super().__init__(parent)
+        self.setObjectName(name)
+        self.changed = threading.Condition()
+        self.paused = False
+        self.closed = False
+        self._workers: list[Worker] = []
+
+    def worker(self) -> Worker:
+        """A new, independent client."""
+        self._workers.append(Worker(self))
+        return self._workers[-1]
+
+    def set_paused(self, paused: bool) -> None:
+        """While paused, jobs sleep in their next progress call and leave the GIL to others."""
+        if paused != self.paused:
+            with self.changed:
+                self.paused = paused
+                self.changed.notify_all()
+
+    def cancel(self) -> None:
+        for worker in self._workers:
+            worker.cancel()
+
+    def close(self) -> None:
+        with self.changed:
+            self.closed = True
+            self.cancel()
+            self.changed.notify_all()
+        for worker in self._workers:
+            worker.join()
+
+    def close_later(self) -> None:
+        """Cancel now, but wait elsewhere: some steps, such as compressing a huge PNG, cannot be stopped."""
+        self.cancel()
+        threading.Thread(target=self.close, daemon=True).start()
+
+
+GESTURE_INTERVAL_MS = 25
+
+
+class Pacer(QObject):
+    """Runs each requested refresh once: soon, or during a gesture in turn, so that no frame pays for two."""
+
+    def __init__(self, parent: QObject, in_gesture: Callable[[], bool]) -> None:
+        super().__init__(parent)
+        self._in_gesture = in_gesture
+        self._due: dict[Callable[[], None], None] = {}
+        self._timer = QTimer(self, singleShot=True)
+        self._timer.timeout.connect(self._run_next)
+
+    @property
+    def idle(self) -> bool:
+        return not self._due
+
+    def request(self, refresh: Callable[[], None]) -> None:
+        self._due[refresh] = None
+        self._schedule()
+
+    def _schedule(self) -> None:
+        if self._due and not self._timer.isActive():
+            # Never 0, so that the canvas is painted first.
+            self._timer.start(GESTURE_INTERVAL_MS if self._in_gesture() else 1)
+
+    def _run_next(self) -> None:
+        refresh = next(iter(self._due))
+        del self._due[refresh]
+        self._schedule()
+        refresh()

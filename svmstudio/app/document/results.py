@@ -1,0 +1,263 @@
+"""Keeps the solution, and what follows from it, in step with the scene."""
+
+import time
+from collections.abc import Callable, Generator
+from dataclasses import dataclass, replace
+from functools import partial
+
+from PySide6.QtCore import QObject, Qt, QTimer, Signal
+
+from svmstudio.app.document.lanes import Lane
+from svmstudio.app.document.shown import Diagnostics, Pinned, Shown
+from svmstudio.common.errors import NoSolution
+from svmstudio.common.progress import Progress
+from svmstudio.machines import Description, LeaveOneOut, Trained, describe, leave_one_out
+from svmstudio.scene import Scene
+
+STALE_AFTER_MS = 100
+# How long a solve may take in all once a newer edit waits. A drag is patient, so that results keep coming.
+DRAG_PATIENCE, EDIT_PATIENCE = 1.0, 0.1
+# Analysis resumes once the hand has rested this long.
+REST_MS = 120
+
+
+@dataclass(frozen=True)
+class Training:
+    """What came of training one scene: its solution in words and numbers, or the reason why it has none."""
+
+    scene: Scene
+    asked: float
+    description: Description | None = None
+    error: Exception | None = None
+
+    @property
+    def solution(self) -> Trained | None:
+        return self.description.trained if self.description else None
+
+
+class Overdue(QTimer):
+    """Tells when something awaited has taken long enough for its predecessor to be dimmed."""
+
+    def __init__(self, parent: QObject, on_late: Callable[[], None]) -> None:
+        super().__init__(parent, singleShot=True, timerType=Qt.TimerType.PreciseTimer)
+        self.late = False
+        self.timeout.connect(self._expire)
+        self.timeout.connect(on_late)
+
+    def expect(self, waited: float = 0.0) -> None:
+        if not (self.late or self.isActive()):
+            remaining = STALE_AFTER_MS - round(1000 * waited)
+            self.late = remaining <= 0
+            if not self.late:
+                self.start(remaining)
+
+    def arrive(self) -> None:
+        self.stop()
+        self.late = False
+
+    def _expire(self) -> None:
+        self.late = True
+
+
+class Results(QObject):
+    changed = Signal()
+    """`shown` changed."""
+    failed = Signal(Exception)
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self.solving = Lane("solve", self)
+        self.analysis = Lane("analysis", self)
+        """Cancelled by every edit, and asleep while the boundary is awaited or the hand moves."""
+        self.training: Training | None = None
+        """The newest one. During a drag it can be a step behind the scene."""
+        self._diagnostics: Diagnostics | None = None
+        self._pinned: tuple[Pinned, ...] = ()
+        self._hidden = False
+        self._scene = Scene()
+        self._start: Trained | None = None
+        self._streaming = False
+        self._pair: tuple[int, int] | None = None
+        self._solver, self._diagnoser = self.solving.worker(), self.analysis.worker()
+        self._solver.finished.connect(self._trained)
+        self._solver.failed.connect(self._crashed)
+        self._diagnoser.advanced.connect(self._diagnostics_advanced)
+        self._diagnoser.finished.connect(self._diagnosed)
+        self._diagnoser.failed.connect(self._diagnostics_crashed)
+        self._training_due = Overdue(self, self.changed.emit)
+        self._diagnostics_due = Overdue(self, self.changed.emit)
+        self._rest = QTimer(self, singleShot=True, interval=REST_MS)
+        self._rest.timeout.connect(self._resume_analysis)
+
+    @property
+    def pending(self) -> bool:
+        return self.training is None or self.training.scene is not self._scene or self._solver.busy
+
+    @property
+    def diagnosing(self) -> bool:
+        return self._diagnoser.busy
+
+    @property
+    def shown(self) -> Shown:
+        training, stale = self.training, self._training_due.late
+        scene = training.scene if training and not stale else self._scene
+        description, error = (training.description, training.error) if training else (None, None)
+        absence = "solving…" if stale or not training else "" if description else "no solution"
+        if self._hidden:  # The notes and the pinned boundaries could give the answer away too.
+            return Shown(scene, absence or "the answer is hidden", error=error, stale=stale)
+        return Shown(
+            scene,
+            absence,
+            description,
+            error,
+            self._diagnostics,
+            self._pinned,
+            self._scene.notes,
+            stale,
+            self._diagnostics_due.late,
+        )
+
+    @property
+    def solution(self) -> Trained | None:
+        """The solution on show, if it is that of the scene exactly as it is now."""
+        return None if self.pending else self.shown.solution
+
+    @property
+    def loo(self) -> LeaveOneOut | None:
+        """The leave-one-out result of `solution`."""
+        return (
+            self._diagnostics.loo
+            if self._diagnostics and self._diagnostics.solution is self.solution
+            else None
+        )
+
+    def show_pair(self, pair: tuple[int, int] | None) -> None:
+        """Read the vote through this pair's machine. Nothing is trained again."""
+        if pair != self._pair:
+            self._pair = pair
+            self._follow_pair()
+            self.changed.emit()
+
+    def pin(self, pinned: tuple[Pinned, ...]) -> None:
+        self._pinned = pinned
+        self.changed.emit()
+
+    def activity(self) -> tuple[str, float | None] | None:
+        """The work that is taking a noticeable time, and the share of it that is done."""
+        if self._training_due.late:
+            return "Solving", self._solver.share
+        if self._diagnostics_due.late and self._diagnoser.busy and not self.analysis.paused:
+            return "Leave-one-out", self._diagnoser.share
+        return None
+
+    def request(self, scene: Scene, streaming: bool = False) -> None:
+        self._scene, self._streaming = scene, streaming
+        self._pair = scene.view.pair
+        self.analysis.cancel()
+        self.analysis.set_paused(True)
+        job = partial(self._solve, scene, time.monotonic(), streaming)
+        self._solver.submit(job, DRAG_PATIENCE if streaming else EDIT_PATIENCE)
+        self._training_due.expect()
+        self._diagnostics_due.expect()
+
+    def come_to_rest(self) -> None:
+        """The gesture has ended, so an answer that was only updated during it gets the full test."""
+        self._streaming = False
+        if (
+            self.training
+            and self.training.solution
+            and not (self.pending or self.training.solution.fully_tested)
+        ):
+            self.request(self._scene)
+
+    def hide_answer(self, hidden: bool) -> None:
+        """Leave the solution, and all that would betray it, out of `shown`."""
+        if hidden != self._hidden:
+            self._hidden = hidden
+            self.changed.emit()
+
+    def forget(self) -> None:
+        """Drop all that is known, because the next scene has nothing to do with the last."""
+        self.solving.cancel()
+        self.training = self._diagnostics = self._start = None
+        self._pinned = ()
+
+    def make_way(self) -> None:
+        """Keep analysis asleep a little longer: the user is moving something."""
+        self.analysis.set_paused(True)
+        self._rest.start()
+
+    def close(self) -> None:
+        self.analysis.close()
+        self.solving.close()
+
+    def _solve(self, scene: Scene, asked: float, moving: bool, progress: Progress) -> Training:
+        """Runs on the solve lane."""
+        try:
+            solution = self._start = scene.retrain(self._start, moving, progress)
+        except NoSolution as refusal:
+            # Without its traceback, which would keep the solver's arrays alive.
+            return Training(scene, asked, error=refusal.with_traceback(None))
+        description = scene.describe(solution)
+        description.prepare()
+        return Training(scene, asked, description)
+
+    def _trained(self, training: Training) -> None:
+        self.training = training
+        self._follow_pair()
+        self._training_due.arrive()
+        if self.pending:
+            self._training_due.expect(waited=time.monotonic() - training.asked)
+        elif self._streaming:
+            self.make_way()
+        elif not self._rest.isActive():
+            self._resume_analysis()
+        if training.solution is None:
+            self._diagnostics = None
+            self._diagnostics_due.arrive()
+        elif not self.pending:
+            self._diagnoser.submit(partial(_diagnose, training.solution, training.scene.class_names))
+        self.changed.emit()
+        if not self._streaming:
+            self.come_to_rest()
+
+    def _follow_pair(self) -> None:
+        if (training := self.training) and (old := training.description) and old.pair != self._pair:
+            self.training = replace(training, description=describe(old.trained, old.class_names, self._pair))
+
+    def _crashed(self, error: Exception) -> None:
+        if not self._solver.busy:
+            self._start = None
+            self._trained(Training(self._scene, time.monotonic(), error=error))
+        else:
+            self.failed.emit(error)
+
+    def _resume_analysis(self) -> None:
+        if not self.pending:
+            self.analysis.set_paused(False)
+
+    def _diagnostics_advanced(self, diagnostics: Diagnostics) -> None:
+        # The old count stays on show, to be dimmed in its turn, so that a quick count does not flicker.
+        if self._diagnostics is None or self._diagnostics_due.late:
+            self._diagnostics = diagnostics
+            self.changed.emit()
+
+    def _diagnosed(self, diagnostics: Diagnostics | None) -> None:
+        self._diagnostics = diagnostics
+        self._diagnostics_due.arrive()
+        self.changed.emit()
+
+    def _diagnostics_crashed(self, error: Exception) -> None:
+        self._diagnosed(None)
+        self.failed.emit(error)
+
+
+def _diagnose(
+    solution: Trained, class_names: tuple[str, ...], progress: Progress
+) -> Generator[Diagnostics, None, Diagnostics]:
+    diagnostics = Diagnostics(solution, describe(solution, class_names).ambiguous())
+    yield diagnostics
+    try:
+        return replace(diagnostics, loo=leave_one_out(solution, progress))
+    except NoSolution as refusal:
+        return replace(diagnostics, refusal=refusal.with_traceback(None))

@@ -1,0 +1,73 @@
+"""What the window shows of a scene, as one immutable value that the canvas and every panel read."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from svmstudio.common.errors import NoSolution
+from svmstudio.machines import Description, LeaveOneOut, Trained
+from svmstudio.scene import Scene
+
+
+@dataclass(frozen=True)
+class Diagnostics:
+    """The checks on a solution that take too long to hold up the boundary."""
+
+    solution: Trained
+    ambiguous: frozenset[Trained]
+    """The machines in it whose α is not unique."""
+    loo: LeaveOneOut | None = None
+    refusal: NoSolution | None = None
+    """Why there will be no `loo`."""
+
+
+class Pinned(NamedTuple):
+    """A boundary that the user keeps on the canvas for comparison."""
+
+    description: Description
+    label: str
+
+
+@dataclass(frozen=True)
+class Shown:
+    """Whatever it leaves out is not drawn, and whatever it calls stale is dimmed."""
+
+    scene: Scene
+    """The scene that the numbers belong to. During a drag it can be a step behind the document."""
+    absence: str
+    """Why there is no current solution, in a few words. It is empty where there is one."""
+    description: Description | None = None
+    error: Exception | None = None
+    """Why the scene could not be trained."""
+    diagnostics: Diagnostics | None = None
+    pinned: tuple[Pinned, ...] = ()
+    notes: str = ""
+    stale: bool = False
+    diagnostics_stale: bool = False
+
+    @property
+    def solution(self) -> Trained | None:
+        return self.description.trained if self.description else None
+
+    @property
+    def kind(self) -> type[Description]:
+        return type(self.description) if self.description else self.scene.kind
+
+    @property
+    def loo(self) -> LeaveOneOut | None:
+        """The newest one, unless it is of another machine altogether."""
+        diagnostics, solution = self.diagnostics, self.solution
+        return (
+            diagnostics.loo
+            if diagnostics and solution and diagnostics.solution.model.machine == solution.model.machine
+            else None
+        )
+
+    @property
+    def by_point(self) -> Description | None:
+        """The description, if it has an entry for each of the scene's points."""
+        return self.description if self.solution and len(self.solution.points) == len(self.scene) else None
+
+    @property
+    def loo_by_point(self) -> LeaveOneOut | None:
+        loo = self.loo if self.by_point else None
+        return loo if loo and len(loo.errors) == len(self.scene) else None

@@ -1,0 +1,1 @@
+"""What all the explorers are built on."""

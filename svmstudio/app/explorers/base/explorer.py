@@ -1,0 +1,224 @@
+"""What all explorers share."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+import numpy as np
+from numpy.typing import ArrayLike
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QAction, QHideEvent
+from PySide6.QtWidgets import (
+    QBoxLayout,
+    QGraphicsOpacityEffect,
+    QHBoxLayout,
+    QLabel,
+    QSizePolicy,
+    QVBoxLayout,
+    QWidget,
+)
+
+from svmstudio.app.document.document import Document
+from svmstudio.app.document.lanes import Job
+from svmstudio.app.document.notices import describe_error
+from svmstudio.app.explorers.base.computation import Computation
+from svmstudio.app.explorers.base.overlay import Overlay
+from svmstudio.app.explorers.base.scopes import SCOPES
+from svmstudio.app.files.images import pictures
+from svmstudio.app.panels.panel import Panel
+from svmstudio.app.widgets.text import Readout, plain_label
+from svmstudio.common.arrays import Indices
+from svmstudio.common.errors import Refusal
+from svmstudio.figure.canvas.canvas import Canvas
+from svmstudio.figure.canvas.picture import STALE_OPACITY
+from svmstudio.figure.paint.drawing import Paint
+from svmstudio.figure.paint.legend import Key
+from svmstudio.figure.paint.plot import Plot
+from svmstudio.figure.paint.theme import Theme
+from svmstudio.machines import Description, Solution, describe
+from svmstudio.scene import Scene
+
+AnyPlot = TypeVar("AnyPlot", bound=Plot)
+
+
+class Explorer(Panel):
+    """Controls, then plots, then a summary in words. A control's signal calls `changed`."""
+
+    summary_lines = 3
+    scope = SCOPES["C-SVM"]
+    """The catalogue sets it. No job is planned for a machine outside it."""
+
+    def __init__(self, document: Document, canvas: Canvas) -> None:
+        super().__init__(document)
+        self.canvas = canvas
+        self.plots: list[Plot] = []
+        self.rows: Indices = np.arange(0)
+        """The scene's points that `solution` was trained on, as of the latest `plan`."""
+        self.computation = Computation(document.results, self)
+        self.summary = Readout(self.summary_lines)
+        self.summary.show_text("Computing…")
+        self.message = plain_label()
+        self.message.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.message.hide()
+        self._body, self._controls = QWidget(), QVBoxLayout()
+        self._overlay: Overlay | None = None
+        self._dimming = QGraphicsOpacityEffect(self._body, opacity=STALE_OPACITY)
+        self._dimming.setEnabled(False)
+        self._body.setGraphicsEffect(self._dimming)
+        self.figures = QVBoxLayout(self._body)
+        self.figures.setContentsMargins(0, 0, 0, 0)
+        self.figures.setSpacing(2)
+        self.figures.addWidget(self.summary)
+        self.column.setContentsMargins(12, 0, 12, 4)
+        self.column.addLayout(self._controls)
+        self.column.addWidget(self._body, 1)
+        self.column.addWidget(self.message, 1)
+        self.computation.delivered.connect(self._show_outcome)
+        self.computation.state_changed.connect(self._dim)
+        self.follow(
+            document.scene_changed,
+            document.results.changed,
+            document.selection_changed,
+            document.view_changed,
+        )
+
+    # For an explorer to define
+
+    def inputs(self, scene: Scene) -> tuple:
+        """All that the result depends on: it is computed afresh when any of it changes."""
+        return scene.points, scene.classes, scene.model, self.scope.by_pair and scene.view.pair
+
+    def plan(self, scene: Scene) -> Job:
+        """The job for the worker, which must touch no widget. A `Refusal` from either replaces the plots."""
+        raise NotImplementedError
+
+    def present(self, result: Any) -> None:
+        """Show a new result, partial or final."""
+        raise NotImplementedError
+
+    def annotate(self, result: Any) -> None:
+        """Show what is no input, such as the selection or a cursor. It is called often, so keep it light."""
+
+    # For an explorer to use
+
+    @property
+    def solution(self) -> Solution:
+        """For `plan`: the machine, or its chosen pair's. The scope sees to it that it has two classes."""
+        return self.description.subject
+
+    @property
+    def selected(self) -> Indices:
+        """The selection, among `rows`."""
+        selection = self.document.selection
+        return np.searchsorted(self.rows, selection[np.isin(selection, self.rows)])
+
+    def select(self, among_rows: ArrayLike) -> None:
+        self.document.select(self.rows[np.asarray(among_rows, np.intp)])
+
+    @property
+    def description(self) -> Description:
+        """For `plan`: that of the scene's solution, or else the refusal that says why there is none."""
+        training = self.document.results.training
+        if training and (found := training.description):
+            return (
+                found if self.scope.by_pair or not found.pair else describe(found.trained, found.class_names)
+            )
+        raise Refusal(
+            describe_error(training.error) if training and training.error else "There is no solution yet."
+        )
+
+    def add_controls(self, *controls: QWidget | str) -> None:
+        """A row of them; a string is a label."""
+        row = QHBoxLayout()
+        for control in controls:
+            if isinstance(control, str):
+                control = QLabel(control)
+                control.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Preferred)
+            row.addWidget(control)
+        self._controls.addLayout(row)
+
+    def add_plot(self, plot: AnyPlot, stretch: int = 1, into: QBoxLayout | None = None) -> AnyPlot:
+        """Put `plot` under the others, or `into` a layout. It is exported by its accessible name."""
+        if into is None:
+            self.figures.insertWidget(self.figures.count() - 1, plot, stretch)
+        else:
+            into.addWidget(plot, stretch)
+        self.plots.append(plot)
+        plot.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
+        for text, send in (("Export…", pictures.export), ("Copy", pictures.copy)):
+            action = QAction(text, plot)
+            action.triggered.connect(lambda _=False, send=send: self._send(plot, send))
+            plot.addAction(action)
+        return plot
+
+    def set_overlay(self, paint: Paint | None, keys: Callable[[Theme], list[Key]] = lambda theme: []) -> None:
+        """Draw on the canvas while this explorer is open. `paint` runs again only when the view changes."""
+        self._overlay = Overlay(paint) if paint else None
+        self.canvas.set_overlay("explorer", self._overlay)
+        self.canvas.set_overlay_keys(keys)
+
+    def changed(self, *_: object) -> None:
+        self._outdated()
+
+    @property
+    def result(self) -> Any:
+        return self.computation.result
+
+    @property
+    def current(self) -> bool:
+        """Whether there is a result, if only a partial one, and it is of the inputs."""
+        return self.result is not None and self.computation.current
+
+    @property
+    def settled(self) -> bool:
+        """Whether what is on show is final, and of the scene as it is."""
+        computation, inputs = self.computation, self.inputs(self.document.scene)
+        return computation.complete and computation.follows(inputs) and self.document.pacer.idle
+
+    def refresh(self) -> None:
+        if self.isVisible():
+            scene = self.document.scene
+            self.computation.update(self.inputs(scene), lambda: self._plan(scene))
+            self._annotate()
+
+    def showEvent(self, event: Any) -> None:
+        self.refresh()
+        if self.computation.complete:
+            self._show_outcome()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self.computation.stop()
+        self.set_overlay(None)
+
+    def _plan(self, scene: Scene) -> Job:
+        self.scope.check(scene)
+        pair = self.scope.by_pair and scene.chosen_pair
+        self.rows = np.flatnonzero(np.isin(scene.classes, pair)) if pair else np.arange(len(scene))
+        return self.plan(scene)
+
+    def _show_outcome(self) -> None:
+        problem = self.computation.problem
+        self.message.setText(describe_error(problem) if problem else "")
+        self.message.setVisible(bool(problem))
+        self._body.setVisible(not problem)
+        if problem:
+            self.set_overlay(None)
+        else:
+            self.present(self.result)
+            self._annotate()
+
+    def _annotate(self) -> None:
+        if self.current:
+            self.annotate(self.result)
+
+    def _dim(self) -> None:
+        stale = self.computation.stale
+        self._dimming.setEnabled(stale)
+        if self._overlay and self._overlay.stale != stale:
+            self._overlay.stale = stale
+            self.canvas.set_overlay("explorer", self._overlay)
+
+    def _send(self, plot: Plot, send: Callable[[Plot, Document], None]) -> None:
+        if self.settled:
+            send(plot, self.document)
+        else:
+            self.document.notify("The explorer is still computing. Try again when it has finished.")

@@ -1,0 +1,1 @@
+"""The explorers that ask whether the machine will generalise."""

@@ -1,0 +1,1 @@
+"""Everything in the window that reads or writes a file."""

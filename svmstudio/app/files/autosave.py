@@ -1,0 +1,139 @@
+"""Keeps a draft of each unsaved scene on disk, locked for as long as its window lives."""
+
+import os
+import threading
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import datetime
+from pathlib import Path
+
+from PySide6.QtCore import QLockFile, QObject, QStandardPaths, QTimer
+
+from svmstudio.app.document.document import UNTITLED, Document
+from svmstudio.app.document.history import Source
+from svmstudio.common.errors import Refusal
+from svmstudio.files.atomic import write_atomically
+from svmstudio.files.scene_file import SUFFIX, save_scene
+from svmstudio.scene import Scene
+
+DELAY_MS = 1000
+
+
+def drafts_folder() -> Path:
+    return Path(
+        QStandardPaths.writableLocation(QStandardPaths.StandardLocation.AppLocalDataLocation), "drafts"
+    )
+
+
+@dataclass(frozen=True)
+class Draft:
+    """A scene file, with the document's name and a lock beside it."""
+
+    path: Path
+
+    @classmethod
+    def new(cls, folder: Path, suffix: str) -> "Draft":
+        return cls(folder / f"{os.urandom(8).hex()}{suffix}")
+
+    @property
+    def name(self) -> str:
+        with suppress(OSError):
+            return self.path.with_suffix(".name").read_text("utf-8", "replace")
+        return UNTITLED
+
+    @property
+    def time(self) -> datetime:
+        with suppress(OSError):
+            return datetime.fromtimestamp(self.path.stat().st_mtime)
+        return datetime.now()
+
+    @property
+    def description(self) -> str:
+        return f"“{self.name}”, {self.time.day} {self.time:%b at %H:%M}"
+
+    def claim(self) -> QLockFile | None:
+        """The lock, held until it is dropped; None while a living window has it."""
+        lock = QLockFile(str(self.path.with_suffix(".lock")))
+        lock.setStaleLockTime(0)  # Only its owner's death frees a lock, never its age.
+        return lock if lock.tryLock(0) else None
+
+    def write(self, scene: Scene, name: str) -> None:
+        if name != self.name:
+            write_atomically(self.path.with_suffix(".name"), name.encode(errors="replace"))
+        save_scene(scene, self.path)
+
+    def remove(self) -> None:
+        for path in (self.path, self.path.with_suffix(".name")):
+            with suppress(OSError):
+                path.unlink()
+
+
+class Autosave(QObject):
+    def __init__(self, document: Document) -> None:
+        super().__init__(document)
+        self._document, self._folder = document, drafts_folder()
+        self._drafts: dict[Source, tuple[Draft, QLockFile | None]] = {}
+        self._written: dict[Source, Scene] = {}
+        self._closed = self._warned = False
+        self._wanted: dict[Source, Scene] = {}
+        """What the drafts should hold. Whichever thread comes next makes the disk agree."""
+        self._disk = threading.Lock()
+        self._worker = document.chores.worker()
+        self._worker.failed.connect(self._warn)
+        self._timer = QTimer(self, singleShot=True, interval=DELAY_MS)
+        self._timer.timeout.connect(self._save_later)
+        document.state_changed.connect(self._on_changed)
+
+    def save_now(self) -> bool:
+        self._take_stock()
+        try:
+            self._sync()
+        except Refusal as refusal:
+            self._warn(refusal)
+            return False
+        return True
+
+    def close(self) -> None:
+        """The work is saved or given up."""
+        self._closed = True
+        self._timer.stop()
+        self.save_now()
+
+    def _on_changed(self) -> None:
+        if self._wanted and not self._document.modified:
+            self._save_later()
+        elif self._document.modified and not self._timer.isActive():  # So a long drag cannot put it off.
+            self._timer.start()
+
+    def _save_later(self) -> None:
+        self._take_stock()
+        self._worker.submit(lambda progress: self._sync())
+
+    def _take_stock(self) -> None:
+        self._wanted = {} if self._closed else {step.source: step.scene for step in self._document.unsaved}
+
+    def _sync(self) -> None:
+        with self._disk:
+            wanted = self._wanted
+            for source, scene in wanted.items():
+                if scene is not self._written.get(source):
+                    self._write(source, scene)
+            self._written = wanted
+            for source in self._drafts.keys() - wanted:
+                self._drafts[source][0].remove()  # Before its lock goes, or another window could offer it.
+                del self._drafts[source]
+
+    def _write(self, source: Source, scene: Scene) -> None:
+        fresh = Draft.new(self._folder, SUFFIX)
+        draft, claim = self._drafts.get(source, (fresh, None))
+        with suppress(OSError):  # Writing the draft will say what is wrong.
+            self._folder.mkdir(0o700, parents=True, exist_ok=True)
+        self._drafts[source] = draft, claim or draft.claim()
+        draft.write(scene, source.name)
+
+    def _warn(self, error: Exception) -> None:
+        if not self._warned:
+            self._warned = True
+            self._document.notify(
+                f"Autosave is not working, so save often. {error}", problem=True, sticky=True
+            )

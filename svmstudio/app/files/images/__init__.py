@@ -1,0 +1,1 @@
+"""Exports or copies the canvas or a chart as an image."""

@@ -1,0 +1,157 @@
+"""The dialog that previews any plot's export, then saves or copies it."""
+
+import re
+from pathlib import Path
+
+from PySide6.QtCore import QSize, Qt, QTimer
+from PySide6.QtGui import QGuiApplication, QImage
+from PySide6.QtWidgets import (
+    QDialog,
+    QDialogButtonBox,
+    QGridLayout,
+    QProgressBar,
+    QWidget,
+)
+
+from svmstudio.app.document.lanes import Job, Lane
+from svmstudio.app.files.images.form import FORMAT_TITLES, ExportForm
+from svmstudio.app.files.images.preview import ExportPreview
+from svmstudio.app.files.prompts import offer_to_write
+from svmstudio.app.widgets.text import plain_label
+from svmstudio.common.progress import Progress
+from svmstudio.figure.export.figure import Figure
+from svmstudio.figure.export.options import FORMATS, format_of
+from svmstudio.figure.paint.plot import Plot
+from svmstudio.files.atomic import write_atomically
+from svmstudio.scene import Scene
+
+PREVIEW_DELAY_MS = 40
+FORM_WIDTH = 310
+MOST_COPIED_PIXELS = 4096 * 4096
+"""The system converts a copied image on the GUI thread."""
+
+
+class ExportDialog(QDialog):
+    """Previews and files are made on workers, so the window stays live and Cancel always works."""
+
+    def __init__(
+        self,
+        plot: Plot,
+        parent: QWidget | None = None,
+        scene: Scene | None = None,
+        folder: Path | None = None,
+    ) -> None:
+        super().__init__(parent)
+        self.setWindowTitle("Export image")
+        self.written: Path | None = None
+        self._plot, self._folder = plot, Path(folder or "")
+        self._scene_title = "" if scene is None else scene.title
+        self.form, self.preview = ExportForm(plot, scene), ExportPreview()
+        self.form.setFixedWidth(max(FORM_WIDTH, self.form.minimumSizeHint().width()))
+        self.message = plain_label()
+        self._busy = QProgressBar(maximum=0, textVisible=False)
+        self._busy.hide()
+        buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
+        self.copy_button = buttons.addButton("&Copy", QDialogButtonBox.ButtonRole.ActionRole)
+        self.save_button = buttons.addButton("&Save…", QDialogButtonBox.ButtonRole.AcceptRole)
+        self.save_button.setDefault(True)
+
+        grid = QGridLayout(self)
+        grid.setHorizontalSpacing(16)
+        grid.addWidget(self.preview, 0, 0, 2, 1)
+        grid.addWidget(self.form, 0, 1, Qt.AlignmentFlag.AlignTop)
+        grid.addWidget(self._busy, 1, 1)
+        grid.addWidget(self.message, 2, 0)
+        grid.addWidget(buttons, 2, 1)
+        grid.setRowStretch(0, 1)
+        grid.setColumnStretch(0, 1)
+
+        self._lane = Lane("export", self)
+        self._previewer, self._exporter = self._lane.worker(), self._lane.worker()
+        self._previewer.finished.connect(self.preview.show_image)
+        self._exporter.finished.connect(self._deliver)
+        self._previewer.failed.connect(self._report)
+        self._exporter.failed.connect(self._report)
+        self._delay = QTimer(self, singleShot=True, interval=PREVIEW_DELAY_MS)
+        self._delay.timeout.connect(self._start_preview)
+        self.form.changed.connect(self._delay.start)
+        self.preview.resized.connect(self._delay.start)
+        self.copy_button.clicked.connect(self._copy)
+        buttons.accepted.connect(self._choose_file)
+        buttons.rejected.connect(self.reject)
+
+    def save(self, path: Path) -> None:
+        """Write the figure in the format that `path`'s extension names, then close."""
+        figure, scene = Figure(self._plot, self.form.options()), self.form.scene_to_embed
+
+        def write(progress: Progress) -> Path:
+            data = figure.encode(format_of(path), scene, progress)
+            progress(None)
+            write_atomically(path, data)
+            return path
+
+        self._start(write, f"Writing {path.name}…")
+
+    def done(self, result: int) -> None:
+        self._delay.stop()
+        self._lane.close_later()
+        super().done(result)
+
+    def _start_preview(self) -> None:
+        options = self.form.options()
+        fitted = self.preview.fitted(QSize(options.width, options.height))
+        figure, shrink = (
+            Figure(self._plot, options),
+            fitted.width() * self.devicePixelRatioF() / options.width,
+        )
+        self._previewer.submit(lambda progress: figure.image(shrink, progress))
+
+    def _choose_file(self) -> None:
+        extension = self.form.extension
+        name = "-".join(re.findall(r"\w+", self.form.title.text() or self._scene_title))[:50] or "figure"
+        proposal = self._folder / f"{name}.{extension}"
+        offer_to_write(self, "Export image", FORMAT_TITLES[extension], proposal, self._save_chosen)
+
+    def _save_chosen(self, path: Path) -> None:
+        # In a name such as "C=0.1" the dot starts no extension. Nobody has agreed to replace `completed`.
+        completed = Path(f"{path}.{self.form.extension}")
+        self.save(path if path.suffix.lower()[1:] in FORMATS or completed.exists() else completed)
+
+    def _copy(self) -> None:
+        options = self.form.options()
+        figure = Figure(self._plot, options)
+        shrink = min(1.0, (MOST_COPIED_PIXELS / (options.width * options.height)) ** 0.5)
+        self._start(lambda progress: figure.image(shrink, progress), "Copying…")
+
+    def _start(self, job: Job, message: str) -> None:
+        self._show_state(message, busy=True)
+        self._exporter.submit(job)
+
+    def _deliver(self, result: Path | QImage) -> None:
+        if isinstance(result, QImage):
+            QGuiApplication.clipboard().setImage(result)
+            self._show_state(
+                f"Copied as an image of {result.width()} × {result.height()} pixels.", busy=False
+            )
+        else:
+            self.written = result
+            self.accept()
+
+    def _report(self, error: Exception) -> None:
+        self._show_state(str(error), busy=False)
+
+    def _show_state(self, message: str, busy: bool) -> None:
+        self.message.setText(message)
+        self._busy.setVisible(busy)
+        for control in (self.form, self.copy_button, self.save_button):
+            control.setEnabled(not busy)
+
+
+def export_plot(
+    plot: Plot, parent: QWidget | None, scene: Scene | None = None, folder: Path | None = None
+) -> Path | None:
+    """Run the dialog, and return the file that it wrote. `scene` is what the image may carry."""
+    dialog = ExportDialog(plot, parent, scene, folder)
+    dialog.exec()
+    dialog.deleteLater()
+    return dialog.written

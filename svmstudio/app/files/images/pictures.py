@@ -1,0 +1,81 @@
+"""The commands that export or copy a plot. The dialog is loaded on first use, so that launch stays quick."""
+
+import threading
+from collections.abc import Callable, Iterator
+from functools import partial
+
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtGui import QGuiApplication, QImage
+
+from svmstudio.app.document.document import Document, layers_on
+from svmstudio.app.widgets.actions import Action, Entry
+from svmstudio.figure.canvas.canvas import Canvas
+from svmstudio.figure.export.figure import Figure, screen_options
+from svmstudio.figure.paint.plot import Plot
+
+
+def entries(document: Document, canvas: Canvas, bars: Plot) -> Iterator[Entry]:
+    action = partial(Action, menu="File", section=2)
+    yield action(
+        "export",
+        text="&Export Image…",
+        run=partial(export, canvas, document, with_scene=True),
+        shortcut="Ctrl+E",
+        tip="Save the figure as PNG, SVG or PDF",
+    )
+    yield action(
+        "copy_image", text="&Copy Image", run=partial(copy, canvas, document), shortcut="Ctrl+Shift+C"
+    )
+    of_bars = partial(action, enabled=lambda: not (bars.parentWidget() or bars).isHidden())
+    yield of_bars("export_bars", text="Export α and ξ &Bars…", run=partial(export, bars, document))
+    yield of_bars("copy_bars", text="Copy α and ξ Bars", run=partial(copy, bars, document))
+
+
+def export(plot: Plot, document: Document, with_scene: bool = False) -> None:
+    from svmstudio.app.files.images.dialog import export_plot
+
+    if _is_current(plot, document):
+        folder = document.path.parent if document.path else None
+        if path := export_plot(plot, plot.window(), document.scene if with_scene else None, folder):
+            document.notify(f"Exported {path.name}.")
+
+
+def copy(plot: Plot, document: Document) -> None:
+    if _is_current(plot, document):
+        copy_to_clipboard(plot, lambda: document.notify("The picture is on the clipboard."))
+
+
+def _is_current(plot: Plot, document: Document) -> bool:
+    """A picture is not dimmed, so it must not be taken of an outdated or unfinished result."""
+    results = document.results
+    if results.pending or (isinstance(plot, Canvas) and plot.drawing.solution is not results.solution):
+        document.notify("The solution is still being computed. Try again when it is shown.")
+    elif results.diagnosing and "loo" in layers_on(document):
+        document.notify("The LOO errors are still being computed. Wait for them, or switch their layer off.")
+    else:
+        return True
+    return False
+
+
+class _Courier(QObject):
+    """Carries an image from a worker to the clipboard, which only the GUI thread may touch."""
+
+    painted = Signal(QImage)
+    copied = Signal()
+
+    def __init__(self, parent: QObject | None) -> None:
+        super().__init__(parent)
+        self.painted.connect(self._deliver)
+
+    def _deliver(self, image: QImage) -> None:
+        QGuiApplication.clipboard().setImage(image)
+        self.copied.emit()
+        self.deleteLater()
+
+
+def copy_to_clipboard(plot: Plot, when_copied: Callable[[], None] | None = None) -> None:
+    """Copy the plot as it is on screen, with no cursor or selection. It is painted in the background."""
+    figure, courier = Figure(plot, screen_options(plot)), _Courier(QGuiApplication.instance())
+    if when_copied:
+        courier.copied.connect(when_copied)
+    threading.Thread(target=lambda: courier.painted.emit(figure.image()), name="copy").start()

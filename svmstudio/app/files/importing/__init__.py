@@ -1,0 +1,1 @@
+"""The dialog that picks a data file's columns and classes."""

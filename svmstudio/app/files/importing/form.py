@@ -1,0 +1,144 @@
+"""The import dialog's controls: they state a `Choice`."""
+
+from collections.abc import Iterable
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QCheckBox, QComboBox, QFormLayout, QSpinBox, QWidget
+
+from svmstudio.app.files.importing.class_list import ClassList
+from svmstudio.app.files.importing.reading import Preview, Sheet
+from svmstudio.app.widgets.text import set_help
+from svmstudio.files.importing.choice import Choice, doubt_about_decimals
+from svmstudio.machines import MAX_POINTS, MachineName
+
+REST = "All the rest"
+WITHOUT_LABELS: dict[MachineName, str] = {
+    "one-class": "One-class SVM",
+    "svr": "Regression of vertical on horizontal",
+    "c": "Classifier: label them in the window",
+}
+
+
+class ImportForm(QWidget):
+    changed = Signal(bool)
+    """True where the label column changed, so that the classes must be chosen afresh."""
+
+    def __init__(self, sheets: tuple[Sheet, ...]) -> None:
+        super().__init__()
+        self._sheets, self._filling = sheets, False
+        self._form = QFormLayout(self)
+        self._form.setContentsMargins(0, 0, 0, 0)
+        self._form.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
+        self.sheet_box = self._combo("Sheet", "The workbook's sheets that hold data")
+        self.x_box = self._combo("Horizontal", "The column of the first coordinate")
+        self.y_box = self._combo("Vertical", "The column of the second coordinate")
+        self.decimal_box = self._combo("1,234 means", "These numbers can be read in two ways")
+        self.label_box = self._combo("Label", "The column that gives each point's class")
+        self.machine_box = self._combo("Machine", "What to train on points that have no labels")
+        self.several_box = self._combo("Classes", "Keep several classes apart, or set two sides")
+        self.positive_box = self._combo("Class +1", "The positive class")
+        self.negative_box = self._combo("Class −1", "The negative class, or all classes but the positive one")
+        self.counts = ClassList()
+        self.counts.itemChanged.connect(lambda: self._on_changed(self.counts))
+        self._form.addRow(self.counts)
+        self.sample_box = self._spin(
+            "Sample", "Each class keeps its share of the rows", 2, MAX_POINTS, MAX_POINTS
+        )
+        self.sample_box.setSuffix(" rows")
+        self.sample_box.setSingleStep(1000)
+        self.seed_box = self._spin("Seed", "The same seed gives the same sample", 0, 999_999, 0)
+        self.standardize_box = QCheckBox("Standardize, to suit the kernel")
+        self.standardize_box.setChecked(True)
+        set_help(
+            self.standardize_box, "Standardize", "The kernel weighs both alike; the axes keep their units"
+        )
+        self._form.addRow(self.standardize_box)
+        for optional in (self.decimal_box, self.sample_box, self.seed_box, self.standardize_box):
+            self._form.setRowVisible(optional, False)
+        self._fill(self.machine_box, WITHOUT_LABELS.items(), "one-class")
+        self._fill(self.several_box, [(True, "Each on its own"), (False, "Two sides")], False)
+        self._form.setRowVisible(self.sheet_box, len(sheets) > 1)
+        self._fill(
+            self.sheet_box, {index: sheet.table.sheet for index, sheet in enumerate(sheets)}.items(), 0
+        )
+        self._show_sheet()
+
+    @property
+    def sheet(self) -> Sheet:
+        return self._sheets[self.sheet_box.currentIndex()]
+
+    def choice(self) -> Choice:
+        boxes = (self.x_box, self.y_box, self.label_box, self.positive_box, self.negative_box)
+        x, y, label, positive, negative = (box.currentData() for box in boxes)
+        sample, seed = self.sample_box.value(), self.seed_box.value()
+        several = self.counts.ticked() if self.several_box.currentData() else None
+        return Choice(x, y, label, positive, negative, sample, seed, self.decimal_box.currentData(), several)
+
+    def machine(self) -> MachineName:
+        return self.machine_box.currentData() if self.label_box.currentData() is None else "c"
+
+    def show_preview(self, preview: Preview, offer_standardize: bool) -> None:
+        choice, several = preview.choice, preview.choice.several is not None
+        self._form.setRowVisible(self.machine_box, choice.label is None)
+        self._form.setRowVisible(self.counts, choice.label is not None)
+        self._form.setRowVisible(self.several_box, len(preview.counts) > 2)
+        classes = [*enumerate(preview.counts), (None, REST)]
+        sides = (choice.positive, choice.negative)
+        if several and sides == (None, None):
+            sides = (1, 0)  # Ready for a change to two sides.
+        for box, chosen in zip((self.positive_box, self.negative_box), sides, strict=True):
+            self._fill(box, classes, chosen)
+            self._form.setRowVisible(box, choice.label is not None and not several)
+        self._filling = True
+        self.several_box.setCurrentIndex(self.several_box.findData(several))
+        self.counts.show_classes(preview.counts, choice)
+        self._filling = False
+        for spin in (self.sample_box, self.seed_box):
+            self._form.setRowVisible(spin, preview.rows > MAX_POINTS)
+        self._form.setRowVisible(self.standardize_box, offer_standardize)
+        self._form.setRowVisible(self.decimal_box, bool(doubt_about_decimals(self.sheet.table, choice)))
+
+    def _show_sheet(self) -> None:
+        table, choice = self.sheet.table, self.sheet.choice
+        numeric = [(index, table.title(index)) for index in self.sheet.numeric]
+        labels = [(index, table.title(index)) for index in self.sheet.labels]
+        self._fill(self.x_box, numeric, choice.x)
+        self._fill(self.y_box, numeric, choice.y)
+        self._fill(self.label_box, [*labels, (None, "None")], choice.label)
+        self._fill(self.decimal_box, [(".", "1234 (decimal point)"), (",", "1.234 (decimal comma)")], ".")
+
+    def _on_changed(self, box: QWidget) -> None:
+        if self._filling:
+            return
+        if box is self.sheet_box:
+            self._show_sheet()
+        for one, other in ((self.positive_box, self.negative_box), (self.negative_box, self.positive_box)):
+            if box is one and one.currentIndex() == other.currentIndex():
+                self._filling = True  # The other side steps aside, so that the two never clash.
+                other.setCurrentIndex(0 if one.currentData() is None else other.count() - 1)
+                self._filling = False
+        self.changed.emit(box in (self.sheet_box, self.label_box))
+
+    def _fill(self, box: QComboBox, items: Iterable[tuple[object, str]], chosen: object) -> None:
+        self._filling, items = True, list(items)
+        if items != [(box.itemData(row), box.itemText(row)) for row in range(box.count())]:
+            box.clear()
+            for value, text in items:
+                box.addItem(text, value)
+        box.setCurrentIndex([value for value, _ in items].index(chosen))
+        self._filling = False
+
+    def _combo(self, name: str, tip: str) -> QComboBox:
+        box = QComboBox(minimumContentsLength=16)
+        box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        box.currentIndexChanged.connect(lambda: self._on_changed(box))
+        set_help(box, name, tip)
+        self._form.addRow(name, box)
+        return box
+
+    def _spin(self, name: str, tip: str, least: int, most: int, value: int) -> QSpinBox:
+        box = QSpinBox(minimum=least, maximum=most, value=value)
+        box.valueChanged.connect(lambda: self._on_changed(box))
+        set_help(box, name, tip)
+        self._form.addRow(name, box)
+        return box

@@ -1,0 +1,123 @@
+"""Reads files and pasted text off the GUI thread, and asks about columns only where it must."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QObject, QTimer, Signal
+from PySide6.QtWidgets import QWidget
+
+from svmstudio.app.document.document import Document
+from svmstudio.app.document.lanes import Worker
+from svmstudio.app.document.notices import Notice, Remedy
+from svmstudio.app.files import recent
+
+if TYPE_CHECKING:
+    from svmstudio.app.files.importing.dialog import ImportDialog
+    from svmstudio.app.files.importing.reading import OpenedFile
+    from svmstudio.files.importing.choice import Imported
+
+PATIENCE_MS = 300
+
+
+class Opener(QObject):
+    settled = Signal()
+    """An attempt to open has ended, well or not."""
+    lesson_read = Signal(object, object)
+    """With the lesson and its path."""
+
+    def __init__(self, window: QWidget, document: Document, may_discard: Callable[[], bool]) -> None:
+        super().__init__(window)
+        self.dialog: ImportDialog | None = None
+        self._window, self._document, self._may_discard = window, document, may_discard
+        self._path: Path | None = None
+        self._waiting_notice: Notice | None = None
+        self._worker = self._new_worker()
+        self._patience = QTimer(self, singleShot=True, interval=PATIENCE_MS)
+        self._patience.timeout.connect(self._say_reading)
+
+    def open(self, path: Path) -> None:
+        self._read(path.absolute())
+
+    def paste(self, text: str) -> None:
+        self._read(text)
+
+    def cancel(self) -> None:
+        self._worker.cancel()
+        self._stop_waiting()
+
+    def _new_worker(self) -> Worker:
+        worker = self._document.chores.worker()
+        worker.finished.connect(self._on_read)
+        worker.failed.connect(self._on_failed)
+        return worker
+
+    def _read(self, source: Path | str) -> None:
+        def job(progress: object) -> "OpenedFile":
+            from svmstudio.app.files.importing.reading import read
+
+            return read(source)
+
+        if self.dialog:
+            self.dialog.reject()
+        self._path = source if isinstance(source, Path) else None
+        if self._worker.occupied:  # A parser cannot be interrupted, and this file should not wait for it.
+            self._worker.cancel()
+            self._worker = self._new_worker()
+        self._worker.submit(job)
+        self._patience.start()
+
+    def _say_reading(self) -> None:
+        name = self._path.name if self._path else "the pasted text"
+        self._document.notify(f"Reading {name}…", Remedy("Cancel", self.cancel), sticky=True)
+        self._waiting_notice = self._document.notice
+
+    def _stop_waiting(self) -> None:
+        self._patience.stop()
+        if self._waiting_notice and self._waiting_notice is self._document.notice:
+            self._document.dismiss_notice()
+
+    def _on_failed(self, error: Exception) -> None:
+        self._stop_waiting()
+        self._document.report(error)
+        self.settled.emit()
+
+    def _on_read(self, reading: "OpenedFile") -> None:
+        self._stop_waiting()
+        if reading.lesson and self._path:
+            recent.add(self._path)
+            self.lesson_read.emit(reading.lesson, self._path)
+            self.settled.emit()
+            return
+        if reading.imported:
+            self._show(reading.imported, reading.is_scene_file)
+            return
+        from svmstudio.app.files.importing.dialog import ImportDialog
+
+        self.dialog = ImportDialog(self._window, reading.sheets)
+        self.dialog.finished.connect(self._on_answered)
+        self.dialog.open()
+
+    def _on_answered(self, accepted: int) -> None:
+        dialog, self.dialog = self.dialog, None
+        if dialog:
+            dialog.deleteLater()
+        if dialog and accepted and dialog.imported:
+            self._show(dialog.imported, is_scene_file=False)
+        else:
+            self.settled.emit()
+
+    def _show(self, imported: "Imported", is_scene_file: bool) -> None:
+        document, path, scene = self._document, self._path, imported.scene
+        if path is None:
+            # One undo step, so there is nothing to ask first.
+            document.visit("Paste", replace(scene, title=scene.title or "Pasted data"))
+        elif self._may_discard():  # Asked last, because the user may have edited during the read.
+            document.open(scene, path if is_scene_file else None, path.name)
+            recent.add(path)
+        else:
+            imported = replace(imported, remarks=())
+        if imported.remarks:
+            document.notify(" ".join(imported.remarks))
+        self.settled.emit()

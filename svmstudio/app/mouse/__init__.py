@@ -1,1 +1,0 @@
-"""What the mouse and the arrow keys do on the canvas."""

@@ -1,0 +1,146 @@
+"""Keeps the canvas showing the document. Each new solution is rasterised on a worker before it is shown."""
+
+import time
+from dataclasses import replace
+from functools import partial
+
+from PySide6.QtCore import QObject, Qt, QTimer
+
+from svmstudio.app.document.document import Document
+from svmstudio.app.document.results import DRAG_PATIENCE, EDIT_PATIENCE, Overdue
+from svmstudio.figure.canvas.backdrop import Backdrop
+from svmstudio.figure.canvas.canvas import Canvas
+from svmstudio.figure.canvas.point_layers import paint_weights
+from svmstudio.kernels.gram.definiteness import Indefinite
+from svmstudio.machines import Description
+
+# Where boundaries come this fast, moved points wait for theirs and the two are painted as one frame.
+QUICK_SECONDS = 0.015
+HOLD_MS = 25
+
+
+class CanvasLink(QObject):
+    def __init__(self, document: Document, canvas: Canvas) -> None:
+        super().__init__(canvas)
+        self._document, self._results, self._canvas = document, document.results, canvas
+        self._requested: Description | None = None
+        """The newest solution that was handed to the renderer."""
+        self._error: Exception | None = None
+        self._quick = False
+        self._hold = QTimer(self, singleShot=True, interval=HOLD_MS, timerType=Qt.TimerType.PreciseTimer)
+        self._hold.timeout.connect(self._show_points)
+        self._backdrop_due = Overdue(self, self._dim)
+        self._renderer = self._results.solving.worker()
+        self._renderer.finished.connect(self._rendered)
+        self._renderer.failed.connect(document.report)
+        self._reframe()
+        document.reframed.connect(self._reframe)
+        document.scene_changed.connect(self._scene_changed)
+        document.selection_changed.connect(self._show_selection)
+        document.view_changed.connect(self._show_view)
+        self._results.changed.connect(self._follow)
+        canvas.view_changed.connect(self._store_bounds)
+        canvas.field_outdated.connect(self._redraw)
+
+    @property
+    def settled(self) -> bool:
+        """Whether the canvas shows the final picture of the scene and the view."""
+        return not (self._results.pending or self._renderer.busy)
+
+    def _reframe(self) -> None:
+        view = self._document.scene.view
+        self._clear()
+        self._show_counterexample(None)
+        self._canvas.set_layers(view.layers)
+        self._canvas.set_view(view.bounds)
+        self._store_bounds()
+
+    def _clear(self) -> None:
+        self._requested, self._quick = None, False
+        self._renderer.cancel()
+        self._backdrop_due.arrive()
+        self._canvas.show_solution(None)
+        self._show_points()
+
+    def _scene_changed(self) -> None:
+        # Hit tests go by the canvas's points, so it must never number them differently from the document.
+        if not self._quick or len(self._document.scene) != len(self._canvas.drawing.scene):
+            self._show_points()
+        elif not self._hold.isActive():
+            self._hold.start()
+
+    def _show_points(self) -> None:
+        self._hold.stop()
+        self._canvas.show_scene(self._document.scene)
+        self._show_selection()
+
+    def _show_selection(self) -> None:
+        self._canvas.show_selection(self._document.selection)
+
+    def _show_view(self) -> None:
+        view = self._document.scene.view
+        if view.pair != self._canvas.drawing.scene.view.pair:
+            self._show_points()
+        if view.layers is not None:
+            self._canvas.set_layers(view.layers)
+
+    def _store_bounds(self) -> None:
+        self._document.set_view(replace(self._document.scene.view, bounds=self._canvas.bounds))
+
+    def _follow(self) -> None:
+        shown = self._results.shown
+        if shown.description is None:
+            if self._requested:
+                self._clear()
+        elif shown.description is not self._requested:
+            self._requested = shown.description
+            self._backdrop_due.expect()
+            self._render(DRAG_PATIENCE if self._document.in_gesture else EDIT_PATIENCE)
+        self._show_counterexample(shown.error)
+        self._dim()
+        self._show_loo()
+
+    def _redraw(self) -> None:
+        if self._requested:
+            drawn = self._canvas.backdrop
+            # A pan or a zoom goes on. A new size, as when an explorer opens, must not keep that waiting.
+            if not drawn or drawn.request.frame.size == self._canvas.drawing.frame.size:
+                self._results.make_way()
+            self._render(DRAG_PATIENCE / 4)
+
+    def _render(self, patience: float) -> None:
+        if description := self._requested:
+            request, asked = self._canvas.field_request(), time.monotonic()
+            self._renderer.submit(lambda progress: (request.render(description, progress), asked), patience)
+
+    def _rendered(self, rendered: tuple[Backdrop, float]) -> None:
+        backdrop, asked = rendered
+        description, waited = backdrop.description, time.monotonic() - asked
+        self._quick = description.trained.seconds + waited < QUICK_SECONDS
+        self._backdrop_due.arrive()
+        if description is not self._requested:
+            self._backdrop_due.expect(waited)
+        if self._hold.isActive():
+            self._show_points()
+        self._canvas.show_solution(description, backdrop)
+        self._dim()
+        self._show_loo()
+
+    def _dim(self) -> None:
+        self._canvas.set_stale(self._results.shown.stale or self._backdrop_due.late)
+
+    def _show_counterexample(self, error: Exception | None) -> None:
+        if error is not self._error:
+            self._error = error
+            paint = (
+                partial(paint_weights, error.counterexample.weights)
+                if isinstance(error, Indefinite)
+                else None
+            )
+            self._canvas.set_overlay("counterexample", paint)
+
+    def _show_loo(self) -> None:
+        diagnostics, drawing = self._results.shown.diagnostics, self._canvas.drawing
+        loo = diagnostics.loo if diagnostics and diagnostics.solution is drawing.solution else None
+        if loo is not drawing.loo:
+            self._canvas.show_loo(loo)

@@ -1,0 +1,159 @@
+"""The main window, which puts the parts together."""
+
+from collections.abc import Iterator
+
+from PySide6.QtCore import QByteArray, QPoint, QSettings, Signal
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
+from PySide6.QtWidgets import QMainWindow, QMenu
+
+from svmstudio.app.document.document import Document
+from svmstudio.app.document.model_edits import ModelEdits
+from svmstudio.app.explorers.area import Explorers
+from svmstudio.app.files.file_menu import FileMenu
+from svmstudio.app.files.images import pictures
+from svmstudio.app.lessons.area import Lessons
+from svmstudio.app.presenting.appearance import Appearance
+from svmstudio.app.presenting.mode import Presenter
+from svmstudio.app.presenting.sweep_player import SweepPlayer
+from svmstudio.app.stage.crosshair import Crosshair
+from svmstudio.app.widgets.actions import Action, Actions, Entry
+from svmstudio.app.window import class_menu, data_menu, edit_menu, help_menu, model_menu, view_menu
+from svmstudio.app.window.status import Status
+from svmstudio.app.window.toolbar import Toolbar
+from svmstudio.app.workspace import Workspace
+from svmstudio.scene import Scene
+
+DEFAULT_SIZE = (1280, 720)
+TITLE_BAR_HEIGHT = 40
+POINT_MENU = ("flip", "set_class", "delete", "copy")
+
+
+class Window(QMainWindow):
+    closed = Signal()
+
+    def __init__(self, scene: Scene) -> None:
+        super().__init__()
+        self.document = document = Document(scene, self)
+        self.model_edits = ModelEdits(document)
+        self.workspace = workspace = Workspace(document, self.model_edits)
+        self.canvas = workspace.stage.canvas
+        self.explorers = Explorers(document, workspace)
+        self.appearance = Appearance(self)
+        self.crosshair, self.sweeps = Crosshair(document, self.canvas), SweepPlayer(document, self)
+        self.status = Status(document)
+        self.file_menu = FileMenu(self, document)
+        self.lessons = Lessons(document, self.model_edits, workspace, self.explorers)
+        self.presenter = Presenter(
+            self, document, self.model_edits, workspace, self.appearance, self.explorers, self.lessons
+        )
+        self.commands = Actions(self, self._entries())
+        self.toolbar = Toolbar(document, self.commands)
+        self.setCentralWidget(workspace)
+        self.setStatusBar(self.status)
+        self.addToolBar(self.toolbar)
+        self.setAcceptDrops(True)
+
+        self.point_menu = QMenu(self)
+        self.point_menu.addActions([self.commands[name] for name in POINT_MENU])
+        workspace.bars.addActions([self.commands["export_bars"], self.commands["copy_bars"]])
+        workspace.stage.tools.menu_wanted.connect(self.point_menu.popup)
+        workspace.points.table.customContextMenuRequested.connect(self._show_table_menu)
+        self._mid_gesture = False
+        document.state_changed.connect(self._state_changed)
+        for signal in (document.gesture_ended, document.selection_changed, workspace.stage.tools.changed):
+            signal.connect(self._show_state)
+        self.appearance.changed.connect(self.toolbar.redraw_classes)
+        for part in (self.explorers, self.lessons, self.sweeps, self.presenter):
+            part.changed.connect(self.commands.refresh)
+        self.file_menu.opener.lesson_read.connect(self.lessons.start)
+        self.lessons.starting.connect(self.sweeps.rewind)
+        self.closed.connect(self.lessons.hide_editor)
+        self._show_state()
+        self._recall_layout()
+        self.canvas.setFocus()
+
+    @property
+    def settled(self) -> bool:
+        """Whether everything on screen is final: the boundary, the leave-one-out error and the panels."""
+        return (
+            self.workspace.stage.link.settled
+            and not self.document.results.diagnosing
+            and self.document.pacer.idle
+        )
+
+    def show_on_screen(self) -> None:
+        """On a screen as small as a projector's, the title bar would push the status bar off the edge."""
+        room = self.screen().availableSize()
+        if self.width() > room.width() or self.height() + TITLE_BAR_HEIGHT > room.height():
+            self.showMaximized()
+        else:
+            self.show()
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if self.file_menu.accepts(event.mimeData()):
+            event.acceptProposedAction()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        event.acceptProposedAction()
+        self.file_menu.receive(event.mimeData())
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        self.sweeps.rewind()
+        if not (self.lessons.may_close() and self.file_menu.may_close()):
+            event.ignore()
+            return
+        self.presenter.stop()
+        self.explorers.close()
+        settings = QSettings()
+        settings.setValue("layout/window", self.saveGeometry())
+        self.workspace.remember(settings)
+        self.hide()
+        self.document.close()
+        self.closed.emit()
+
+    def _entries(self) -> Iterator[Entry]:
+        """Every command, with its menu and its shortcut."""
+        document, workspace, tools = self.document, self.workspace, self.workspace.stage.tools
+        yield from pictures.entries(document, self.canvas, workspace.bars.bars)
+        yield Action("quit", "File", "&Quit", self.close, "Ctrl+Q", section=9)
+        yield from edit_menu.entries(
+            document, tools, edit_menu.RowCopier(document, workspace.points.table.rows)
+        )
+        yield from self.file_menu.entries()
+        yield from view_menu.entries(document, workspace)
+        yield from class_menu.entries(document, tools)
+        yield from data_menu.entries(document, tools, workspace.show_generator)
+        yield from model_menu.entries(self.model_edits)
+        for part in (
+            self.lessons,
+            self.explorers,
+            self.presenter,
+            self.appearance,
+            self.crosshair,
+            self.sweeps,
+        ):
+            yield from part.entries()
+        yield from help_menu.entries(self)
+
+    def _recall_layout(self) -> None:
+        settings = QSettings()
+        geometry = settings.value("layout/window")
+        if not (isinstance(geometry, QByteArray) and self.restoreGeometry(geometry)):
+            self.resize(*DEFAULT_SIZE)
+        self.workspace.recall(settings)
+
+    def _state_changed(self) -> None:
+        """After its first step a drag changes no command, and its frames have no time to ask them all."""
+        if not (self._mid_gesture and self.document.in_gesture):
+            self._show_state()
+            self._mid_gesture = self.document.in_gesture
+
+    def _show_state(self) -> None:
+        self._mid_gesture = False
+        # "[*]" is where Qt puts the modified marker; doubled, it stands for itself.
+        self.setWindowTitle(f"{self.document.name.replace('[*]', '[*][*]')}[*] — svmstudio")
+        self.setWindowModified(self.document.modified)
+        self.commands.refresh()
+
+    def _show_table_menu(self, position: QPoint) -> None:
+        self.point_menu.popup(self.workspace.points.table.viewport().mapToGlobal(position))

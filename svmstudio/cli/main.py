@@ -1,0 +1,107 @@
+"""The command line. Without a command it opens the window."""
+
+import argparse
+import io
+import os
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+from pathlib import Path
+from typing import NoReturn
+
+from svmstudio.cli.options import add_scene_options, any_given, scene_from
+from svmstudio.common.errors import Refusal
+
+# Each is a module svmstudio.cli.NAME with add_arguments(parser) and run(scene, arguments).
+COMMANDS = {
+    "fit": "train on FILE and print the solution",
+    "tune": "cross-validate C and the kernel's parameter on FILE",
+    "kernel": "test the kernel on FILE's points and print its spectrum",
+    "render": "draw FILE as a PNG, SVG or PDF, or a sweep as a GIF",
+}
+LESSONS = "list the lessons, or open one by its number"
+FILE_HELP = "a scene, an exported image or a data file"
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        self.exit(2, f"{self.prog}: {message}\nSee {self.prog} --help.\n")
+
+
+class _Version(argparse.Action):
+    def __call__(self, parser: argparse.ArgumentParser, *_: object) -> None:
+        from importlib.metadata import PackageNotFoundError, version
+
+        try:
+            print("svmstudio", version("svmstudio"))
+        except PackageNotFoundError:
+            print("svmstudio, run from its source")
+        parser.exit()
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    words = list(sys.argv[1:] if argv is None else argv)
+    if isinstance(sys.stdout, io.TextIOWrapper):  # Not every console can show α.
+        sys.stdout.reconfigure(errors="replace")
+    try:
+        if words and words[0] in COMMANDS:
+            _run_command(words[0], words[1:])
+        elif words[:1] == ["lessons"]:
+            _run_lessons(words[1:])
+        else:
+            _run_window(words)
+        sys.stdout.flush()
+    except Refusal as refusal:
+        print(f"svmstudio: {refusal}", file=sys.stderr)
+        return 1
+    except BrokenPipeError:  # The reader, such as head, has seen enough.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 1
+    except KeyboardInterrupt:
+        return 130
+    return 0
+
+
+def _run_command(name: str, words: list[str]) -> None:
+    command = import_module(f"svmstudio.cli.{name}")
+    summary = COMMANDS[name]
+    parser = _Parser(
+        f"svmstudio {name}", description=f"{summary[0].upper()}{summary[1:]}.", allow_abbrev=False
+    )
+    parser.add_argument("file", metavar="FILE", type=Path, help=FILE_HELP)
+    command.add_arguments(parser)
+    add_scene_options(parser)
+    arguments = parser.parse_args(words)
+    command.run(scene_from(arguments), arguments)
+
+
+def _run_lessons(words: list[str]) -> None:
+    from svmstudio.cli import lessons
+
+    parser = _Parser("svmstudio lessons", description=f"{LESSONS.capitalize()}.")
+    lessons.add_arguments(parser)
+    lessons.run(parser.parse_args(words))
+
+
+def _run_window(words: list[str]) -> None:
+    listed = COMMANDS | {"lessons": LESSONS}
+    commands = "".join(f"\n  {name:9}{summary}" for name, summary in listed.items())
+    parser = _Parser(
+        "svmstudio",
+        usage="svmstudio [FILE] [options]\n       svmstudio COMMAND FILE [options]",
+        description=f"A playground for support vector machines. With no command, it opens the window.\n\n"
+        f"commands (each has its own --help):{commands}",
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+        allow_abbrev=False,
+    )
+    parser.add_argument("file", metavar="FILE", type=Path, nargs="?", help=f"a lesson, {FILE_HELP}")
+    parser.add_argument("--version", action=_Version, nargs=0, help="show the version and exit")
+    add_scene_options(parser)
+    if words and not words[0].startswith("-") and not os.path.exists(words[0]):
+        raise Refusal(f"There is no file or command {words[0]}. The commands are {', '.join(listed)}.")
+    arguments = parser.parse_args(words)
+    # Without options the window reads the file itself, and can ask about its columns.
+    scene = scene_from(arguments) if any_given(arguments) else None
+    from svmstudio.app.launch import run
+
+    run(path=arguments.file, scene=scene)

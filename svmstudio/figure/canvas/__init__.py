@@ -1,0 +1,1 @@
+"""The plane with its points, curves and regions, drawn in layers."""

@@ -1,0 +1,241 @@
+"""The plane with its points, curves and regions."""
+
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+
+import numpy as np
+from numpy.typing import ArrayLike
+from PySide6.QtCore import QEvent, QPointF, QRectF, QSignalBlocker, QSize, Signal
+from PySide6.QtWidgets import QWidget
+
+from svmstudio.common.arrays import Floats, Indices
+from svmstudio.figure.canvas.backdrop import Backdrop, FieldRequest
+from svmstudio.figure.canvas.layers import DEFAULT_LAYERS, legend_keys
+from svmstudio.figure.canvas.measure_layers import grid_step
+from svmstudio.figure.canvas.picture import Picture
+from svmstudio.figure.canvas.pointer import distances, point_under
+from svmstudio.figure.paint.drawing import Drawing, Paint
+from svmstudio.figure.paint.frame import Frame, bounds_of
+from svmstudio.figure.paint.legend import Key
+from svmstudio.figure.paint.plot import Plot
+from svmstudio.figure.paint.theme import LIGHT, Theme
+from svmstudio.machines import Description, LeaveOneOut
+from svmstudio.scene import Bounds, Scene
+
+
+class Canvas(Plot):
+    """It shows what it is given and handles no gestures: filter the events of its `viewport()`.
+
+    Positions are in that viewport's pixels. Only the GUI thread may call it.
+    """
+
+    view_changed = Signal()
+    field_outdated = Signal()
+    """The backdrop no longer fits: render `field_request()` again."""
+
+    def __init__(self, parent: QWidget | None = None, theme: Theme = LIGHT) -> None:
+        super().__init__(parent, theme)
+        scene = Scene()
+        self._wanted = bounds_of(scene.points)
+        self._overlay_keys: Callable[[Theme], list[Key]] = lambda theme: []
+        self._box = self.plotItem.getViewBox()
+        self._picture = Picture(self._box, Drawing(Frame(self._wanted, 1, 1), theme, DEFAULT_LAYERS, scene))
+        self.setInteractive(False)
+        self.setAccessibleName("Canvas")
+        self._box.disableAutoRange()
+        self._box.sigResized.connect(self._reframe)
+        self.set_axis_names(*scene.axis_names)
+        self._show_legend()
+        self._reframe()
+
+    # What is shown
+
+    @property
+    def drawing(self) -> Drawing:
+        return self._picture.drawing
+
+    def show_scene(self, scene: Scene) -> None:
+        """Show its points, names and chosen pair at once. The view and the layers stay as they are."""
+        before = self.drawing.scene
+        self._picture.change(scene=scene)
+        self.set_axis_names(*scene.axis_names)
+        renamed = scene.class_names != before.class_names
+        if renamed or scene.test is not before.test or scene.kind is not before.kind:
+            self._show_legend()
+        if scene.model.scaling != before.model.scaling:
+            self._reframe()
+
+    def field_request(self) -> FieldRequest:
+        """What a worker needs to render the backdrop for `show_solution`."""
+        return FieldRequest(self.drawing.frame, self.theme, self.layers, self.devicePixelRatioF())
+
+    @property
+    def backdrop(self) -> Backdrop | None:
+        return self._picture.backdrop
+
+    def show_solution(self, description: Description | None, backdrop: Backdrop | None = None) -> None:
+        """The solution may be that of an earlier scene, with other points."""
+        self._picture.backdrop = backdrop
+        same = description and description.trained is self.drawing.solution
+        self._picture.change(description=description, loo=self.drawing.loo if same else None)
+
+    def show_loo(self, loo: LeaveOneOut | None) -> None:
+        """`loo` is that of the solution on show."""
+        self._picture.change(loo=loo)
+
+    def set_stale(self, stale: bool) -> None:
+        if stale != self._picture.stale:
+            self._picture.stale = stale
+            self._picture.update()
+
+    @property
+    def layers(self) -> frozenset[str]:
+        return self.drawing.layers
+
+    def set_layers(self, names: Iterable[str] | None) -> None:
+        """Switch these layers on and the rest off; None means the default ones."""
+        layers = DEFAULT_LAYERS if names is None else frozenset(names)
+        if layers != self.layers:
+            self._picture.change(layers=layers)
+            self._show_legend("legend" in layers)
+            self.field_outdated.emit()
+
+    def set_overlay(self, name: str, paint: Paint | None) -> None:
+        """Draw `paint` between the curves and the points, or remove it. An export calls it from a worker."""
+        if paint is None:
+            self._picture.overlays.pop(name, None)
+        else:
+            self._picture.overlays[name] = paint
+        self._picture.update()
+
+    def set_overlay_keys(self, keys: Callable[[Theme], list[Key]]) -> None:
+        """What the legend says about the overlays."""
+        before, self._overlay_keys = self._overlay_keys, keys
+        if keys(self.theme) != before(self.theme):
+            self._show_legend()
+
+    def restyle(self) -> None:
+        self._picture.change(theme=self.theme)
+        self._show_legend()
+        self.field_outdated.emit()
+
+    def caption(self) -> str:
+        description = self.drawing.description
+        return description.caption(self.drawing.loo) if description else ""
+
+    # The pointer and the selection
+
+    def show_selection(self, indices: ArrayLike) -> None:
+        if not np.array_equal(indices, self._picture.pointer.selection):
+            self._point(selection=np.array(indices, np.intp))
+
+    def show_rubber_band(self, rect: QRectF | None) -> None:
+        self._point(rubber_band=None if rect is None else rect.normalized().translated(-self._box.pos()))
+
+    def show_brush(self, position: QPointF | None, radius: float = 0.0) -> None:
+        self._point(brush=None if position is None else self._local(position), brush_radius=radius)
+
+    def show_crosshair(self, position: QPointF | None) -> None:
+        self._point(crosshair=None if position is None else self._local(position))
+
+    def show_readout(self, position: QPointF | None) -> None:
+        inside = position is not None and self.plot_rect.contains(position)
+        self._point(hover=self._local(position) if position is not None and inside else None)
+
+    # Geometry
+
+    @property
+    def plot_rect(self) -> QRectF:
+        return QRectF(self._box.pos(), self._box.size())
+
+    @property
+    def bounds(self) -> Bounds:
+        return self.drawing.frame.bounds
+
+    @property
+    def pixel_size(self) -> Floats:
+        return self.drawing.frame.pixel_size
+
+    @property
+    def grid_step(self) -> Floats:
+        return grid_step(self.drawing.frame)
+
+    def to_data(self, position: QPointF) -> Floats:
+        return self.drawing.frame.to_data(self._local(position).toTuple())
+
+    def to_pixels(self, points: ArrayLike) -> Floats:
+        return (
+            self.drawing.frame.to_pixels(np.asarray(points, float).reshape(-1, 2)) + self._box.pos().toTuple()
+        )
+
+    def point_at(self, position: QPointF) -> int | None:
+        return point_under(self.drawing, self._local(position))
+
+    def points_near(self, position: QPointF, radius: float) -> Indices:
+        return np.flatnonzero(distances(self.drawing, self._local(position)) <= radius)
+
+    def points_in(self, rect: QRectF) -> Indices:
+        rect = rect.normalized().translated(-self._box.pos())
+        x, y = self.drawing.pixels.T
+        return np.flatnonzero(
+            (rect.left() <= x) & (x <= rect.right()) & (rect.top() <= y) & (y <= rect.bottom())
+        )
+
+    # The view
+
+    def set_view(self, bounds: Bounds | None) -> None:
+        """Show at least `bounds`; None means all the points."""
+        scene = self.drawing.scene
+        if bounds is None:
+            points = np.vstack([scene.points, scene.test.points]) if scene.test else scene.points
+            bounds = bounds_of(points, scene.model.scaling)
+        self._wanted = bounds
+        self._reframe()
+
+    def fit(self) -> None:
+        self.set_view(None)
+
+    def pan(self, right: float, down: float) -> None:
+        """Move the content by so many pixels."""
+        self.set_view(self.drawing.frame.panned(right, down))
+
+    def zoom(self, factor: float, position: QPointF | None = None) -> None:
+        """Magnify by `factor` about `position`, or about the middle."""
+        frame = self.drawing.frame
+        self.set_view(frame.zoomed(factor, frame.centre if position is None else self.to_data(position)))
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.DevicePixelRatioChange:
+            self.field_outdated.emit()
+        return super().event(event)
+
+    @contextmanager
+    def _laid_out(self, size: QSize, theme: Theme, legend: bool) -> Iterator[None]:
+        wanted = self._wanted
+        with QSignalBlocker(self):
+            try:
+                self._wanted = self.bounds if self.isVisible() else wanted
+                with super()._laid_out(size, theme, legend):
+                    yield
+            finally:
+                self.set_view(wanted)
+
+    def _reframe(self) -> None:
+        width, height = (max(1.0, side) for side in self._box.size().toTuple())
+        frame = Frame.showing(self._wanted, width, height, self.drawing.scene.model.scaling)
+        if frame != self.drawing.frame:
+            self._picture.change(frame=frame)
+            view = frame.bounds
+            self._box.setRange(xRange=(view.left, view.right), yRange=(view.bottom, view.top), padding=0)
+            self.view_changed.emit()
+            self.field_outdated.emit()
+
+    def _show_legend(self, shown: bool | None = None) -> None:
+        self.set_legend(legend_keys(self.drawing) + self._overlay_keys(self.theme), shown)
+
+    def _local(self, position: QPointF) -> QPointF:
+        return QPointF(position) - self._box.pos()
+
+    def _point(self, **changes: object) -> None:
+        vars(self._picture.pointer).update(changes)
+        self._picture.update()

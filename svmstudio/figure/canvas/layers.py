@@ -1,0 +1,200 @@
+"""The table of the canvas's layers."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from enum import Enum, auto
+
+from PySide6.QtCore import QRectF
+from PySide6.QtGui import QPainter
+
+from svmstudio.figure.canvas import field_layers as field
+from svmstudio.figure.canvas import measure_layers as measure
+from svmstudio.figure.canvas import point_layers as point
+from svmstudio.figure.paint.drawing import Drawing, Paint
+from svmstudio.figure.paint.legend import Key
+from svmstudio.figure.paint.markers import class_glyph
+from svmstudio.figure.paint.strokes import Line
+from svmstudio.figure.paint.theme import Theme
+from svmstudio.machines import POSITIVE
+from svmstudio.scene import Scene
+
+
+class Depth(Enum):
+    """When a layer is drawn. GROUND and CURVES are drawn on a worker, and only they have the field."""
+
+    GROUND = auto()
+    CURVES = auto()
+    """Under the points, or over them where they are crowded."""
+    GUIDES = auto()
+    """Under the points."""
+    MARKS = auto()
+    """Over the points."""
+
+
+@dataclass(frozen=True)
+class Layer:
+    name: str
+    """As saved in scene files."""
+    title: str
+    tooltip: str
+    default: bool = False
+    paint: Paint | None = None
+    depth: Depth = Depth.MARKS
+    key: Callable[[Theme], Key] | None = None
+
+
+def _graded_key(theme: Theme) -> Key:
+    def swatch(painter: QPainter, rect: QRectF) -> None:
+        # In steps, because PDF viewers disagree about translucent gradients.
+        shares = (-1, -0.6, -0.25, 0.25, 0.6, 1)
+        step = QRectF(rect.left(), rect.top(), rect.width() / len(shares), rect.height())
+        for share in shares:
+            painter.fillRect(step, field.graded_colour(theme, share))
+            step.translate(step.width(), 0)
+
+    return Key("f(x)", swatch)
+
+
+# Each depth draws its layers in this order.
+LAYERS = (
+    Layer(
+        "regions",
+        "Regions",
+        "Tints the plane by the class that the machine predicts: the sign of f(x).",
+        default=True,
+        paint=field.paint_regions,
+        depth=Depth.GROUND,
+    ),
+    Layer(
+        "field",
+        "Graded field",
+        "Shades the plane by the value of f(x), in place of the regions: deeper where |f| is larger.",
+        paint=field.paint_graded,
+        depth=Depth.GROUND,
+        key=_graded_key,
+    ),
+    Layer(
+        "band",
+        "Margin band",
+        "Sets off the band between the margins, where −1 < f(x) < 1.",
+        default=True,
+        paint=field.paint_band,
+        depth=Depth.GROUND,
+    ),
+    Layer(
+        "grid",
+        "Grid",
+        "Lines at round coordinates: the ones that points snap to.",
+        paint=measure.paint_grid,
+        depth=Depth.GUIDES,
+    ),
+    Layer(
+        "slack",
+        "Slack ξ",
+        "Joins each point with ξ > 0 to the nearest place on its own margin.\n"
+        "With the linear kernel the line's length is ξ/‖w‖.",
+        paint=measure.paint_slack,
+        depth=Depth.GROUND,
+        key=lambda theme: Key("slack", Line(theme.muted, theme.line_width, opacity=0.6)),
+    ),
+    Layer(
+        "boundary",
+        "Boundary",
+        "The decision boundary f(x) = 0, where the prediction changes.",
+        default=True,
+        paint=field.paint_boundary,
+        depth=Depth.CURVES,
+        key=lambda theme: Key("boundary", field.boundary_line(theme)),
+    ),
+    Layer(
+        "margins",
+        "Margins ±1",
+        "The marginal hyperplanes f(x) = +1 and f(x) = −1. Support vectors with 0 < α < C lie on them.",
+        default=True,
+        paint=field.paint_margins,
+        depth=Depth.CURVES,
+        key=lambda theme: Key("margins", Line(theme.muted, theme.line_width, dashed=True)),
+    ),
+    Layer(
+        "w",
+        "w and width",
+        "For the linear kernel: the direction of w, at right angles to the boundary,\n"
+        "and the band's width 2/‖w‖, which is twice the margin.",
+        paint=measure.paint_w,
+        depth=Depth.CURVES,
+    ),
+    Layer(
+        "support",
+        "Support vectors",
+        "Rings the points with α > 0. They alone decide the boundary.",
+        default=True,
+        paint=point.paint_support,
+        key=lambda theme: Key("support vector", point.support_ring(theme, 0.72)),
+    ),
+    Layer(
+        "outliers",
+        "Outliers",
+        "Puts a diamond round each support vector that pays for slack:\n"
+        "α = C, or any α > 0 under the quadratic hinge.",
+        default=True,
+        paint=point.paint_outliers,
+        depth=Depth.GUIDES,
+        key=lambda theme: Key("outlier", point.outlier_ring(theme, 0.72)),
+    ),
+    Layer(
+        "loo",
+        "LOO errors",
+        "Puts a badge on each point that the machine gets wrong when it is trained without that point.",
+        paint=point.paint_loo,
+        key=lambda theme: Key("LOO error", point.loo_badge(theme)),
+    ),
+    Layer(
+        "test",
+        "Test points",
+        "Shows the scene's test data, if it has any, as small faint points. They are never trained on.",
+        default=True,
+        paint=point.paint_test_points,
+        depth=Depth.GUIDES,
+    ),
+    Layer("alpha", "Size by α", "Draws each point larger the more weight α it has; smallest where α = 0."),
+    Layer("legend", "Legend", "Names the classes, lines and marks above the plot.", default=True),
+)
+DEFAULT_LAYERS = frozenset(layer.name for layer in LAYERS if layer.default)
+
+
+def paint_depth(painter: QPainter, drawing: Drawing, depth: Depth) -> None:
+    for layer in LAYERS:
+        if layer.paint and layer.depth is depth and layer.name in drawing.drawn:
+            drawing.progress(None)
+            layer.paint(painter, drawing)
+
+
+def switchable_layers(scene: Scene) -> list[Layer]:
+    """The layers that mean something for the scene's machine, in its own words."""
+    look = scene.kind.layers
+    return [
+        replace(layer, title=words.title, tooltip=words.tooltip)
+        if (words := look.words.get(layer.name))
+        else layer
+        for layer in LAYERS
+        if layer.name not in look.lacks
+    ]
+
+
+def legend_keys(drawing: Drawing) -> list[Key]:
+    """They depend on no solution, so edits change neither the legend's size nor the view."""
+    scene, theme, kind = drawing.scene, drawing.theme, drawing.scene.kind
+    look = kind.layers
+    named = (
+        {index: scene.class_names[index] for index in scene.class_order}
+        if kind.labelled
+        else {POSITIVE: "point"}
+    )
+    keys = [Key(name, class_glyph(index, theme)) for index, name in named.items()]
+    if scene.test and "test" in drawing.layers:
+        keys.append(point.faint_key(theme))
+    for layer in LAYERS:
+        words = look.words.get(layer.name)
+        if layer.key and layer.name in look.drawn(drawing.layers) and (not words or words.key):
+            keys.append(replace(layer.key(theme), text=words.key) if words else layer.key(theme))
+    return keys

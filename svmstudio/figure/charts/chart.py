@@ -1,0 +1,145 @@
+"""A plot of marks against two scales, which reports the mouse in the scales' units."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import pyqtgraph as pg
+from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
+from PySide6.QtGui import QHideEvent, QMouseEvent, QPainter
+
+from svmstudio.common.progress import Progress
+from svmstudio.figure.charts.marks import ChartArea, Mark
+from svmstudio.figure.charts.scale import AxisScale
+from svmstudio.figure.paint.drawing import Drawing
+from svmstudio.figure.paint.frame import Frame
+from svmstudio.figure.paint.plot import Plot
+from svmstudio.scene import Bounds, Scene
+
+
+class _Marks(pg.GraphicsObject):
+    def __init__(self, view: pg.ViewBox, depth: int) -> None:
+        super().__init__()
+        self.marks: Sequence[Mark] = ()
+        self._area: ChartArea | None = None
+        self.setParentItem(view)
+        self.setZValue(depth)
+
+    def lay_out(self, area: ChartArea) -> None:
+        self.prepareGeometryChange()
+        self._area = area
+        self.update()
+
+    def boundingRect(self) -> QRectF:
+        return QRectF(0, 0, *self._area.drawing.frame.size) if self._area else QRectF()
+
+    def paint(self, painter: QPainter, *_: object) -> None:
+        if (area := self._area) is None:
+            return
+        marks = self.marks
+
+        def exported(painter: QPainter, progress: Progress) -> None:
+            _paint(
+                painter, replace(area, drawing=replace(area.drawing, vector=True, progress=progress)), marks
+            )
+
+        painter.setClipRect(self.boundingRect(), Qt.ClipOperation.IntersectClip)
+        if self._exportOpts:
+            self._exportOpts["recorder"].add(exported)
+        else:
+            _paint(painter, area, marks)
+
+
+def _paint(painter: QPainter, area: ChartArea, marks: Sequence[Mark]) -> None:
+    for mark in marks:
+        painter.save()
+        try:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            mark.paint(painter, area)
+        finally:
+            painter.restore()
+
+
+class Chart(Plot):
+    pressed = Signal()
+    dragged = Signal(float, float)
+    """Where the mouse is while its button is down, from the press on, held within the scales."""
+    released = Signal()
+    hovered = Signal(object)
+    """(x, y) under the mouse, or None once it has left."""
+
+    def __init__(self, title: str) -> None:
+        super().__init__()
+        self.title = title
+        self.across = self.up = AxisScale("", 0, 1)
+        self._caption, self._dragging = "", False
+        self._box = self.plotItem.getViewBox()
+        self._marks, self._highlights = _Marks(self._box, -2), _Marks(self._box, -1)
+        # So that moving a cursor does not repaint hundreds of curves.
+        self._marks.setCacheMode(self._marks.CacheMode.DeviceCoordinateCache)
+        self.setInteractive(False)
+        self.setAccessibleName(title)
+        self.setMinimumHeight(110)
+        self._box.disableAutoRange()
+        self._box.sigResized.connect(self._reframe)
+        self._reframe()
+
+    def show_marks(self, across: AxisScale, up: AxisScale, marks: Sequence[Mark], caption: str = "") -> None:
+        self.across, self.up, self._marks.marks, self._caption = across, up, tuple(marks), caption
+        self.set_axis_names(across.name, up.name)
+        self._box.setRange(xRange=across.ends, yRange=up.ends, padding=0)
+        for axis, scale in zip(self._axes.values(), (across, up), strict=True):
+            axis.ticker = scale.ticks
+            axis.setRange(*scale.ends)
+        self.restyle()
+
+    def highlight(self, *marks: Mark) -> None:
+        """Show `marks`, such as a cursor, over the others. They are quick to change, and have no legend."""
+        self._highlights.marks = marks
+        self._highlights.update()
+
+    def to_pixels(self, x: float, y: float) -> QPointF:
+        return QPointF(*self._area.pixels(x, y)[0]) + self._box.pos()
+
+    def restyle(self) -> None:
+        self.set_legend([key for mark in self._marks.marks for key in mark.keys(self.theme)])
+        self._reframe()
+
+    def caption(self) -> str:
+        return self._caption
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if event.button() == Qt.MouseButton.LeftButton and self._holds(event):
+            self._dragging = True
+            self.pressed.emit()
+            self.dragged.emit(*self._values(event))
+
+    mouseDoubleClickEvent = mousePressEvent
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if self._dragging:
+            self.dragged.emit(*self._values(event))
+        self.hovered.emit(self._values(event) if self._holds(event) else None)
+
+    def mouseReleaseEvent(self, event: QMouseEvent | QHideEvent) -> None:
+        if self._dragging:
+            self._dragging = False
+            self.released.emit()
+
+    hideEvent = mouseReleaseEvent
+
+    def leaveEvent(self, event: QEvent) -> None:
+        self.hovered.emit(None)
+
+    def _holds(self, event: QMouseEvent) -> bool:
+        return QRectF(self._box.pos(), self._box.size()).contains(event.position())
+
+    def _values(self, event: QMouseEvent) -> tuple[float, float]:
+        x, y = self._area.drawing.frame.to_data((event.position() - self._box.pos()).toTuple())
+        return self.across.value_at(x), self.up.value_at(y)
+
+    def _reframe(self) -> None:
+        width, height = (max(1.0, side) for side in self._box.size().toTuple())
+        frame = Frame(Bounds(*self.across.ends, *self.up.ends), width, height)
+        self._area = ChartArea(Drawing(frame, self.theme, frozenset(), Scene()), self.across, self.up)
+        for item in (self._marks, self._highlights):
+            item.lay_out(self._area)

@@ -1,0 +1,88 @@
+"""A chart's marks for a table of values: shaded cells, and an outline around one of them."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QImage, QPainter
+
+from svmstudio.common.arrays import Floats
+from svmstudio.common.wording import styled
+from svmstudio.figure.charts.marks import ChartArea, Colour, Stroked, colour_in, patch
+from svmstudio.figure.paint.legend import Key
+from svmstudio.figure.paint.theme import Theme
+
+MOST_VECTOR_CELLS = 2500
+KEY_COUNT = 5
+
+
+@dataclass(frozen=True, eq=False)
+class Cells:
+    """`values[row, column]` in equal cells that fill the chart, row 0 at the bottom. NaN stays blank."""
+
+    values: Floats
+    low: float
+    high: float
+    colours: tuple[Colour | None, ...] = (None, "purple", "ink")
+    """Evenly spread from `low` to `high`; None is the paper."""
+    describe: Callable[[float], str] | None = styled
+    """Words a value for the legend; None leaves the legend out."""
+    texts: Sequence[Sequence[str]] = ()
+    """Written in the cells."""
+
+    def paint(self, painter: QPainter, area: ChartArea) -> None:
+        theme, (rows, columns) = area.drawing.theme, self.values.shape
+        shades = self._shades(self.values, theme)
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+        # Viewers blur a small image when they magnify it.
+        if area.drawing.vector and shades.size <= MOST_VECTOR_CELLS:
+            for (row, column), shade in np.ndenumerate(shades):
+                painter.fillRect(_cell(area, row, column, rows, columns), QColor.fromRgba(int(shade)))
+        else:
+            upright = np.ascontiguousarray(shades[::-1])
+            image = QImage(upright.data, columns, rows, QImage.Format.Format_ARGB32).copy()
+            painter.drawImage(QRectF(0, 0, *area.drawing.frame.size), image)
+        room = int(min(area.drawing.frame.height / rows / 1.4, area.drawing.frame.width / columns / 2.5))
+        painter.setFont(theme.font(max(8, min(theme.title_size, room)), bold=True))
+        for row, texts in enumerate(self.texts):
+            for column, text in enumerate(texts):
+                dark = QColor.fromRgba(int(shades[row, column])).lightnessF() < 0.55
+                painter.setPen(QColor("white" if dark else "black"))
+                painter.drawText(_cell(area, row, column, rows, columns), Qt.AlignmentFlag.AlignCenter, text)
+
+    def keys(self, theme: Theme) -> list[Key]:
+        if self.describe is None:
+            return []
+        values = np.linspace(self.low, self.high, KEY_COUNT)
+        pairs = zip(values.tolist(), self._shades(values, theme).tolist(), strict=True)
+        return [Key(self.describe(value), patch(QColor.fromRgba(shade).name())) for value, shade in pairs]
+
+    def _shades(self, values: ArrayLike, theme: Theme) -> NDArray[np.uint32]:
+        stops = [QColor(colour_in(theme, colour) if colour else theme.paper).rgb() for colour in self.colours]
+        along, palette = np.linspace(0, len(stops) - 1, 256), np.full(256, 0xFF000000, np.uint32)
+        for shift in (0, 8, 16):
+            channel = np.interp(along, range(len(stops)), [stop >> shift & 255 for stop in stops])
+            palette |= channel.round().astype(np.uint32) << shift
+        shares = (np.asarray(values, float) - self.low) / (self.high - self.low or 1)
+        return palette[(255 * np.nan_to_num(shares).clip(0, 1)).round().astype(int)] * ~np.isnan(shares)
+
+
+@dataclass(frozen=True, eq=False)
+class Outline(Stroked):
+    """Frames one cell of a table of `shape`."""
+
+    row: int
+    column: int
+    shape: tuple[int, ...]
+
+    def paint(self, painter: QPainter, area: ChartArea) -> None:
+        painter.setPen(self.line(area.drawing.theme).pen())
+        painter.drawRect(_cell(area, self.row, self.column, *self.shape))
+
+
+def _cell(area: ChartArea, row: int, column: int, rows: int, columns: int) -> QRectF:
+    width, height = area.drawing.frame.width / columns, area.drawing.frame.height / rows
+    corner = QPointF(column * width, (rows - 1 - row) * height)
+    return QRectF(corner, corner + QPointF(width, height))

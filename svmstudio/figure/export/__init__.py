@@ -1,0 +1,1 @@
+"""Turns the canvas or a chart into an image file or an animation."""

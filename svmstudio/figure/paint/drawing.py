@@ -1,0 +1,87 @@
+"""Everything that a layer may draw from."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+from PySide6.QtGui import QPainter
+
+from svmstudio.analysis.field.contours import Field
+from svmstudio.analysis.field.vote import VoteField
+from svmstudio.common.arrays import Floats, Indices, Mask
+from svmstudio.common.progress import Progress, unwatched
+from svmstudio.figure.paint.frame import Frame
+from svmstudio.figure.paint.theme import Theme
+from svmstudio.machines import Description, LeaveOneOut, Trained
+from svmstudio.scene import Scene
+
+CROWDING = ((45, 1.0), (18, 0.78), (6.5, 0.6), (1.8, 0.46), (0, 0.35))
+"""The marker scale for each least area of the view per point, in square marker radii."""
+
+
+@dataclass(frozen=True, eq=False)
+class Drawing:
+    """It holds no widget and never changes, so any thread may paint it."""
+
+    frame: Frame
+    theme: Theme
+    layers: frozenset[str]
+    """The ones that are switched on."""
+    scene: Scene
+    description: Description | None = None
+    """The solution. During an edit it is that of an earlier scene."""
+    field: Field | None = None
+    """The solution's f over the frame. Only the layers of the backdrop have it."""
+    votes: VoteField | None = None
+    """Likewise, for several classes."""
+    loo: LeaveOneOut | None = None
+    vector: bool = False
+    """Whether shapes must be drawn as true outlines, for export, instead of in the quickest way."""
+    progress: Progress = unwatched
+
+    @property
+    def solution(self) -> Trained | None:
+        return self.description.trained if self.description else None
+
+    @cached_property
+    def drawn(self) -> frozenset[str]:
+        """The layers that the machine on show makes of `layers`."""
+        return (self.description or self.scene.kind).layers.drawn(self.layers)
+
+    @cached_property
+    def pixels(self) -> Floats:
+        """Where the scene's points are."""
+        return self.frame.to_pixels(self.scene.points)
+
+    @cached_property
+    def marker_scale(self) -> float:
+        """Markers shrink as the view fills up."""
+        in_view = int(np.count_nonzero(self.frame.holds(self.pixels)))
+        room = self.frame.width * self.frame.height / self.theme.marker_radius**2 / max(1, in_view)
+        return next(scale for least, scale in CROWDING if room >= least)
+
+    @property
+    def crowded(self) -> bool:
+        """Whether there are so many points that curves must be drawn over them to be seen."""
+        return self.marker_scale < 1
+
+    def per_point(self, values: NDArray) -> NDArray:
+        """`values`, one for each point of the solution, for each point of the scene; 0 for a new point."""
+        if len(values) == len(self.scene):
+            return values
+        index, found = self._matches
+        return values[index] * found
+
+    @cached_property
+    def _matches(self) -> tuple[Indices, Mask]:
+        assert self.solution is not None
+        solved, shown = (p[:, 0] + 1j * p[:, 1] for p in (self.solution.points, self.scene.points))
+        order = np.argsort(solved)
+        index = order[np.searchsorted(solved[order], shown).clip(max=len(solved) - 1)]
+        return index, solved[index] == shown
+
+
+Paint = Callable[[QPainter, Drawing], None]
+"""Draws one layer or overlay. The painter is antialiased and works in the frame's pixels."""

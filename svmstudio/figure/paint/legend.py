@@ -1,0 +1,83 @@
+"""A strip of keys above a plot, where it hides no data."""
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+import pyqtgraph as pg
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QFontMetricsF, QPainter
+
+from svmstudio.figure.paint.markers import Glyph
+from svmstudio.figure.paint.strokes import Line, elided
+from svmstudio.figure.paint.theme import Theme
+
+LONGEST_TEXT = 16
+"""In type sizes."""
+
+
+@dataclass(frozen=True)
+class Key:
+    text: str
+    swatch: Glyph | Line | Callable[[QPainter, QRectF], None]
+
+
+def _rows(widths: Sequence[float], gap: float, limit: float) -> list[list[int]]:
+    rows: list[list[int]] = []
+    used = math.inf
+    for index, width in enumerate(widths):
+        if used + width > limit:
+            rows.append([])
+            used = 0
+        rows[-1].append(index)
+        used += width + gap
+    return rows
+
+
+class Legend(pg.GraphicsWidget):
+    def __init__(self, parent: pg.GraphicsWidget, theme: Theme) -> None:
+        super().__init__(parent)
+        self._theme = theme
+        self._placed: list[tuple[Key, QRectF, QRectF]] = []
+        self.setCacheMode(self.CacheMode.DeviceCoordinateCache)
+
+    def arrange(self, keys: Sequence[Key], theme: Theme, width: float) -> int:
+        """Lay `keys` out in centred rows no wider than `width`, and return their height."""
+        size, font = theme.text_size, theme.font()
+        metrics, row_height, gap = QFontMetricsF(font), math.ceil(1.75 * size), 1.1 * size
+        texts = [elided(key.text, font, min(LONGEST_TEXT * size, width - 3 * size)) for key in keys]
+        swatches = [
+            2 * key.swatch.radius + 2 if isinstance(key.swatch, Glyph) else 1.5 * size for key in keys
+        ]
+        needs = [w + 0.4 * size + metrics.horizontalAdvance(t) for w, t in zip(swatches, texts, strict=True)]
+        rows = _rows(needs, gap, width)
+        # Narrow the rows while that adds none, so that the last is not left with a single key.
+        limit = width
+        while len(rows) > 1 and limit > 0 and len(even := _rows(needs, gap, limit)) == len(rows):
+            rows, limit = even, limit - size
+        self._theme, self._placed = theme, []
+        for count, row in enumerate(rows):
+            x, y = (width + gap - sum(needs[index] + gap for index in row)) / 2, count * row_height
+            for index in row:
+                swatch, whole = (QRectF(x, y, side[index], row_height) for side in (swatches, needs))
+                self._placed.append((Key(texts[index], keys[index].swatch), swatch, whole))
+                x += needs[index] + gap
+        self.resize(width, len(rows) * row_height)
+        self.update()
+        return len(rows) * row_height
+
+    def paint(self, painter: QPainter, *_: object) -> None:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setFont(self._theme.font())
+        for key, swatch, whole in self._placed:
+            middle = swatch.center()
+            if isinstance(key.swatch, Glyph):
+                key.swatch.paint(painter, middle)
+            elif isinstance(key.swatch, Line):
+                painter.setPen(key.swatch.pen())
+                painter.drawLine(QPointF(swatch.left(), middle.y()), QPointF(swatch.right(), middle.y()))
+            else:
+                key.swatch(painter, swatch.adjusted(0, swatch.height() / 4, 0, -swatch.height() / 4))
+            painter.setPen(QColor(self._theme.ink))
+            place = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextDontClip
+            painter.drawText(whole, place, key.text)

@@ -1,0 +1,146 @@
+"""The base of every plot in the app: themed, with a legend, and ready for export."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+
+import pyqtgraph as pg
+from PySide6.QtCore import QObject, QRectF, QSize, QSizeF
+from PySide6.QtGui import QPainter, QShowEvent
+from PySide6.QtWidgets import QGraphicsItem, QWidget
+
+from svmstudio.figure.paint.axis import Axis
+from svmstudio.figure.paint.legend import Key, Legend
+from svmstudio.figure.paint.recording import PaintCall, Tape
+from svmstudio.figure.paint.theme import LIGHT, Theme
+from svmstudio.figure.paint.ticks import LONGEST_LABEL
+
+EDGE = 4
+THEME_PROPERTY = "plotTheme"
+
+
+def dress_plots(container: QWidget, theme: Theme | None) -> None:
+    """Give `theme` to all plots inside `container`, also later ones. The nearest container's theme counts."""
+    container.setProperty(THEME_PROPERTY, theme)
+    for plot in container.findChildren(Plot):
+        plot.inherit_theme()
+
+
+class Plot(pg.PlotWidget):
+    """Add ordinary pyqtgraph items to it, and colour them from `theme` in `restyle`."""
+
+    longest_tick_label = LONGEST_LABEL
+    """What the left axis holds room for. A plot that sets its own, shorter ticks can ask for less."""
+
+    def __init__(self, parent: QWidget | None = None, theme: Theme = LIGHT) -> None:
+        axes = {side: Axis(side, theme, self.longest_tick_label) for side in ("bottom", "left")}
+        super().__init__(parent, background=theme.paper, axisItems=axes, enableMenu=False)
+        self.theme = theme
+        self._axes = axes
+        self._axis_names = ("", "")
+        self._keys: Sequence[Key] = ()
+        self._legend_shown = True
+        self._legend = Legend(self.plotItem, theme)
+        self.plotItem.hideButtons()
+        self.plotItem.setMouseEnabled(False, False)
+        self.setAcceptDrops(False)
+        self.plotItem.geometryChanged.connect(self._arrange)
+        self._describe_axes()
+
+    def restyle(self) -> None:
+        """Called after the theme has changed, on screen or for an export."""
+
+    def caption(self) -> str:
+        """A line that says what is plotted, for an export to print below it."""
+        return ""
+
+    @property
+    def has_legend(self) -> bool:
+        return bool(self._keys)
+
+    @property
+    def legend_shown(self) -> bool:
+        return self._legend_shown and self.has_legend
+
+    def set_theme(self, theme: Theme) -> None:
+        if theme != self.theme:
+            self.theme = theme
+            self.setBackground(theme.paper)
+            self._describe_axes()
+            self.restyle()
+
+    def inherit_theme(self) -> None:
+        holder: QObject | None = self
+        while holder is not None and holder.property(THEME_PROPERTY) is None:
+            holder = holder.parent()
+        if holder is not None:
+            self.set_theme(holder.property(THEME_PROPERTY))
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self.inherit_theme()
+        super().showEvent(event)
+
+    def set_axis_names(self, across: str, up: str) -> None:
+        if (across, up) != self._axis_names:
+            self._axis_names = (across, up)
+            self._describe_axes()
+
+    def set_legend(self, keys: Sequence[Key], shown: bool | None = None) -> None:
+        self._keys = keys
+        self._legend_shown = self._legend_shown if shown is None else shown
+        self._arrange()
+
+    def record(self, size: QSize, theme: Theme, legend: bool) -> list[PaintCall]:
+        """The plot laid out for `size` pixels, on no background, as steps that any thread can replay."""
+        tape = Tape(size)
+        with self._laid_out(size, theme, legend), QPainter(tape) as painter:
+            items = self.scene().items()
+            caches = [item.cacheMode() for item in items]
+            exporting = [item for item in items if hasattr(item, "setExportMode")]
+            options = {"antialias": True, "painter": painter, "recorder": tape.recorder}
+            try:
+                for item in items:
+                    item.setCacheMode(QGraphicsItem.CacheMode.NoCache)
+                for item in exporting:
+                    item.setExportMode(True, options)
+                self.scene().prepareForPaint()
+                area = QRectF(0, 0, size.width(), size.height())
+                self.scene().render(painter, area, area)
+            finally:
+                for item, cache in zip(items, caches, strict=True):
+                    item.setCacheMode(cache)
+                for item in exporting:
+                    item.setExportMode(False)
+        return tape.recorder.steps
+
+    @contextmanager
+    def _laid_out(self, size: QSize, theme: Theme, legend: bool) -> Iterator[None]:
+        on_screen = (self.plotItem.size(), self.theme, self._legend_shown)
+        try:
+            self._lay_out(QSizeF(size), theme, legend)
+            yield
+        finally:
+            self._lay_out(*on_screen)
+
+    def _lay_out(self, size: QSizeF, theme: Theme, legend: bool) -> None:
+        self._legend_shown = legend
+        self.set_theme(theme)
+        self.plotItem.resize(size)
+        self._arrange()
+
+    def _describe_axes(self) -> None:
+        for axis, name in zip(self._axes.values(), self._axis_names, strict=True):
+            axis.restyle(self.theme, name)
+        self._arrange()
+
+    def _arrange(self) -> None:
+        size, width = self.theme.text_size, self.plotItem.size().width()
+        keys = self._keys if self._legend_shown else ()
+        # The legend is centred over the data if it fits there in one row, and else takes the full width.
+        left = EDGE + self._axes["left"].maximumWidth()
+        height = self._legend.arrange(keys, self.theme, max(1, width - left - size))
+        if height > 2 * size:
+            left = EDGE
+            height = self._legend.arrange(keys, self.theme, max(1, width - 2 * EDGE))
+        self._legend.setPos(left, EDGE)
+        self.plotItem.layout.setContentsMargins(EDGE, max(height + 2 * EDGE, size), size, EDGE)
+        self.plotItem.layout.activate()

@@ -1,0 +1,194 @@
+"""From a table to a scene, by a choice of columns and classes."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from svmstudio.common.arrays import Indices, Mask
+from svmstudio.common.errors import Refusal
+from svmstudio.common.wording import counted
+from svmstudio.files.importing.spelling import Mark, marks_that_read, quoted
+from svmstudio.files.importing.table import MISSING, MOST_LABELS, Classes, Table
+from svmstudio.machines import MAX_CLASSES, NEGATIVE, POSITIVE, check_count
+from svmstudio.scene import Scene
+
+# Exported labels carry these where the names alone would not read back on the same sides.
+SIDE_PREFIXES = ("negative: ", "positive: ")
+PLACE_PREFIXES = tuple(f"class {place + 1}: " for place in range(MAX_CLASSES))
+
+
+@dataclass(frozen=True)
+class Choice:
+    """Columns by their index in the table, and classes by their index in the label column's names."""
+
+    x: int
+    y: int
+    label: int | None
+    """None puts every point in one class."""
+    positive: int | None = None
+    """None means all classes but the negative one."""
+    negative: int | None = None
+    """None means all classes but the positive one."""
+    sample: int | None = None
+    seed: int = 0
+    decimal: Mark | None = None
+    """The decimal mark of the columns that leave it in doubt."""
+    several: tuple[int, ...] | None = None
+    """Classes that each stay a class of their own. It takes the place of `positive` and `negative`."""
+
+
+@dataclass(frozen=True)
+class Imported:
+    scene: Scene
+    remarks: tuple[str, ...]
+    """Sentences on every row that is not in the scene."""
+
+
+def classes_of(table: Table, label: int | None) -> Classes:
+    if label is None:
+        return Classes((Scene.class_names[POSITIVE],), np.zeros(len(table), np.int32))
+    if (classes := table.columns[label].classes) is None:
+        raise Refusal(
+            f"{table.title(label)} cannot be the label: it has over {MOST_LABELS} different values."
+        )
+    return classes
+
+
+def complete_rows(table: Table, choice: Choice) -> Mask:
+    """The rows with a value in every chosen column."""
+    has_label = classes_of(table, choice.label).codes != MISSING
+    return has_label & ~table.columns[choice.x].blank & ~table.columns[choice.y].blank
+
+
+def class_counts(table: Table, choice: Choice) -> Indices:
+    """How many complete rows each class has."""
+    classes = classes_of(table, choice.label)
+    return np.bincount(classes.codes[complete_rows(table, choice)], minlength=len(classes.names))
+
+
+def prefixes_for(count: int) -> tuple[str, ...]:
+    return SIDE_PREFIXES if count == 2 else PLACE_PREFIXES[:count]
+
+
+def chosen_rows(table: Table, choice: Choice) -> tuple[Indices, Indices]:
+    """The complete rows of the chosen classes, and each one's class in the scene."""
+    codes, complete = classes_of(table, choice.label).codes, complete_rows(table, choice)
+    if choice.several is not None:
+        rows = np.flatnonzero(complete & np.isin(codes, choice.several))
+        return rows, np.searchsorted(choice.several, codes[rows])
+    positive = codes != choice.negative if choice.positive is None else codes == choice.positive
+    negative = ~positive if choice.negative is None else codes == choice.negative
+    rows = np.flatnonzero(complete & (positive | negative))
+    return rows, positive[rows].astype(np.intp)
+
+
+def import_table(table: Table, choice: Choice) -> Imported:
+    _check_choice(choice)
+    rows, places = chosen_rows(table, choice)
+    for index in (choice.x, choice.y):
+        _check_numbers(table, index, rows, choice.decimal)
+    if not len(rows):
+        raise Refusal(f"No row of {table.name} has a value in all the chosen columns.")
+    remarks = [*table.remarks, *_left_out(table, choice, len(rows))]
+    class_names = _class_names(table, choice, rows, places)
+    if choice.sample is not None and choice.sample < len(rows):
+        remarks.append(f"A stratified sample of {choice.sample:,} of {len(rows):,} rows, seed {choice.seed}.")
+        kept = _stratified(places, choice.sample, choice.seed)
+        rows, places = rows[kept], places[kept]
+    check_count(len(rows))
+    scene = Scene(
+        np.column_stack(
+            [table.columns[index].values(choice.decimal)[rows] for index in (choice.x, choice.y)]
+        ),
+        places.astype(np.int8),
+        class_names=class_names,
+        axis_names=(_axis_name(table, choice.x, 0), _axis_name(table, choice.y, 1)),
+    )
+    return Imported(scene, tuple(remarks))
+
+
+def doubt_about_decimals(table: Table, choice: Choice) -> str | None:
+    for index in (choice.x, choice.y):
+        if doubt := table.columns[index].doubt:
+            return (
+                f"On {table.where(doubt.row)}, {table.title(index)} is {quoted(doubt.text)}, "
+                "which may have a decimal mark or a thousands separator."
+            )
+    return None
+
+
+def _check_choice(choice: Choice) -> None:
+    if len({choice.x, choice.y, choice.label}) < 3:
+        if choice.label is None:
+            raise Refusal("The two coordinates must be different columns.")
+        raise Refusal("The two coordinates and the label must be three different columns.")
+    if choice.several is None:
+        if choice.positive is not None and choice.positive == choice.negative:
+            raise Refusal("The positive and the negative class must differ.")
+    elif not 2 <= len(choice.several) <= MAX_CLASSES:
+        raise Refusal(f"Choose from 2 to {MAX_CLASSES} classes, not {len(choice.several)}.")
+
+
+def _check_numbers(table: Table, index: int, rows: Indices, decimal: Mark | None) -> None:
+    column = table.columns[index]
+    bad = rows[~np.isfinite(column.values(decimal)[rows])]
+    if len(bad):
+        other_mark = marks_that_read(column.text(bad[0]))
+        fault = (
+            "but the other rows use another decimal mark" if other_mark else "which is not a finite number"
+        )
+        more = f" The column has {counted(len(bad) - 1, 'row')} more like it." if len(bad) > 1 else ""
+        raise Refusal(
+            f"On {table.where(bad[0])} of {table.name}, {table.title(index)} is "
+            f"{quoted(column.text(bad[0]))}, {fault}.{more}"
+        )
+
+
+def _left_out(table: Table, choice: Choice, kept: int) -> list[str]:
+    holes = np.flatnonzero(~complete_rows(table, choice))
+    remarks = []
+    if len(holes):
+        where = ("the first on " if len(holes) > 1 else "") + table.where(holes[0])
+        remarks.append(f"Dropped {counted(len(holes), 'row')} with a missing value ({where}).")
+    if others := len(table) - len(holes) - kept:
+        remarks.append(f"Left out {counted(others, 'row')} of other classes.")
+    return remarks
+
+
+def _class_names(table: Table, choice: Choice, rows: Indices, places: Indices) -> tuple[str, ...]:
+    classes = classes_of(table, choice.label)
+    if choice.several is not None:
+        written = [classes.names[index] for index in choice.several]
+        prefixes = prefixes_for(len(written))
+        exported = all(map(str.startswith, written, prefixes))
+        return tuple(map(str.removeprefix, written, prefixes) if exported else written)
+    names: list[str | None] = []
+    for side, chosen in ((NEGATIVE, choice.negative), (POSITIVE, choice.positive)):
+        found = (
+            np.flatnonzero(np.bincount(classes.codes[rows[places == side]])) if chosen is None else [chosen]
+        )
+        names.append(classes.names[found[0]].removeprefix(SIDE_PREFIXES[side]) if len(found) == 1 else None)
+    if names[NEGATIVE] in ("-1", None) and names[POSITIVE] in ("1", "+1", None) and len(classes.names) <= 2:
+        return Scene.class_names
+    return tuple(name or f"not {other}" for name, other in zip(names, names[::-1], strict=True))
+
+
+def _axis_name(table: Table, index: int, axis: int) -> str:
+    column = table.columns[index]
+    has_others = sum(other.is_numeric for other in table.columns) > 3
+    name = column.name or (table.title(index) if has_others else Scene.axis_names[axis])
+    return f"{name} ({column.unit})" if column.unit else name
+
+
+def _stratified(places: Indices, size: int, seed: int) -> Indices:
+    """`size` rows in file order, each class in its share and none lost."""
+    groups = [np.flatnonzero(places == place) for place in np.unique(places)[::-1]]
+    if size < (least := max(2, len(groups))) or seed < 0:
+        raise Refusal(f"A sample needs at least {least} rows, and a seed of at least 0.")
+    due = size * np.array([*map(len, groups)]) / len(places)
+    shares = due.astype(int).clip(1)
+    while excess := np.sign(shares.sum() - size):
+        shares[np.where((shares > 1) | (excess < 0), excess * (shares - due), -np.inf).argmax()] -= excess
+    random = np.random.default_rng(seed)
+    drawn = [random.choice(g, n, replace=False) for g, n in zip(groups, shares, strict=True)]
+    return np.sort(np.concatenate(drawn))

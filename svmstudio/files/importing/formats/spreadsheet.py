@@ -1,0 +1,71 @@
+"""Excel and OpenDocument workbooks."""
+
+import io
+import re
+import zipfile
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any
+
+from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+
+from svmstudio.common.errors import Refusal
+from svmstudio.common.wording import exact_text
+from svmstudio.files.importing.cells import Row
+from svmstudio.files.importing.grid import read_grid
+from svmstudio.files.importing.table import Table, check_shape
+
+# The library holds the whole rectangle around a sheet's values, at 32 bytes a cell.
+MAX_SHEET_CELLS = 10_000_000
+FILLED_CELL = re.compile(rb"""\sr=["']([A-Za-z]{1,7})(\d{1,10})["'][^<>/]*>""")
+
+
+def read(data: bytes) -> Table:
+    """The first sheet that holds a table, with any others beside it."""
+    tables, refusals = [], []
+    try:
+        with CalamineWorkbook.from_filelike(io.BytesIO(data)) as workbook:
+            sheets = [sheet for sheet in workbook.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
+            for sheet in sorted(sheets, key=lambda sheet: sheet.visible != SheetVisibleEnum.Visible):
+                try:
+                    table = read_grid(_rows(workbook.get_sheet_by_name(sheet.name, load_merged_cells=False)))
+                    tables.append(replace(table, place="row", sheet=sheet.name))
+                except Refusal as refusal:
+                    refusals.append(refusal)
+    except CalamineError as error:
+        raise Refusal(f"It is not a workbook that can be read ({error}).") from None
+    if not tables:
+        raise refusals[0] if refusals else Refusal("It has no sheets.")
+    tables.sort(key=lambda table: len(table) < 4 or len(table.columns) < 3)  # Cover sheets go last.
+    return replace(tables[0], other_sheets=tuple(tables[1:]))
+
+
+def check_extent(archive: zipfile.ZipFile) -> None:
+    """Refuse a sheet with a stray value so far out that the library would run out of memory."""
+    for name in archive.namelist():
+        if "sheet" in name.lower():
+            rows, letters = 0, set()
+            for cell in FILLED_CELL.finditer(archive.read(name)):
+                letters.add(cell[1])
+                rows = max(rows, int(cell[2]))
+            check_shape(rows, max(map(_column_number, letters), default=0), MAX_SHEET_CELLS)
+
+
+def _column_number(letters: bytes) -> int:
+    return sum((letter - ord("A") + 1) * 26**place for place, letter in enumerate(letters.upper()[::-1]))
+
+
+def _rows(sheet: Any) -> Iterator[Row]:
+    if sheet.start is None:
+        return
+    margin = [""] * sheet.start[1]  # So that columns have the numbers that the user sees.
+    for number, cells in enumerate(sheet.iter_rows(preserve_errors=True), 1):
+        yield number, margin + [_text(cell) for cell in cells]
+
+
+def _text(cell: Any) -> str:
+    if isinstance(cell, float):
+        text = exact_text(cell)
+        # A fourth decimal keeps 1.234 from ever being taken for a thousand and more.
+        return text + "0" if text[-4:-3] == "." and "e" not in text else text
+    return str(getattr(cell, "value", cell))

@@ -1,0 +1,40 @@
+"""Bytes as text, and text as lines."""
+
+import io
+import re
+from collections.abc import Iterator
+from itertools import chain
+
+from svmstudio.common.errors import Refusal
+from svmstudio.files.importing.table import MAX_LINE
+
+# Files of numbers have too few letters to tell one legacy code page from another.
+ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
+BLOCK = 1 << 16
+LINE_END = re.compile(r"\r\n?|\n")
+
+
+def decode(data: bytes) -> str:
+    import chardet
+
+    encoding = chardet.detect(data, include_encodings=ENCODINGS, max_bytes=len(data) + 1)["encoding"]
+    if encoding is None:
+        raise Refusal("It is not text, nor in any other format that svmstudio reads.")
+    return data.decode(encoding, "replace")
+
+
+def lines_of(text: str) -> Iterator[str]:
+    """Lines with any ending."""
+    return chain.from_iterable(_blocks(text))
+
+
+def _blocks(text: str) -> Iterator[io.StringIO]:
+    """Whole lines, a block at a time, because a `StringIO` takes four bytes a character."""
+    start = 0
+    while start < len(text):
+        found = LINE_END.search(text, start + BLOCK)
+        end = found.end() if found else len(text)
+        if end - start > BLOCK + MAX_LINE:
+            raise Refusal(f"It has a line longer than the limit of {MAX_LINE:,} characters.")
+        yield io.StringIO(text[start:end], newline=None)
+        start = end

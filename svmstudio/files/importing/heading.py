@@ -1,0 +1,178 @@
+"""Finds where the data begins in a sheet or a text file, and what the rows above it say."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass
+
+from svmstudio.common.errors import Refusal
+from svmstudio.files.importing.spelling import is_blank, looks_numeric
+
+# "#N/A" and "#DIV/0!" are cells that a spreadsheet wrote.
+COMMENT = re.compile(r"\s*(#(?!N/A|[A-Z/0]+[!?])|%|//)+\s*")
+UNIT = re.compile(
+    r"[(\[].*[)\]]|[-–%$€£°]|°[CF]|([kcmµμn]?[mgslVAW]|mol|min|h|K|k?Hz|k?Pa|in|ft|lbs?)(/\w+)?|"
+    r"years?|days?|units?|deg(rees)?|USD|EUR"
+)
+ORANGE_NUMBERS = ("c", "continuous", "numeric")
+ORANGE_FLAG = re.compile(r"(c(?:lass)?|m(?:eta)?|i(?:gnore)?|w(?:eight)?)(?: |$)")
+ORANGE_PREFIX = re.compile(r"([cmi]?[CDST]|[CDST]?[cmi])#(?=.)")
+
+
+@dataclass(frozen=True)
+class Heading:
+    body: int
+    """The index of the first row of data."""
+    names: list[str]
+    numeric: list[int]
+    """The columns that hold mostly numbers."""
+    units: list[str]
+    flags: list[str]
+    """Orange's role for each column, by its first letter."""
+
+
+def find_heading(rows: list[list[str]]) -> Heading:
+    """The layout of a table from its first rows, none of them empty."""
+    trimmed = [_trim(row) for row in rows]
+    data = [row for row in trimmed if sum(map(looks_numeric, row)) >= 2]
+    data = [row for row in data if not COMMENT.match(row[0])] or data
+    if not data:
+        raise Refusal(
+            "It has no rows with two numbers in them. Each point needs two coordinates and a label."
+        )
+    width = max(Counter(map(len, data)).items(), key=lambda item: item[::-1])[0]
+    data = [row for row in data if len(row) == width]
+    numeric = [
+        index
+        for index, cells in enumerate(zip(*data, strict=True))
+        if 2 * sum(map(looks_numeric, cells)) > sum(not is_blank(cell) for cell in cells)
+    ]
+    first = trimmed.index(next((row for row in data if not _words(row, numeric)), data[0]))
+    if _numbers_the_columns(data):
+        return Heading(
+            first + 1, _fitted(["" if c.isdecimal() else c for c in data[0]], width), numeric, [], []
+        )
+    above = [_uncommented(row) for row in trimmed[:first]]
+    comments = [row != cut for row, cut in zip(above, trimmed, strict=False)]
+    values = {pair for row in data for pair in enumerate(row) if not is_blank(pair[1])}
+    familiar = [not values.isdisjoint(enumerate(row)) for row in above]
+    header = _header_row(above, numeric, width, comments, familiar)
+    stated = Counter(len(row) for row, cut in zip(rows, trimmed, strict=True) if len(cut) == width)
+    full_width = max(width, stated.most_common(1)[0][0])
+    if header is None:
+        # A first row with a hole or a bad cell in it is still a row, not a title.
+        for index in reversed(range(first)):
+            if len(rows[index]) >= width and _is_damaged_row(trimmed[index], numeric):
+                first = index
+            elif not comments[index]:
+                break
+        return Heading(first, [""] * full_width, numeric, [], [])
+    names = above[header]
+    if len(names) == width - 1 and _names_the_rows([row[0] for row in data]):
+        names = ["", *names]
+    if header + 1 < first and familiar[header + 1] and not _is_type_row(above[header + 1]):
+        above = above[: header + 1]  # A faulty row of data is not a row of units.
+    return _with_notes(above, header + 1, _fitted(names, max(full_width, len(names))), numeric)
+
+
+def _header_row(
+    above: list[list[str]], numeric: list[int], width: int, comments: list[bool], familiar: list[bool]
+) -> int | None:
+    """The row that names most columns, and of equals the nearest to the data.
+
+    A `familiar` row shares a value with the data, so it is more likely to be a faulty row of it.
+    """
+    scores: dict[int, tuple[int, ...]] = {}
+    for index, row in enumerate(above):
+        words = [cell for cell in _at(row, numeric) if cell and not looks_numeric(cell)]
+        if (
+            len(row) < width - 1
+            or len(words) < 2
+            or 2 * len(words) < len(numeric)
+            or all(map(is_blank, words))
+        ):
+            continue
+        if comments[index] and len(row) != width:
+            continue
+        is_note = _is_type_row(row) or all(map(UNIT.fullmatch, words))
+        if not (is_note and scores):
+            named = len({cell for cell in row[:width] if cell})
+            scores[index] = (not comments[index], not familiar[index], len(row) <= width, named, index)
+    return max(scores, key=scores.__getitem__, default=None)
+
+
+def _with_notes(above: list[list[str]], body: int, names: list[str], numeric: list[int]) -> Heading:
+    """Take in what follows the names: a row of units, or Orange's rows of types and roles."""
+    units: list[str] = []
+    flags = [found[1].strip("CDST") if (found := ORANGE_PREFIX.match(name)) else "" for name in names]
+    names = [
+        _unguarded(name[found.end() :] if (found := ORANGE_PREFIX.match(name)) else name) for name in names
+    ]
+    if body < len(above) and _is_type_row(above[body]):
+        body += 1
+        if body < len(above) and not any(map(looks_numeric, above[body])):
+            flags = [cell[0] if ORANGE_FLAG.match(cell) else "" for cell in above[body]]
+            body += 1
+    elif body < len(above):
+        cells = _at(above[body], numeric)
+        if not any(map(looks_numeric, cells)) and not all(map(is_blank, cells)) and len(above[body]) > 1:
+            units = ["" if is_blank(cell) else cell.strip("()[]") for cell in above[body]]
+            body += 1
+    return Heading(body, names, numeric, units, flags)
+
+
+def _is_type_row(row: list[str]) -> bool:
+    """Orange's second row, which marks each column of numbers as continuous."""
+    return sum(cell in ORANGE_NUMBERS for cell in row) >= 2
+
+
+def _is_damaged_row(row: list[str], numeric: list[int]) -> bool:
+    numbers, words = sum(map(looks_numeric, _at(row, numeric))), _words(row, numeric)
+    is_setting = len(row) <= 2 and not looks_numeric(row[0])
+    return not COMMENT.match(row[0]) and ((numbers > 0 and not is_setting) or (not words and len(row) > 2))
+
+
+def _numbers_the_columns(data: list[list[str]]) -> bool:
+    """Whether the first row is the 0, 1, … with which pandas heads columns that have no names."""
+    top, below = data[0], data[1:]
+    has_index = top[0] == ""
+    if top[has_index:][:2] != ["0", "1"] or len(below) < 4:
+        return False
+    if has_index:
+        return _names_the_rows([row[0] for row in below])
+    return all(row[-1] != top[-1] and not (row[0].isdecimal() and row[1].isdecimal()) for row in below)
+
+
+def _names_the_rows(cells: list[str]) -> bool:
+    """Whether these could be R's row names, which have no heading of their own."""
+    return len(set(cells)) == len(cells) and all(c.isdecimal() or not looks_numeric(c) for c in cells)
+
+
+def _trim(row: list[str]) -> list[str]:
+    cells = [cell.strip() for cell in row]
+    while len(cells) > 1 and not cells[-1]:
+        cells.pop()
+    return cells
+
+
+def _uncommented(row: list[str]) -> list[str]:
+    """NumPy writes the header as a comment."""
+    found = COMMENT.match(row[0])
+    return [row[0][found.end() :], *row[1:]] if found and found.end() < len(row[0]) else row
+
+
+def _unguarded(name: str) -> str:
+    """Without the apostrophe that tells a spreadsheet to keep a cell as text."""
+    return name[1:].removesuffix("'") if name.startswith("'") else name
+
+
+def _words(row: list[str], numeric: list[int]) -> int:
+    """How many cells hold text where a number belongs."""
+    return sum(not (is_blank(cell) or looks_numeric(cell)) for cell in _at(row, numeric))
+
+
+def _at(row: list[str], columns: list[int]) -> list[str]:
+    return [row[index] for index in columns if index < len(row)]
+
+
+def _fitted(names: list[str], width: int) -> list[str]:
+    return names + [""] * (width - len(names))

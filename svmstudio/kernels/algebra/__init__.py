@@ -1,0 +1,1 @@
+"""Kernels that are built from other kernels: sums, products, maps of the plane and `clip`."""

@@ -1,0 +1,134 @@
+"""What all kernels that are built from other kernels share."""
+
+import math
+from collections import Counter
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+
+from svmstudio.common.arrays import Floats
+from svmstudio.kernels.base import Kernel
+from svmstudio.kernels.parameters import KernelError, Parameter
+
+SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
+MOST_FEATURES = 1024
+Write = Callable[[Kernel], str]
+
+
+@dataclass(frozen=True)
+class Composite(Kernel):
+    parts: tuple[Kernel, ...]
+
+    name = "custom"
+    title = "Custom"
+
+    def settings(self) -> dict[Parameter, float]:
+        """In written order. Parameters that share a name are numbered: gamma1, gamma2."""
+        return {parameter: value for parameter, (_, _, value) in self._slots.items()}
+
+    def with_value(self, name: str, value: float) -> Self:
+        for parameter, (path, own_name, _) in self._slots.items():
+            if parameter.name == name:
+                return _changed(self, path, own_name, value)  # type: ignore[return-value]
+        raise KernelError(f"The kernel {self} has no parameter {name!r}.")
+
+    def explanation(self) -> str:
+        notes = dict.fromkeys(note for part in walk(self) if (note := getattr(part, "note", "")))
+        if self.positive:
+            return "\n".join(["A kernel by construction.", *notes])
+        return "\n".join(["Not always a kernel: its Gram matrix is tested on the points.", *notes])
+
+    def bound_to(self, points: Floats) -> Self:
+        parts = tuple(part.bound_to(points) for part in self.parts)
+        same = all(new is old for new, old in zip(parts, self.parts, strict=True))
+        return self if same else replace(self, parts=parts)
+
+    @property
+    def positive(self) -> bool:
+        return all(part.positive for part in self.parts)
+
+    @property
+    def factors_by_axis(self) -> bool:
+        return self.separable is not None
+
+    @property
+    def grain(self) -> float:
+        return min((part.grain for part in self.parts), default=math.inf)
+
+    def places(self, points: Floats) -> Floats:
+        return np.hstack([part.places(points) for part in self.parts])
+
+    def features(self, points: Floats) -> Floats | None:
+        if self.separable and self.separable.finite:
+            return self.separable.features(points)
+        return self._combined_features(points) if self._has_features else None
+
+    def expand_on_grid(self, centres: Floats, weights: Floats, xs: Floats, ys: Floats) -> Floats:
+        if self.separable:
+            return self.separable.expand_on_grid(centres, weights, xs, ys)
+        return super().expand_on_grid(centres, weights, xs, ys)
+
+    def _combined_features(self, points: Floats) -> Floats | None:
+        """The features as they follow from those of the parts."""
+        return None
+
+    @cached_property
+    def _has_features(self) -> bool:
+        sample = self._combined_features(np.zeros((1, 2)))
+        return sample is not None and sample.size <= MOST_FEATURES
+
+    @cached_property
+    def _slots(self) -> dict[Parameter, tuple[tuple[int, ...], str, float]]:
+        """For each listed parameter: the way down to its owner, its name there, and its value."""
+        found = list(_parameters(self, ()))
+        counts, seen = Counter(parameter.name for parameter, _, _ in found), Counter[str]()
+        slots = {}
+        for own, path, owner in found:
+            seen[own.name] += 1
+            number = str(seen[own.name]) if counts[own.name] > 1 else ""
+            listed = replace(
+                own,
+                name=own.name + ("_" if number and own.name[-1].isdigit() else "") + number,
+                symbol=own.symbol + number.translate(SUBSCRIPTS),
+                help=f"In {owner.name}. {own.help}" if owner.name != Composite.name else own.help,
+            )
+            slots[listed] = path, own.name, getattr(owner, own.name)
+        return slots
+
+
+def walk(kernel: Kernel) -> Iterator[Kernel]:
+    """`kernel` and all that it is built from."""
+    yield kernel
+    for part in kernel.parts if isinstance(kernel, Composite) else ():
+        yield from walk(part)
+
+
+def _parameters(kernel: Kernel, path: tuple[int, ...]) -> Iterator[tuple[Parameter, tuple[int, ...], Kernel]]:
+    for index, part in enumerate(kernel.parts if isinstance(kernel, Composite) else ()):
+        yield from _parameters(part, (*path, index))
+    for parameter in kernel.parameters:
+        yield parameter, path, kernel
+
+
+def _changed(kernel: Kernel, path: tuple[int, ...], name: str, value: float) -> Kernel:
+    if not path or not isinstance(kernel, Composite):
+        return replace(kernel, **{name: value})
+    parts = list(kernel.parts)
+    parts[path[0]] = _changed(parts[path[0]], path[1:], name, value)
+    return replace(kernel, parts=tuple(parts))
+
+
+def formula_of(kernel: Kernel) -> str:
+    return kernel.formula()
+
+
+def bracketed(kernel: Kernel, write: Write, *loose: type[Kernel]) -> str:
+    return f"({write(kernel)})" if type(kernel) in loose else write(kernel)
+
+
+def features_of(parts: tuple[Kernel, ...], points: Floats) -> list[Floats] | None:
+    blocks = [block for part in parts if (block := part.features(points)) is not None]
+    return blocks if len(blocks) == len(parts) else None

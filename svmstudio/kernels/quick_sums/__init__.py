@@ -1,0 +1,1 @@
+"""Quick ways to sum a kernel over many points, each exact to rounding."""

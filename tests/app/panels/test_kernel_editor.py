@@ -1,0 +1,92 @@
+import re
+
+import numpy as np
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+
+from svmstudio.app.widgets import typesetting
+from svmstudio.kernels import parse_kernel
+from svmstudio.kernels.latex import latex_pieces
+from tests.app.hand import LEFT, keys, settle, type_into, wait_until
+
+
+def compose(window, text):
+    keys(window, "Ctrl+7")
+    type_into(window.workspace.model.editor, text)
+    settle(window)
+    return window.workspace.model
+
+
+def test_a_typed_kernel_trains_and_each_number_gets_a_slider(window):
+    before = window.document.scene.model.kernel
+    panel = compose(window, "2*rbf(gamma=3) + rbf")
+    assert list(panel.parameters) == ["c", "gamma1", "gamma2"]
+    type_into(panel.parameters["gamma2"].field, "0.5")
+    settle(window)
+    assert panel.editor.toPlainText() == "2*rbf(gamma=3) + rbf(gamma=0.5)"
+    assert window.document.results.solution.model.kernel == parse_kernel(panel.editor.toPlainText())
+    wait_until(lambda: panel.formula.is_typeset)
+    type_into(panel.parameters["gamma2"].field, "0.7")
+    assert panel.formula.is_typeset
+    for _ in range(3):
+        window.document.undo()
+    assert window.document.scene.model.kernel == before and not panel.editor.isVisible()
+
+
+def test_a_mistake_is_marked_in_place_and_changes_nothing(window):
+    before = window.document.scene.model
+    editor = compose(window, "linear + rbf(gama=2)").editor
+    assert editor.extraSelections()[0].cursor.selectedText() == "gama"
+    assert editor.message.isVisible() and "takes gamma" in editor.message.text()
+    assert window.document.scene.model == before
+    QTest.keyClick(editor, Qt.Key.Key_Escape)
+    assert editor.toPlainText() == str(before.kernel) and not editor.message.isVisible()
+
+
+def test_sigmoid_shows_its_counterexample_and_trains_after_one_click(window):
+    keys(window, "Ctrl+6")
+    settle(window)
+    banner = window.workspace.stage.problem
+    assert window.document.results.solution is None and "negative eigenvalue −" in banner.label.text()
+    marked = window.canvas.grab().toImage()
+    window.canvas.set_overlay("counterexample", None)
+    assert window.canvas.grab().toImage() != marked
+    QTest.mouseClick(banner.buttons[0], LEFT)
+    settle(window)
+    assert str(window.document.results.solution.model.kernel) == "clip(sigmoid(gamma=1, coef0=0))"
+    assert window.workspace.model.editor.isVisible()
+
+
+def test_the_longest_kernel_leaves_the_panel_within_the_window(window):
+    window.resize(1280, 720)
+    panel = compose(window, " + ".join(["poly(degree=1)"] * 24))
+    assert len(panel.parameters) == 72
+    assert window.minimumSizeHint().height() <= 720 and panel.width() < 260
+
+
+def test_every_symbol_of_a_formula_is_typeset():
+    kernel = parse_kernel(
+        "2*rotate(scale(rbf, x=3), angle=-30) - clip(sigmoid(coef0=-1))*polar(linear + 1)**2"
+    )
+    drawn = sum(typesetting.typeset(piece).svg(piece).count(b"<path") for piece in latex_pieces(kernel))
+    assert drawn == len(re.sub(r"[] []", "", f"K(x, z) = {kernel.formula()}"))
+
+
+def test_swapped_digits_are_those_of_a_fresh_typesetting():
+    old, new = (latex_pieces(parse_kernel(f"{c}*scale(rbf, x={x})"))[1] for c, x in ((2.5, 3), (7.1, 8)))
+    layout = typesetting.typeset(old)
+    assert typesetting.ready(new) is layout
+
+    swapped, fresh = glyphs(layout.svg(new).decode()), glyphs(typesetting._svg(new))
+    assert [len(glyph) for glyph in swapped] == [len(glyph) for glyph in fresh]
+    # Spacing follows the ink a little, so the two agree to a small share of the font size.
+    assert max(np.abs(a - b).max() for a, b in zip(swapped, fresh, strict=True)) < typesetting.SIZE / 8
+
+
+def glyphs(svg):
+    """The points of each outline, where they are drawn."""
+    outlines = []
+    for transform, path in re.findall(r'<path (transform="[^"]*" )?d="([^"]*)"', svg):
+        *shift, scale = map(float, typesetting.NUMBER.findall(transform) or (0, 0, 1))
+        outlines.append(scale * np.array(typesetting.NUMBER.findall(path), float).reshape(-1, 2) + shift)
+    return outlines
