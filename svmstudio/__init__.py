@@ -1,4 +1,4 @@
-"""A desktop playground for support vector machines. The names below are described in docs/api.md."""
+"""A desktop playground for support vector machines. The names below are described in docs/manual/api.md."""
 
 from typing import TYPE_CHECKING
 

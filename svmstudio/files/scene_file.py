@@ -1,4 +1,4 @@
-"""A scene as readable JSON, described in docs/scene-format.md."""
+"""A scene as readable JSON, described in docs/manual/scene-format.md."""
 
 import os
 import re

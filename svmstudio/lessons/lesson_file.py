@@ -1,4 +1,4 @@
-"""A lesson as readable JSON, described in docs/lesson-format.md."""
+"""A lesson as readable JSON, described in docs/manual/lesson-format.md."""
 
 import re
 from dataclasses import replace
