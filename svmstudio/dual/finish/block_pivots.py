@@ -1,6 +1,6 @@
-"""The primal-dual active-set method, or block principal pivoting, which changes many variables' sides at
-once.
+"""Block principal pivoting, which changes many variables' sides at once.
 
+It is also known as the primal-dual active-set method.
 It suits problems with many free variables, and it needs only their block of K.
 """
 
