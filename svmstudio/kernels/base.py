@@ -9,6 +9,7 @@ import numpy as np
 
 from svmstudio.common.arrays import Floats, grid_points
 from svmstudio.common.wording import exact_text
+from svmstudio.kernels.notation import PLAIN, Notation
 from svmstudio.kernels.parameters import KernelError, Parameter
 from svmstudio.kernels.quick_sums.separable import Separable
 from svmstudio.kernels.quick_sums.tiles import tiles
@@ -24,7 +25,11 @@ class Kernel(ABC):
     name: ClassVar[str]
     title: ClassVar[str]
     parameters: ClassVar[tuple[Parameter, ...]] = ()
-    """Its own. `settings` lists those of its parts too."""
+    """The kernel's own parameters. `settings` also lists those of the kernels that it is built from."""
+    numpy_code: ClassVar[str]
+    """The Gram matrix of the points {A} and {B} in an exported script, which has `np` and `cdist`."""
+    distance_power: ClassVar[int] = 0
+    """The power of ‖x − z‖ that γ multiplies, if any. Tuning uses it to suit γ to the data's spread."""
 
     def __post_init__(self) -> None:
         for parameter in self.parameters:
@@ -85,8 +90,8 @@ class Kernel(ABC):
         return self
 
     @abstractmethod
-    def formula(self) -> str:
-        """The right-hand side of K(x, z) = …, with its numbers, as plain text."""
+    def formula(self, write: Notation = PLAIN) -> str:
+        """The right-hand side of K(x, z) = …, with its numbers, in the given notation."""
 
     @abstractmethod
     def explanation(self) -> str:

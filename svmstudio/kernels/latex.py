@@ -1,39 +1,50 @@
-"""A kernel's formula as LaTeX, made from its plain text so that the two cannot differ."""
-
-import re
+"""The LaTeX notations for a kernel's formula."""
 
 from svmstudio.kernels.base import Kernel
+from svmstudio.kernels.notation import Notation
 
-SUPERSCRIPT = "⁰¹²³⁴⁵⁶⁷⁸⁹"
-# Brackets are plain symbols, or they would stretch; a formula may then break inside them too.
-RULES = (
-    (r"^([+−×]) ", r"\\text{\1}\\:"),
-    (r"(?<=[^\s,+−×]) (?=[^\s+−×])", r"\\,"),
-    (r"(\d)e\+?(-?)0*(\d+)", r"\1{×}10^{\2\3}"),
-    (r"\[([^]]*)]", r"_{\1}"),
-    (r"exp|tanh|clip|polar", r"\\mathrm{\g<0>}"),
-    (f"[{SUPERSCRIPT}]+", r"^{\g<0>}"),
-    (r"\(−", r"(\\text{−}"),
-    (r"[()‖]", r"\\text{\g<0>}"),
-)
-LONGEST = 27
-"""A line breaks inside brackets only after about this many characters."""
-BREAK = re.compile(r" (?=[+−×] )|(?<=[)⁰¹²³⁴-⁹]) (?=[a-z(])")
+BREAK = "\n"
+SHORT = 80
+"""A line never breaks inside brackets that hold fewer characters of LaTeX than this."""
+
+
+class Latex(Notation):
+    """Symbols such as · and ‖ stay Unicode, which both the worksheet and ziamath accept."""
+
+    def number(self, value: float) -> str:
+        mantissa, _, exponent = super().number(value).partition("e")
+        return self.power(f"{mantissa}{{×}}10", int(exponent)) if exponent else mantissa
+
+    def call(self, function: str, argument: str) -> str:
+        return super().call(rf"\mathrm{{{function}}}", argument)
+
+    def power(self, base: str, exponent: int) -> str:
+        return f"{base}^{{{self.number(exponent)}}}"
+
+    def subscript(self, symbol: str, index: str) -> str:
+        return f"{symbol}_{{{index}}}"
+
+
+class _Breakable(Latex):
+    """Marks where a line may break. Brackets are set as text, so that a pair can span two lines."""
+
+    def distance(self) -> str:
+        return rf"\text{{‖}}{self.x} − {self.z}\text{{‖}}"
+
+    def times(self, factor: float, term: str) -> str:
+        return super().times(factor, term if factor == 1 else rf"\,{term}")
+
+    def negative(self, term: str) -> str:
+        return rf"\text{{−}}{term}"
+
+    def operator(self, sign: str) -> str:
+        return BREAK + (rf"\text{{{sign}}}\:" if sign else "")
+
+    def brackets(self, inside: str) -> str:
+        inside = inside.replace(BREAK, r"\:") if len(inside) < SHORT else inside
+        return rf"\text{{(}}{inside}\text{{)}}"
 
 
 def latex_pieces(kernel: Kernel) -> list[str]:
-    """K(x, z) = …, in the pieces between which a line may break."""
-    pieces, depth = ["K(x, z)="], 0
-    for part in BREAK.split(kernel.formula()):
-        if depth and len(pieces[-1]) + len(part) < LONGEST:
-            pieces[-1] += " " + part
-        else:
-            pieces.append(part)
-        depth += part.count("(") - part.count(")")
-    return [_latex(piece) for piece in pieces]
-
-
-def _latex(text: str) -> str:
-    for pattern, replacement in RULES:
-        text = re.sub(pattern, replacement, text)
-    return text.translate(str.maketrans(SUPERSCRIPT, "0123456789"))
+    """K(x, z) = … for ziamath, in the pieces between which a line may break."""
+    return ["K(x, z)=", *kernel.formula(_Breakable()).split(BREAK)]

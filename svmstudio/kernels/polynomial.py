@@ -7,11 +7,11 @@ from functools import lru_cache
 import numpy as np
 
 from svmstudio.common.arrays import Floats, Indices
-from svmstudio.common.wording import raised
 from svmstudio.kernels.base import Kernel
+from svmstudio.kernels.notation import PLAIN, Notation
 from svmstudio.kernels.parameters import Parameter
 from svmstudio.kernels.quick_sums.separable import FLAT, Separable, powers, whole_power
-from svmstudio.kernels.standard import SCALE, squared_norms, times
+from svmstudio.kernels.standard import SCALE, squared_norms
 
 DEGREE = Parameter(
     "degree",
@@ -49,15 +49,16 @@ class Polynomial(Kernel):
 
     name = "poly"
     title = "Polynomial"
+    numpy_code = "({gamma} * {A} @ {B}.T + {coef0}) ** {degree}"
     parameters = (DEGREE, SCALE, COEF0)
 
     def __post_init__(self) -> None:
         super().__post_init__()
         object.__setattr__(self, "degree", int(self.degree))
 
-    def formula(self) -> str:
-        constant = f" + {self.coef0:.4g}" if self.coef0 else ""
-        return f"({times(self.gamma)}x·z{constant}){raised(self.degree)}"
+    def formula(self, write: Notation = PLAIN) -> str:
+        base = write.plus(write.times(self.gamma, write.dot()), self.coef0)
+        return write.power(write.brackets(base), self.degree)
 
     def explanation(self) -> str:
         return f"A dot product of monomials. The boundary is a curve of degree {self.degree} at most."

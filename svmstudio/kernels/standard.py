@@ -7,6 +7,7 @@ import numpy as np
 
 from svmstudio.common.arrays import Floats
 from svmstudio.kernels.base import Kernel
+from svmstudio.kernels.notation import PLAIN, Notation
 from svmstudio.kernels.parameters import Parameter
 from svmstudio.kernels.quick_sums.gauss_transform import gauss_transform
 from svmstudio.kernels.quick_sums.separable import FLAT, Separable
@@ -45,20 +46,17 @@ def squared_norms(points: Floats) -> Floats:
     return np.einsum("ij,ij->i", points, points)
 
 
-def times(factor: float) -> str:
-    return "" if factor == 1 else f"{factor:.4g} "
-
-
 @dataclass(frozen=True)
 class Linear(Kernel):
     """x·z"""
 
     name = "linear"
     title = "Linear"
+    numpy_code = "{A} @ {B}.T"
     ignores_origin = True
 
-    def formula(self) -> str:
-        return "x·z"
+    def formula(self, write: Notation = PLAIN) -> str:
+        return write.dot()
 
     def explanation(self) -> str:
         return "The ordinary dot product. The boundary is a straight line."
@@ -92,12 +90,14 @@ class RBF(Kernel):
 
     name = "rbf"
     title = "Gaussian (RBF)"
+    numpy_code = 'np.exp(-{gamma} * cdist({A}, {B}, "sqeuclidean"))'
+    distance_power = 2
     parameters = (NARROWNESS,)
     ignores_origin = True
     universal = True
 
-    def formula(self) -> str:
-        return f"exp(−{times(self.gamma)}‖x − z‖²)"
+    def formula(self, write: Notation = PLAIN) -> str:
+        return write.call("exp", write.negative(write.times(self.gamma, write.power(write.distance(), 2))))
 
     def explanation(self) -> str:
         root = math.sqrt(self.gamma)
@@ -142,11 +142,12 @@ class Exponential(Kernel):
 
     name = "exp"
     title = "Exponential"
+    numpy_code = "np.exp({gamma} * {A} @ {B}.T)"
     parameters = (SCALE,)
     universal = True
 
-    def formula(self) -> str:
-        return f"exp({times(self.gamma)}x·z)"
+    def formula(self, write: Notation = PLAIN) -> str:
+        return write.call("exp", write.times(self.gamma, write.dot()))
 
     def explanation(self) -> str:
         return "A polynomial kernel with every degree at once. It grows very fast away from the origin."
@@ -175,12 +176,14 @@ class Laplacian(Kernel):
 
     name = "laplacian"
     title = "Laplacian"
+    numpy_code = "np.exp(-{gamma} * cdist({A}, {B}))"
+    distance_power = 1
     parameters = (NARROWNESS,)
     ignores_origin = True
     universal = True
 
-    def formula(self) -> str:
-        return f"exp(−{times(self.gamma)}‖x − z‖)"
+    def formula(self, write: Notation = PLAIN) -> str:
+        return write.call("exp", write.negative(write.times(self.gamma, write.distance())))
 
     def explanation(self) -> str:
         return "A pointed bump around each point, so the boundary can have corners. The norm is Euclidean."
@@ -208,12 +211,12 @@ class Sigmoid(Kernel):
 
     name = "sigmoid"
     title = "Sigmoid"
+    numpy_code = "np.tanh({gamma} * {A} @ {B}.T + {coef0})"
     parameters = (replace(SCALE, help="Scales the dot product x·z. A large γ saturates the tanh."), SHIFT)
     positive = False
 
-    def formula(self) -> str:
-        constant = f" {'+' if self.coef0 > 0 else '−'} {abs(self.coef0):.4g}" if self.coef0 else ""
-        return f"tanh({times(self.gamma)}x·z{constant})"
+    def formula(self, write: Notation = PLAIN) -> str:
+        return write.call("tanh", write.plus(write.times(self.gamma, write.dot()), self.coef0))
 
     def explanation(self) -> str:
         return "Borrowed from neural networks. Not always a kernel: its Gram matrix is tested on the points."

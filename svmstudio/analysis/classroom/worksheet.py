@@ -1,6 +1,7 @@
 """Lines, formulas and tables, written once and given as HTML or as LaTeX.
 
-A formula is Unicode, with _{…} and ^{…} for scripts. None of it is ever a user's text.
+A formula is Unicode, with _{…} and ^{…} for scripts and \\mathrm{…} for a function's name.
+None of it is ever a user's text.
 """
 
 import html
@@ -12,9 +13,11 @@ from svmstudio.common.wording import number
 
 DIGITS = 6
 CELL_STYLE = "text-align: right; white-space: pre; padding: 1px 4px 1px 18px"
+NAME_OR_VARIABLE = re.compile(r"\\mathrm\{(\w+)}|(?<![A-Za-z&])[A-Za-zαβξ]{1,2}(?![A-Za-z;])")
 SYMBOLS = {
     "α": r"\alpha ", "β": r"\beta ", "ξ": r"\xi ", "Φ": r"\Phi ", "Σ": r"\sum ", "‖": r"\|", "½": r"\frac12 ",
     "−": "-", "×": r"\times ", "·": r"\cdot ", "≤": r"\le ", "≥": r"\ge ", "⟨": r"\langle ", "⟩": r"\rangle ",
+    "°": r"^\circ ",
 }  # fmt: skip
 
 
@@ -58,7 +61,8 @@ def combination(terms: Iterable[tuple[float, str]]) -> str:
 
 def as_html(blocks: Iterable[Part]) -> str:
     def formula(text: str) -> str:
-        text = re.sub(r"(?<![A-Za-z&])[A-Za-zαβξ]{1,2}(?![A-Za-z;])", r"<i>\g<0></i>", html.escape(text))
+        text = NAME_OR_VARIABLE.sub(lambda found: found[1] or f"<i>{found[0]}</i>", html.escape(text))
+        text = text.replace("{×}", "×")
         text = re.sub(r"(?<=[,=≤≥+−]) | (?=[≤≥])", "&nbsp;", text)  # Lines break only before a sign.
         text = re.sub(r"\^\{(.*?)}", r"<sup>\1</sup>", text)
         return re.sub(r"_\{(.*?)}", r"<sub>\1</sub>", text)
@@ -92,7 +96,4 @@ def as_latex(worksheet: Worksheet) -> str:
     paragraphs = [r"\begingroup\raggedright\parskip=3pt"]
     for title, blocks in worksheet.items():
         paragraphs += [rf"\subsection*{{{title}}}", *map(written, blocks)]
-    text = re.sub(
-        r"(?<![A-Za-z])(exp|tanh|clip|polar)\b", r"\\mathrm{\1}", "\n\n".join([*paragraphs, r"\endgroup"])
-    )
-    return text.translate(str.maketrans(SYMBOLS)) + "\n"
+    return "\n\n".join([*paragraphs, r"\endgroup"]).translate(str.maketrans(SYMBOLS)) + "\n"

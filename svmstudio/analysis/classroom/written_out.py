@@ -1,6 +1,5 @@
 """A small C-SVM's primal, dual and KKT conditions with their actual numbers."""
 
-import re
 from collections.abc import Iterable, Iterator
 from itertools import combinations_with_replacement
 
@@ -19,7 +18,7 @@ from svmstudio.analysis.classroom.worksheet import (
 from svmstudio.common.arrays import Floats
 from svmstudio.common.errors import Refusal
 from svmstudio.dual.qp import quadratic_program, unit_of_alpha
-from svmstudio.kernels.latex import SUPERSCRIPT
+from svmstudio.kernels.latex import Latex
 from svmstudio.machines import Solution
 
 MOST_POINTS = 30
@@ -78,11 +77,7 @@ class _Writer:
         """In f."""
 
     def setting(self) -> Iterator[Part]:
-        primal = self.primal
-        formula = re.sub(r"\[([^]]*)]", r"_{\1}", self.model.kernel.formula())
-        formula = re.sub(r"(\d)e\+?(-?)0*(\d+)", r"\1×10^{\2\3}", formula)
-        formula = re.sub(f"[{SUPERSCRIPT}]+", r"^{\g<0>}", formula)
-        formula = formula.translate(str.maketrans(SUPERSCRIPT, "0123456789"))
+        primal, formula = self.primal, self.model.kernel.formula(Latex())
         cost = "a hard margin" if primal.hard else f"$C = {numeral(self.model.C)}$"
         if not primal.hard and (primal.costs != self.model.C).any():
             each = {label: numeral(primal.costs[primal.labels == label][0]) for label in (1, -1)}

@@ -12,6 +12,7 @@ from svmstudio.common.errors import Refusal
 from svmstudio.common.progress import Progress, unwatched
 from svmstudio.kernels import Kernel
 from svmstudio.kernels.gram.spectrum import Spectrum
+from svmstudio.kernels.notation import PLAIN, Notation
 from svmstudio.machines import Model, Solution, train
 
 
@@ -80,8 +81,8 @@ class _Table(Kernel):
     __eq__ = object.__eq__
     __hash__ = object.__hash__
 
-    def formula(self) -> str:
-        return "Φ(x)·Φ(z)"
+    def formula(self, write: Notation = PLAIN) -> str:
+        return f"Φ({write.x})·Φ({write.z})"
 
     def explanation(self) -> str:
         return "The dot product of features that are listed point by point."

@@ -13,16 +13,16 @@ from svmstudio.app.widgets import typesetting
 from svmstudio.app.widgets.text import text_colour
 from svmstudio.common.progress import Progress
 
-# Loading ziamath competes for the interpreter, so it waits until the boundary is up and the hand is still.
 FIRST_DELAY_MS = 500
-# In units of the font size.
+"""Loading ziamath competes for the interpreter, so it waits until the boundary is drawn and no drag is on."""
+DRAG_INTERVAL_MS = 150
+"""During a drag the formula is typeset only this often, which leaves the interpreter to the boundary."""
 LINE, GAP = 1.45, 0.25
+"""The height of a line and the space between two pieces, in units of the font size."""
 SMALLEST = 0.62
-"""How far a formula shrinks to fit. Past that it is shown as plain text, elided."""
+"""A formula shrinks to this share of its size to fit. If that is not enough, it is shown as plain text."""
 
-
-def _renderer(layout: typesetting.Layout, latex: str, ink: str) -> QSvgRenderer:
-    return QSvgRenderer(QByteArray(layout.svg(latex).replace(b"black", ink.encode())))
+Renderers = dict[typesetting.Layout, QSvgRenderer]
 
 
 class Formula(QWidget):
@@ -36,12 +36,12 @@ class Formula(QWidget):
         self._text, self._lines = "", 1.0
         self._pieces: tuple[str, ...] = ()
         self._drawn: list[tuple[typesetting.Layout, QSvgRenderer]] = []
-        self._renderers: dict[str, QSvgRenderer] = {}
+        self._delay_ms = delay_ms
         self._worker = document.chores.worker()
-        self._worker.finished.connect(self._take_layouts)
+        self._worker.finished.connect(self._show_layouts)
         self._worker.failed.connect(document.report)
         self._due = Overdue(self, self.update)
-        self._delay = QTimer(self, singleShot=True, interval=delay_ms)
+        self._delay = QTimer(self, singleShot=True)
         self._delay.timeout.connect(self._request)
         document.gesture_ended.connect(self._fit)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
@@ -52,7 +52,7 @@ class Formula(QWidget):
 
     @property
     def is_typeset(self) -> bool:
-        return bool(self._drawn) and not (self._due.late or self._due.isActive())
+        return bool(self._drawn) and not (self._due.late or self._due.isActive() or self._delay.isActive())
 
     def show_formula(self, pieces: Sequence[str], text: str) -> None:
         """`pieces` are LaTeX that the program wrote or checked. Lines break only between them."""
@@ -60,19 +60,15 @@ class Formula(QWidget):
             return
         self._pieces, self._text = tuple(pieces), text
         self.setAccessibleDescription(text)
-        if not self._take_layouts():
-            self._due.expect()
-            if self._drawn:
-                self._request()
-            elif not self._delay.isActive():
-                self._delay.start()
+        if self._drawn and not self._document.in_gesture:
+            self._request()
+        elif not self._delay.isActive():
+            self._delay.start(DRAG_INTERVAL_MS if self._drawn else self._delay_ms)
         self.update()
 
     def changeEvent(self, event: QEvent) -> None:
         if event.type() in (QEvent.Type.PaletteChange, QEvent.Type.FontChange):
-            self._renderers = {}  # They hold the old ink.
-            self._take_layouts()
-            self._fit()
+            self._draw([layout for layout, _ in self._drawn])
         super().changeEvent(event)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
@@ -104,31 +100,33 @@ class Formula(QWidget):
     def _request(self) -> None:
         busy = self._document.results.pending or QApplication.mouseButtons() != Qt.MouseButton.NoButton
         if busy and not self._drawn:
-            self._delay.start()
+            self._delay.start(self._delay_ms)
             return
         pieces = self._pieces
 
-        def typeset(progress: Progress) -> None:
+        def typeset(progress: Progress) -> list[typesetting.Layout]:
+            layouts = []
             for piece in pieces:
                 progress(None)
-                typesetting.typeset(piece)
+                layouts.append(typesetting.typeset(piece))
+            return layouts
 
+        self._delay.stop()
+        self._due.expect()
         self._worker.submit(typeset)
 
-    def _take_layouts(self) -> bool:
-        layouts = [layout for piece in self._pieces if (layout := typesetting.ready(piece))]
-        if len(layouts) < len(self._pieces):
-            return False
-        ink = text_colour(self.palette()).name()
-        self._drawn = [
-            (layout, self._renderers.get(piece) or _renderer(layout, piece, ink))
-            for layout, piece in zip(layouts, self._pieces, strict=True)
-        ]
-        self._renderers = {piece: drawn[1] for piece, drawn in zip(self._pieces, self._drawn, strict=True)}
+    def _show_layouts(self, layouts: list[typesetting.Layout]) -> None:
         self._due.arrive()
+        self._draw(layouts, dict(self._drawn))
+
+    def _draw(self, layouts: list[typesetting.Layout], kept: Renderers | None = None) -> None:
+        ink, kept = text_colour(self.palette()).name().encode(), kept or {}
+        self._drawn = [
+            (each, kept.get(each) or QSvgRenderer(QByteArray(each.svg.replace(b"black", ink))))
+            for each in layouts
+        ]
         self._fit()
         self.update()
-        return True
 
     def _fit(self) -> None:
         if not self._document.in_gesture:  # A slider below must not move under the hand.

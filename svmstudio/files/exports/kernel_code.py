@@ -6,39 +6,10 @@ from svmstudio.common.wording import exact_text
 from svmstudio.kernels import Kernel
 from svmstudio.kernels.algebra.clip import Clip
 from svmstudio.kernels.algebra.composite import walk
-from svmstudio.kernels.algebra.maps import Mapped
+from svmstudio.kernels.algebra.maps import Mapped, Wrapper
 from svmstudio.kernels.algebra.products import Power, Product
 from svmstudio.kernels.algebra.sums import Constant, Sum
-from svmstudio.kernels.gram.spectrum import CUTOFF, MOST_POINTS, subsample
-
-NAMED = {
-    "linear": "{A} @ {B}.T",
-    "poly": "({gamma} * {A} @ {B}.T + {coef0}) ** {degree}",
-    "rbf": 'np.exp(-{gamma} * cdist({A}, {B}, "sqeuclidean"))',
-    "exp": "np.exp({gamma} * {A} @ {B}.T)",
-    "laplacian": "np.exp(-{gamma} * cdist({A}, {B}))",
-    "sigmoid": "np.tanh({gamma} * {A} @ {B}.T + {coef0})",
-}
-HELPERS = {
-    "scale": "def scale(P, x, y):\n    return P * [x, y]\n",
-    "rotate": """\
-def rotate(P, degrees):
-    cos, sin = np.cos(np.radians(degrees)), np.sin(np.radians(degrees))
-    return P @ [[cos, sin], [-sin, cos]]
-""",
-    "polar": """\
-def polar(P):
-    return np.column_stack([np.hypot(*P.T), np.arctan2(P[:, 1] + 0.0, P[:, 0] + 0.0)])
-""",
-    "clip": f'''\
-def clip(K, points):
-    """K without the negative part of its spectrum on the points."""
-    values, vectors = np.linalg.eigh(K(points, points))
-    kept = values > {CUTOFF} * np.abs(values).max()
-    W = vectors[:, kept] / np.sqrt(values[kept])
-    return lambda A, B: (K(A, points) @ W) @ (K(B, points) @ W).T
-''',
-}
+from svmstudio.kernels.gram.spectrum import MOST_POINTS, subsample
 
 
 def written_settings(kernel: Kernel) -> dict[str, str]:
@@ -47,8 +18,8 @@ def written_settings(kernel: Kernel) -> dict[str, str]:
 
 def kernel_source(kernel: Kernel, points: str, count: int) -> str:
     """Defines kernel(A, B). `points` is the code for the `count` training points as the kernel sees them."""
-    used = {part.name for part in walk(kernel)}
-    blocks = [code for name, code in HELPERS.items() if name in used]
+    used = {part.name: part.numpy_function for part in walk(kernel) if isinstance(part, Wrapper)}
+    blocks = list(used.values())
     if "clip" in used and count > MOST_POINTS:
         sample = textwrap.fill(
             f"sample = {subsample(count, MOST_POINTS).tolist()}", 100, subsequent_indent="    "
@@ -90,4 +61,4 @@ def _code(kernel: Kernel, left: str, right: str, points: str, blocks: list[str])
             inner, name = _code(kernel.inner, "A", "B", points, blocks), f"clipped_{len(blocks)}"
             blocks.append(f"{name} = clip(lambda A, B: {inner}, {points})\n")
             return f"{name}({left}, {right})"
-    return NAMED[kernel.name].format(A=left, B=right, **written_settings(kernel))
+    return kernel.numpy_code.format(A=left, B=right, **written_settings(kernel))

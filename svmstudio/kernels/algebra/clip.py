@@ -9,7 +9,8 @@ from svmstudio.common.arrays import Floats, Indices, Mask
 from svmstudio.kernels.algebra.composite import walk
 from svmstudio.kernels.algebra.maps import Wrapper
 from svmstudio.kernels.base import Kernel
-from svmstudio.kernels.gram.spectrum import MOST_POINTS, decompose, finite_matrix
+from svmstudio.kernels.gram.spectrum import CUTOFF, MOST_POINTS, decompose, finite_matrix
+from svmstudio.kernels.notation import PLAIN, Notation
 from svmstudio.kernels.parameters import KernelError
 
 STRIP = 256
@@ -70,9 +71,15 @@ class Clip(Wrapper):
         "clip removes the negative part of the spectrum on the training points "
         f"(on {MOST_POINTS:,} of them, chosen at random, where there are more)."
     )
+    numpy_function = f'''def clip(K, points):
+    """K without the negative part of its spectrum on the points."""
+    values, vectors = np.linalg.eigh(K(points, points))
+    kept = values > {CUTOFF} * np.abs(values).max()
+    W = vectors[:, kept] / np.sqrt(values[kept])
+    return lambda A, B: (K(A, points) @ W) @ (K(B, points) @ W).T\n'''
 
-    def formula(self) -> str:
-        return f"clip({self.inner.formula()})"
+    def formula(self, write: Notation = PLAIN) -> str:
+        return write.call("clip", self.inner.formula(write))
 
     def bound_to(self, points: Floats) -> "Clip":
         inner = self.inner.bound_to(points)

@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self
@@ -11,11 +11,11 @@ import numpy as np
 
 from svmstudio.common.arrays import Floats
 from svmstudio.kernels.base import Kernel
+from svmstudio.kernels.notation import Notation
 from svmstudio.kernels.parameters import KernelError, Parameter
 
 SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 MOST_FEATURES = 1024
-Write = Callable[[Kernel], str]
 
 
 @dataclass(frozen=True)
@@ -121,12 +121,15 @@ def _changed(kernel: Kernel, path: tuple[int, ...], name: str, value: float) -> 
     return replace(kernel, parts=tuple(parts))
 
 
-def formula_of(kernel: Kernel) -> str:
-    return kernel.formula()
+def bracketed(kernel: Kernel, *operations: type[Kernel]) -> str:
+    """`kernel` as it is typed, in brackets if it is one of the `operations`."""
+    return f"({kernel})" if type(kernel) in operations else str(kernel)
 
 
-def bracketed(kernel: Kernel, write: Write, *loose: type[Kernel]) -> str:
-    return f"({write(kernel)})" if type(kernel) in loose else write(kernel)
+def bracketed_formula(kernel: Kernel, write: Notation, *operations: type[Kernel]) -> str:
+    """Its formula, likewise. A map changes only x and z there, so the kernel inside the map decides."""
+    outermost = next(part for part in walk(kernel) if not getattr(part, "maps_points", False))
+    return write.brackets(kernel.formula(write)) if type(outermost) in operations else kernel.formula(write)
 
 
 def features_of(parts: tuple[Kernel, ...], points: Floats) -> list[Floats] | None:

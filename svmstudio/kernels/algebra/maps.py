@@ -1,11 +1,10 @@
 """K(A(x), A(z)): a kernel applied after a map A of the plane."""
 
 import math
-import re
 from abc import abstractmethod
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Self
+from typing import ClassVar, Self
 
 import numpy as np
 
@@ -13,6 +12,7 @@ from svmstudio.common.arrays import Floats
 from svmstudio.common.wording import exact_text
 from svmstudio.kernels.algebra.composite import Composite, walk
 from svmstudio.kernels.base import Kernel
+from svmstudio.kernels.notation import PLAIN, Notation
 from svmstudio.kernels.parameters import Parameter
 from svmstudio.kernels.quick_sums.separable import Separable
 
@@ -28,6 +28,9 @@ ANGLE = Parameter(
 class Wrapper(Composite):
     """Written as a call whose first argument is a kernel."""
 
+    numpy_function: ClassVar[str]
+    """The definition of the function of the same name in an exported script."""
+
     def __str__(self) -> str:
         values = "".join(f", {p.name}={exact_text(getattr(self, p.name))}" for p in self.parameters)
         return f"{self.name}({self.inner}{values})"
@@ -38,15 +41,18 @@ class Wrapper(Composite):
 
 
 class Mapped(Wrapper):
+    maps_points = True
+
     @abstractmethod
     def apply(self, points: Floats) -> Floats: ...
 
     @abstractmethod
-    def _image(self, point: str) -> str:
-        """A(point), as plain text."""
+    def _image(self, point: str, write: Notation) -> str:
+        """The formula for A(point)."""
 
-    def formula(self) -> str:
-        return re.sub(r"\b[xz]\b", lambda point: self._image(point[0]), self.inner.formula())
+    def formula(self, write: Notation = PLAIN) -> str:
+        x, z = self._image(write.x, write), self._image(write.z, write)
+        return self.inner.formula(replace(write, x=x, z=z))
 
     def bound_to(self, points: Floats) -> Self:
         return super().bound_to(self.apply(points))
@@ -90,12 +96,13 @@ class Scale(Mapped):
     name = "scale"
     parameters = (ACROSS, UP)
     note = "S[a, b] stretches the horizontal axis by a and the vertical one by b."
+    numpy_function = "def scale(P, x, y):\n    return P * [x, y]\n"
 
     def apply(self, points: Floats) -> Floats:
         return points * np.array([self.x, self.y], points.dtype)
 
-    def _image(self, point: str) -> str:
-        return f"S[{self.x:.4g}, {self.y:.4g}]{point}"
+    def _image(self, point: str, write: Notation) -> str:
+        return write.subscript("S", f"{write.number(self.x)}, {write.number(self.y)}") + point
 
     @cached_property
     def separable(self) -> Separable | None:
@@ -128,6 +135,9 @@ class Rotate(Mapped):
     name = "rotate"
     parameters = (ANGLE,)
     note = "R[θ] turns the points by θ. That matters only to a scale or polar inside it."
+    numpy_function = """def rotate(P, degrees):
+    cos, sin = np.cos(np.radians(degrees)), np.sin(np.radians(degrees))
+    return P @ [[cos, sin], [-sin, cos]]\n"""
 
     def apply(self, points: Floats) -> Floats:
         quarters, rest = divmod(self.angle % 360, 90)  # So that right angles are exact.
@@ -135,8 +145,8 @@ class Rotate(Mapped):
         x, y = points.T
         return np.array([turn.real * x - turn.imag * y, turn.imag * x + turn.real * y]).T
 
-    def _image(self, point: str) -> str:
-        return f"R[{self.angle:.4g}°]{point}".replace("R[-", "R[−")
+    def _image(self, point: str, write: Notation) -> str:
+        return write.subscript("R", f"{write.number(self.angle)}°") + point
 
     @cached_property
     def separable(self) -> Separable | None:
@@ -152,10 +162,12 @@ class Polar(Mapped):
     name = "polar"
     ignores_origin = False
     note = "polar(x) is (r, θ), with θ in radians from −π to π. It jumps on the negative horizontal axis."
+    numpy_function = """def polar(P):
+    return np.column_stack([np.hypot(*P.T), np.arctan2(P[:, 1] + 0.0, P[:, 0] + 0.0)])\n"""
 
     def apply(self, points: Floats) -> Floats:
         x, y = points.T + 0.0  # arctan2 tells −0 from 0.
         return np.array([np.hypot(x, y), np.arctan2(y, x)]).T
 
-    def _image(self, point: str) -> str:
-        return f"polar({point})"
+    def _image(self, point: str, write: Notation) -> str:
+        return write.call("polar", point)

@@ -8,10 +8,16 @@ from functools import cached_property, reduce
 import numpy as np
 
 from svmstudio.common.arrays import Floats
-from svmstudio.common.wording import raised
-from svmstudio.kernels.algebra.composite import MOST_FEATURES, Composite, bracketed, features_of, formula_of
+from svmstudio.kernels.algebra.composite import (
+    MOST_FEATURES,
+    Composite,
+    bracketed,
+    bracketed_formula,
+    features_of,
+)
 from svmstudio.kernels.algebra.sums import Constant, Sum
 from svmstudio.kernels.base import Kernel
+from svmstudio.kernels.notation import PLAIN, Notation
 from svmstudio.kernels.parameters import Parameter
 from svmstudio.kernels.quick_sums.separable import FLAT, Separable, whole_power
 
@@ -23,13 +29,13 @@ class Product(Composite):
     """K₁ K₂ …"""
 
     def __str__(self) -> str:
-        return "*".join(bracketed(part, str, Sum, Product) for part in self.parts)
+        return "*".join(bracketed(part, Sum, Product) for part in self.parts)
 
-    def formula(self) -> str:
-        texts = [bracketed(part, formula_of, Sum, Product) for part in self.parts]
+    def formula(self, write: Notation = PLAIN) -> str:
+        texts = [bracketed_formula(part, write, Sum, Product) for part in self.parts]
         if len(self._varying) > 1:
-            texts = [f"({text})" if text.endswith("z") else text for text in texts]
-        return texts[0] + "".join((" × " if text[0].isdigit() else " ") + text for text in texts[1:])
+            texts = [write.brackets(text) if text.endswith("z") else text for text in texts]
+        return texts[0] + "".join(write.operator("×" * text[0].isdigit()) + text for text in texts[1:])
 
     @cached_property
     def separable(self) -> Separable | None:
@@ -122,12 +128,11 @@ class Power(Product):
         object.__setattr__(self, "power", int(self.power))
 
     def __str__(self) -> str:
-        return f"{bracketed(self.parts[0], str, Sum, Product, Power)}**{self.power}"
+        return f"{bracketed(self.parts[0], Sum, Product, Power)}**{self.power}"
 
-    def formula(self) -> str:
-        base = self.parts[0].formula()
-        base = base if base.isdigit() else f"({base})"
-        return base + raised(self.power)
+    def formula(self, write: Notation = PLAIN) -> str:
+        base = self.parts[0].formula(write)
+        return write.power(base if base.isdecimal() else write.brackets(base), self.power)
 
     @property
     def _factors(self) -> tuple[Kernel, ...]:

@@ -3,12 +3,14 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property, reduce
+from operator import add
 
 import numpy as np
 
 from svmstudio.common.arrays import Floats
 from svmstudio.common.wording import exact_text
-from svmstudio.kernels.algebra.composite import Composite, Write, bracketed, features_of, formula_of
+from svmstudio.kernels.algebra.composite import Composite, bracketed, bracketed_formula, features_of
+from svmstudio.kernels.notation import PLAIN, Notation
 from svmstudio.kernels.parameters import Parameter
 from svmstudio.kernels.quick_sums.separable import FLAT, Separable
 
@@ -29,8 +31,8 @@ class Constant(Composite):
     def __str__(self) -> str:
         return exact_text(self.c)
 
-    def formula(self) -> str:
-        return f"{self.c:.4g}"
+    def formula(self, write: Notation = PLAIN) -> str:
+        return write.number(self.c)
 
     @cached_property
     def separable(self) -> Separable | None:
@@ -56,10 +58,14 @@ class Sum(Composite):
     signs: tuple[int, ...]
 
     def __str__(self) -> str:
-        return self._written(str, "-")
+        first, *rest = (bracketed(part, Sum) for part in self.parts)
+        later = (f" {'+' if s > 0 else '-'} {term}" for s, term in zip(self.signs[1:], rest, strict=True))
+        return "-" * (self.signs[0] < 0) + first + "".join(later)
 
-    def formula(self) -> str:
-        return self._written(formula_of, "−")
+    def formula(self, write: Notation = PLAIN) -> str:
+        first, *rest = (bracketed_formula(part, write, Sum) for part in self.parts)
+        signs = (write.operator("+" if sign > 0 else "−") for sign in self.signs[1:])
+        return (first if self.signs[0] > 0 else write.negative(first)) + "".join(map(add, signs, rest))
 
     @cached_property
     def separable(self) -> Separable | None:
@@ -116,8 +122,3 @@ class Sum(Composite):
 
     def _total(self, terms: Iterable[Floats]) -> Floats:
         return reduce(np.add, (t if sign > 0 else -t for t, sign in zip(terms, self.signs, strict=True)))
-
-    def _written(self, write: Write, minus: str) -> str:
-        terms = [bracketed(part, write, Sum) for part in self.parts]
-        rest = (f" {'+' if s > 0 else minus} {t}" for t, s in zip(terms[1:], self.signs[1:], strict=True))
-        return minus * (self.signs[0] < 0) + terms[0] + "".join(rest)

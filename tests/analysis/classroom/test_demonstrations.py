@@ -199,7 +199,14 @@ def test_the_written_problems_take_the_optimal_value_at_the_optimum(name):
 
 
 @pytest.mark.parametrize(
-    "kernel", ["linear", "2*rbf(gamma=1e-7) + (linear + 1)**12", "laplacian*exp(gamma=0.1)", "clip(sigmoid)"]
+    "kernel",
+    [
+        "linear",
+        "2*rbf(gamma=1e-7) + (linear + 1)**12",
+        "laplacian*exp(gamma=0.1)",
+        "clip(sigmoid)",
+        "rotate(scale(rbf, x=1e-7), angle=-30)",
+    ],
 )
 def test_the_latex_is_plain_and_balanced(kernel):
     worksheet = written_out(solved(0, Model(parse_kernel(kernel), 1e-7 if "12" in kernel else 1), size=6))

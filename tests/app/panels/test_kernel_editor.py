@@ -1,7 +1,6 @@
 import re
 
-import numpy as np
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 
 from svmstudio.app.widgets import typesetting
@@ -27,7 +26,7 @@ def test_a_typed_kernel_trains_and_each_number_gets_a_slider(window):
     assert window.document.results.solution.model.kernel == parse_kernel(panel.editor.toPlainText())
     wait_until(lambda: panel.formula.is_typeset)
     type_into(panel.parameters["gamma2"].field, "0.7")
-    assert panel.formula.is_typeset
+    wait_until(lambda: panel.formula.is_typeset)
     for _ in range(3):
         window.document.undo()
     assert window.document.scene.model.kernel == before and not panel.editor.isVisible()
@@ -68,25 +67,22 @@ def test_every_symbol_of_a_formula_is_typeset():
     kernel = parse_kernel(
         "2*rotate(scale(rbf, x=3), angle=-30) - clip(sigmoid(coef0=-1))*polar(linear + 1)**2"
     )
-    drawn = sum(typesetting.typeset(piece).svg(piece).count(b"<path") for piece in latex_pieces(kernel))
+    drawn = sum(typesetting.typeset(piece).svg.count(b"<path") for piece in latex_pieces(kernel))
     assert drawn == len(re.sub(r"[] []", "", f"K(x, z) = {kernel.formula()}"))
 
 
-def test_swapped_digits_are_those_of_a_fresh_typesetting():
-    old, new = (latex_pieces(parse_kernel(f"{c}*scale(rbf, x={x})"))[1] for c, x in ((2.5, 3), (7.1, 8)))
-    layout = typesetting.typeset(old)
-    assert typesetting.ready(new) is layout
-
-    swapped, fresh = glyphs(layout.svg(new).decode()), glyphs(typesetting._svg(new))
-    assert [len(glyph) for glyph in swapped] == [len(glyph) for glyph in fresh]
-    # Spacing follows the ink a little, so the two agree to a small share of the font size.
-    assert max(np.abs(a - b).max() for a, b in zip(swapped, fresh, strict=True)) < typesetting.SIZE / 8
-
-
-def glyphs(svg):
-    """The points of each outline, where they are drawn."""
-    outlines = []
-    for transform, path in re.findall(r'<path (transform="[^"]*" )?d="([^"]*)"', svg):
-        *shift, scale = map(float, typesetting.NUMBER.findall(transform) or (0, 0, 1))
-        outlines.append(scale * np.array(typesetting.NUMBER.findall(path), float).reshape(-1, 2) + shift)
-    return outlines
+def test_a_drag_typesets_only_now_and_then_and_ends_on_the_last_value(window, monkeypatch):
+    panel = compose(window, "rbf(gamma=3)")
+    wait_until(lambda: panel.formula.is_typeset)
+    asked, typeset = [], typesetting.typeset
+    monkeypatch.setattr(typesetting, "typeset", lambda latex: asked.append(latex) or typeset(latex))
+    monkeypatch.setattr("svmstudio.app.widgets.formula.DRAG_INTERVAL_MS", 1000)
+    slider = panel.parameters["gamma"].slider
+    QTest.mousePress(slider, LEFT, pos=slider.rect().center())
+    for step in range(1, 21):
+        QTest.mouseMove(slider, slider.rect().center() - QPoint(step, 0))
+        QTest.qWait(1)
+    QTest.mouseRelease(slider, LEFT, pos=slider.rect().center() - QPoint(20, 0))
+    wait_until(lambda: panel.formula.is_typeset)
+    assert asked[-2:] == latex_pieces(window.document.scene.model.kernel)
+    assert asked.count(asked[0]) < 10
