@@ -6,18 +6,19 @@ import traceback
 from pathlib import Path
 from types import TracebackType
 
-from PySide6.QtCore import QEventLoop, QTimer
+from PySide6.QtCore import QCoreApplication, QEvent, QEventLoop, QTimer
 
-from svmstudio.app.runtime import application, smooth_interpreter
+from svmstudio.app.runtime import application, host_preserved, smooth_interpreter
 from svmstudio.app.window.window import Window
 from svmstudio.files.examples import opening_scene
 from svmstudio.scene import Scene
 
 
+@host_preserved()
 def run(path: Path | str | None = None, scene: Scene | None = None) -> Scene:
-    """Show `scene`, or the file at `path`, or else the opening example. Returns the scene as it was left.
+    """Show `scene`, or the file at `path`, or else the opening example. Return the scene as it was left.
 
-    Beside a scene, `path` only gives it a name.
+    If both are given, `path` only supplies the name in the title bar.
     """
     application()
     window = Window(scene or opening_scene())
@@ -45,4 +46,6 @@ def run(path: Path | str | None = None, scene: Scene | None = None) -> Scene:
         sys.excepthook = hook
         window.document.close()
         window.deleteLater()
+        # Delete it now, because a host may have no event loop running to do so.
+        QCoreApplication.sendPostedEvents(window, QEvent.Type.DeferredDelete)
     return window.document.scene

@@ -1,11 +1,11 @@
-"""Settings of the application and of the interpreter that keep the window smooth."""
+"""Sets up the Qt application and the interpreter for the window, and restores them afterwards."""
 
 import gc
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 
-from PySide6.QtCore import QSettings, QTimer
+from PySide6.QtCore import QObject, QSettings, QTimer
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication
 
@@ -28,6 +28,31 @@ def application() -> QApplication:
     QSettings.setDefaultFormat(QSettings.Format.IniFormat)
     apply_theme(THEMES[remembered_theme()])
     return app
+
+
+@contextmanager
+def host_preserved() -> Iterator[None]:
+    """If a host program already has a QApplication, undo on exit all that `application` does to it."""
+    app = QApplication.instance()
+    with ExitStack() as undo:
+        if isinstance(app, QApplication):
+            undo.callback(app.setOrganizationName, app.organizationName())
+            undo.callback(app.setApplicationName, app.applicationName())
+            undo.callback(app.setWindowIcon, app.windowIcon())
+            undo.callback(QSettings.setDefaultFormat, QSettings.defaultFormat())
+            undo.callback(app.setStyleSheet, app.styleSheet())
+            app.setStyleSheet("")  # While there is a style sheet, `style()` is only a wrapper.
+            undo.callback(app.setPalette, app.palette())
+            # Qt deletes a style that it replaces, unless the style has another parent.
+            style, keeper = app.style(), QObject()
+            style.setParent(keeper)
+            undo.callback(app.setStyle, style)
+            undo.callback(app.setStyleSheet, "")
+            hints, scheme = app.styleHints(), app.styleHints().colorScheme()
+            # The scheme is set only if the host had chosen it. Otherwise it goes on following the system.
+            undo.callback(lambda: hints.colorScheme() == scheme or hints.setColorScheme(scheme))
+            undo.callback(hints.unsetColorScheme)
+        yield
 
 
 @contextmanager
