@@ -15,12 +15,12 @@ from svmstudio.scene import Scene
 
 
 def price_of(model: Model) -> Parameter:
-    """What trades the fit against the norm: C or ν."""
+    """The parameter that trades the fit against the norm of w, which is C or ν."""
     return COST if COST.name in machine_of(model).settings else NU
 
 
 def settings_of(model: Model) -> dict[Parameter, float]:
-    """All that can be swept, with its value: the machine's own parameters first, then the kernel's."""
+    """Every parameter that can be swept, with its value. The machine's come before the kernel's."""
     own = {COST: machine_of(model).as_read(model).cost, NU: model.nu, EPSILON: model.epsilon}
     read = machine_of(model).settings
     return {each: value for each, value in own.items() if each.name in read} | model.kernel.settings()
@@ -46,9 +46,9 @@ def scene_with(scene: Scene, parameter: Parameter, value: float) -> Scene:
 
 FRAMES, USUAL_FRAMES = range(2, 300 + 1), 30
 RATES, USUAL_RATE = range(1, 50 + 1), 8
-"""In frames a second. Browsers slow a faster GIF down."""
+"""The rates are in frames a second. Browsers slow down a GIF that is any faster."""
 USUAL_COSTS = (0.01, 100.0)
-"""Most of C's slider lies where the boundary has stopped moving."""
+"""This is narrower than C's slider, over most of which the boundary no longer moves."""
 
 
 @dataclass(frozen=True)
@@ -75,7 +75,7 @@ class Sweep:
 
     @classmethod
     def read(cls, text: str, model: Model) -> Self:
-        """From "NAME=FIRST:LAST", or from a name alone."""
+        """Reads "NAME=FIRST:LAST". A name alone gives the usual range."""
         name, equals, ends = (part.strip() for part in text.partition("="))
         offered = list(settings_of(model))
         named = [each for each in offered if name.lower() in (each.name.lower(), each.symbol.lower())]
@@ -92,12 +92,12 @@ class Sweep:
 
     @cached_property
     def values(self) -> list[float]:
-        """Spaced as on the slider. A whole parameter takes each value once, so it can have fewer frames."""
+        """The values, spaced as on the slider. An integer is never repeated, so there may be fewer frames."""
         spread = np.geomspace if self.parameter.logarithmic else np.linspace
         exact = spread(float(self.first), float(self.last), self.frames).tolist()
         if self.parameter.whole:
             return list(dict.fromkeys(map(round, exact)))
-        # Rounded before training, so that the value written on a frame is the very one that it shows.
+        # Values are rounded before training, so that a frame's label is exactly the value that was used.
         for digits in range(3, 18):
             values = [self.first, *(float(f"{value:.{digits}g}") for value in exact[1:-1]), self.last]
             if (np.sign(np.diff(values)) == np.sign(self.last - self.first)).all():

@@ -1,7 +1,6 @@
 """Kernels as frozen values, and their written form."""
 
-from svmstudio.kernels.base import Kernel
-from svmstudio.kernels.parameters import KernelError, Parameter
+from svmstudio.kernels.base import Kernel, KernelError, Parameter
 from svmstudio.kernels.parser import KERNELS, ExpressionError, parse_kernel
 from svmstudio.kernels.polynomial import Polynomial
 from svmstudio.kernels.standard import RBF, Exponential, Laplacian, Linear, Sigmoid

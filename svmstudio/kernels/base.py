@@ -1,4 +1,4 @@
-"""What every kernel can do."""
+"""The base class of all kernels, and the description of their parameters."""
 
 import math
 from abc import ABC, abstractmethod
@@ -8,14 +8,50 @@ from typing import ClassVar, Self
 import numpy as np
 
 from svmstudio.common.arrays import Floats, grid_points
+from svmstudio.common.errors import Refusal
 from svmstudio.common.wording import exact_text
 from svmstudio.kernels.notation import PLAIN, Notation
-from svmstudio.kernels.parameters import KernelError, Parameter
 from svmstudio.kernels.quick_sums.separable import Separable
 from svmstudio.kernels.quick_sums.tiles import tiles
 
 # Kernel values are made this many at a time: they stay in cache, and no m×m matrix ever exists.
 CHUNK = 1 << 15
+
+
+class KernelError(Refusal):
+    """A kernel that is misspelt, or a parameter out of range."""
+
+
+@dataclass(frozen=True)
+class Parameter:
+    """Sliders, validation and help texts are all made from this one description."""
+
+    name: str
+    symbol: str
+    help: str
+    slider: tuple[float, float]
+    """The slider's ends. A typed value may lie outside them."""
+    logarithmic: bool = False
+    """A logarithmic parameter must be above 0."""
+    whole: bool = False
+    least: float = 0.0
+    most: float = math.inf
+
+    def fault(self, value: float) -> str | None:
+        """Why `value` is not allowed, or None where it is."""
+        if not math.isfinite(value):
+            need = "a finite number"
+        elif self.logarithmic and value <= 0:
+            need = "greater than 0"
+        elif self.whole and value != int(value):
+            need = "a whole number"
+        elif value < self.least:
+            need = f"at least {self.least:g}"
+        elif value > self.most:
+            need = f"at most {self.most:g}"
+        else:
+            return None
+        return f"{self.name} must be {need}, not {value:g}."
 
 
 @dataclass(frozen=True)
@@ -41,7 +77,7 @@ class Kernel(ABC):
         return f"{self.name}({values})" if values else self.name
 
     def settings(self) -> dict[Parameter, float]:
-        """Each parameter with its value."""
+        """Every parameter of the kernel, with its value."""
         return {parameter: getattr(self, parameter.name) for parameter in self.parameters}
 
     def with_value(self, name: str, value: float) -> Self:
@@ -54,7 +90,7 @@ class Kernel(ABC):
 
     @property
     def separable(self) -> Separable | None:
-        """Its terms, where each factors by axis."""
+        """The kernel as a sum of terms that factor by axis, or None if it cannot be written so."""
         return None
 
     @property
@@ -74,11 +110,11 @@ class Kernel(ABC):
 
     @property
     def factors_by_axis(self) -> bool:
-        """Whether it has its own way to fill a grid, cheaper than node by node."""
+        """Whether the kernel can fill a grid more cheaply than by evaluating it at every node."""
         return type(self).expand_on_grid is not Kernel.expand_on_grid
 
     def places(self, points: Floats) -> Floats:
-        """A row for each point. The kernel cannot tell points with equal rows apart."""
+        """What the kernel sees of each point, as a row. It cannot tell points with equal rows apart."""
         return points
 
     def magnitude(self, points: Floats) -> Floats:
@@ -86,7 +122,7 @@ class Kernel(ABC):
         return np.abs(self.diagonal(points))
 
     def bound_to(self, points: Floats) -> Self:
-        """This kernel ready for training on `points`. Only `clip` depends on them."""
+        """Returns this kernel prepared for training on `points`. Only `clip` depends on them."""
         return self
 
     @abstractmethod
@@ -99,14 +135,14 @@ class Kernel(ABC):
 
     @abstractmethod
     def matrix(self, left: Floats, right: Floats) -> Floats:
-        """K(left[i], right[j]). Fastest where `right` is the longer one."""
+        """The matrix of K(left[i], right[j]). It is fastest when `right` is the longer array."""
 
     @abstractmethod
     def diagonal(self, points: Floats) -> Floats:
         """K(x, x) for each point."""
 
     def features(self, points: Floats) -> Floats | None:
-        """Φ(x) as rows, where the feature space has finitely many dimensions."""
+        """Φ(x) for each point, as a row, or None if the feature space has infinitely many dimensions."""
         return None
 
     @property
@@ -116,14 +152,14 @@ class Kernel(ABC):
 
     @property
     def grain(self) -> float:
-        """The reach of its narrowest part, which decides how finely it must be drawn."""
+        """The `reach` of the kernel's narrowest part, which decides how finely f must be drawn."""
         return self.reach
 
     def expand(self, centres: Floats, weights: Floats, points: Floats) -> Floats:
         """Σⱼ weights[j] K(centres[j], x) at each of `points`."""
         if len(centres) * len(points) < 8 * CHUNK or self.reach > np.ptp(points[:, 0]) / 3:
             return self._expand_all(centres, weights, points)
-        # A narrow kernel: each tile of points meets only the centres within reach of it.
+        # The kernel is narrow, so each tile of points needs only the centres within reach of it.
         total = np.empty(len(points))
         for tile in tiles(points, 100):
             low, high = points[tile].min(axis=0) - self.reach, points[tile].max(axis=0) + self.reach

@@ -28,11 +28,10 @@ class Latex(Notation):
 class _Breakable(Latex):
     """Marks where a line may break. Brackets are set as text, so that a pair can span two lines."""
 
+    space = r"\,"
+
     def distance(self) -> str:
         return rf"\text{{‖}}{self.x} − {self.z}\text{{‖}}"
-
-    def times(self, factor: float, term: str) -> str:
-        return super().times(factor, term if factor == 1 else rf"\,{term}")
 
     def negative(self, term: str) -> str:
         return rf"\text{{−}}{term}"

@@ -1,6 +1,7 @@
 """How a kernel's formula is written. Each kernel states it once, and the notation makes it text or LaTeX."""
 
 from dataclasses import dataclass
+from typing import ClassVar
 
 from svmstudio.common.wording import raised
 
@@ -11,6 +12,9 @@ class Notation:
 
     x: str = "x"
     z: str = "z"
+    digits: int = 4
+    space: ClassVar[str] = " "
+    """What stands between a number and the term that it multiplies."""
 
     def dot(self) -> str:
         return f"{self.x}·{self.z}"
@@ -19,10 +23,10 @@ class Notation:
         return f"‖{self.x} − {self.z}‖"
 
     def number(self, value: float) -> str:
-        return f"{'−' * (value < 0)}{abs(value):.4g}"
+        return f"{'−' * (value < 0)}{abs(value):.{self.digits}g}"
 
     def times(self, factor: float, term: str) -> str:
-        return term if factor == 1 else f"{self.number(factor)} {term}"
+        return term if factor == 1 else self.number(factor) + self.space + term
 
     def plus(self, term: str, constant: float) -> str:
         sign = self.operator("+" if constant > 0 else "−")

@@ -15,15 +15,14 @@ from svmstudio.kernels.algebra.clip import Clip
 from svmstudio.kernels.algebra.maps import Polar, Rotate, Scale, Wrapper
 from svmstudio.kernels.algebra.products import EXPONENT, Power, Product
 from svmstudio.kernels.algebra.sums import WEIGHT, Constant, Sum
-from svmstudio.kernels.base import Kernel
-from svmstudio.kernels.parameters import KernelError, Parameter
+from svmstudio.kernels.base import Kernel, KernelError, Parameter
 from svmstudio.kernels.polynomial import Polynomial
 from svmstudio.kernels.standard import RBF, Exponential, Laplacian, Linear, Sigmoid
 
 TOKEN = re.compile(
     r"(?P<number>([0-9]+\.?[0-9]*|\.[0-9]+)([eE][-+]?[0-9]+)?)|(?P<name>[^\W\d]\w*)|(?P<sign>\*\*|\S)"
 )
-# As they are printed in books, and pasted from there.
+# These symbols are accepted because users paste formulas from books.
 SPELLINGS = {"^": "**", "−": "-", "–": "-", "×": "*", "·": "*", "γ": "gamma"}
 EXCERPT = 32
 
@@ -66,12 +65,12 @@ WRAPPERS: dict[str, type[Wrapper]] = {kind.name: kind for kind in (Scale, Rotate
 MAX_PARTS = 24
 MAX_NESTING = 8
 MAX_LENGTH = 2400
-"""Room for `MAX_PARTS` with every digit of every parameter, so that whatever is saved can be read."""
+"""This is enough for `MAX_PARTS` with all their digits, so any kernel that was saved can be read back."""
 
 
 @lru_cache(maxsize=64)
 def parse_kernel(text: str) -> Kernel:
-    """The kernel that `text` names; `str(kernel)` is the way back. A mistake is an `ExpressionError`."""
+    """Reads `text`, or raises an `ExpressionError`. It is the inverse of `str(kernel)`."""
     if len(text) > MAX_LENGTH:
         reason = f"A kernel is at most {MAX_LENGTH:,} characters long; this one has {len(text):,}."
         raise ExpressionError(reason, text, MAX_LENGTH, len(text))

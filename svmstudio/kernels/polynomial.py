@@ -7,9 +7,8 @@ from functools import lru_cache
 import numpy as np
 
 from svmstudio.common.arrays import Floats, Indices
-from svmstudio.kernels.base import Kernel
+from svmstudio.kernels.base import Kernel, Parameter
 from svmstudio.kernels.notation import PLAIN, Notation
-from svmstudio.kernels.parameters import Parameter
 from svmstudio.kernels.quick_sums.separable import FLAT, Separable, powers, whole_power
 from svmstudio.kernels.standard import SCALE, squared_norms
 
@@ -102,7 +101,7 @@ class Polynomial(Kernel):
         return powers(values, self.degree)
 
     def _polynomial(self, centres: Floats, weights: Floats) -> Floats:
-        """The expansion's coefficient of x₁ⁱx₂ʲ at [j, i]."""
+        """The weighted sum as a polynomial, with the coefficient of x₁ⁱx₂ʲ at [j, i]."""
         across, up, coefficients = _monomials(self.degree, self.gamma, self.coef0)
         moments = (self._powers(centres[:, 1]) * weights) @ self._powers(centres[:, 0]).T
         polynomial = np.zeros_like(moments)

@@ -6,9 +6,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from svmstudio.common.arrays import Floats
-from svmstudio.kernels.base import Kernel
+from svmstudio.kernels.base import Kernel, Parameter
 from svmstudio.kernels.notation import PLAIN, Notation
-from svmstudio.kernels.parameters import Parameter
 from svmstudio.kernels.quick_sums.gauss_transform import gauss_transform
 from svmstudio.kernels.quick_sums.separable import FLAT, Separable
 
@@ -33,7 +32,7 @@ SHIFT = Parameter("coef0", "coef0", "Added to γ x·z before the tanh.", slider=
 
 
 def squared_distances(left: Floats, right: Floats) -> Floats:
-    # By differences: ‖x‖² − 2x·z + ‖z‖² loses digits far from the origin.
+    # Differences are taken first, because ‖x‖² − 2x·z + ‖z‖² loses digits far from the origin.
     across = right[:, 0] - left[:, :1]
     up = right[:, 1] - left[:, 1:]
     across *= across

@@ -5,7 +5,7 @@ from sklearn.svm import SVC
 import svmstudio
 from svmstudio.analysis.kernel_lab.spectrum import report_on, spectrum_of
 from svmstudio.kernels import parse_kernel
-from svmstudio.kernels.gram.definiteness import GLANCE, WHOLE, Indefinite, Untestable, counterexample
+from svmstudio.kernels.gram.definiteness import FIRST_SAMPLE, WHOLE, Indefinite, Untestable, counterexample
 from svmstudio.kernels.gram.spectrum import CUTOFF, subsample
 from svmstudio.machines import Model, ValuesTooLarge
 from tests.kernels.expressions import expression, ring
@@ -55,7 +55,7 @@ def test_one_point_outside_the_sample_is_enough_to_refuse(count):
     points, y = ring(count)
     points[:, 1], kernel = 0, "poly - 9*scale(linear, x=0)"
     passed = svmstudio.fit(points, y, kernel=kernel)
-    points[np.setdiff1d(np.arange(count), subsample(count, GLANCE))[-1], 1] = 0.1
+    points[np.setdiff1d(np.arange(count), subsample(count, FIRST_SAMPLE))[-1], 1] = 0.1
     with pytest.raises(Indefinite):
         svmstudio.fit(points, y, kernel=kernel, start=passed)
 

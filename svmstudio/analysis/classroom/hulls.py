@@ -8,23 +8,23 @@ from svmstudio.common.arrays import Floats, Indices
 from svmstudio.common.errors import Refusal
 
 TOUCHING = 1e-14
-"""A distance below this share of the largest coordinate is rounding."""
+"""A distance below this share of the largest coordinate is only rounding error."""
 
 
 @dataclass(frozen=True, eq=False)
 class Hulls:
-    """Polygons run anticlockwise. One may be a mere segment, or a point."""
+    """Each polygon lists its corners anticlockwise. It may be only a segment or a point."""
 
     negative: Floats
     positive: Floats
     segment: Floats | None
-    """Its end on the negative hull, then on the positive one. None where the hulls meet."""
+    """The shortest segment from the negative hull to the positive one, or None if the hulls meet."""
     overlap: Floats
-    """Empty where they do not."""
+    """The polygon that the hulls share. It is empty if they do not meet."""
 
     @property
     def distance(self) -> float:
-        """Twice the hard margin."""
+        """The distance between the hulls, which is twice the hard margin."""
         return 0.0 if self.segment is None else float(np.hypot(*(self.segment[1] - self.segment[0])))
 
     def gaps(self, angles: Floats) -> Floats:
@@ -69,7 +69,7 @@ def _inward(edges: Floats) -> Floats:
 
 
 def _shortest_segment(negative: Floats, positive: Floats, rounding: float) -> Floats | None:
-    """It is the point nearest the origin in the polygon of all differences, positive − negative."""
+    """Finds the point nearest the origin in the Minkowski difference, positive − negative."""
     from_negative, from_positive = _difference_corners(negative, positive)
     pairs = np.stack([negative[from_negative], positive[from_positive]], axis=1)
     corners = pairs[:, 1] - pairs[:, 0]
@@ -88,7 +88,7 @@ def _shortest_segment(negative: Floats, positive: Floats, rounding: float) -> Fl
 
 
 def _difference_corners(negative: Floats, positive: Floats) -> tuple[Indices, Indices]:
-    """The corner of each hull that makes each corner of their difference: edges merge by their angles."""
+    """For each corner of the Minkowski difference, finds the corner of each hull that it comes from."""
     first = int(np.lexsort(-negative.T[::-1])[0])
     across, up = np.vstack([_edges(np.roll(-negative, -first, axis=0)), _edges(positive)]).T + 0.0
     angles = np.arctan2(up, across) + 2 * np.pi * ((across <= 0) & (up < 0))
@@ -97,32 +97,32 @@ def _difference_corners(negative: Floats, positive: Floats) -> tuple[Indices, In
 
 
 def _intersection(one: Floats, other: Floats) -> Floats:
-    """Of polygons that meet: what lies over the higher of their floors and under the lower of their roofs."""
-    floors, roofs = zip(_outline(one), _outline(other), strict=True)
+    """Two convex polygons share what lies above both lower chains and below both upper chains."""
+    lowers, uppers = zip(_outline(one), _outline(other), strict=True)
     left, right = max(one[:, 0].min(), other[:, 0].min()), min(one[:, 0].max(), other[:, 0].max())
     xs = np.unique(np.concatenate([one[:, 0], other[:, 0]]).clip(left, right))
 
     def heights(chains: tuple[Floats, ...], xs: Floats) -> Floats:
         return np.array([np.interp(xs, *chain.T) for chain in chains])
 
-    for chains in (floors, roofs):
+    for chains in (lowers, uppers):
         xs = np.union1d(xs, _zeros(xs, np.subtract(*heights(chains, xs))))
-    room = heights(roofs, xs).min(axis=0) - heights(floors, xs).max(axis=0)
+    room = heights(uppers, xs).min(axis=0) - heights(lowers, xs).max(axis=0)
     # Where they only touch, rounding can leave no room anywhere.
     xs = np.union1d(xs[room >= min(0, room.max())], _zeros(xs, room))
-    ys = np.concatenate([heights(floors, xs).max(axis=0), heights(roofs, xs).min(axis=0)])
+    ys = np.concatenate([heights(lowers, xs).max(axis=0), heights(uppers, xs).min(axis=0)])
     return convex_hull(np.column_stack([np.tile(xs, 2), ys]))
 
 
 def _outline(polygon: Floats) -> tuple[Floats, Floats]:
-    """Its floor and its roof from left to right, without upright sides."""
+    """The polygon's lower and upper chains, from left to right and without vertical sides."""
     turn = int(np.lexsort(polygon.T[::-1])[-1])
-    floor, roof = polygon[: turn + 1], np.vstack([polygon[turn:], polygon[:1]])
-    floor, roof = (chain[np.unique(chain[:, 0], return_index=True)[1]] for chain in (floor, roof))
-    return floor, roof
+    lower, upper = polygon[: turn + 1], np.vstack([polygon[turn:], polygon[:1]])
+    lower, upper = (chain[np.unique(chain[:, 0], return_index=True)[1]] for chain in (lower, upper))
+    return lower, upper
 
 
 def _zeros(xs: Floats, values: Floats) -> Floats:
-    """Where the broken line through these values changes sign."""
+    """The x at which the piecewise linear function through these values changes sign."""
     at = np.flatnonzero(np.sign(values[:-1]) * np.sign(values[1:]) < 0)
     return xs[at] + (xs[at + 1] - xs[at]) * (values[at] / (values[at] - values[at + 1]))

@@ -13,15 +13,15 @@ from svmstudio.machines import Solution
 
 @dataclass(frozen=True, eq=False)
 class LineScore:
-    """A line fixes w and b only up to a factor. It gets the factor, sign included, that suits it best."""
+    """A line fixes w and b only up to a factor. It is scored with the factor and sign that suit it best."""
 
     primal: Primal
     normal: Floats
-    """Of length 1 in the space that the model sees, toward the positive side."""
+    """The unit normal that points to the positive side, in the model's scaled coordinates."""
     distances: Floats
-    """Of each point from the line, negative on the wrong side."""
+    """The distance of each point from the line. It is negative on the wrong side."""
     scale: float
-    """The best ‖w‖. Infinite where a hard margin is asked for and the line does not separate."""
+    """The best ‖w‖. It is infinite if the margin is hard and the line does not separate the classes."""
     best: float
     """The optimum's objective."""
 
@@ -48,13 +48,13 @@ class LineScore:
 
     @property
     def closeness(self) -> float:
-        """From 0 to 1 at the optimum: the ratio of the hard margins, or else of the objectives."""
+        """The ratio of the hard margins, or else of the objectives. It runs from 0 to 1 at the optimum."""
         ratio = min(1.0, self.best / self.objective)
         return math.sqrt(ratio) if self.primal.hard else ratio
 
 
 def score_line(solution: Solution, ends: Floats) -> LineScore:
-    """For the line through the two `ends`, in the data's units, on the problem that `solution` solves."""
+    """Scores the line through the two `ends`, in the data's units, on the problem of `solution`."""
     primal = Primal.of(solution)
     first, second = solution.model.scaled(np.asarray(ends, float))
     along = second - first
@@ -71,16 +71,16 @@ def score_line(solution: Solution, ends: Floats) -> LineScore:
 def _best_scale(primal: Primal, distances: Floats) -> float:
     if primal.hard:
         return 1 / float(distances.min()) if distances.min() > 0 else math.inf
-    # As the scale grows, points stop paying, the farthest first. Between two such events it is a parabola.
+    # As ‖w‖ grows, slacks reach 0, the farthest point's first. In between, the objective is a parabola.
     order = np.argsort(-distances)
     far, costs = distances[order], primal.costs[order]
 
-    def still_paying(values: Floats) -> Floats:
+    def tail_sums(values: Floats) -> Floats:
         return np.append(np.cumsum(values[::-1])[::-1], 0)
 
-    lowest = still_paying(costs * far)
+    lowest = tail_sums(costs * far)
     if primal.quadratic:
-        lowest = 2 * lowest / (1 + 2 * still_paying(costs * far**2))
-    events = np.concatenate([[0], 1 / far[far > 0], [math.inf]])
-    piece = int(np.argmax(lowest[: len(events) - 1] <= events[1:]))
-    return float(max(lowest[piece], events[piece]))
+        lowest = 2 * lowest / (1 + 2 * tail_sums(costs * far**2))
+    breakpoints = np.concatenate([[0], 1 / far[far > 0], [math.inf]])
+    piece = int(np.argmax(lowest[: len(breakpoints) - 1] <= breakpoints[1:]))
+    return float(max(lowest[piece], breakpoints[piece]))

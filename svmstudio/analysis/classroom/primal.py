@@ -14,7 +14,7 @@ class Primal:
     """Minimise ½‖w‖² + Σ Cᵢξᵢ, or with ξᵢ² where it is `quadratic`."""
 
     points: Floats
-    """As the kernel sees them."""
+    """The points as the kernel sees them, after any scaling."""
     labels: Floats
     costs: Floats
     """Each point's C, with its class's weight; infinite for a hard margin."""
@@ -31,7 +31,7 @@ class Primal:
         return bool(np.isinf(self.costs[0]))
 
     def slack_cost(self, margins: Floats) -> float:
-        """What the points pay for these values of yf, under a soft margin."""
+        """The slack term of the soft-margin objective, for these values of yf."""
         slack = np.maximum(0, 1 - margins)
         return float(self.costs @ (slack**2 if self.quadratic else slack))
 

@@ -17,7 +17,7 @@ from svmstudio.machines import Solution
 MOST_POINTS = 1000
 """The solve is dense, so its time grows as m³."""
 ROUNDING = 1e-9
-"""As a share of the largest α: a constraint that is missed by less counts as met."""
+"""A constraint counts as met if it is missed by less than this share of the largest α."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,7 +26,7 @@ class CvxoptIterate:
     b: float
     """The multiplier of Σαy = 0."""
     primal: float
-    """Of this w and b. For a hard margin they are scaled to min yf = 1: infinite unless they separate."""
+    """The primal objective. A hard margin scales w and b to min yf = 1; it is infinite if they cannot be."""
     dual: float
     own_gap: float
     """sᵀz, which cvxopt drives to 0. It is defined at infeasible iterates too."""
@@ -51,7 +51,7 @@ class Replay:
     primal: Primal
     steps: list[CvxoptIterate]
     converged: bool
-    """By cvxopt's own test."""
+    """Whether cvxopt's own stopping test was met."""
 
     def on_grid(self, step: CvxoptIterate, xs: Floats, ys: Floats) -> Floats:
         """The f of `step`, like `Solution.decision_on_grid`."""
@@ -74,8 +74,8 @@ def replay(solution: Solution, progress: Progress = unwatched) -> Replay:
     converged = watched.run()
 
     def step(alpha: Floats, b: float, own_gap: float) -> CvxoptIterate:
-        pull, rounding = gram @ alpha, ROUNDING * np.abs(alpha).max()
-        half_norm, margins = max(0.0, float(alpha @ pull)) / 2, pull + primal.labels * b
+        unshifted, rounding = gram @ alpha, ROUNDING * np.abs(alpha).max()
+        half_norm, margins = max(0.0, float(alpha @ unshifted)) / 2, unshifted + primal.labels * b
         if primal.hard:
             value = half_norm / margins.min() ** 2 if margins.min() > 0 else math.inf
         else:
@@ -99,7 +99,7 @@ class _WatchedSolve:
         self._progress = progress
         self._P, self._q, G, self._h, self._A, self._b = map(matrix, program)
         self._G, self._dims = sparse(G), {"l": len(program.h), "q": [], "s": []}
-        self._factor = misc.kkt_chol2(self._G, self._dims, self._A)  # What solvers.qp would use.
+        self._factor = misc.kkt_chol2(self._G, self._dims, self._A)  # This is what solvers.qp uses.
         self._seen: dict[str, Floats] = {}
 
     def run(self) -> bool:
@@ -115,7 +115,7 @@ class _WatchedSolve:
                 kktsolver=self._factorise,
                 options={**OPTIONS, "refinement": 0},
             )
-        except (ValueError, ArithmeticError):  # It broke down. The iterates so far are real all the same.
+        except (ValueError, ArithmeticError):  # cvxopt broke down, but its iterates so far are valid.
             return False
         if answer["iterations"] == len(self.iterates):
             self._record(answer["gap"])

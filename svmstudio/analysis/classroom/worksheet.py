@@ -42,7 +42,7 @@ Worksheet = dict[str, list[Part]]
 
 
 def numeral(value: float, noise: float = 0.0) -> str:
-    """`value` as a formula; 0 where it is within `noise` of that."""
+    """`value` as a formula. A value within `noise` of 0 is written as 0."""
     mantissa, _, exponent = number(value if abs(value) > noise else 0.0, DIGITS).partition("e")
     return f"{mantissa}×10^{{{exponent}}}" if exponent else mantissa
 
@@ -63,7 +63,8 @@ def as_html(blocks: Iterable[Part]) -> str:
     def formula(text: str) -> str:
         text = NAME_OR_VARIABLE.sub(lambda found: found[1] or f"<i>{found[0]}</i>", html.escape(text))
         text = text.replace("{×}", "×")
-        text = re.sub(r"(?<=[,=≤≥+−]) | (?=[≤≥])", "&nbsp;", text)  # Lines break only before a sign.
+        # Lines break only before a sign, and never after a lone variable.
+        text = re.sub(r"(?<=[,=≤≥+−]) | (?=[≤≥])|(?<=^<i>.</i>) ", "&nbsp;", text)
         text = re.sub(r"\^\{(.*?)}", r"<sup>\1</sup>", text)
         return re.sub(r"_\{(.*?)}", r"<sub>\1</sub>", text)
 

@@ -23,7 +23,7 @@ from svmstudio.machines import Solution
 
 MOST_POINTS = 30
 MOST_EXPANDED = 5
-"""Up to so many points, the dual's double sum is given term by term."""
+"""Up to this many points, the dual's double sum is given term by term."""
 MATRIX_COLUMNS, SIGN_COLUMNS = 4, 10
 PARTS = ("The primal", "The dual", "The matrices for cvxopt", "The KKT conditions")
 
@@ -53,10 +53,6 @@ def _table(columns: dict[str, Iterable[str]], first: int = 0) -> FormulaTable:
     return FormulaTable([["i", *columns], *([str(at), *row] for at, row in enumerate(rows, first + 1))])
 
 
-def _vector(values: Floats) -> str:
-    return f"({', '.join(map(numeral, values))})"
-
-
 def _in_columns(values: Floats, width: int) -> Iterator[FormulaTable]:
     """A matrix in tables of `width` columns, so that it fits the page."""
     for first in range(0, values.shape[1], width):
@@ -74,10 +70,10 @@ class _Writer:
         self.cost = "C_{i}" if self.weighted else "C"
         self.boxed = not (primal.hard or primal.quadratic)
         self.noise = solution.optimum.tolerance
-        """In f."""
+        """The solver's tolerance in f. Values smaller than this are shown as 0."""
 
     def setting(self) -> Iterator[Part]:
-        primal, formula = self.primal, self.model.kernel.formula(Latex())
+        primal, formula = self.primal, self.model.kernel.formula(Latex(digits=DIGITS))
         cost = "a hard margin" if primal.hard else f"$C = {numeral(self.model.C)}$"
         if not primal.hard and (primal.costs != self.model.C).any():
             each = {label: numeral(primal.costs[primal.labels == label][0]) for label in (1, -1)}
@@ -199,7 +195,7 @@ class _Writer:
             yield _table({f"j = {j}": map(numeral, self.gram[first:, j - 1]) for j in numbers}, first)
 
     def program(self) -> Iterator[Part]:
-        """The very matrices that `solvers.qp` is given."""
+        """The matrices that training passes to `solvers.qp`."""
         program, origin = quadratic_program(self.solution.optimum.dual), self.solution.origin
         size, equality = len(program.q), " and $Aα = b$" * self.model.offset
         yield Paragraph(f"cvxopt minimises $½α^{{T}}Pα + q^{{T}}α$ subject to $Gα ≤ h${equality}.")
@@ -211,19 +207,28 @@ class _Writer:
             yield Paragraph(
                 f"Because $C$ is so small, cvxopt is given them with $α$ in units of ${numeral(unit)}$."
             )
+        vectors = {"q_{i}": program.q, "h_{i}": program.h[:size]}
+        if self.boxed:
+            vectors[f"h_{{{size}+i}}"] = program.h[size:]
+            yield Paragraph(
+                f"$G$ is $−I$ stacked on $I$, where $I$ is the {size} by {size} identity matrix. "
+                f"Its upper half says $−α_{{i}} ≤ 0$, and its lower half says $α_{{i}} ≤ {self.cost}$."
+            )
+        else:
+            yield Paragraph(f"$G$ is minus the {size} by {size} identity matrix. It says $−α_{{i}} ≤ 0$.")
+        if size <= SIGN_COLUMNS:
+            yield from _in_columns(program.G, SIGN_COLUMNS)
+        if self.model.offset:
+            vectors["A_{1i}"] = program.A[0]
+            yield Paragraph(
+                f"$A$ is the row of labels, and $b = {numeral(program.b[0])}$. "
+                "This $b$ is cvxopt's name for the right-hand side. It is not the offset."
+            )
         ridge = f", with $1/(2{self.cost})$ added on the diagonal" * self.primal.quadratic
+        yield Paragraph(f"These are the vectors. After them comes $P$, {MATRIX_COLUMNS} columns at a time.")
+        yield _table({name: map(numeral, values) for name, values in vectors.items()})
         yield Paragraph(f"$P_{{ij}} = y_{{i}}y_{{j}}K(x_{{i}}, x_{{j}})${ridge}:")
         yield from _in_columns(program.P, MATRIX_COLUMNS)
-        yield Paragraph(f"$q = {_vector(program.q)}$")
-        caps = f", and the others say $α_{{i}} ≤ {self.cost}$" * self.boxed
-        yield Paragraph(
-            f"The {'first ' * self.boxed}{size} rows of $G$ and $h$ say $−α_{{i}} ≤ 0${caps}. $G$ is:"
-        )
-        yield from _in_columns(program.G, SIGN_COLUMNS)
-        yield Paragraph(f"$h = {_vector(program.h)}$")
-        if self.model.offset:
-            yield Paragraph(f"$A = y^{{T}} = {_vector(program.A[0])}$ and $b = {numeral(program.b[0])}$.")
-            yield Paragraph("This $b$ is cvxopt's name for the right-hand side. It is not the offset.")
 
     @property
     def _w(self) -> str:

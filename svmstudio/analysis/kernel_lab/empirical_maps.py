@@ -26,7 +26,7 @@ class EmpiricalMap:
     power: float
 
     def eigenvalues(self, spectrum: Spectrum) -> Floats:
-        """Those of its Gram matrix that are not 0."""
+        """The nonzero eigenvalues of the map's Gram matrix."""
         return self._lengths(spectrum) ** 2
 
     def features(self, spectrum: Spectrum) -> Floats:
@@ -45,9 +45,9 @@ class EmpiricalMap:
         labels: NDArray,
         progress: Progress = unwatched,
     ) -> tuple[KernelSum, Solution]:
-        """f of the linear SVM on the mapped sample, with `model`'s C, loss and offset, and that SVM itself.
+        """Trains a linear SVM on the mapped sample, and returns its f and its solution.
 
-        `model`, `points` and `labels` are those that the spectrum was taken from.
+        `model`, `points` and `labels` are those of the spectrum. The SVM uses the model's settings.
         """
         features, nonzero = self.features(spectrum), spectrum.nonzero
         rows = np.column_stack([np.arange(len(features), dtype=float), np.zeros(len(features))])

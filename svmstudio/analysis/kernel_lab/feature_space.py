@@ -15,7 +15,7 @@ from svmstudio.machines import Solution
 from svmstudio.scene import Bounds
 
 LEAST_SPREAD = 1e-9
-"""A direction with less than this share of the points' variance is rounding."""
+"""A direction with less than this share of the points' variance is only rounding error."""
 MOST_SHOWN = 2000
 MESH_LINES, MESH_STEPS, CURVE_PIXELS = 11, 51, 400
 
@@ -26,28 +26,28 @@ class Projection:
 
     solution: Solution
     sums: tuple[KernelSum, ...]
-    """Each direction, before its part along w is taken out."""
+    """The directions u₁ and u₂, before their components along w are removed."""
     along_w: Floats
-    """The length of that part."""
+    """The component of each of `sums` along w."""
     share: float
     """How much of the sample's variance in feature space the three axes show."""
 
     @classmethod
     def of(cls, solution: Solution, most: int = SAMPLE_SIZE) -> Self:
-        """For w ≠ 0. A subsample only chooses the directions: they are orthonormal whatever it is."""
+        """Requires w ≠ 0. The directions are chosen on a subsample, but are exactly orthonormal."""
         sample = subsample(len(solution.points), most)
         points, heights = solution.points[sample], (solution.decision[sample] - solution.b) / solution.w_norm
-        gram, raised = kernel_values(solution.model, points, points), heights - heights.mean()
+        gram, deviations = kernel_values(solution.model, points, points), heights - heights.mean()
         centred = gram - gram.mean(axis=0) - gram.mean(axis=1)[:, None] + gram.mean()
-        values, vectors = np.linalg.eigh(centred - np.outer(raised, raised))
+        values, vectors = np.linalg.eigh(centred - np.outer(deviations, deviations))
         least = max(LEAST_SPREAD * np.trace(centred), CUTOFF / 100 * np.trace(gram))
         leading = [index for index in (-1, -2) if values[index] > least]
         vectors = vectors[:, leading] - vectors[:, leading].mean(axis=0)
-        # Each points the way of x₁, so that the picture does not flip from one edit to the next.
+        # Each direction is made to grow with x₁, so that the picture does not flip between edits.
         weights = vectors * np.where(points[:, 0] @ vectors < 0, -1, 1) / np.sqrt(values[leading])
         means = gram.mean(axis=0) @ weights - heights.mean() * (heights @ weights)
         sums = tuple(KernelSum(solution.model, points, a, -b) for a, b in zip(weights.T, means, strict=True))
-        shown, total = values[leading].sum() + raised @ raised, np.trace(centred)
+        shown, total = values[leading].sum() + deviations @ deviations, np.trace(centred)
         return cls(solution, sums, heights @ weights, float(shown / total) if total > 0 else 1.0)
 
     def at(self, points: Floats, progress: Progress = unwatched) -> Floats:
@@ -61,7 +61,7 @@ class Projection:
 
 @dataclass(frozen=True, eq=False)
 class Lift:
-    """Things of the plane with their images. Each row is (x₁, x₂, u₁, u₂, f/‖w‖).
+    """Points and curves of the plane with their images in feature space. Each row is (x₁, x₂, u₁, u₂, f/‖w‖).
 
     x is as the kernel sees it, centred, and scaled to fill the square from −1 to 1.
     """
@@ -71,7 +71,7 @@ class Lift:
     points: Floats
     mesh: Curves
     levels: tuple[Curves, ...]
-    """Where f is −1, 0 and 1."""
+    """The curves on which f is −1, 0 and 1."""
 
     @classmethod
     def of(cls, solution: Solution, progress: Progress = unwatched) -> Self:
@@ -90,7 +90,7 @@ class Lift:
         field = sample_field(solution, bounds, size, everywhere=True, progress=progress)
         levels = tuple(field.curves(level).mapped(lifted) for level in LEVELS)
         for level, curves in zip(LEVELS, levels, strict=True):
-            curves.points[:, 4] = level / solution.w_norm  # Tracing is only exact to a part of a pixel.
+            curves.points[:, 4] = level / solution.w_norm  # Tracing is only exact to a fraction of a pixel.
         shown = subsample(len(solution.points), MOST_SHOWN)
         mesh = _mesh().mapped(lambda square: lifted(middle + half * square))
         return cls(projection, shown, lifted(solution.points[shown]), mesh, levels)

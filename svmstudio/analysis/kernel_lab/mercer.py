@@ -43,7 +43,7 @@ class Mercer:
         return KernelSum(self.model, self.centres, weights)
 
     def coordinates(self, solution: Solution) -> Floats:
-        """w along each feature √λⱼeⱼ."""
+        """The component of w along each feature √λⱼeⱼ."""
         return (self._f(solution) - solution.b) @ self.spectrum.whitening
 
     def truncated(self, solution: Solution, count: int) -> KernelSum:
@@ -61,7 +61,7 @@ class Mercer:
         return ((partial > 0) == (self._f(solution)[:, None] > 0)).mean(axis=0)
 
     def _f(self, solution: Solution) -> Floats:
-        """On the sample, which has more classes than one pair of a vote was trained on."""
+        """f on the sample. With several classes, the sample has points that `solution` was not trained on."""
         if len(solution.points) == self.spectrum.total:
             return solution.decision[self.spectrum.sample]
         return solution.decision_function(self.centres)

@@ -13,20 +13,20 @@ from svmstudio.machines import Solution
 
 MOST_DIRECTIONS = 500
 LEAST_OUTSIDE = 1e-6
-"""A smaller share could not be scaled up to length 1 without its rounding showing."""
+"""If less than this share of K(z, z) lies outside the span, rounding error would dominate h."""
 FALLBACK_WEIGHT = 1e-3
 
 
 @dataclass(frozen=True, eq=False)
 class OrthogonalPart:
     h: KernelSum
-    """What is left of some K(z, ·) outside the span, at length 1."""
+    """The component of some K(z, ·) that is orthogonal to the span, scaled to length 1."""
     at_points: Floats
     """h(xᵢ) as computed, which is 0 to rounding."""
     w_dot: float
     """⟨w, h⟩ as computed."""
     held: int
-    """How many of the points h is orthogonal to: all, unless they span over `MOST_DIRECTIONS`."""
+    """The number of points that h is orthogonal to. It is all of them, up to a rank of `MOST_DIRECTIONS`."""
 
     def squared_norm(self, solution: Solution, length: float) -> float:
         """‖w + length·h‖²"""
@@ -36,9 +36,9 @@ class OrthogonalPart:
 def orthogonal_part(
     solution: Solution, wanted: Floats, fallback: Floats, progress: Progress = unwatched
 ) -> OrthogonalPart | None:
-    """Built on the place farthest from the span, among `wanted` if one will do, and else among `fallback`.
+    """Builds h from the point z farthest from the span, preferring points of `wanted` to `fallback`.
 
-    Its sign opposes f there. None where the points span all of these places.
+    h has the opposite sign to f at z. The result is None if every candidate lies in the span.
     """
     model, count = solution.model, len(solution.points)
     places = np.concatenate([solution.points, wanted, fallback])
@@ -49,19 +49,19 @@ def orthogonal_part(
         return None
     chosen = count + int(scores.argmax())
     z = places[chosen : chosen + 1]
-    shadow = np.linalg.solve(np.triu(rows[:, pivots]), rows[:, chosen])
+    projection = np.linalg.solve(np.triu(rows[:, pivots]), rows[:, chosen])
     length = math.sqrt(outside[chosen] * squared_lengths(model, z)[0])
     sign = -1.0 if solution.decision_function(z)[0] > 0 else 1.0
-    h = KernelSum(model, places[[chosen, *pivots]], np.append(1.0, -shadow) * (sign / length))
+    h = KernelSum(model, places[[chosen, *pivots]], np.append(1.0, -projection) * (sign / length))
     at_points = h.at(solution.points, progress)
     w_dot = float(solution.optimum.beta @ at_points)
     return OrthogonalPart(h, at_points, w_dot, count if complete else len(pivots))
 
 
 def _span(solution: Solution, places: Floats, progress: Progress) -> tuple[Indices, Floats, Floats, bool]:
-    """Gram–Schmidt over the solution's points, which lead `places`, always taking the one farthest out.
+    """Runs pivoted Gram–Schmidt on the solution's points, which are the first rows of `places`.
 
-    Gives those taken, each place's coordinates, its share of K(x, x) outside, and whether all are spanned.
+    Returns the pivots, the coordinates, each share of K(x, x) outside the span, and whether it finished.
     """
     model, count = solution.model, len(solution.points)
     lengths = squared_lengths(model, places)

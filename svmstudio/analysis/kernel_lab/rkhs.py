@@ -17,7 +17,7 @@ from svmstudio.machines import Model, Solution
 SAMPLE_SIZE = 400
 """The most points whose Gram matrix is formed for a live view. Its eigenpairs take cubic time."""
 ROUNDING = 1e-12
-"""A squared distance this far below 0, as a share of its terms, is 0."""
+"""A negative squared distance counts as 0 if it is within this share of the size of its terms."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,7 +52,7 @@ class KernelSum:
         return replace(self, centres=centres, weights=weights, b=self.b + times * other.b)
 
     def terms_at(self, points: Floats) -> Floats:
-        """A row for each term."""
+        """The value of each term at `points`, with one row for each term."""
         return self.weights[:, None] * kernel_values(self.model, self.centres, points)
 
     def at(self, points: Floats, progress: Progress = unwatched) -> Floats:
@@ -78,7 +78,7 @@ class PointPair:
     bound: float
     """K(x, x)K(z, z), which Cauchy–Schwarz puts at or above K(x, z)²."""
     distance: float
-    """NaN where its square is negative."""
+    """The distance in feature space. It is NaN if its square is negative."""
 
     @classmethod
     def within(cls, gram: Floats, row: int, column: int) -> Self:
@@ -93,7 +93,7 @@ class PointPair:
 def terms_by_size(solution: Solution) -> Indices:
     """The support vectors, from the longest term αᵢyᵢK(xᵢ, ·) to the shortest.
 
-    Among equals the classes take turns, so that a partial sum does not swing to one of them.
+    Among the longest terms the classes alternate, so that a partial sum does not favour one class.
     """
     support = solution.support
     lengths = solution.alpha[support] * np.sqrt(

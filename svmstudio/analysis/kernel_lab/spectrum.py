@@ -5,19 +5,8 @@ from dataclasses import dataclass
 from svmstudio.common.arrays import Floats
 from svmstudio.common.blas_threads import one_blas_thread
 from svmstudio.kernels.gram.definiteness import WHOLE, Counterexample, Untestable, counterexample
-from svmstudio.kernels.gram.spectrum import CUTOFF, MOST_POINTS, Spectrum, decompose, subsample
+from svmstudio.kernels.gram.spectrum import MOST_POINTS, Spectrum, decompose
 from svmstudio.machines import Model, NoPoints, machine_of
-
-__all__ = [
-    "CUTOFF",
-    "MOST_POINTS",
-    "KernelReport",
-    "Spectrum",
-    "as_seen",
-    "report_on",
-    "spectrum_of",
-    "subsample",
-]
 
 
 def as_seen(model: Model, points: Floats) -> Floats:
@@ -26,7 +15,7 @@ def as_seen(model: Model, points: Floats) -> Floats:
 
 
 def spectrum_of(model: Model, points: Floats, most: int = MOST_POINTS) -> Spectrum:
-    """On `points`, in the data's units, or on a subsample of `most`. The kernel may be indefinite."""
+    """The spectrum on up to `most` of `points`, given in the data's units. The kernel may be indefinite."""
     seen = as_seen(model, points)
     with one_blas_thread():
         return decompose(model.kernel.bound_to(seen), seen, most)
@@ -39,11 +28,11 @@ class KernelReport:
     kernel: str
     n_points: int
     n_sampled: int
-    """How many points `eigenvalues`, `rank` and `cutoff` are of."""
+    """The number of points from which `eigenvalues`, `rank` and `cutoff` were computed."""
     rank: int
     cutoff: float
     positive_semidefinite: bool | None
-    """On all the points. None where they are too many to tell."""
+    """This is decided on all the points. It is None if there are too many to tell."""
     positive_by_construction: bool
     negative_value: float | None
     """cᵀKc for the unit vector c in `negative_weights`."""

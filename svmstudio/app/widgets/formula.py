@@ -26,7 +26,7 @@ Renderers = dict[typesetting.Layout, QSvgRenderer]
 
 
 class Formula(QWidget):
-    """Plain text stands in until the formula is typeset, and for screen readers."""
+    """Shows plain text until the formula is typeset. Screen readers always get the plain text."""
 
     def __init__(
         self, document: Document, most_lines: int = 1, zoom: float = 1.1, delay_ms: int = FIRST_DELAY_MS
@@ -87,7 +87,7 @@ class Formula(QWidget):
             scale = size / typesetting.SIZE
             top = (self.height() - self._height(rows) * size) / 2
             for row in rows:
-                baseline = top + size * self._reach(row)[0]
+                baseline = top + size * self._extent(row)[0]
                 x = (self.width() - size * self._width(row)) / 2
                 for layout, renderer in (self._drawn[index] for index in row):
                     box = QRectF(
@@ -129,13 +129,13 @@ class Formula(QWidget):
         self.update()
 
     def _fit(self) -> None:
-        if not self._document.in_gesture:  # A slider below must not move under the hand.
+        if not self._document.in_gesture:  # A new height would move the slider that is being dragged.
             rows = self._arranged(self._most_lines)[1]
             self._lines = self._height(rows) / LINE or (self._most_lines if self._drawn else 1)
         self.setFixedHeight(round(self._lines * LINE * self._zoom * self.fontInfo().pixelSize()) + 2)
 
     def _arranged(self, lines: float | None = None) -> tuple[float, list[list[int]]]:
-        """The font size and each row's pieces; no rows where the formula does not fit."""
+        """Returns the font size and the pieces of each row. There are no rows if the formula cannot fit."""
         full, lines = self._zoom * self.fontInfo().pixelSize(), lines or self._lines
         everything = list(range(len(self._drawn)))
         if everything and (snug := self.width() / self._width(everything)) > 0.85 * full:
@@ -154,15 +154,15 @@ class Formula(QWidget):
             size *= 0.95
         return full, []
 
-    def _reach(self, row: list[int]) -> tuple[float, float]:
-        """Above and below the baseline. Fractions and sums need more than a line."""
+    def _extent(self, row: list[int]) -> tuple[float, float]:
+        """How far a row extends above and below its baseline. Fractions and sums need more than a line."""
         layouts = [self._drawn[index][0] for index in row]
         above = max(-each.top for each in layouts) / typesetting.SIZE
         below = max(each.top + each.height for each in layouts) / typesetting.SIZE
         return (1.0, LINE - 1) if above + below <= LINE else (above + GAP / 2, below + GAP / 2)
 
     def _height(self, rows: list[list[int]]) -> float:
-        return sum(sum(self._reach(row)) for row in rows)
+        return sum(sum(self._extent(row)) for row in rows)
 
     def _width(self, row: list[int]) -> float:
         return sum(self._drawn[index][0].width / typesetting.SIZE + GAP for index in row) - GAP

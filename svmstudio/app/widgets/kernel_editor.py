@@ -73,10 +73,10 @@ class KernelEditor(QPlainTextEdit):
         self.fit_height()
 
     def fit_height(self) -> None:
-        # Not while a button is down: a slider below must not move under the hand.
+        # The height stays while a mouse button is down, or a slider below would move during its drag.
         if self.hasFocus() or QApplication.mouseButtons() == Qt.MouseButton.NoButton:
             block = self.document().firstBlock()
-            self.blockBoundingRect(block)  # Lays it out.
+            self.blockBoundingRect(block)  # This makes Qt lay out the block.
             lines = min(MOST_LINES, max(1, self.document().lineCount()))
             line, frame = block.layout().lineAt(0).height(), self.contentsMargins()
             self.setFixedHeight(math.ceil(lines * line) + frame.top() + frame.bottom() + 2 * MARGIN + 1)
@@ -106,7 +106,7 @@ class KernelEditor(QPlainTextEdit):
         try:
             return parse_kernel(text)
         except ExpressionError as error:
-            # What is only unfinished is no mistake while the user still types.
+            # While the user is still typing, an unfinished expression is not marked as a mistake.
             if finished or (error.end < len(text.rstrip()) and text[error.start] != "("):
                 self._point_at(error, finished)
         return None

@@ -54,7 +54,7 @@ def class_cells(scene: Scene) -> list[str]:
 
 
 def _labels(scene: Scene) -> list[str]:
-    """The classes' names alone where they read back in their order; otherwise each with its place."""
+    """Labels are the class names if those read back in the same order. Otherwise each gets its number."""
     cells = class_cells(scene)
     if scene.class_names == Scene.class_names:
         return cells

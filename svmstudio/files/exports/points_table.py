@@ -24,7 +24,7 @@ LATEX = {character: f"\\{character}" for character in "&%$#_{}"} | {
     "≥": r"$\ge$",
 }
 LATEX |= {sign: rf"\textsubscript{{{digit}}}" for digit, sign in enumerate("₀₁₂₃₄₅₆₇₈₉")}
-# Unicode spells it "lamda".
+# The Unicode name of λ is spelt "lamda".
 LATEX |= {
     letter: f"$\\{name.capitalize() if letter.isupper() else name}$"
     for letter in "αβγδεζηθικλμνξπρστυφχψωΓΔΘΛΞΠΣΦΨΩ"
@@ -39,7 +39,7 @@ def table_text(
     rows: Iterable[int] | None = None,
     delimiter: str = ",",
 ) -> str:
-    """The given rows, or all, with every number in full. What is not known yet is left empty."""
+    """Writes the given rows, or all, with every digit. A value that is not known yet is left empty."""
     header = ["point id", *map(as_text_cell, scene.axis_names), *_headings(scene, lambda c: c.name)]
     cells = _rows(scene, trained, loo, class_cells(scene))
     return delimited(header, cells if rows is None else (cells[row] for row in rows), delimiter)

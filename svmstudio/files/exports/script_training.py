@@ -91,7 +91,7 @@ def seen(name: str, model: Model) -> str:
 
 
 def why_cvxopt(trained: Trained) -> str:
-    """Empty where scikit-learn will do."""
+    """The reason why the script must use cvxopt. It is empty if scikit-learn can do the training."""
     model = trained.model
     if model.quadratic:
         return "scikit-learn has no kernel SVM with the quadratic hinge"

@@ -8,10 +8,9 @@ import numpy as np
 from svmstudio.common.arrays import Floats, Indices, Mask
 from svmstudio.kernels.algebra.composite import walk
 from svmstudio.kernels.algebra.maps import Wrapper
-from svmstudio.kernels.base import Kernel
+from svmstudio.kernels.base import Kernel, KernelError
 from svmstudio.kernels.gram.spectrum import CUTOFF, MOST_POINTS, decompose, finite_matrix
 from svmstudio.kernels.notation import PLAIN, Notation
-from svmstudio.kernels.parameters import KernelError
 
 STRIP = 256
 
@@ -19,7 +18,7 @@ SAMPLING_REMARK = f"clip uses {MOST_POINTS:,} of the points, chosen at random."
 
 
 class ClipBasis:
-    """Φ(x) = E(x)W, kept for the training points: each row would cost a product with all of W."""
+    """The features Φ(x) = E(x)W. Those of the training points are stored, because W can be large."""
 
     def __init__(self, kernel: Kernel, points: Floats) -> None:
         spectrum = decompose(kernel, points)
@@ -27,7 +26,9 @@ class ClipBasis:
         self.whitening = spectrum.whitening if spectrum.kept.any() else np.zeros((len(self.landmarks), 1))
         self._keys, first = np.unique(_keys(points), return_index=True)
         self.table = (
-            np.zeros((len(first), self.whitening.shape[1])) if self.complete else self._made(points[first])
+            np.zeros((len(first), self.whitening.shape[1]))
+            if self.complete
+            else self._computed(points[first])
         )
         if spectrum.kept.any():
             self.table[self.find(self.landmarks)[0]] = spectrum.features
@@ -42,10 +43,10 @@ class ClipBasis:
         rows, known = self.find(points)
         features = self.table[rows]
         if not known.all():
-            features[~known] = self._made(points[~known])
+            features[~known] = self._computed(points[~known])
         return features
 
-    def _made(self, points: Floats) -> Floats:
+    def _computed(self, points: Floats) -> Floats:
         strips = np.array_split(points, 1 + len(points) // STRIP)
         return np.vstack([finite_matrix(self.kernel, s, self.landmarks) @ self.whitening for s in strips])
 
@@ -56,7 +57,7 @@ def _keys(points: Floats) -> np.ndarray:
 
 @lru_cache(maxsize=2)
 def _basis(kernel: Kernel, points: bytes) -> ClipBasis:
-    """Cached, so that a change of C or of a label finds an equal kernel and starts warm."""
+    """The cache keeps the kernel equal after a change of C or of a label, which allows a warm start."""
     return ClipBasis(kernel, np.frombuffer(points).reshape(-1, 2))
 
 
@@ -101,7 +102,7 @@ class Clip(Wrapper):
 
     def matrix(self, left: Floats, right: Floats) -> Floats:
         rows, known = self._bound.find(right)
-        if 2 * len(right) > len(self._bound.table) and known.all():  # Spares a copy of the table.
+        if 2 * len(right) > len(self._bound.table) and known.all():  # This avoids copying the table.
             return (self.features(left) @ self._bound.table.T)[:, rows]
         return self.features(left) @ self.features(right).T
 
@@ -133,6 +134,6 @@ def has_clip(kernel: Kernel) -> bool:
 
 
 def sampling_remark(kernel: Kernel) -> str:
-    """What to tell the user where a `clip` in this bound kernel rests on a subsample; else empty."""
+    """A remark for the user if a `clip` in this trained kernel used a subsample, and otherwise nothing."""
     sampled = any(isinstance(part, Clip) and part.basis and not part.basis.complete for part in walk(kernel))
     return SAMPLING_REMARK if sampled else ""

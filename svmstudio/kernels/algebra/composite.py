@@ -10,9 +10,8 @@ from typing import Self
 import numpy as np
 
 from svmstudio.common.arrays import Floats
-from svmstudio.kernels.base import Kernel
+from svmstudio.kernels.base import Kernel, KernelError, Parameter
 from svmstudio.kernels.notation import Notation
-from svmstudio.kernels.parameters import KernelError, Parameter
 
 SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 MOST_FEATURES = 1024
@@ -26,7 +25,7 @@ class Composite(Kernel):
     title = "Custom"
 
     def settings(self) -> dict[Parameter, float]:
-        """In written order. Parameters that share a name are numbered: gamma1, gamma2."""
+        """They come in written order. Those that share a name are numbered: gamma1, gamma2."""
         return {parameter: value for parameter, (_, _, value) in self._slots.items()}
 
     def with_value(self, name: str, value: float) -> Self:
@@ -72,7 +71,7 @@ class Composite(Kernel):
         return super().expand_on_grid(centres, weights, xs, ys)
 
     def _combined_features(self, points: Floats) -> Floats | None:
-        """The features as they follow from those of the parts."""
+        """Builds the features from those of the parts, or returns None if that cannot be done."""
         return None
 
     @cached_property
@@ -82,7 +81,7 @@ class Composite(Kernel):
 
     @cached_property
     def _slots(self) -> dict[Parameter, tuple[tuple[int, ...], str, float]]:
-        """For each listed parameter: the way down to its owner, its name there, and its value."""
+        """Maps each parameter to the path of part indices to its kernel, its name there, and its value."""
         found = list(_parameters(self, ()))
         counts, seen = Counter(parameter.name for parameter, _, _ in found), Counter[str]()
         slots = {}
@@ -100,7 +99,7 @@ class Composite(Kernel):
 
 
 def walk(kernel: Kernel) -> Iterator[Kernel]:
-    """`kernel` and all that it is built from."""
+    """Yields `kernel`, and then every kernel that it is built from."""
     yield kernel
     for part in kernel.parts if isinstance(kernel, Composite) else ():
         yield from walk(part)
@@ -127,7 +126,7 @@ def bracketed(kernel: Kernel, *operations: type[Kernel]) -> str:
 
 
 def bracketed_formula(kernel: Kernel, write: Notation, *operations: type[Kernel]) -> str:
-    """Its formula, likewise. A map changes only x and z there, so the kernel inside the map decides."""
+    """The same for its formula. A map only changes x and z, so a sum inside a map needs brackets too."""
     outermost = next(part for part in walk(kernel) if not getattr(part, "maps_points", False))
     return write.brackets(kernel.formula(write)) if type(outermost) in operations else kernel.formula(write)
 

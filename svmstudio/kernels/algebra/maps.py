@@ -11,9 +11,8 @@ import numpy as np
 from svmstudio.common.arrays import Floats
 from svmstudio.common.wording import exact_text
 from svmstudio.kernels.algebra.composite import Composite, walk
-from svmstudio.kernels.base import Kernel
+from svmstudio.kernels.base import Kernel, Parameter
 from svmstudio.kernels.notation import PLAIN, Notation
-from svmstudio.kernels.parameters import Parameter
 from svmstudio.kernels.quick_sums.separable import Separable
 
 ACROSS = Parameter(
@@ -26,7 +25,7 @@ ANGLE = Parameter(
 
 
 class Wrapper(Composite):
-    """Written as a call whose first argument is a kernel."""
+    """A kernel that is typed as a call with another kernel as its first argument, such as `polar(rbf)`."""
 
     numpy_function: ClassVar[str]
     """The definition of the function of the same name in an exported script."""
@@ -140,7 +139,7 @@ class Rotate(Mapped):
     return P @ [[cos, sin], [-sin, cos]]\n"""
 
     def apply(self, points: Floats) -> Floats:
-        quarters, rest = divmod(self.angle % 360, 90)  # So that right angles are exact.
+        quarters, rest = divmod(self.angle % 360, 90)  # This keeps right angles exact.
         turn = complex(math.cos(math.radians(rest)), math.sin(math.radians(rest))) * 1j ** int(quarters)
         x, y = points.T
         return np.array([turn.real * x - turn.imag * y, turn.imag * x + turn.real * y]).T

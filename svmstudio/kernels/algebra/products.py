@@ -16,9 +16,8 @@ from svmstudio.kernels.algebra.composite import (
     features_of,
 )
 from svmstudio.kernels.algebra.sums import Constant, Sum
-from svmstudio.kernels.base import Kernel
+from svmstudio.kernels.base import Kernel, Parameter
 from svmstudio.kernels.notation import PLAIN, Notation
-from svmstudio.kernels.parameters import Parameter
 from svmstudio.kernels.quick_sums.separable import FLAT, Separable, whole_power
 
 EXPONENT = Parameter("power", "power", "How many times the kernel is a factor.", (1, 10), whole=True, most=20)
@@ -35,7 +34,13 @@ class Product(Composite):
         texts = [bracketed_formula(part, write, Sum, Product) for part in self.parts]
         if len(self._varying) > 1:
             texts = [write.brackets(text) if text.endswith("z") else text for text in texts]
-        return texts[0] + "".join(write.operator("×" * text[0].isdigit()) + text for text in texts[1:])
+        formula = texts[0]
+        for before, text in zip(self.parts, texts[1:], strict=False):
+            sign = "×" if text[0].isdigit() else ""
+            formula += (
+                write.space if isinstance(before, Constant) and not sign else write.operator(sign)
+            ) + text
+        return formula
 
     @cached_property
     def separable(self) -> Separable | None:
@@ -62,7 +67,7 @@ class Product(Composite):
 
     @property
     def reach(self) -> float:
-        """A factor that does not fade may grow, so all must."""
+        """The reach is finite only if every factor fades with distance, because any other factor may grow."""
         reaches = [factor.reach for factor in self._varying] or [math.inf]
         return min(reaches) if max(reaches) < math.inf else math.inf
 

@@ -10,8 +10,8 @@ import numpy as np
 from svmstudio.common.arrays import Floats
 from svmstudio.common.wording import exact_text
 from svmstudio.kernels.algebra.composite import Composite, bracketed, bracketed_formula, features_of
+from svmstudio.kernels.base import Parameter
 from svmstudio.kernels.notation import PLAIN, Notation
-from svmstudio.kernels.parameters import Parameter
 from svmstudio.kernels.quick_sums.separable import FLAT, Separable
 
 WEIGHT = Parameter(

@@ -15,7 +15,7 @@ from svmstudio.kernels.gram.spectrum import Overflow, cutoff_for, decompose, fin
 
 WHOLE = 2000
 """Up to this many points, the whole Gram matrix may be made."""
-GLANCE = 400
+FIRST_SAMPLE = 400
 MOST_RANK = 600
 STRIP = 64
 
@@ -25,7 +25,7 @@ class Counterexample:
     """A unit vector c with cᵀKc < 0: the eigenvector of the lowest eigenvalue on `tested` of the points."""
 
     weights: Floats
-    """One for each point; 0 for those that were not tested."""
+    """There is one weight for each point. It is 0 for the points that were not tested."""
     eigenvalue: float
     tested: int
 
@@ -46,30 +46,30 @@ class Untestable(NoSolution):
 
 
 def counterexample(kernel: Kernel, points: Floats, progress: Progress = unwatched) -> Counterexample | None:
-    """Weights with cᵀKc < 0, or None where there are none. It raises `Untestable` rather than guess."""
+    """Finds weights c with cᵀKc < 0, or None if there are none. It raises `Untestable` if it cannot tell."""
     if kernel.positive:
         return None
     with one_blas_thread(), np.errstate(all="ignore"):
-        glance = subsample(len(points), GLANCE)
-        if len(points) <= GLANCE:
-            return _among(kernel, points, glance, 0.0)
+        sample = subsample(len(points), FIRST_SAMPLE)
+        if len(points) <= FIRST_SAMPLE:
+            return _among(kernel, points, sample, 0.0)
         # The largest eigenvalue grows with the number of points, and the cut-off with it.
-        spectrum = decompose(kernel, points[glance])
+        spectrum = decompose(kernel, points[sample])
         leading = spectrum.vectors[:, np.abs(spectrum.values).argmax()]
         reached = kernel.expand(spectrum.points, leading, points)
-        largest = float(np.linalg.norm(reached)) * (len(points) / len(glance)) ** 0.5
+        largest = float(np.linalg.norm(reached)) * (len(points) / len(sample)) ** 0.5
         cutoff = cutoff_for(kernel, points, largest)
         if not cutoff < np.inf:
             raise Overflow
-        if found := _among(kernel, points, glance, cutoff):
+        if found := _among(kernel, points, sample, cutoff):
             return found
         progress(None)
         if len(points) <= WHOLE:
             return _on_whole(kernel, points, cutoff)
-        suspects = _suspects(kernel, points, cutoff, progress)
-        if suspects is None:
+        worst_fitted = _worst_fitted(kernel, points, cutoff, progress)
+        if worst_fitted is None:
             return None
-        if found := _among(kernel, points, np.union1d(glance, suspects), cutoff):
+        if found := _among(kernel, points, np.union1d(sample, worst_fitted), cutoff):
             return found
     raise Untestable(
         f"This may not be a kernel, and its Gram matrix on {len(points):,} points is too large to test. "
@@ -78,7 +78,7 @@ def counterexample(kernel: Kernel, points: Floats, progress: Progress = unwatche
 
 
 def _among(kernel: Kernel, points: Floats, chosen: Indices, cutoff: float) -> Counterexample | None:
-    """Weights on some of the points are weights on all, with 0 for the rest."""
+    """Tests the `chosen` points. A counterexample on them holds for all, with weight 0 for the rest."""
     spectrum = decompose(kernel, points[chosen], len(chosen))
     if not spectrum.values[-1] < -max(cutoff, spectrum.cutoff):
         return None
@@ -91,14 +91,14 @@ def _on_whole(kernel: Kernel, points: Floats, cutoff: float) -> Counterexample |
     gram = finite_matrix(kernel, points, points)
     gram[np.diag_indices(len(points))] += cutoff / 2
     try:
-        np.linalg.cholesky(gram)  # Twenty times quicker than the eigenvalues.
+        np.linalg.cholesky(gram)  # This is twenty times quicker than finding the eigenvalues.
     except np.linalg.LinAlgError:
         return _among(kernel, points, np.arange(len(points)), 0.0)
     return None
 
 
-def _suspects(kernel: Kernel, points: Floats, cutoff: float, progress: Progress) -> Indices | None:
-    """None where K = FᵀF + R with ‖R‖ within the cut-off, which proves it. Else the points most to blame."""
+def _worst_fitted(kernel: Kernel, points: Floats, cutoff: float, progress: Progress) -> Indices | None:
+    """Returns the points that add most to R = K − FᵀF, or None if ‖R‖ is small enough to prove K ⪰ 0."""
     factor = LowRankFactor(kernel, points, MOST_RANK)
     factor.grow(cutoff / len(points) / 2, progress)
     rows, total = factor.rows, 0.0

@@ -1,4 +1,4 @@
-"""K ≈ FᵀF with few rows in F."""
+"""A low-rank approximation of the Gram matrix: K ≈ FᵀF, where F has few rows."""
 
 import math
 
@@ -11,8 +11,8 @@ from svmstudio.kernels.base import Kernel
 ONE_BY_ONE = 1_000_000
 """Up to this many values the factor stays in cache, and single rows are quicker than batches."""
 CANDIDATES = 128
-PATIENCE = 256
-"""A large factor grows only while its last so many rows more than halved what it misses."""
+STALL_ROWS = 256
+"""A large factor stops growing once this many rows have failed to cut the trace of K − FᵀF by 60%."""
 
 
 class LowRankFactor:
@@ -31,20 +31,20 @@ class LowRankFactor:
         return self._store[: self.rank]
 
     def grow(self, tolerance: float, progress: Progress = unwatched) -> bool:
-        """Add rows until no leftover passes `tolerance`; False where that would take too many."""
-        self._add_single_rows(tolerance, min(PATIENCE, ONE_BY_ONE // len(self._points)))
-        while len(wanting := np.flatnonzero(self.leftover > tolerance)):
+        """Adds rows until `leftover` is within `tolerance`. Returns False if that would take too many."""
+        self._add_single_rows(tolerance, min(STALL_ROWS, ONE_BY_ONE // len(self._points)))
+        while len(unfitted := np.flatnonzero(self.leftover > tolerance)):
             progress(None)
             if self.rank == len(self._store) or self._stalled():
                 return False
-            # Spread over all who want a row, since the very worst tend to be neighbours and share one.
-            ranked = wanting[np.argsort(-self.leftover[wanting])]
+            # The worst points tend to be neighbours that one row would serve, so candidates are spread out.
+            ranked = unfitted[np.argsort(-self.leftover[unfitted])]
             self._add_batch(ranked[:: 1 + len(ranked) // CANDIDATES], tolerance)
         return True
 
     def _stalled(self) -> bool:
-        recent = self.rows[-PATIENCE:].ravel()
-        return self.rank >= 1.5 * PATIENCE and recent @ recent < 1.5 * self.leftover.sum()
+        recent = self.rows[-STALL_ROWS:].ravel()
+        return self.rank >= 1.5 * STALL_ROWS and recent @ recent < 1.5 * self.leftover.sum()
 
     def _add_single_rows(self, tolerance: float, most: int) -> list[int]:
         pivots, most = [], min(most, len(self._store))

@@ -6,8 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from svmstudio.common.arrays import Floats, Indices, Mask, frozen
-from svmstudio.kernels.base import Kernel
-from svmstudio.kernels.parameters import KernelError
+from svmstudio.kernels.base import Kernel, KernelError
 
 CUTOFF = 1e-12
 """An eigenvalue counts as 0 where its size is at most this share of the largest."""
@@ -27,13 +26,13 @@ class Spectrum:
 
     kernel: Kernel
     points: Floats
-    """As the kernel sees them."""
+    """The points as the kernel sees them, after any scaling."""
     sample: Indices
-    """Where `points` are among all the points, ascending."""
+    """The indices of `points` among all the points, in ascending order."""
     total: int
     gram: Floats
     values: Floats
-    """Descending."""
+    """The eigenvalues, in descending order."""
     vectors: Floats
     """One unit column for each value, with its largest entry positive."""
     cutoff: float
@@ -57,7 +56,7 @@ class Spectrum:
 
     @property
     def positive_semidefinite(self) -> bool:
-        """On `points` alone. `definiteness.counterexample` decides it on all."""
+        """This holds for the sample only. `definiteness.counterexample` decides it for all the points."""
         return not (self.values < -self.cutoff).any()
 
     @cached_property
@@ -72,7 +71,7 @@ class Spectrum:
 
 
 def subsample(total: int, most: int) -> Indices:
-    """At most `most` indices, ascending: all, or a random choice that depends only on the two counts."""
+    """Chooses up to `most` indices, in order. The choice is random, but the same for the same counts."""
     if total <= most:
         return np.arange(total)
     return np.sort(np.random.default_rng(0).choice(total, most, replace=False))
@@ -87,7 +86,7 @@ def finite_matrix(kernel: Kernel, left: Floats, right: Floats) -> Floats:
 
 
 def cutoff_for(kernel: Kernel, points: Floats, largest: float) -> float:
-    """Where a difference cancels, its terms and not its `largest` eigenvalue set the size of the rounding."""
+    """The size below which an eigenvalue is rounding error. Terms of K that cancel can raise it."""
     with np.errstate(all="ignore"):
         return CUTOFF * float(kernel.magnitude(points).max(initial=largest))
 

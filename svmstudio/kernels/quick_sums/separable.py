@@ -1,4 +1,4 @@
-"""A kernel multiplied out into terms that factor by axis. From this come fast grids and finite features."""
+"""A kernel multiplied out into terms that factor by axis. It gives fast grids and explicit features."""
 
 import math
 from dataclasses import dataclass
@@ -22,7 +22,7 @@ MOST_ENVELOPED = 24
 
 @dataclass(frozen=True, eq=False)
 class Separable:
-    """Σ coefficient · term. Each operation gives None where the result is too large to be of use."""
+    """A weighted sum of terms. An operation returns None if its result has too many terms to be useful."""
 
     terms: dict[Term, float]
 
@@ -51,7 +51,7 @@ class Separable:
         return self.of(terms)
 
     def stretched(self, across: float, up: float) -> "Separable | None":
-        """After the map x ↦ (across·x₁, up·x₂)."""
+        """The same kernel after the map x ↦ (across·x₁, up·x₂)."""
         terms: dict[Term, float] = {}
         a, b = across * across, up * up
         for ((g1, g2, e1, e2), i, j), value in self.terms.items():
@@ -111,6 +111,6 @@ def powers(values: Floats, degree: int) -> Floats:
 
 def whole_power(values: Floats, exponent: int) -> Floats:
     power = values if exponent else np.ones_like(values)
-    for _ in range(exponent - 1):  # Ten times faster than np.power.
+    for _ in range(exponent - 1):  # This is ten times faster than np.power.
         power = power * values
     return power

@@ -190,7 +190,12 @@ def test_the_written_problems_take_the_optimal_value_at_the_optimum(name):
         assert [value_of(side, names) for side in sides] == pytest.approx(
             solution.functional_margins, abs=1e-4
         )
-        _, *rows = next(block.rows for block in program if isinstance(block, FormulaTable))
+        _, vectors, (_, *rows), _ = (block.rows for block in program if isinstance(block, FormulaTable))
+        listed = {
+            head[0]: [value_of(cell, {}) for cell in body] for head, *body in zip(*vectors, strict=True)
+        }
+        assert listed["q"] == [-1] * 5 and ("A" in listed) == solution.model.offset
+        assert listed.get("A", list(solution.labels)) == list(solution.labels)
         shown = np.array([[value_of(cell, {}) for cell in row[1:]] for row in rows])
         assert shown == pytest.approx(quadratic_program(solution.optimum.dual).P[:, :4], rel=1e-5)
         head, *rows = next(block.rows for block in kkt if isinstance(block, FormulaTable))
