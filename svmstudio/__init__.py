@@ -24,13 +24,13 @@ __all__ = [
 
 
 def __getattr__(name: str) -> object:
-    # On first use, so that each command and the window load only what they need.
+    # Import on first use, so that each command and the window load only what they need.
     if name not in __all__:
         raise AttributeError(f"module 'svmstudio' has no attribute {name!r}")
-    from svmstudio import api
+    from svmstudio import api, machines
+    from svmstudio.common import errors
 
-    globals().update({public: getattr(api, public) for public in __all__})
-    return globals()[name]
+    return next(getattr(module, name) for module in (api, machines, errors) if hasattr(module, name))
 
 
 def __dir__() -> list[str]:

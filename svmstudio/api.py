@@ -1,4 +1,4 @@
-"""What `import svmstudio` offers."""
+"""The functions of the Python API that work with scenes, files and the window."""
 
 import os
 import warnings
@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from svmstudio.analysis.kernel_lab.spectrum import KernelReport, report_on
-from svmstudio.common.errors import NoSolution, Refusal
+from svmstudio.common.errors import Refusal
 from svmstudio.kernels import Kernel, parse_kernel
 from svmstudio.machines import (
     Loss,
@@ -18,49 +18,45 @@ from svmstudio.machines import (
     Model,
     Scaling,
     Settings,
-    Solution,
     Trained,
     as_labels,
     as_points,
     classes_of,
-    fit,
-    leave_one_out,
     needs_labels,
 )
 from svmstudio.machines.inputs import joined_with_heights
 from svmstudio.scene import Scene
 from svmstudio.scene.edits import with_settings
 
-__all__ = [
-    "NoSolution",
-    "Refusal",
-    "Scene",
-    "Solution",
-    "Trained",
-    "check_kernel",
-    "fit",
-    "leave_one_out",
-    "load",
-    "notebook_png",
-    "save",
-    "show",
-]
-
 
 def check_kernel(X: ArrayLike, kernel: str | Kernel = "rbf", standardize: bool = False) -> KernelReport:
-    """The spectrum of the Gram matrix on the points X, and whether it is positive semidefinite."""
+    """Test whether a kernel is positive semidefinite on some points.
+
+    Args:
+        X: The points, as an array-like with two columns.
+        kernel: A kernel expression, such as "rbf(gamma=2)" or "2*rbf + linear".
+        standardize: Whether to give each coordinate mean 0 and standard deviation 1 first.
+
+    Returns:
+        The Gram matrix's eigenvalues and rank, and the verdict, named as in `svmstudio kernel --json`.
+    """
     points = as_points(X)
     scaling = Scaling.standardizing(points) if standardize else None
     return report_on(Model(parse_kernel(str(kernel)), scaling=scaling), points)
 
 
 def load(path: str | os.PathLike[str], **options: Any) -> Scene:
-    """The scene in a scene file, an exported image or a data file.
+    """Read a scene from a file. If any rows are left out, a warning says so.
 
-    `options` are the command line's: those that choose from a data file, and the settings of `show`.
-    Rows that are left out are told in a warning.
+    Args:
+        path: A scene file, an exported image that holds a scene, or a data file.
+        **options: Any setting of `show`. For a data file, also the command line's column options:
+            x, y, label, positive, negative, classes, sheet, decimal, sample and seed.
+
+    Raises:
+        Refusal: The file cannot be read, or an option is needed to choose its columns or classes.
     """
-    from svmstudio.files.importing.loading import load_scene
+    from svmstudio.files.importing.open_file import load_scene
 
     settings = {name: options.pop(name) for name in Settings._fields if name in options}
     imported = load_scene(path, needs_labels(settings.get("machine")), **options)
@@ -71,7 +67,15 @@ def load(path: str | os.PathLike[str], **options: Any) -> Scene:
 
 
 def save(scene: Scene, path: str | os.PathLike[str]) -> None:
-    """Write `scene` as a scene file."""
+    """Write a scene file, which `load` and the window can open.
+
+    Args:
+        scene: The scene to save.
+        path: The file to write. Its usual extension is .svmscene.
+
+    Raises:
+        Refusal: The file cannot be written. Any earlier file is then unchanged.
+    """
     from svmstudio.files.scene_file import save_scene
 
     save_scene(scene, path)
@@ -90,10 +94,26 @@ def show(
     epsilon: float | None = None,
     class_weight: Mapping[Any, float] | str | None = None,
 ) -> Scene:
-    """Open the window on the points X with the labels y, and return the scene as it is when it closes.
+    """Open the window, wait until the user closes it, and return the scene as it is then.
 
-    X may also be a scene or a solution. If X is a data frame, y may name its label column.
-    Settings that are not given keep the scene's values, or else the defaults of `fit`.
+    A setting that is not given keeps the value that it has in X, or else takes the default of `fit`.
+    If the program already has a QApplication, its style and names are restored afterwards.
+
+    Args:
+        X: Points with two columns, a scene or a solution. Without it, the plane is empty.
+        y: The labels, a regression's targets, or the name of their column in the data frame X.
+        kernel: A kernel expression, such as "linear" or "rbf(gamma=2)".
+        C: The penalty on slack. `math.inf` gives a hard margin.
+        loss: "hinge" or "squared-hinge".
+        offset: Whether the decision function has the constant term b.
+        standardize: Whether to give each coordinate mean 0 and standard deviation 1.
+        machine: "c" for the C-SVM, "nu" for ν-SVC, "one-class", or "svr" for regression.
+        nu: The ν of ν-SVC and the one-class SVM, above 0 and at most 1.
+        epsilon: Half the height of a regression's tube.
+        class_weight: "balanced", or a mapping from each label to the factor on its C.
+
+    Raises:
+        Refusal: The points, the labels or a setting cannot be used. The message names the cause.
     """
     scene = _scene_from(X, y, machine)
     scene = with_settings(
@@ -105,6 +125,7 @@ def show(
 
 
 def notebook_png(solution: Trained) -> bytes:
+    """Draw the picture that a notebook shows for a solution."""
     from svmstudio.figure.export.headless import png_bytes
 
     return png_bytes(_scene_of(solution), solution)
@@ -152,7 +173,7 @@ def _labelled(scene: Scene, labels: np.ndarray) -> Scene:
     if (labels != labels[0]).any():
         places, classes = classes_of(labels)
         return replace(scene, classes=places.astype(np.int8), class_names=_names(*classes))
-    # One class is a fair start: the user clicks the other in.
+    # A single class is allowed, because the user can add the other one in the window.
     if labels[0] in (-1, 0):
         return replace(scene, class_names=_names(labels[0], 1))
     names = _names(-1, 1) if labels[0] == 1 else _names("other", labels[0])

@@ -1,1 +1,1 @@
-"""The window: a document with undo, background lanes, actions, mouse tools and panels."""
+"""The desktop application: the open document, the main window, and the features in it."""

@@ -31,7 +31,7 @@ def run(path: Path | str | None = None, scene: Scene | None = None) -> Scene:
         if isinstance(error, Exception):
             window.document.report(error)
 
-    # A loop of our own, so that a host such as IPython keeps its application and can call this again.
+    # Run a local event loop, so that a host such as IPython keeps its application and can call again.
     loop = QEventLoop()
     window.closed.connect(loop.quit)
     window.show_on_screen()

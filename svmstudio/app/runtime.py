@@ -19,7 +19,7 @@ COLLECT_EVERY_MS = 500
 
 
 def application() -> QApplication:
-    """The running application, or a new one, with svmstudio's name and look."""
+    """Return the running application, or a new one, after giving it svmstudio's name and style."""
     running = QApplication.instance()
     app = running if isinstance(running, QApplication) else QApplication(["svmstudio"])
     app.setOrganizationName("svmstudio")
@@ -57,7 +57,7 @@ def host_preserved() -> Iterator[None]:
 
 @contextmanager
 def smooth_interpreter() -> Iterator[None]:
-    """Hand the GIL over quickly, and collect cycles only on the GUI thread, which may destroy widgets."""
+    """Switch threads often, and collect garbage only on the GUI thread, where widgets may be destroyed."""
     interval, collecting = sys.getswitchinterval(), gc.isenabled()
     sys.setswitchinterval(SWITCH_INTERVAL)
     gc.disable()

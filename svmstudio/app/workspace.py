@@ -1,4 +1,4 @@
-"""Where the panels go, and the memory of how the user arranged them."""
+"""Lays out the panels around the canvas, and remembers how the user arranged them."""
 
 from collections.abc import Collection
 
@@ -24,7 +24,7 @@ from svmstudio.app.panels.solution import SolutionPanel
 from svmstudio.app.stage.stage import Stage
 from svmstudio.app.widgets.controls import scrolling
 
-# In widths of a digit, so that the columns grow with the font.
+# The widths are measured in digits, so that the columns grow with the font.
 LEFT_WIDTH, RIGHT_WIDTH = 27.5, 44
 BARS_HEIGHT = 116
 
@@ -44,11 +44,8 @@ class Workspace(QWidget):
         self.model = ModelPanel(document, model_edits)
         self.layers, self.generator = LayersPanel(document), GeneratorPanel(document)
         self.stage = Stage(document)
-        self.solution, self.bars, self.points = (
-            SolutionPanel(document),
-            BarsPanel(document),
-            PointsPanel(document),
-        )
+        self.solution, self.bars = SolutionPanel(document), BarsPanel(document)
+        self.points = PointsPanel(document)
 
         self.tabs = QTabWidget()
         self.tabs.tabBar().setAccessibleName("Layers or generator")
@@ -65,7 +62,7 @@ class Workspace(QWidget):
 
         upright, across = Qt.Orientation.Vertical, Qt.Orientation.Horizontal
         self.middle = _splitter("middle", across, self.stage, stretching=0)
-        self._guests: set[QWidget] = set()
+        self._side_views: set[QWidget] = set()
         self._reading_panels = (self.solution, self.bars, self.points)
         self.readings = _splitter("readings", upright, *self._reading_panels, stretching=2)
         self.readings.setMinimumWidth(self._digits(RIGHT_WIDTH))
@@ -77,8 +74,8 @@ class Workspace(QWidget):
             "Points Table": self.points,
         }
         """What the View menu can hide."""
-        self._wings, self._widths = QWidget(self), QByteArray()
-        self._wings.hide()
+        self._parking, self._widths = QWidget(self), QByteArray()
+        self._parking.hide()
         self._whole = whole = QVBoxLayout(self)
         whole.setSpacing(0)
         whole.setContentsMargins(0, 0, 0, 0)
@@ -93,8 +90,8 @@ class Workspace(QWidget):
         if part in self._reading_panels:
             self._show_readings()
 
-    def put_first(self, guest: QWidget) -> None:
-        self._row.insertWidget(0, guest)
+    def put_first(self, view: QWidget) -> None:
+        self._row.insertWidget(0, view)
 
     def restrict(self, shown: Collection[QWidget] | None) -> None:
         """Show only these parts; None brings back those that the user had."""
@@ -110,16 +107,16 @@ class Workspace(QWidget):
         self._show_readings()
         self.readings.setSizes(self._heights)
 
-    def show_beside(self, guest: QWidget, shown: bool) -> None:
-        """`guest` shares the canvas's room, and the right column makes way so that both stay large."""
-        guest.hide()
-        self._guests.add(guest)
-        self.middle.addWidget(guest)
+    def show_beside(self, view: QWidget, shown: bool) -> None:
+        """Show or hide `view` beside the canvas. The right column is hidden meanwhile, to make room."""
+        view.hide()
+        self._side_views.add(view)
+        self.middle.addWidget(view)
         self.middle.setStretchFactor(1, 1)
         if shown:
             self.readings.hide()
-            self.columns.refresh()  # Now, or the plots would be laid out and painted at the old width first.
-            guest.show()
+            self.columns.refresh()  # Otherwise the plots are first painted at their old width.
+            view.show()
             self.middle.refresh()
             self.middle.setSizes([self.width()] * 2)
         else:
@@ -128,17 +125,17 @@ class Workspace(QWidget):
 
     def _show_readings(self) -> None:
         wanted = any(panel.isVisibleTo(self.readings) for panel in self._reading_panels)
-        displaced = any(not guest.isHidden() for guest in self._guests)
+        displaced = any(not view.isHidden() for view in self._side_views)
         self.readings.setVisible(wanted and not displaced)
 
     def set_bare(self, bare: bool) -> None:
-        """Put both side columns away, or back. Each part keeps its own state, shown or hidden."""
+        """Hide or restore both side columns. Each panel remembers whether it was shown."""
         if bare:
             self._widths = self.columns.saveState()
         for index, column in ((0, self.settings), (2, self.readings)):
             hidden = column.isHidden()
             if bare:
-                column.setParent(self._wings)
+                column.setParent(self._parking)
             else:
                 self.columns.insertWidget(index, column)
             column.setHidden(hidden)

@@ -43,7 +43,11 @@ def run(scene: Scene, arguments: argparse.Namespace) -> None:
         print(f"svmstudio: {remark}", file=sys.stderr)
     loo = None if arguments.no_loo else leave_one_out(trained)
     if arguments.json:
-        print(json.dumps(_answer(scene, trained, loo), allow_nan=False, default=lambda array: array.tolist()))
+        print(
+            json.dumps(
+                _json_fields(scene, trained, loo), allow_nan=False, default=lambda array: array.tolist()
+            )
+        )
         return
     lines = _summary(scene, trained, loo)
     width = max(len(name) for name, _ in lines)
@@ -66,12 +70,8 @@ def _summary(scene: Scene, trained: Trained, loo: LeaveOneOut | None) -> list[tu
     if scene.test:
         tested = score_test_data(trained, scene.test)
         counted = f"{tested.errors} of {len(scene.test):,} ({tested.rate:.1%})"
-        lines.append(
-            (
-                f"Test {tested.measure.total}",
-                number(tested.rate, DIGITS) if tested.errors is None else counted,
-            )
-        )
+        value = number(tested.rate, DIGITS) if tested.errors is None else counted
+        lines.append((f"Test {tested.measure.total}", value))
     notes = [description.flaw(), *(line for line, _ in description.remarks())]
     if scene.model.scaling and description.has_one_f:
         notes.append("w and b are in standardized units.")
@@ -80,7 +80,7 @@ def _summary(scene: Scene, trained: Trained, loo: LeaveOneOut | None) -> list[tu
     return [*lines, ("Method", trained.method), *(("Note", note) for note in notes if note)]
 
 
-def _answer(scene: Scene, trained: Trained, loo: LeaveOneOut | None) -> dict[str, Any]:
+def _json_fields(scene: Scene, trained: Trained, loo: LeaveOneOut | None) -> dict[str, Any]:
     """Every machine has the same keys, with None where they have no meaning."""
     own_labels = np.array([*map(label_named, scene.class_names)], object)
     labelled, votes = scene.kind.labelled, scene.kind.votes

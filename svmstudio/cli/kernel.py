@@ -1,4 +1,4 @@
-"""`svmstudio kernel`: the Gram matrix's spectrum, and whether the kernel is one on these points."""
+"""`svmstudio kernel`: the Gram matrix's eigenvalues, and whether it is positive semidefinite."""
 
 import argparse
 import json
@@ -34,7 +34,7 @@ def _summary(report: KernelReport) -> dict[str, str]:
     elif report.positive_semidefinite is None:
         verdict = "unknown: no counterexample was found, but there are too many points to test them all"
     elif report.positive_semidefinite:
-        verdict = "yes on these points, which does not prove it a kernel"
+        verdict = "yes on these points, which does not prove that it is a kernel"
     else:
         verdict = f"no: some unit vector c has c'Kc = {report.negative_value:.4g}; try clip({report.kernel})"
     return {

@@ -23,7 +23,7 @@ LESSONS = "list the lessons, or open one by its number"
 FILE_HELP = "a scene, an exported image or a data file"
 
 
-class _Parser(argparse.ArgumentParser):
+class _CommandParser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
         self.exit(2, f"{self.prog}: {message}\nSee {self.prog} --help.\n")
 
@@ -65,7 +65,7 @@ def main(argv: Sequence[str] | None = None) -> int:
 def _run_command(name: str, words: list[str]) -> None:
     command = import_module(f"svmstudio.cli.{name}")
     summary = COMMANDS[name]
-    parser = _Parser(
+    parser = _CommandParser(
         f"svmstudio {name}", description=f"{summary[0].upper()}{summary[1:]}.", allow_abbrev=False
     )
     parser.add_argument("file", metavar="FILE", type=Path, help=FILE_HELP)
@@ -76,17 +76,26 @@ def _run_command(name: str, words: list[str]) -> None:
 
 
 def _run_lessons(words: list[str]) -> None:
-    from svmstudio.cli import lessons
+    from svmstudio.lessons.library import library
 
-    parser = _Parser("svmstudio lessons", description=f"{LESSONS.capitalize()}.")
-    lessons.add_arguments(parser)
-    lessons.run(parser.parse_args(words))
+    parser = _CommandParser("svmstudio lessons", description=f"{LESSONS.capitalize()}.")
+    parser.add_argument("number", metavar="N", type=int, nargs="?", help="open this lesson in the window")
+    chosen, lessons = parser.parse_args(words).number, library()
+    if chosen is None:
+        for number, lesson in enumerate(lessons, 1):
+            print(f"{number:2}  {lesson.title} ({len(lesson.step_titles)} steps): {lesson.summary}")
+    elif 1 <= chosen <= len(lessons):
+        from svmstudio.app.launch import run
+
+        run(lessons[chosen - 1].path)
+    else:
+        raise Refusal(f"There is no lesson {chosen}. They are numbered from 1 to {len(lessons)}.")
 
 
 def _run_window(words: list[str]) -> None:
     listed = COMMANDS | {"lessons": LESSONS}
     commands = "".join(f"\n  {name:9}{summary}" for name, summary in listed.items())
-    parser = _Parser(
+    parser = _CommandParser(
         "svmstudio",
         usage="svmstudio [FILE] [options]\n       svmstudio COMMAND FILE [options]",
         description=f"A playground for support vector machines. With no command, it opens the window.\n\n"

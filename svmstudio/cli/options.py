@@ -40,11 +40,14 @@ COLUMNS: Options = {
     "--x": {"metavar": "COL", "help": "the horizontal coordinate, by name or by number from 1"},
     "--y": {"metavar": "COL", "help": "the vertical coordinate"},
     "--label": {"metavar": "COL", "help": "the column of classes"},
-    "--positive": {"metavar": "VALUE", "help": "the class +1; alone, it stands against all the rest"},
+    "--positive": {"metavar": "VALUE", "help": "the class +1; without --negative, all others are -1"},
     "--negative": {"metavar": "VALUE", "help": "the class -1"},
-    "--classes": {"metavar": "A,B,C", "help": "up to 8 classes to keep apart, or all to keep a rare one"},
+    "--classes": {"metavar": "A,B,C", "help": "up to 8 classes to use, or 'all' to keep rare ones too"},
     "--sheet": {"metavar": "NAME", "help": "a workbook's sheet (default: the first with data)"},
-    "--decimal": {"choices": ["point", "comma"], "help": "the decimal mark, where 1,234 leaves it open"},
+    "--decimal": {
+        "choices": ["point", "comma"],
+        "help": "the decimal mark, if a number like 1,234 is ambiguous",
+    },
     "--sample": {"metavar": "N", "type": int, "help": "take a stratified sample of N rows"},
     "--seed": {"metavar": "N", "type": int, "help": "the sample's seed (default: 0)"},
 }
@@ -69,9 +72,9 @@ def any_given(arguments: argparse.Namespace) -> bool:
 
 
 def scene_from(arguments: argparse.Namespace) -> "Scene":
-    """The scene that the arguments describe. Rows that are left out are told on stderr."""
+    """Build the scene that the arguments describe, and report on stderr any rows that are left out."""
     from svmstudio.files.examples import opening_scene
-    from svmstudio.files.importing.loading import load_scene
+    from svmstudio.files.importing.open_file import load_scene
     from svmstudio.files.importing.test_data import load_test_set
     from svmstudio.machines import needs_labels
     from svmstudio.scene.edits import scales_differ_wildly, with_settings, with_test

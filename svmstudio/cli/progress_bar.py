@@ -9,7 +9,7 @@ WIDTH = 30
 
 @contextmanager
 def progress_bar() -> Iterator[Callable[[float | None], None]]:
-    """Gives a progress function. It prints nothing unless stderr is a terminal, and wipes its line."""
+    """Yield a function that draws a progress bar on stderr if that is a terminal. Erase it afterwards."""
     watched, shown = sys.stderr.isatty(), ""
 
     def show(share: float | None) -> None:

@@ -1,4 +1,4 @@
-"""The options and the body of `svmstudio render`."""
+"""`svmstudio render`: draw a scene as an image or an animation, without a window."""
 
 import argparse
 import re
@@ -28,7 +28,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--transparent", action="store_true", help="leave out the background")
     add("--no-scene", action="store_true", help="leave out the points that make a PNG or SVG editable")
     add = parser.add_argument_group(
-        "animation (OUT is a .gif, or a .png to number; 800x600 unless told)"
+        "animation (OUT is a .gif, or a .png for numbered frames; default size: 800x600)"
     ).add_argument
     add("--sweep", metavar="NAME=A:B", help="run C or another parameter from A to B, as in C=0.01:100")
     add("--frames", type=int, metavar="N", help="2 to 300 (default: 30)")

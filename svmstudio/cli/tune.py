@@ -32,18 +32,16 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(scene: Scene, arguments: argparse.Namespace) -> None:
     for name in ("C", "nu"):
         if getattr(arguments, name) is not None:
-            print(
-                f"svmstudio: tune chooses {name} itself, so {option_for(name)} has no effect.",
-                file=sys.stderr,
-            )
+            remark = f"tune chooses {name} itself, so {option_for(name)} has no effect."
+            print(f"svmstudio: {remark}", file=sys.stderr)
     grid = ErrorMap(
         scene, _parameter(scene.model.kernel, arguments.parameter), arguments.folds, arguments.fold_seed
     )
     if has_clip(scene.model.kernel) and len(scene) - np.bincount(grid.folds).min() > MOST_POINTS:
         print(f"svmstudio: {SAMPLING_REMARK}", file=sys.stderr)
     _fill(grid)
-    answer = _answer(grid)
-    print(json.dumps(answer, allow_nan=False) if arguments.json else _table(grid, answer))
+    fields = _json_fields(grid)
+    print(json.dumps(fields, allow_nan=False) if arguments.json else _table(grid, fields))
 
 
 def _parameter(kernel: Kernel, name: str | None) -> Parameter | None:
@@ -59,7 +57,7 @@ def _fill(grid: ErrorMap) -> None:
             progress(done / grid.errors.size)
 
 
-def _answer(grid: ErrorMap) -> dict[str, Any]:
+def _json_fields(grid: ErrorMap) -> dict[str, Any]:
     assert grid.best is not None
     scene, model, name = grid.scene, grid.model_at(*grid.best), grid.parameter and grid.parameter.name
     best: dict[str, Any] = {grid.price.name: float(grid.costs[grid.best[0]]), "gamma": None}
@@ -82,15 +80,15 @@ def _error(grid: ErrorMap, total: float) -> float | None:
     return int(total) if grid.measure.is_share else float(total) / len(grid.scene)
 
 
-def _table(grid: ErrorMap, answer: dict[str, Any]) -> str:
-    size, name, best = len(grid.scene), answer["parameter"], answer["best"]
+def _table(grid: ErrorMap, fields: dict[str, Any]) -> str:
+    size, name, best = len(grid.scene), fields["parameter"], fields["best"]
     price, measure = grid.price.name, grid.measure
     style = "d" if measure.is_share else ".3g"
     rows = [
         [f"{price} \\ {name}", *(f"{value:g}" for value in grid.values)] if name else [price, measure.total]
     ]
     for row, cost in enumerate(grid.costs):
-        cells = ["-" if error is None else format(error, style) for error in answer["errors"][row]]
+        cells = ["-" if error is None else format(error, style) for error in fields["errors"][row]]
         rows.append([f"{cost:g}", *("*" * ((row, at) == grid.best) + text for at, text in enumerate(cells))])
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     lines = [f"{measure.total.capitalize()} among {size:,} points in {grid.method}", ""]

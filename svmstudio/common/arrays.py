@@ -21,7 +21,7 @@ def frozen(array: AnyArray) -> AnyArray:
 
 
 def differing_rows(points: Floats, others: Floats) -> Indices:
-    """Where two equally long arrays of points differ."""
+    """The indices at which two equally long arrays of points differ."""
     differs = points != others
     return (differs[:, 0] | differs[:, 1]).nonzero()[0]
 
@@ -32,6 +32,6 @@ def grid_points(xs: Floats, ys: Floats) -> Floats:
 
 
 def spans(points: Floats) -> Floats:
-    """The extent of `points` along each axis. An axis with none takes the other's, or else 1."""
+    """The range of `points` along each axis. A range of 0 is replaced by the other axis's, or else by 1."""
     extent = np.ptp(points, axis=0)
     return np.where(extent > 0, extent, extent.max() or 1.0)

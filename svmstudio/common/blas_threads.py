@@ -1,4 +1,4 @@
-"""numpy and cvxopt each bundle an OpenBLAS. Their threads fight over the cores and cost 3× to 12×."""
+"""Limits BLAS to one thread. numpy and cvxopt each bundle a copy, and competing threads are 3–12× slower."""
 
 import threading
 from functools import cache
@@ -21,7 +21,7 @@ def _set_threads(counts: list[int]) -> None:
 
 
 class _Limit:
-    """The setting belongs to the process, so the first thread in sets it and the last one out restores it."""
+    """The limit is global, so the first thread to enter sets it and the last to leave restores it."""
 
     def __init__(self) -> None:
         self._lock = threading.Lock()

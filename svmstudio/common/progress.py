@@ -1,11 +1,11 @@
-"""How long work reports back, and how it is cancelled."""
+"""How a long computation reports its progress, and how it is cancelled."""
 
 from collections.abc import Callable, Iterator
 
 from svmstudio.common.arrays import Indices
 
 Progress = Callable[[float | None], None]
-"""Called often with the share of the work done, or None where that is unknown. It cancels by raising."""
+"""A job calls this often with the fraction done, or None if unknown. It raises to cancel the job."""
 
 
 class Cancelled(Exception):
@@ -13,16 +13,16 @@ class Cancelled(Exception):
 
 
 def unwatched(share: float | None) -> None:
-    """The `Progress` of work that nobody watches."""
+    """A `Progress` that ignores every report and never cancels."""
 
 
 def at_share(progress: Progress, share: float) -> Progress:
-    """For one step of a long job, so that the step's own progress does not pass for the job's."""
+    """Make a `Progress` for one step of a job. It always reports `share`, whatever the step reports."""
     return lambda _: progress(share)
 
 
 def within(progress: Progress, first: float, last: float) -> Progress:
-    """For a stage of a long job, which takes the job's share from `first` to `last`."""
+    """Make a `Progress` for one stage of a job. It maps the stage's 0 to 1 onto `first` to `last`."""
     return lambda share: progress(first + (last - first) * (share or 0))
 
 

@@ -10,7 +10,7 @@ def number(value: float, digits: int = 4) -> str:
 
 
 def apart_from(value: float, level: float) -> str:
-    """`value` with enough digits that it does not seem to be `level` when it is only near it."""
+    """Format `value` with enough digits to tell it apart from a nearby `level`."""
     texts = (text for digits in (3, 6, 10) if (text := number(value, digits)) != number(level, digits))
     return next(texts, number(level, 3))
 
@@ -40,7 +40,7 @@ def exact_text(value: float) -> str:
 
 
 def one_line(text: str) -> str:
-    """`text` with spaces for line breaks and control characters, which break an SVG and steer a terminal."""
+    """Replace line breaks and control characters, which can corrupt an SVG or a terminal, with spaces."""
     return "".join(character if character.isprintable() else " " for character in text)
 
 

@@ -23,7 +23,7 @@ def write_atomically(path: str | os.PathLike[str], data: bytes) -> None:
 
 def _swap_in(target: Path, data: bytes) -> None:
     old_mode = stat.S_IMODE(target.stat().st_mode) if target.exists() else None
-    # A rename would get round the file's own protection.
+    # Renaming would replace even a read-only file, so check the permission first.
     if old_mode is not None and not (old_mode & 0o222 and os.access(target, os.W_OK)):
         raise PermissionError(errno.EACCES, "the file is read-only")
     draft = target.with_name(f".svmstudio-{os.urandom(6).hex()}.tmp")

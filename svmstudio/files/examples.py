@@ -19,7 +19,7 @@ class Example:
 
     @property
     def notes(self) -> str:
-        """One line on what to try."""
+        """One sentence that suggests what to try."""
         return self._scene.notes
 
     def load(self) -> Scene:

@@ -50,7 +50,7 @@ class _Test(msgspec.Struct, kw_only=True, forbid_unknown_fields=True):
     points: _Rows
 
 
-class _File(Header, kw_only=True, forbid_unknown_fields=True):
+class _SceneFile(Header, kw_only=True, forbid_unknown_fields=True):
     title: str = ""
     notes: str = ""
     axes: tuple[str, str] = Scene.axis_names
@@ -63,11 +63,11 @@ class _File(Header, kw_only=True, forbid_unknown_fields=True):
 
 
 def encode_scene(scene: Scene) -> bytes:
-    """One setting or one point to a line, with floats that read back bit for bit."""
+    """Write JSON with one setting or point on each line. Every float reads back exactly."""
     model, layers, test = scene.model, scene.view.layers, scene.test
     settings = {name: getattr(model, name) for name in _Model.__struct_fields__}
     settings["kernel"] = str(model.kernel)
-    file = _File(
+    file = _SceneFile(
         FORMAT,
         VERSION,
         title=scene.title,
@@ -89,10 +89,10 @@ def encode_scene(scene: Scene) -> bytes:
 
 
 def decode_scene(data: bytes, name: str = "This file") -> Scene:
-    """The scene in `data`. A refusal calls it `name`."""
+    """Parse a scene file's content. Error messages call the file `name`."""
     if len(data) > MAX_SCENE_BYTES:
         raise Refusal(f"{name} is too large for a scene, which holds at most {MAX_POINTS:,} points.")
-    return decode_versioned(data, name, Header(FORMAT, VERSION), _File, _as_scene)
+    return decode_versioned(data, name, Header(FORMAT, VERSION), _SceneFile, _as_scene)
 
 
 def save_scene(scene: Scene, path: str | os.PathLike[str]) -> None:
@@ -117,7 +117,7 @@ def _one_line(value: Any) -> bytes:
     return msgspec.json.format(msgspec.json.encode(value, enc_hook=np.generic.item), indent=0)
 
 
-def _as_scene(file: _File) -> Scene:
+def _as_scene(file: _SceneFile) -> Scene:
     if file.recipe:
         check_recipe(file.recipe)
     model, layers, test = file.model, file.view.layers, file.test

@@ -12,7 +12,7 @@ FORMATS = (f"{MAKER}scene", f"{MAKER}lesson")
 
 
 class Header(msgspec.Struct):
-    """What every version has, so that a newer file is named as one."""
+    """The fields that every version has, so that a file from a newer release can be recognised."""
 
     format: str
     version: Annotated[int, msgspec.Meta(ge=1)]
@@ -25,7 +25,7 @@ Value = TypeVar("Value")
 def decode_versioned(
     data: bytes, name: str, newest: Header, schema: type[File], convert: Callable[[File], Value]
 ) -> Value:
-    """A refusal calls the file `name`."""
+    """Check the format and version, parse `data` by `schema`, and convert it. Messages use `name`."""
     kind = newest.format.removeprefix(MAKER)
     try:
         text = data.decode("utf-8-sig")

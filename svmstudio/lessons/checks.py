@@ -1,4 +1,4 @@
-"""Judges a step on a scene, and proves that a lesson's tasks are fair."""
+"""Evaluates a step's quantities, and checks that each task starts unsolved and can be solved."""
 
 from collections.abc import Iterator, Sequence
 from typing import Any
@@ -14,7 +14,7 @@ from svmstudio.scene import Scene
 
 
 def marked_point(step: Step, scene: Scene) -> int | None:
-    """Where the step's point A is in `scene`, in which it may have moved or lost its number."""
+    """Find the index of the step's point A in `scene`, where it may have been moved or renumbered."""
     if step.point is None:
         return None
     start = step.setup.scene
@@ -60,6 +60,6 @@ def _faults(step: Step, progress: Progress) -> Iterator[str]:
         try:
             check_edit(step.controls, step.setup.scene, task.outcome.scene)
         except Refusal:
-            yield "the outcome takes a control that students do not have."
+            yield "the outcome needs a control that students do not have."
     values = values_in(step, task.outcome or step.setup, progress)
     yield from (f"“{goal.text}” fails in the outcome." for goal in task.goals if not goal.holds(values))

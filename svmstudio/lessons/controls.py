@@ -1,4 +1,4 @@
-"""What a step may offer. What it does not offer is hidden, and cannot be changed in any other way."""
+"""The controls that a step can offer. The others are hidden, and edits that need them are refused."""
 
 from collections.abc import Callable, Collection
 from dataclasses import dataclass
@@ -21,7 +21,7 @@ def _setting(name: str) -> Callable[[Scene, Scene], bool]:
     return lambda old, new: getattr(old.model, name) != getattr(new.model, name)
 
 
-def _recast(old: Scene, new: Scene) -> bool:
+def _classes_changed(old: Scene, new: Scene) -> bool:
     return not np.array_equal(old.classes, new.classes)
 
 
@@ -41,14 +41,14 @@ def _other_kernel(old: Scene, new: Scene) -> bool:
     return kernel != new.model.kernel
 
 
-def _retuned(old: Scene, new: Scene) -> bool:
+def _parameters_changed(old: Scene, new: Scene) -> bool:
     return old.model.kernel != new.model.kernel and not _other_kernel(old, new)
 
 
 SETTINGS = {
     "machine": Control("Machine", "change the machine", _setting("machine")),
     "kernel": Control("Kernel", "change the kernel", _other_kernel),
-    "parameters": Control("Kernel's parameters", "change the kernel's parameters", _retuned),
+    "parameters": Control("Kernel's parameters", "change the kernel's parameters", _parameters_changed),
     "C": Control("C", "change C", _setting("C")),
     "nu": Control("ν", "change ν", _setting("nu")),
     "epsilon": Control("ε", "change ε", _setting("epsilon")),
@@ -60,7 +60,7 @@ SETTINGS = {
 }
 CONTROLS = {
     "move": Control("Move points", "move points", _moved),
-    "add": Control("Add, delete and flip points", "add, delete or flip points", _recast),
+    "add": Control("Add, delete and flip points", "add, delete or flip points", _classes_changed),
     **SETTINGS,
     "solution": Control("Solution panel"),
     "bars": Control("α and ξ bars"),
@@ -71,7 +71,7 @@ CONTROLS = {
 def check_edit(offered: Collection[str], old: Scene, new: Scene) -> None:
     """Refuse an edit that takes a control which is not `offered`."""
     for name, control in CONTROLS.items():
-        # Whoever may type a kernel may type its numbers.
+        # A student who may change the kernel may also change its parameters.
         free = name in offered or (name == "parameters" and "kernel" in offered)
         if not free and control.changes(old, new):
             raise Refusal(f"This step of the lesson does not let you {control.use}.")

@@ -1,4 +1,4 @@
-"""What a task asks for, as a comparison such as "outliers >= 3". It is matched, never run."""
+"""A task's goals, which are comparisons such as "outliers >= 3". They are parsed, never run as code."""
 
 import math
 import re
@@ -12,7 +12,7 @@ FORM = re.compile(r"(\w+) *(<=|>=|[<>=≤≥]) *(?:([A-Za-z]\w*)|([-+]?\d+(?:\.\
 SPELLINGS = {"≤": "<=", "≥": ">="}
 LONGEST = 80
 TOLERANCE = 1e-6
-"""Nearer values are equal, so that rounding never decides a goal."""
+"""Values closer than this count as equal, so that rounding never decides a goal."""
 
 
 @dataclass(frozen=True)

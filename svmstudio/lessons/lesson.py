@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from svmstudio.common.errors import Refusal
 from svmstudio.lessons.controls import CONTROLS
 from svmstudio.lessons.goals import Goal
-from svmstudio.lessons.wording import check_formula, quoted
+from svmstudio.lessons.live_text import check_formula, quoted
 from svmstudio.scene import Scene
 
 MOST_STEPS, MOST_FORMULAS, MOST_CHOICES, MOST_GOALS = 50, 4, 6, 8
@@ -14,7 +14,7 @@ LONGEST_LINE, LONGEST_TEXT = 200, 4000
 
 @dataclass(frozen=True)
 class Setup:
-    """What is on the canvas."""
+    """A scene and the points that are selected in it."""
 
     scene: Scene
     selection: tuple[int, ...] = ()
@@ -32,7 +32,7 @@ class Task:
     choices: tuple[str, ...] = ()
     answer: int = 0
     goals: tuple[Goal, ...] = ()
-    """They hold in the `outcome`. A prediction's are the facts that its answer rests on."""
+    """Conditions that hold in the `outcome`. For a prediction, they are the facts behind its answer."""
     hint: str = ""
     explanation: str = ""
     outcome: Setup | None = None

@@ -18,52 +18,52 @@ from svmstudio.scene import Scene
 
 VERSION = 1
 MAX_BYTES = 32_000_000
-# A list of numbers, such as a point. A string holds no raw line break, so this matches in none.
+# Matches a list of numbers, such as a point. It cannot match in a string, which has no raw line break.
 NUMBERS = re.compile(rb"\[\n[-+\d.e,\s]*\]")
 
 Fields = dict[str, Any]
 """A scene file's content, or the changes to one."""
 
 
-class _Part(msgspec.Struct, forbid_unknown_fields=True, omit_defaults=True):
+class _Entry(msgspec.Struct, forbid_unknown_fields=True, omit_defaults=True):
     pass
 
 
-class _Outcome(_Part):
+class _OutcomeEntry(_Entry):
     select: tuple[int, ...] = ()
     scene: Fields = {}
 
 
-class _Task(_Part):
+class _TaskEntry(_Entry):
     ask: str
     choices: tuple[str, ...] = ()
     answer: int | None = None
     goals: tuple[str, ...] = ()
     hint: str = ""
     explanation: str = ""
-    outcome: _Outcome | None = None
+    outcome: _OutcomeEntry | None = None
 
 
-class _Step(_Part):
+class _StepEntry(_Entry):
     title: str = ""
     text: str = ""
     formulas: tuple[str, ...] = ()
     explorer: str | None = None
     controls: tuple[str, ...] | None = None
     point: int | None = None
-    task: _Task | None = None
+    task: _TaskEntry | None = None
     select: tuple[int, ...] = ()
     scene: Fields = {}
 
 
-class _File(Header, kw_only=True, forbid_unknown_fields=True):
+class _LessonFile(Header, kw_only=True, forbid_unknown_fields=True):
     title: str
     summary: str = ""
-    steps: list[_Step]
+    steps: list[_StepEntry]
 
 
 def encode_lesson(lesson: Lesson) -> bytes:
-    steps: list[_Step] = []
+    steps: list[_StepEntry] = []
     before: Fields = {}
     for step in lesson.steps:
         fields = _fields(step.setup.scene)
@@ -71,9 +71,9 @@ def encode_lesson(lesson: Lesson) -> bytes:
         task = _written_task(step.task, fields) if step.task else None
         words = step.title, step.text, step.formulas
         scene = step.setup.selection, _changes(before, fields)
-        steps.append(_Step(*words, step.explorer, controls, step.point, task, *scene))
+        steps.append(_StepEntry(*words, step.explorer, controls, step.point, task, *scene))
         before = fields
-    file = _File(FORMAT, VERSION, title=lesson.title, summary=lesson.summary, steps=steps)
+    file = _LessonFile(FORMAT, VERSION, title=lesson.title, summary=lesson.summary, steps=steps)
     text = msgspec.json.format(msgspec.json.encode(file), indent=2)
     return NUMBERS.sub(lambda numbers: msgspec.json.format(numbers[0], indent=0), text) + b"\n"
 
@@ -81,7 +81,7 @@ def encode_lesson(lesson: Lesson) -> bytes:
 def decode_lesson(data: bytes, name: str) -> Lesson:
     if len(data) > MAX_BYTES:
         raise Refusal(f"{name} is too large for a lesson, which holds at most {MAX_BYTES // 10**6} MB.")
-    return decode_versioned(data, name, Header(FORMAT, VERSION), _File, _as_lesson)
+    return decode_versioned(data, name, Header(FORMAT, VERSION), _LessonFile, _as_lesson)
 
 
 def load_lesson(path: Path) -> Lesson:
@@ -92,14 +92,14 @@ def load_lesson(path: Path) -> Lesson:
         raise Refusal(f"Cannot open {path}: {error.strerror or error}.") from None
 
 
-def _written_task(task: Task, start: Fields) -> _Task:
+def _written_task(task: Task, start: Fields) -> _TaskEntry:
     setup, goals = task.outcome, tuple(goal.text for goal in task.goals)
-    outcome = _Outcome(setup.selection, _changes(start, _fields(setup.scene))) if setup else None
+    outcome = _OutcomeEntry(setup.selection, _changes(start, _fields(setup.scene))) if setup else None
     answer = task.answer if task.choices else None
-    return _Task(task.ask, task.choices, answer, goals, task.hint, task.explanation, outcome)
+    return _TaskEntry(task.ask, task.choices, answer, goals, task.hint, task.explanation, outcome)
 
 
-def _as_lesson(file: _File) -> Lesson:
+def _as_lesson(file: _LessonFile) -> Lesson:
     if not 0 < len(file.steps) <= MOST_STEPS:
         raise Refusal(f"it has {len(file.steps)} steps, and a lesson has from 1 to {MOST_STEPS}")
     steps: list[Step] = []
@@ -117,7 +117,7 @@ def _as_lesson(file: _File) -> Lesson:
     return Lesson(file.title, file.summary, tuple(steps))
 
 
-def _as_task(task: _Task, fields: Fields, start: Scene) -> Task:
+def _as_task(task: _TaskEntry, fields: Fields, start: Scene) -> Task:
     if task.choices and task.answer is None:
         raise Refusal("A prediction needs its answer.")
     given, goals = task.outcome, tuple(map(parse_goal, task.goals))
@@ -129,7 +129,7 @@ def _scene(fields: Fields, changes: Fields, before: Scene | None) -> Scene:
     fields = _patched(fields, changes)
     if before is None or "points" in changes:
         return decode_scene(msgspec.json.encode(fields), "Its scene")
-    # Read once and shared, so that many steps on one large sample cost no more than one.
+    # Share the points, so that many steps on one large sample load as quickly as one step.
     empty = decode_scene(msgspec.json.encode(fields | {"points": []}), "Its scene")
     return replace(empty, points=before.points, classes=before.classes.copy())
 

@@ -1,4 +1,4 @@
-"""The lessons in resources/lessons, in the order of their file names. LessonListing them loads no scene."""
+"""Lists the built-in lessons in the order of their file names, without loading their scenes."""
 
 import os
 from dataclasses import dataclass
@@ -13,13 +13,13 @@ SUFFIX = ".svmlesson"
 FORMAT = "svmstudio lesson"
 
 
-class _Heading(msgspec.Struct):
+class _Titled(msgspec.Struct):
     title: str
 
 
-class _Cover(_Heading):
+class _LessonSummary(_Titled):
     summary: str
-    steps: list[_Heading]
+    steps: list[_Titled]
 
 
 @dataclass(frozen=True)
@@ -33,15 +33,15 @@ class LessonListing:
 @cache
 def library() -> tuple[LessonListing, ...]:
     paths = sorted((RESOURCES / "lessons").glob(f"*{SUFFIX}"))
-    covers = {path: msgspec.json.decode(path.read_bytes(), type=_Cover) for path in paths}
+    summaries = {path: msgspec.json.decode(path.read_bytes(), type=_LessonSummary) for path in paths}
     return tuple(
-        LessonListing(path, cover.title, cover.summary, tuple(step.title for step in cover.steps))
-        for path, cover in covers.items()
+        LessonListing(path, each.title, each.summary, tuple(step.title for step in each.steps))
+        for path, each in summaries.items()
     )
 
 
 def is_lesson(path: Path) -> bool:
-    """By its name, or by how it begins, since mail and browsers rename files."""
+    """Recognise a lesson by its extension or its first bytes, since mail and browsers rename files."""
     if not (path.is_file() and os.access(path, os.R_OK)):
         return False
     with path.open("rb") as file:

@@ -31,10 +31,10 @@ from svmstudio.scene import Scene
 
 FOLDS, DELTA = 5, 0.05
 ANY, ONE_F, TWO_CLASSES = "support", "alpha", "labels"
-"""Attributes that every machine has, that one with a single f has, and that one of two classes has."""
+"""Attributes that identify any machine, a machine with one decision function, and a binary classifier."""
 
 Values = dict[str, float | None]
-"""None where a quantity has no meaning, as the margin has none without a solution."""
+"""Values by name. A value is None where it is undefined, as the margin is without a solution."""
 
 
 @dataclass(frozen=True)
@@ -63,7 +63,7 @@ class Facts:
         return spectrum_of(self.scene.model, self.scene.points)
 
     def bound_terms(self, name: str) -> Any:
-        """At the ρ where yf = 1, which is where the explorer of bounds starts."""
+        """The terms of a generalisation bound at the ρ where yf = 1, where the bounds explorer starts."""
         seen = evidence_of(self.trained)
         return BOUNDS[name].terms(seen, min(1 / seen.norm, seen.radius), seen.size, DELTA)
 
@@ -73,14 +73,14 @@ class LessonQuantity:
     meaning: str
     measure: Callable[[Facts], Any]
     needs: str = ""
-    """An attribute that the trained machine must have. Without one, the scene needs no solution."""
+    """An attribute that the trained machine must have. If it is empty, no solution is needed."""
     form: Form = "real"
     slow: bool = False
     """Whether it must be kept off the GUI thread."""
 
 
 def _of_solution(quantity: Quantity) -> LessonQuantity:
-    """An entry of the machines' own table."""
+    """Adapt one of the machines' own quantities for use in lessons."""
 
     def measure(facts: Facts) -> Any:
         return quantity.value(facts.loo if quantity.needs_loo else facts.trained)
@@ -89,7 +89,7 @@ def _of_solution(quantity: Quantity) -> LessonQuantity:
 
 
 def _cost(facts: Facts) -> float:
-    """A hard margin that is only kept for switching back does not count."""
+    """The C in effect. The hard-margin switch is ignored for machines that do not use it."""
     model = facts.scene.model
     return model.cost if "hard_margin" in machine_of(model).settings else model.C
 

@@ -13,7 +13,7 @@ from svmstudio.scene.scene import Scene
 
 
 def add_class(scene: Scene) -> Scene:
-    """One more class, named by a free letter and with no points yet. −1 and +1 become A and B."""
+    """Add an empty class, named by the first unused letter. The classes −1 and +1 become A and B."""
     names = ("A", "B") if scene.class_names == Scene.class_names else scene.class_names
     letter = next(letter for letter in ascii_uppercase if letter not in names)
     # A recipe describes two classes, so it no longer says where these points come from.

@@ -15,7 +15,7 @@ from svmstudio.scene.scene import Scene, TestSet
 
 # Past this ratio of the two standard deviations, a kernel all but ignores the narrower coordinate.
 WILD_RATIO = 10.0
-# Outside these distances from the mean, the default γ = 1 gives an island around each point, or a flat f.
+# If the points' spread is outside this range, γ = 1 gives an island around each point, or a flat f.
 SUITED_SPREAD = (0.1, 5.0)
 
 
@@ -51,7 +51,7 @@ def flip_points(scene: Scene, indices: ArrayLike) -> Scene:
 
 
 def clear_points(scene: Scene) -> Scene:
-    """No points, and none of the text or test data that went with them. The model, view and names stay."""
+    """Remove the points, with their title, notes and test data. The model, view and names stay."""
     emptied = delete_points(scene, np.arange(len(scene)))
     return replace(emptied, title="", notes="", recipe=None, test=None)
 
@@ -81,7 +81,7 @@ def with_model(scene: Scene, **changes: Any) -> Scene:
 
 
 def with_settings(scene: Scene, as_option: Callable[[str], str] | None = None, **settings: Any) -> Scene:
-    """The scene under settings as a user states them. Classes go by their names."""
+    """Apply settings as a user writes them. Class weights refer to classes by name."""
     model = Settings(**settings).applied_to(
         scene.model, scene.points, lambda: dict(enumerate(scene.class_names)), as_option
     )

@@ -15,7 +15,7 @@ from svmstudio.scene.edits import standardized
 from svmstudio.scene.scene import Recipe, Scene
 
 Skeleton = Callable[[int, Floats], Floats]
-"""Noise-free places for the class of sign ±1, from rows of three uniform numbers in [0, 1)."""
+"""Maps a class's sign (±1) and rows of three uniform numbers in [0, 1) to noise-free positions."""
 
 BLOB_AXIS = np.array([0.8, 0.6])
 
@@ -43,8 +43,8 @@ class Shape:
         points = points + self.spread(noise) * for_blur.standard_normal((count, 2))
         if self.gap is not None:
             # Mirrored, not clipped, so that no points pile up on the edge of the gap.
-            trespass = np.maximum(0, self.gap - sign * (points @ BLOB_AXIS))
-            points += 2 * sign * trespass[:, None] * BLOB_AXIS
+            overshoot = np.maximum(0, self.gap - sign * (points @ BLOB_AXIS))
+            points += 2 * sign * overshoot[:, None] * BLOB_AXIS
         return points
 
 
@@ -125,7 +125,7 @@ def generate(recipe: Recipe) -> tuple[Floats, NDArray[np.int8]]:
 
 
 def generated(scene: Scene, recipe: Recipe) -> Scene:
-    """Fresh points under `scene`'s model and layers. The old points' names and notes go with them."""
+    """Generate new points, keeping the model and layers of `scene` but not its names and notes."""
     points, classes = generate(recipe)
     model = with_weights_of(scene.model, (NEGATIVE, POSITIVE))
     fresh = Scene(points, classes, model, replace(scene.view, bounds=None, pair=None), recipe=recipe)

@@ -51,7 +51,7 @@ class View:
     layers: frozenset[str] | None = None
     """The names of the layers that are on; None means the default ones."""
     pair: tuple[int, int] | None = None
-    """Of several classes, the two whose machine is shown, the lower index first; None shows the vote."""
+    """The two classes whose machine is shown, lower index first. None shows the vote of all pairs."""
 
 
 @dataclass(frozen=True)
@@ -112,7 +112,7 @@ class Scene:
     test: TestSet | None = None
 
     def __post_init__(self) -> None:
-        # Read-only arrays come from another scene: they are checked, and sharing them keeps undo small.
+        # A read-only array comes from another scene, so it is already checked. Sharing it keeps undo small.
         if not _is_frozen(self.points):
             object.__setattr__(self, "points", as_points(self.points))
         count = len(self.class_names)
@@ -146,7 +146,7 @@ class Scene:
 
     @property
     def class_order(self) -> tuple[int, ...]:
-        """The classes as they are listed: of two, the positive one first."""
+        """The order in which classes are listed. If there are two, the positive one comes first."""
         return (POSITIVE, NEGATIVE) if len(self.class_names) == 2 else tuple(range(len(self.class_names)))
 
     @property
@@ -177,17 +177,17 @@ class Scene:
         return describe(trained, self.class_names, self.view.pair)
 
     def solve(self, start: Trained | None = None, progress: Progress = unwatched) -> Trained:
-        """Train the model's machine, warm from `start`. It raises `NoSolution` where there is no answer.
+        """Train the model, warm-starting from `start`. Raise `NoSolution` if there is no certified optimum.
 
         A classifier's `classes` and predictions are indices into `class_names`.
         """
         return train(self.points, self.classes, self.model, Start(start), progress)
 
     def retrain(self, previous: Trained | None, moving: bool, progress: Progress) -> Trained:
-        """`solve` for a scene that is on show, where `previous` is the solution before the latest edit.
+        """Solve a scene in the window, where `previous` is the solution from before the latest edit.
 
-        A small scene is solved from nothing, so its α never depends on how it was reached. Unless a
-        gesture is still `moving`, the certificate computes f in full.
+        A small scene is solved from scratch, so its α never depends on earlier edits. The certificate
+        recomputes f in full unless a gesture is still `moving`.
         """
         start = Start(previous, only_if_large=True, full_test=not moving)
         return train(self.points, self.classes, self.model, start, progress)

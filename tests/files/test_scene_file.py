@@ -8,7 +8,7 @@ import pytest
 
 from svmstudio.common.errors import Refusal
 from svmstudio.files.examples import examples, opening_scene
-from svmstudio.files.importing.opening import open_bytes, open_file
+from svmstudio.files.importing.open_file import open_bytes, open_file
 from svmstudio.files.scene_file import VERSION, decode_scene, encode_scene, save_scene
 from svmstudio.kernels import Polynomial
 from svmstudio.machines import Model, Scaling

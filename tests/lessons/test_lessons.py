@@ -17,8 +17,8 @@ from svmstudio.lessons.goals import parse_goal
 from svmstudio.lessons.lesson import Lesson, Setup, Step, Task
 from svmstudio.lessons.lesson_file import decode_lesson, encode_lesson, load_lesson
 from svmstudio.lessons.library import library
+from svmstudio.lessons.live_text import COMMANDS, filled, formula_pieces, formula_text
 from svmstudio.lessons.quantities import LESSON_QUANTITIES, Facts, measure
-from svmstudio.lessons.wording import COMMANDS, filled, formula_pieces, formula_text
 from svmstudio.scene import Scene
 from svmstudio.scene.edits import with_settings
 

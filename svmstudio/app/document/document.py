@@ -22,7 +22,7 @@ NOTHING: Indices = frozen(np.empty(0, np.intp))
 UNTITLED = "Untitled"
 
 Guard = Callable[[Scene, Scene], None]
-"""Raises a `Refusal` where the first scene may not be edited into the second."""
+"""A function that raises a `Refusal` if the user may not change the first scene into the second."""
 
 
 class Document(QObject):
@@ -30,14 +30,14 @@ class Document(QObject):
     """The points or the model changed: by an edit, undo, redo or opening."""
     view_changed = Signal()
     reframed = Signal()
-    """The scene was replaced by one with a view of its own. Comes before `scene_changed`."""
+    """A scene with its own view replaced the old one. This is emitted before `scene_changed`."""
     selection_changed = Signal()
     state_changed = Signal()
     """The name, the path, `modified`, or what can be undone may have changed."""
     notice_changed = Signal()
     gesture_ended = Signal()
     given_back = Signal()
-    """The user's own scene is on show again, after `borrow`."""
+    """The user's own scene is shown again, after a lesson had borrowed the document."""
 
     def __init__(self, scene: Scene, parent: QObject | None = None) -> None:
         super().__init__(parent)
@@ -45,11 +45,11 @@ class Document(QObject):
         self.results.failed.connect(self.report)
         self.pacer = Pacer(self, lambda: self._in_gesture and not self.results.shown.stale)
         self.chores = Lane("chores", self)
-        """For work that no edit cancels, such as reading a file."""
+        """Runs the background work that an edit must not cancel, such as reading a file."""
         self.notice: Notice | None = None
         self._in_gesture = False
         self._before_gesture: list[HistoryEntry] | None = None
-        """Once the gesture has made its step: the redo steps that it displaced."""
+        """The redo steps that this gesture's first edit discarded, or None before that edit."""
         self._set_aside: History | None = None
         self._guard: Guard | None = None
         self.open(scene)
@@ -78,7 +78,7 @@ class Document(QObject):
 
     @property
     def unsaved(self) -> list[HistoryEntry]:
-        """The user's own unsaved work: the scene, even in a lesson, and those that a `visit` left."""
+        """The user's unsaved scenes, including any that a lesson or a `visit` has taken off the screen."""
         own = self._set_aside or self._history
         return [step for step in (*own.left.values(), own.present) if step.unsaved]
 
@@ -95,7 +95,7 @@ class Document(QObject):
         return self._history.future[-1].label if self._history.future else None
 
     def open(self, scene: Scene, path: Path | None = None, name: str = "", modified: bool = False) -> None:
-        """Start afresh on `scene`, with no undo history."""
+        """Replace the document with `scene`, and clear the undo history."""
         self.give_back()
         self.end_gesture()
         name = name or (path.name if path else scene.title or UNTITLED)
@@ -103,7 +103,7 @@ class Document(QObject):
         self._announce(reframed=True)
 
     def borrow(self, history: History, guard: Guard) -> None:
-        """Work on `history` until `give_back`. The user's own is set aside, untouched."""
+        """Edit `history` instead of the user's own history, which is kept unchanged until `give_back`."""
         self.end_gesture()
         self._set_aside = self._set_aside or self._history
         self._history, self._guard = history, guard
@@ -145,9 +145,9 @@ class Document(QObject):
         selection: ArrayLike | None = None,
         reframe: bool = False,
     ) -> bool:
-        """Apply `change` as an undo step. A `Refusal` is shown in place, and gives False.
+        """Apply `change` as one undo step. If it raises a `Refusal`, show the message and return False.
 
-        The selection is kept unless one is given or points go. With `reframe` the new scene's view is used.
+        The selection stays unless a new one is given or points are removed. `reframe` uses the new view.
         """
         old = self._history.present
         try:
@@ -189,7 +189,7 @@ class Document(QObject):
             self.gesture_ended.emit()
 
     def cancel_gesture(self) -> None:
-        """Take back what the gesture has done, and leave no trace of it."""
+        """Undo the gesture's edits, and leave the undo history as it was before the gesture."""
         displaced, self._in_gesture, self._before_gesture = self._before_gesture, False, None
         if displaced is not None:
             self.undo()

@@ -15,12 +15,12 @@ UNDO_STEPS = 500
 
 @dataclass(eq=False)
 class Source:
-    """Where a run of steps came from, and which of them is on disk."""
+    """The file or example that a series of edits started from, and which revision of it is saved."""
 
     name: str
     path: Path | None = None
     saved: object = None
-    """The `revision` that needs no saving."""
+    """The `revision` that was last saved or opened."""
 
 
 @dataclass(eq=False)
@@ -29,11 +29,11 @@ class HistoryEntry:
     selection: Indices
     source: Source
     revision: object
-    """Stands for the points and the model; the view changes under the same revision."""
+    """A token that is new whenever the points or the model change, but not when the view does."""
     label: str = ""
-    """The edit that led here."""
+    """The name of the edit that made this entry, as the Undo menu item shows it."""
     reframes: bool = False
-    """Whether that edit brought its own view, so that undoing it brings the old view back."""
+    """Whether that edit also changed the view, so that undoing it must restore the old view."""
 
     @property
     def unsaved(self) -> bool:
@@ -50,7 +50,7 @@ class History:
         self.past: deque[HistoryEntry] = deque(maxlen=UNDO_STEPS)
         self.future: list[HistoryEntry] = []
         self.left: dict[Source, HistoryEntry] = {}
-        """The last step of each earlier source, however long ago it was."""
+        """The last entry of each earlier source. It is kept even when it is too old to be undone."""
 
     @classmethod
     def of(

@@ -1,6 +1,6 @@
-"""Background work in lanes, and the pacing of refreshes on the GUI thread.
+"""Runs jobs on background threads, and spreads refreshes over time on the GUI thread.
 
-A job is a plain function. Each client of a lane gets its newest job run.
+A job is a plain function. A worker runs the newest job given to it, and a lane is a group of workers.
 """
 
 import math
@@ -30,18 +30,18 @@ class _Request:
     job: Job
     started: float = math.inf
     deadline: float = math.inf
-    """When it is cancelled, unless it has finished."""
+    """The time at which the job is cancelled if it has not finished."""
     wanted: bool = True
     partials: list[object] = field(default_factory=list)
     """The newest partial result that the GUI thread has not taken yet."""
 
 
 class Worker(QObject):
-    """One client of a lane. Use it from the GUI thread, where its signals arrive too."""
+    """Runs one job at a time on its own thread. Call it, and receive its signals, on the GUI thread."""
 
     finished = Signal(object)
     advanced = Signal(object)
-    """A partial result. Those that come faster than they are shown are skipped."""
+    """Carries a partial result. If results come faster than they are shown, some are skipped."""
     failed = Signal(Exception)
     _posted = Signal(object)
 
@@ -52,7 +52,7 @@ class Worker(QObject):
         self._lane = lane
         self._waiting: _Request | None = None
         self._taken: list[_Request] = []
-        """Started and not yet delivered, oldest first."""
+        """The jobs that have started but whose results are not yet delivered, oldest first."""
         self._thread: threading.Thread | None = None
         self._posted.connect(self._run_posted, Qt.ConnectionType.QueuedConnection)
 
@@ -176,12 +176,11 @@ class Lane(QObject):
         self._workers: list[Worker] = []
 
     def worker(self) -> Worker:
-        """A new, independent client."""
         self._workers.append(Worker(self))
         return self._workers[-1]
 
     def set_paused(self, paused: bool) -> None:
-        """While paused, jobs sleep in their next progress call and leave the GIL to others."""
+        """Pause or resume. A paused job sleeps in its next progress call, which frees the GIL."""
         if paused != self.paused:
             with self.changed:
                 self.paused = paused
@@ -200,7 +199,7 @@ class Lane(QObject):
             worker.join()
 
     def close_later(self) -> None:
-        """Cancel now, but wait elsewhere: some steps, such as compressing a huge PNG, cannot be stopped."""
+        """Cancel now and wait on another thread, since steps such as compressing a PNG cannot stop."""
         self.cancel()
         threading.Thread(target=self.close, daemon=True).start()
 
@@ -209,7 +208,7 @@ GESTURE_INTERVAL_MS = 25
 
 
 class Pacer(QObject):
-    """Runs each requested refresh once: soon, or during a gesture in turn, so that no frame pays for two."""
+    """Runs each requested refresh once. During a gesture it spaces them out, to one a frame at most."""
 
     def __init__(self, parent: QObject, in_gesture: Callable[[], bool]) -> None:
         super().__init__(parent)
@@ -228,7 +227,7 @@ class Pacer(QObject):
 
     def _schedule(self) -> None:
         if self._due and not self._timer.isActive():
-            # Never 0, so that the canvas is painted first.
+            # The delay is never 0, so that the canvas is painted first.
             self._timer.start(GESTURE_INTERVAL_MS if self._in_gesture() else 1)
 
     def _run_next(self) -> None:

@@ -110,7 +110,7 @@ class ModelEdits(QObject):
     def __init__(self, document: Document) -> None:
         super().__init__(document)
         self._composing: str | None = None
-        """A named kernel that counts as a custom one, because the user is about to type from it."""
+        """The name of a standard kernel that is listed as custom because the user is about to edit it."""
         self._document = document
         self._last_used: dict[str, Kernel] = {}
         document.reframed.connect(self._stop_composing)
@@ -121,12 +121,12 @@ class ModelEdits(QObject):
 
     @property
     def kind(self) -> str:
-        """The entry of the kernel list that is in force."""
+        """The selected entry of the kernel list."""
         name = self.model.kernel.name
         return CUSTOM if name == self._composing or name not in KERNELS else name
 
     def reads(self, setting: str) -> bool:
-        """Whether the machine has a use for it."""
+        """Whether the current machine uses this setting."""
         return setting not in OPTIONAL_SETTINGS or setting in machine_of(self.model).settings
 
     def choose_machine(self, name: str) -> None:

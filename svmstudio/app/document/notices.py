@@ -20,9 +20,9 @@ class Notice:
     """Plain text, never read as markup."""
     remedies: tuple[Remedy, ...] = ()
     problem: bool = False
-    """Whether something went wrong, as opposed to being worth knowing."""
+    """Whether it reports a failure rather than information."""
     sticky: bool = False
-    """Whether it outlasts the next edit."""
+    """Whether it stays on screen after the next edit."""
 
 
 def describe_error(error: Exception) -> str:

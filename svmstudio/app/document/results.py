@@ -1,4 +1,4 @@
-"""Keeps the solution, and what follows from it, in step with the scene."""
+"""Trains the scene in the background after each edit, and then computes its leave-one-out error."""
 
 import time
 from collections.abc import Callable, Generator
@@ -15,15 +15,15 @@ from svmstudio.machines import Description, LeaveOneOut, Trained, describe, leav
 from svmstudio.scene import Scene
 
 STALE_AFTER_MS = 100
-# How long a solve may take in all once a newer edit waits. A drag is patient, so that results keep coming.
+# The seconds that a solve may take once a newer edit is waiting. A drag allows more, so that it shows some.
 DRAG_PATIENCE, EDIT_PATIENCE = 1.0, 0.1
-# Analysis resumes once the hand has rested this long.
+# Analysis resumes when the user has not moved anything for this long.
 REST_MS = 120
 
 
 @dataclass(frozen=True)
 class Training:
-    """What came of training one scene: its solution in words and numbers, or the reason why it has none."""
+    """The result of training one scene: a description of its solution, or the reason why it has none."""
 
     scene: Scene
     asked: float
@@ -36,7 +36,7 @@ class Training:
 
 
 class Overdue(QTimer):
-    """Tells when something awaited has taken long enough for its predecessor to be dimmed."""
+    """A timer that fires when a new result is so late that the old one should be dimmed."""
 
     def __init__(self, parent: QObject, on_late: Callable[[], None]) -> None:
         super().__init__(parent, singleShot=True, timerType=Qt.TimerType.PreciseTimer)
@@ -68,9 +68,9 @@ class Results(QObject):
         super().__init__(parent)
         self.solving = Lane("solve", self)
         self.analysis = Lane("analysis", self)
-        """Cancelled by every edit, and asleep while the boundary is awaited or the hand moves."""
+        """Every edit cancels this lane. It is paused during a solve and while the user drags."""
         self.training: Training | None = None
-        """The newest one. During a drag it can be a step behind the scene."""
+        """The newest result of training. During a drag it can be a step behind the scene."""
         self._diagnostics: Diagnostics | None = None
         self._pinned: tuple[Pinned, ...] = ()
         self._hidden = False
@@ -125,14 +125,11 @@ class Results(QObject):
     @property
     def loo(self) -> LeaveOneOut | None:
         """The leave-one-out result of `solution`."""
-        return (
-            self._diagnostics.loo
-            if self._diagnostics and self._diagnostics.solution is self.solution
-            else None
-        )
+        diagnostics = self._diagnostics
+        return diagnostics.loo if diagnostics and diagnostics.solution is self.solution else None
 
     def show_pair(self, pair: tuple[int, int] | None) -> None:
-        """Read the vote through this pair's machine. Nothing is trained again."""
+        """Show the machine of this pair of classes, or the whole vote for None. Nothing is retrained."""
         if pair != self._pair:
             self._pair = pair
             self._follow_pair()
@@ -161,29 +158,26 @@ class Results(QObject):
         self._diagnostics_due.expect()
 
     def come_to_rest(self) -> None:
-        """The gesture has ended, so an answer that was only updated during it gets the full test."""
+        """Call this when a gesture ends. It fully certifies a solution that was only partly checked."""
         self._streaming = False
-        if (
-            self.training
-            and self.training.solution
-            and not (self.pending or self.training.solution.fully_tested)
-        ):
+        solution = self.training and self.training.solution
+        if solution and not (self.pending or solution.fully_tested):
             self.request(self._scene)
 
     def hide_answer(self, hidden: bool) -> None:
-        """Leave the solution, and all that would betray it, out of `shown`."""
+        """Leave the solution, and everything that would reveal it, out of `shown`."""
         if hidden != self._hidden:
             self._hidden = hidden
             self.changed.emit()
 
     def forget(self) -> None:
-        """Drop all that is known, because the next scene has nothing to do with the last."""
+        """Discard all results, because the next scene is unrelated to the last."""
         self.solving.cancel()
         self.training = self._diagnostics = self._start = None
         self._pinned = ()
 
     def make_way(self) -> None:
-        """Keep analysis asleep a little longer: the user is moving something."""
+        """Keep the analysis paused a little longer, because the user is moving something."""
         self.analysis.set_paused(True)
         self._rest.start()
 
@@ -196,7 +190,7 @@ class Results(QObject):
         try:
             solution = self._start = scene.retrain(self._start, moving, progress)
         except NoSolution as refusal:
-            # Without its traceback, which would keep the solver's arrays alive.
+            # Drop the traceback, which would keep the solver's arrays alive.
             return Training(scene, asked, error=refusal.with_traceback(None))
         description = scene.describe(solution)
         description.prepare()
@@ -237,7 +231,7 @@ class Results(QObject):
             self.analysis.set_paused(False)
 
     def _diagnostics_advanced(self, diagnostics: Diagnostics) -> None:
-        # The old count stays on show, to be dimmed in its turn, so that a quick count does not flicker.
+        # Keep showing the old error count until it is overdue, so that a quick recount does not flicker.
         if self._diagnostics is None or self._diagnostics_due.late:
             self._diagnostics = diagnostics
             self.changed.emit()

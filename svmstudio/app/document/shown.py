@@ -14,10 +14,10 @@ class Diagnostics:
 
     solution: Trained
     ambiguous: frozenset[Trained]
-    """The machines in it whose α is not unique."""
+    """The machines of the solution whose α is not unique."""
     loo: LeaveOneOut | None = None
     refusal: NoSolution | None = None
-    """Why there will be no `loo`."""
+    """The reason why the leave-one-out error cannot be computed."""
 
 
 class Pinned(NamedTuple):
@@ -29,7 +29,7 @@ class Pinned(NamedTuple):
 
 @dataclass(frozen=True)
 class Shown:
-    """Whatever it leaves out is not drawn, and whatever it calls stale is dimmed."""
+    """The window draws only what this holds, and dims the parts that are marked as stale."""
 
     scene: Scene
     """The scene that the numbers belong to. During a drag it can be a step behind the document."""
@@ -54,13 +54,11 @@ class Shown:
 
     @property
     def loo(self) -> LeaveOneOut | None:
-        """The newest one, unless it is of another machine altogether."""
+        """The newest leave-one-out result, unless it belongs to another kind of machine."""
         diagnostics, solution = self.diagnostics, self.solution
-        return (
-            diagnostics.loo
-            if diagnostics and solution and diagnostics.solution.model.machine == solution.model.machine
-            else None
-        )
+        if diagnostics and solution and diagnostics.solution.model.machine == solution.model.machine:
+            return diagnostics.loo
+        return None
 
     @property
     def by_point(self) -> Description | None:

@@ -1,4 +1,4 @@
-"""Keeps a draft of each unsaved scene on disk, locked for as long as its window lives."""
+"""Keeps a draft of each unsaved scene on disk. A draft is locked while its window is open."""
 
 import os
 import threading
@@ -27,7 +27,7 @@ def drafts_folder() -> Path:
 
 @dataclass(frozen=True)
 class Draft:
-    """A scene file, with the document's name and a lock beside it."""
+    """An autosaved file. Two files beside it hold the document's name and the lock."""
 
     path: Path
 
@@ -52,9 +52,9 @@ class Draft:
         return f"“{self.name}”, {self.time.day} {self.time:%b at %H:%M}"
 
     def claim(self) -> QLockFile | None:
-        """The lock, held until it is dropped; None while a living window has it."""
+        """Take the lock, which is held until the returned object is freed. None means that it is in use."""
         lock = QLockFile(str(self.path.with_suffix(".lock")))
-        lock.setStaleLockTime(0)  # Only its owner's death frees a lock, never its age.
+        lock.setStaleLockTime(0)  # A lock is freed when its process ends, and never because of its age.
         return lock if lock.tryLock(0) else None
 
     def write(self, scene: Scene, name: str) -> None:
@@ -76,7 +76,7 @@ class Autosave(QObject):
         self._written: dict[Source, Scene] = {}
         self._closed = self._warned = False
         self._wanted: dict[Source, Scene] = {}
-        """What the drafts should hold. Whichever thread comes next makes the disk agree."""
+        """The scenes that should be on disk. The next thread to call `_sync` writes them."""
         self._disk = threading.Lock()
         self._worker = document.chores.worker()
         self._worker.failed.connect(self._warn)
@@ -85,7 +85,7 @@ class Autosave(QObject):
         document.state_changed.connect(self._on_changed)
 
     def save_now(self) -> bool:
-        self._take_stock()
+        self._note_unsaved()
         try:
             self._sync()
         except Refusal as refusal:
@@ -94,7 +94,7 @@ class Autosave(QObject):
         return True
 
     def close(self) -> None:
-        """The work is saved or given up."""
+        """Remove the drafts, because the user has saved or discarded the work."""
         self._closed = True
         self._timer.stop()
         self.save_now()
@@ -102,14 +102,14 @@ class Autosave(QObject):
     def _on_changed(self) -> None:
         if self._wanted and not self._document.modified:
             self._save_later()
-        elif self._document.modified and not self._timer.isActive():  # So a long drag cannot put it off.
+        elif self._document.modified and not self._timer.isActive():  # Restarting would delay the save.
             self._timer.start()
 
     def _save_later(self) -> None:
-        self._take_stock()
+        self._note_unsaved()
         self._worker.submit(lambda progress: self._sync())
 
-    def _take_stock(self) -> None:
+    def _note_unsaved(self) -> None:
         self._wanted = {} if self._closed else {step.source: step.scene for step in self._document.unsaved}
 
     def _sync(self) -> None:
@@ -120,7 +120,7 @@ class Autosave(QObject):
                     self._write(source, scene)
             self._written = wanted
             for source in self._drafts.keys() - wanted:
-                self._drafts[source][0].remove()  # Before its lock goes, or another window could offer it.
+                self._drafts[source][0].remove()  # Do this while locked, or another window may offer it.
                 del self._drafts[source]
 
     def _write(self, source: Source, scene: Scene) -> None:

@@ -1,4 +1,4 @@
-"""The File menu, and the window's way in to opening, saving and recovery."""
+"""The File menu, which also connects the window to opening, saving and recovery."""
 
 from functools import partial
 from pathlib import Path
@@ -32,29 +32,16 @@ class FileMenu(QObject):
         self.exports = TextExports(window, document)
 
     def entries(self) -> list[Entry]:
+        open_tip = "Open a scene, a data file or an exported image"
+        paste_tip = "Open cells copied from a spreadsheet"
         return [
             Action("new", "File", "&New", self._new, Key.New, "Start on an empty plane"),
-            Action(
-                "open",
-                "File",
-                "&Open…",
-                self._open,
-                Key.Open,
-                "Open a scene, a data file or an exported image",
-            ),
+            Action("open", "File", "&Open…", self._open, Key.Open, open_tip),
             Submenu("recent", "File", "Open &Recent", self._fill_recent),
             Action("save", "File", "&Save", self.saver.save, Key.Save, section=1),
             Action("save_as", "File", "Save &As…", self.saver.save_as, "Ctrl+Shift+S", section=1),
             *self.exports.actions(),
-            Action(
-                "paste",
-                "Edit",
-                "&Paste Data",
-                self._paste,
-                Key.Paste,
-                "Open cells copied from a spreadsheet",
-                1,
-            ),
+            Action("paste", "Edit", "&Paste Data", self._paste, Key.Paste, paste_tip, section=1),
         ]
 
     def start(self, path: Path | None) -> None:

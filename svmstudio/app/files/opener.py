@@ -23,9 +23,9 @@ PATIENCE_MS = 300
 
 class Opener(QObject):
     settled = Signal()
-    """An attempt to open has ended, well or not."""
+    """An attempt to open something has ended, whether or not it succeeded."""
     lesson_read = Signal(object, object)
-    """With the lesson and its path."""
+    """A lesson file was read. The signal carries the lesson and its path."""
 
     def __init__(self, window: QWidget, document: Document, may_discard: Callable[[], bool]) -> None:
         super().__init__(window)
@@ -111,9 +111,9 @@ class Opener(QObject):
     def _show(self, imported: "Imported", is_scene_file: bool) -> None:
         document, path, scene = self._document, self._path, imported.scene
         if path is None:
-            # One undo step, so there is nothing to ask first.
+            # Pasting can be undone, so there is no need to ask about unsaved work.
             document.visit("Paste", replace(scene, title=scene.title or "Pasted data"))
-        elif self._may_discard():  # Asked last, because the user may have edited during the read.
+        elif self._may_discard():  # Ask only now, because the user may have edited during the read.
             document.open(scene, path if is_scene_file else None, path.name)
             recent.add(path)
         else:

@@ -1,4 +1,4 @@
-"""The few questions that must be answered before the user goes on."""
+"""The modal dialogs that ask for a file name or a confirmation."""
 
 import re
 from collections.abc import Callable, Sequence
@@ -30,10 +30,10 @@ def path_to_open(parent: QWidget, filters: Sequence[str] = OPEN_FILTERS) -> Path
 def path_to_write(
     parent: QWidget, title: str, kind: str, proposal: Path, suffixes: Sequence[str] = ()
 ) -> Path | None:
-    """It asks before it replaces a file. A name with none of the `suffixes` gets the first."""
+    """Ask where to save, and confirm replacing a file. A name with none of `suffixes` gets the first."""
     path = _chosen(_save_dialog(parent, title, kind, proposal))
     if path and suffixes and path.suffix.lower() not in suffixes:
-        # Whatever was typed, it never takes the place of a data file or an image.
+        # Adding the suffix keeps a typed name from overwriting a data file or an image.
         path = path.with_name(path.name + suffixes[0])
         question = f"{path.name} already exists. Replace it?"
         if path.exists() and ask(parent, question, Button.No, Button.Yes) != Button.Yes:
@@ -44,7 +44,7 @@ def path_to_write(
 def offer_to_write(
     parent: QWidget, title: str, kind: str, proposal: Path, write: Callable[[Path], object]
 ) -> None:
-    """For use inside a dialog: it returns at once, and calls `write` if a path is chosen."""
+    """Ask where to save without blocking, and call `write` with the chosen path. Dialogs use this."""
     dialog = _save_dialog(parent, title, kind, proposal)
     dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     dialog.fileSelected.connect(lambda name: write(Path(name)))
@@ -52,7 +52,7 @@ def offer_to_write(
 
 
 def proposal_for(name: str, ending: str) -> Path:
-    """A place for a file made from the document called `name`. It never is a file that exists."""
+    """Suggest a path, not yet in use, for a file made from the document called `name`."""
     stem = re.sub(r'[\\/:*?"<>|\s]+', " ", re.sub(r"\.\w{1,9}$", "", name)).strip(" .")[:80] or "scene"
     path, number = recent.folder() / f"{stem}{ending}", 1
     while path.exists():

@@ -22,7 +22,7 @@ class Recovery(QObject):
         document.notice_changed.connect(self._offer_if_due, Qt.ConnectionType.QueuedConnection)
 
     def drafts(self) -> list[Draft]:
-        """Those that no living window holds, newest first."""
+        """The drafts that no open window has locked, newest first."""
         drafts = [Draft(path) for path in drafts_folder().glob(f"*{SUFFIX}")]
         return sorted(
             (draft for draft in drafts if draft.claim()), key=lambda draft: draft.time, reverse=True
@@ -57,7 +57,7 @@ class Recovery(QObject):
         self._offer_if_due()
 
     def _offer_if_due(self) -> None:
-        if not self._due or self._document.notice:  # It waits for another message to go.
+        if not self._due or self._document.notice:  # The offer waits until no other message is shown.
             return
         self._due = False
         if drafts := self.drafts():

@@ -15,7 +15,7 @@ from svmstudio.files.scene_file import SUFFIX, save_scene
 
 
 class Saver:
-    """Each method tells whether the work is now safe."""
+    """Each method returns False if the user cancelled or the file could not be written."""
 
     def __init__(self, window: QWidget, document: Document) -> None:
         self._window, self._document = window, document

@@ -22,8 +22,8 @@ from svmstudio.scene import Scene
 
 
 @dataclass
-class _Material:
-    """A scene with what is known of it. Whatever an export needs beyond that is worked out on the worker."""
+class _ExportInputs:
+    """A scene and the results known for it. Any missing result is computed on the export's worker."""
 
     scene: Scene
     known_solution: Trained | None
@@ -46,7 +46,7 @@ class _Export:
     text: str
     kind: str
     ending: str
-    content: Callable[[_Material], bytes]
+    content: Callable[[_ExportInputs], bytes]
 
 
 EXPORTS = (
@@ -71,29 +71,17 @@ class TextExports:
         self._workers: list[Worker] = []
 
     def actions(self) -> list[Entry]:
-        def has_points() -> bool:
-            return len(self._document.scene) > 0
-
+        action = partial(Action, section=3, enabled=lambda: len(self._document.scene) > 0)
         return [
             Submenu("export_table", "File", "Export Points &Table", section=3),
             Submenu("export_data", "File", "Export &Data", section=3),
-            *(
-                Action(
-                    f"export_{e.name}",
-                    e.menu,
-                    e.text,
-                    partial(self._export, e),
-                    section=3,
-                    enabled=has_points,
-                )
-                for e in EXPORTS
-            ),
+            *(action(f"export_{e.name}", e.menu, e.text, partial(self._export, e)) for e in EXPORTS),
         ]
 
     def may_abandon(self) -> bool:
         if not any(worker.busy for worker in self._workers):
             return True
-        question = "An export is still being worked out. Close without it?"
+        question = "An export is still running. Close without it?"
         return prompts.ask(self._window, question, Button.Close) == Button.Close
 
     def _export(self, export: _Export) -> None:
@@ -103,17 +91,17 @@ class TextExports:
         if path is None:
             return
         recent.set_folder(path.parent)
-        material = partial(_Material, document.scene, document.results.solution, document.results.loo)
+        inputs = partial(_ExportInputs, document.scene, document.results.solution, document.results.loo)
 
         def job(progress: Progress) -> Path:
-            write_atomically(path, export.content(material(progress)))
+            write_atomically(path, export.content(inputs(progress)))
             return path
 
         document.notify(f"Exporting {path.name}…")
         self._idle_worker().submit(job)
 
     def _idle_worker(self) -> Worker:
-        """A busy one would drop its export for the new one."""
+        """Find or make an idle worker, because a busy one would cancel its export to run the new one."""
         if all(worker.busy for worker in self._workers):
             worker = self._document.chores.worker()
             worker.finished.connect(lambda path: self._document.notify(f"Exported {path.name}."))

@@ -1,1 +1,1 @@
-"""Takes a lesson in the window, and makes one."""
+"""The parts of the window that play a lesson and that edit one."""

@@ -1,4 +1,4 @@
-"""The lesson that is being made: its file, and a copy on disk for as long as it is unsaved."""
+"""The lesson in the editor, with its file and an autosaved copy of any unsaved changes."""
 
 from contextlib import suppress
 from pathlib import Path
@@ -51,7 +51,7 @@ class LessonDraft(QObject):
             self.replaced.emit()
 
     def recover(self) -> None:
-        """Take up a lesson that a window left unsaved when it was killed."""
+        """Recover a lesson that was unsaved when an earlier window crashed or was killed."""
         for copy in map(Draft, drafts_folder().glob(f"*{SUFFIX}")):
             if claim := copy.claim():
                 with suppress(Refusal):

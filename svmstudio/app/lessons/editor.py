@@ -22,7 +22,7 @@ from svmstudio.lessons.lesson import LONGEST_LINE, Lesson, Setup, Step
 WELCOME = "Arrange a scene in the main window, then capture it as a step."
 
 
-class Editor(QWidget):
+class LessonEditor(QWidget):
     def __init__(
         self,
         window: QWidget,
@@ -31,7 +31,7 @@ class Editor(QWidget):
         try_lesson: Callable[[Lesson, int], bool],
     ) -> None:
         """`try_lesson` starts a lesson at a step, and says whether it could."""
-        super().__init__(window, Qt.WindowType.Dialog)  # So that it stays in front of the main window.
+        super().__init__(window, Qt.WindowType.Dialog)  # A dialog stays in front of the main window.
         self.setWindowTitle("Make a Lesson[*]")
         self._document, self._explorers, self._try_lesson = document, explorers, try_lesson
         self.draft = LessonDraft(self, document)
@@ -183,7 +183,7 @@ class Editor(QWidget):
         try:
             steps[row] = self.form.read(steps[row])
         except Refusal as refusal:
-            # Nothing may lead away from the step now, or what was typed in it would be lost.
+            # Keep the user on this step until it is valid, or what was typed would be lost.
             self._allow(False)
             self._tell(str(refusal))
             return

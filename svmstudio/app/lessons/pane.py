@@ -9,8 +9,8 @@ from PySide6.QtWidgets import QFrame, QHBoxLayout, QPushButton, QVBoxLayout, QWi
 
 from svmstudio.app.document.document import Document
 from svmstudio.app.document.model_edits import ModelEdits
-from svmstudio.app.lessons.player import Player
-from svmstudio.app.lessons.task_card import TaskCard, paragraph, say
+from svmstudio.app.lessons.player import LessonPlayer
+from svmstudio.app.lessons.task_card import TaskCard, paragraph, show_or_hide
 from svmstudio.app.panels.model import ModelPanel
 from svmstudio.app.panels.panel import SIDE
 from svmstudio.app.widgets.controls import icon_button, scrolling
@@ -18,18 +18,18 @@ from svmstudio.app.widgets.formula import Formula
 from svmstudio.app.widgets.text import Readout, set_help
 from svmstudio.lessons.controls import SETTINGS
 from svmstudio.lessons.lesson import MOST_FORMULAS
-from svmstudio.lessons.wording import filled, formula_pieces, formula_text
+from svmstudio.lessons.live_text import filled, formula_pieces, formula_text
 
 WIDTH = 48
-"""In widths of a digit, so that the column grows with the font."""
+"""The width is measured in digits, so that the column grows with the font."""
 MOST_DOTS = 10
 ZOOMS = (1.15, 1.07, 1.0)
-"""Of the page's type, which shrinks before it scrolls."""
+"""The font scales to try in turn. The page gets a scroll bar only if the smallest does not fit."""
 
 
 class LessonPane(QFrame):
     def __init__(
-        self, document: Document, edits: ModelEdits, player: Player, turn: Callable[[int], None]
+        self, document: Document, edits: ModelEdits, player: LessonPlayer, turn: Callable[[int], None]
     ) -> None:
         super().__init__()
         self.setObjectName("lesson")
@@ -82,10 +82,10 @@ class LessonPane(QFrame):
         player.changed.connect(self.refresh)
 
     def show_step(self, onward: str) -> None:
-        """`onward` names the button that leads on."""
+        """Show the current step, with `onward` as the text of the Next button."""
         player = self._player
         self.caption.show_text(player.lesson.title)
-        say(self.title, player.step.title)
+        show_or_hide(self.title, player.step.title)
         self.controls.offer(player.step.controls)
         self.controls.setVisible(not player.step.controls.isdisjoint(SETTINGS))
         self.back.setEnabled(player.index > 0)
@@ -96,7 +96,7 @@ class LessonPane(QFrame):
 
     def refresh(self) -> None:
         player, values = self._player, self._player.numbers.values
-        say(self.text, filled(player.step.text, values))
+        show_or_hide(self.text, filled(player.step.text, values))
         for widget, formula in zip_longest(self.formulas, player.step.formulas):
             if formula:
                 widget.show_formula(formula_pieces(formula, values), formula_text(formula, values))
@@ -114,10 +114,8 @@ class LessonPane(QFrame):
         super().changeEvent(event)
 
     def _set_zoom(self, level: int) -> None:
-        self._zoom, sheet = (
-            level,
-            f"* {{ font-size: {round(ZOOMS[level] * self.fontInfo().pixelSize())}px; }}",
-        )
+        self._zoom = level
+        sheet = f"* {{ font-size: {round(ZOOMS[level] * self.fontInfo().pixelSize())}px; }}"
         if sheet != self.page.styleSheet():
             self.page.setStyleSheet(sheet)
 

@@ -7,8 +7,8 @@ from PySide6.QtCore import QObject, Signal
 
 from svmstudio.app.document.document import Document
 from svmstudio.app.document.history import History
-from svmstudio.app.lessons.numbers import StepNumbers
-from svmstudio.app.lessons.progress import Record
+from svmstudio.app.lessons.progress import LessonProgress
+from svmstudio.app.lessons.step_numbers import StepNumbers
 from svmstudio.lessons.controls import check_edit
 from svmstudio.lessons.lesson import Lesson, Step
 from svmstudio.lessons.quantities import Values
@@ -21,15 +21,15 @@ class StepState:
     history: History | None = None
     choice: int | None = None
     shown: bool = False
-    """Whether the app gave the answer."""
+    """Whether the user asked to be shown the answer."""
     hinted: bool = False
-    findings: Values | None = None
-    """Once the task is settled: the numbers at that moment, so that its explanation stays true."""
+    final_values: Values | None = None
+    """The numbers at the moment when the task was answered, so that its explanation stays true."""
 
 
-class Player(QObject):
+class LessonPlayer(QObject):
     moved = Signal()
-    """Another step is set up."""
+    """The player has moved to another step."""
     changed = Signal()
     """The numbers or the attempt changed."""
 
@@ -41,7 +41,7 @@ class Player(QObject):
 
     def start(self, lesson: Lesson, index: int | None = None) -> None:
         self.lesson, self._attempts = lesson, [StepState() for _ in lesson.steps]
-        self.record = Record(lesson.title, [step.title for step in lesson.steps])
+        self.record = LessonProgress(lesson.title, [step.title for step in lesson.steps])
         self.go(self.record.place if index is None else index)
 
     @property
@@ -56,7 +56,10 @@ class Player(QObject):
     def awaits_answer(self) -> bool:
         attempt = self.attempt
         return (
-            bool(self.step.task) and attempt.choice is None and attempt.findings is None and not attempt.shown
+            bool(self.step.task)
+            and attempt.choice is None
+            and attempt.final_values is None
+            and not attempt.shown
         )
 
     def go(self, index: int) -> None:
@@ -91,7 +94,7 @@ class Player(QObject):
         self._bring_outcome()
 
     def _bring_outcome(self) -> None:
-        """As an undo step, so that before and after can be compared."""
+        """Show the task's outcome as an undo step, so that the user can compare before and after."""
         if task := self.step.task:
             document, start, outcome = self._document, self.step.setup, task.outcome
             if outcome or task.goals:
@@ -107,10 +110,10 @@ class Player(QObject):
 
     def _judge(self) -> None:
         task, attempt, values = self.step.task, self.attempt, self.numbers.values
-        # Not in mid-drag: a slider that sweeps past the answer has not found it.
-        if task and attempt.findings is None and self.numbers.exact and not self._document.in_gesture:
+        # Do not judge during a drag, because a slider that only passes the answer has not found it.
+        if task and attempt.final_values is None and self.numbers.exact and not self._document.in_gesture:
             met = all(goal.holds(values) for goal in task.goals)
             if attempt.choice is not None if task.choices else met:
-                attempt.findings = values
+                attempt.final_values = values
                 self.record.complete(self.index)
         self.changed.emit()

@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from PySide6.QtCore import QSettings
 
 
-class Record:
+class LessonProgress:
     def __init__(self, title: str, step_titles: Sequence[str]) -> None:
-        """A lesson is known by its titles, so a file that was moved or sent again keeps its progress."""
+        """The titles identify a lesson, so a file that was moved or sent again keeps its progress."""
         titles = "\n".join([title, *step_titles]).encode(errors="replace")
         self._key, self._count = f"lessons/{zlib.crc32(titles):08x}", len(step_titles)
 
@@ -24,7 +24,7 @@ class Record:
 
     @property
     def place(self) -> int:
-        """Where to go on from; a finished lesson starts again."""
+        """The step at which to resume. A finished lesson starts again from the first step."""
         stored = str(QSettings().value(f"{self._key}/step", ""))
         return next((index for index in range(self._count) if str(index) == stored and not self.finished), 0)
 

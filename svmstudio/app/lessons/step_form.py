@@ -105,7 +105,7 @@ class StepForm(QTabWidget):
         self.edited.emit()
 
     def read(self, old: Step) -> Step:
-        """`old` as the fields have it now. A `Refusal` says what is amiss."""
+        """Return `old` with the values in the form, or raise a `Refusal` that names an invalid one."""
         point = old.point if old.point is not None else next(iter(old.setup.selection), None)
         return Step(
             old.setup,

@@ -5,14 +5,14 @@ from functools import partial
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QLabel, QPushButton, QSizePolicy, QVBoxLayout
 
-from svmstudio.app.lessons.player import Player
+from svmstudio.app.lessons.player import LessonPlayer
 from svmstudio.app.widgets.text import plain_label, set_help
 from svmstudio.lessons.lesson import MOST_CHOICES
-from svmstudio.lessons.wording import filled
+from svmstudio.lessons.live_text import filled
 
 
 def paragraph(name: str = "") -> QLabel:
-    """For a lesson's words, which are never read as markup."""
+    """Make a label for a lesson's text, which is never interpreted as markup."""
     label = plain_label()
     label.setObjectName(name)
     # A word wider than the column must not widen it.
@@ -20,12 +20,12 @@ def paragraph(name: str = "") -> QLabel:
     return label
 
 
-def say(label: QLabel, text: str) -> None:
+def show_or_hide(label: QLabel, text: str) -> None:
     label.setText(text)
     label.setVisible(bool(text))
 
 
-class Option(QPushButton):
+class ChoiceButton(QPushButton):
     """A button whose text wraps."""
 
     def __init__(self) -> None:
@@ -44,12 +44,12 @@ class Option(QPushButton):
 
 
 class TaskCard(QFrame):
-    def __init__(self, player: Player) -> None:
+    def __init__(self, player: LessonPlayer) -> None:
         super().__init__()
         self.setObjectName("task")
         self._player = player
         self.heading, self.ask, self.reply = paragraph("verdict"), paragraph(), paragraph()
-        self.options = [Option() for _ in range(MOST_CHOICES)]
+        self.options = [ChoiceButton() for _ in range(MOST_CHOICES)]
         self.hint_button, self.show_button = QPushButton("Hint"), QPushButton("Show me")
         set_help(self.hint_button, "Hint", "A nudge in the right direction")
         set_help(self.show_button, "Show me", "One way to solve it. Undo brings your own attempt back.")
@@ -73,7 +73,7 @@ class TaskCard(QFrame):
         self.setVisible(task is not None)
         if not task:
             return
-        settled = attempt.findings is not None or attempt.choice is not None
+        settled = attempt.final_values is not None or attempt.choice is not None
         wrong = attempt.choice not in (None, task.answer)
         if not settled:
             heading = "Predict" if task.choices else "Try it"
@@ -83,12 +83,12 @@ class TaskCard(QFrame):
             heading = "The answer" if attempt.shown else "✓ Right" if task.choices else "✓ Done"
         self.heading.setText(heading)
         if settled:
-            values = values if attempt.findings is None else attempt.findings
+            values = values if attempt.final_values is None else attempt.final_values
             answer = f"{task.choices[task.answer].rstrip('.')}. " if task.choices else ""
-            say(self.reply, "The answer: " * wrong + answer + filled(task.explanation, values))
+            show_or_hide(self.reply, "The answer: " * wrong + answer + filled(task.explanation, values))
         else:
-            say(self.reply, filled(task.hint, values) * attempt.hinted)
-        say(self.ask, filled(task.ask, values))
+            show_or_hide(self.reply, filled(task.hint, values) * attempt.hinted)
+        show_or_hide(self.ask, filled(task.ask, values))
         for index, option in enumerate(self.options):
             if offered := index < len(task.choices) and not settled:
                 option.show_text(task.choices[index])

@@ -20,16 +20,16 @@ class Appearance(QObject):
         self._window = window
         self.name = remembered_theme()
         self._zooms: dict[QWidget, float] = {}
-        self._dress()
+        self._apply_to_plots()
 
     def choose(self, name: str) -> None:
         self.name = name
         QSettings().setValue(THEME_SETTING, name)
         apply_theme(THEMES[name])
-        self._dress()
+        self._apply_to_plots()
 
     def magnify(self, zooms: dict[QWidget, float]) -> None:
-        """Enlarge the plots and the type in each widget. The innermost counts, and the rest go back to 1."""
+        """Scale each widget's plots and text. An inner widget's factor wins, and other widgets are reset."""
         if zooms == self._zooms:
             return
         for widget in self._zooms.keys() - zooms.keys():
@@ -38,7 +38,7 @@ class Appearance(QObject):
         for widget, zoom in zooms.items():
             widget.setStyleSheet(f"* {{ font-size: {zoom * self._window.font().pointSizeF():.1f}pt; }}")
         self._zooms = zooms
-        self._dress()
+        self._apply_to_plots()
 
     def entries(self) -> Iterator[Entry]:
         def action(name: str) -> Action:
@@ -51,7 +51,7 @@ class Appearance(QObject):
         yield from map(action, THEMES)
         yield Action("next_theme", "themes", "&Next Theme", self._choose_next, "T", section=1)
 
-    def _dress(self) -> None:
+    def _apply_to_plots(self) -> None:
         for container, zoom in (self._zooms | {self._window: 1.0}).items():
             dress_plots(container, enlarged(THEMES[self.name], zoom))
         self.changed.emit()

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QMenu, QSizePolicy, QToo
 from svmstudio.analysis.parameters import settings_of
 from svmstudio.app.document.document import Document
 from svmstudio.app.document.model_edits import CUSTOM, KERNEL_TITLES, ModelEdits, set_value
-from svmstudio.app.lessons.area import Lessons
+from svmstudio.app.lessons.controller import Lessons
 from svmstudio.app.widgets.controls import DropDown
 from svmstudio.app.widgets.kernel_editor import KernelEditor
 from svmstudio.app.widgets.parameter_control import ParameterControl

@@ -23,14 +23,14 @@ KEY_QUANTITIES = (
     "loo_errors",
     "loo_squared_error",
 )
-"""In this order, those that the machine has."""
+"""Those of these quantities that the machine has are shown, in this order."""
 AWAITED = "…"
 WIDEST = "000 (00.0%)"
 VALUE_SIZE, GAP = 1.35, 1.1
-"""The type of a value, in that of its label; and the room that a number takes, in its own width."""
+"""A value's font size relative to its label's, and a column's width relative to its text's."""
 ROW_HEIGHT = 1.2 * (1 + VALUE_SIZE)
 SMALLEST = 0.75
-"""How far the type shrinks before the numbers take a second row."""
+"""The smallest font scale that is used before the numbers wrap onto a second row."""
 EDGE = 12
 
 
@@ -65,10 +65,8 @@ class KeyNumbers(Panel):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         theme, (across, size) = self._canvas.theme, self._grid()
-        width, centred = (
-            (self.width() - 2 * EDGE) / across,
-            Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextDontClip,
-        )
+        width = (self.width() - 2 * EDGE) / across
+        centred = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextDontClip
         with QPainter(self) as painter:
             for index, (label, (text, stale)) in enumerate(self.shown.items()):
                 row, column = divmod(index, across)
@@ -83,7 +81,7 @@ class KeyNumbers(Panel):
     def _grid(self) -> tuple[int, float]:
         """How many numbers go in a row, and the size of their labels' type."""
         theme, count = self._canvas.theme, max(1, len(self.shown))
-        # By a typical value and not the present one, so that the type keeps its size as the numbers change.
+        # Measure a typical value, so that the font keeps its size as the numbers change.
         needed = GAP * max(
             [_width(WIDEST, theme.font(round(VALUE_SIZE * theme.text_size), bold=True))]
             + [_width(label, theme.font()) for label in self.shown]

@@ -1,4 +1,4 @@
-"""Full screen, with large markers and type in place of the panels."""
+"""Presenter mode, which fills the screen, hides the panels, and enlarges markers and text."""
 
 from __future__ import annotations
 
@@ -13,7 +13,7 @@ from PySide6.QtWidgets import QMainWindow, QToolBar, QWidget
 from svmstudio.app.document.document import Document
 from svmstudio.app.document.model_edits import ModelEdits
 from svmstudio.app.explorers.area import Explorers
-from svmstudio.app.lessons.area import Lessons
+from svmstudio.app.lessons.controller import Lessons
 from svmstudio.app.presenting.appearance import Appearance
 from svmstudio.app.widgets.actions import Action, Entry
 from svmstudio.app.workspace import Workspace
@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 
 SMALL_SCREEN = (1280, 720)
 CANVAS_ZOOM, SIDE_ZOOM = 1.6, 1.2
-"""On a small screen. What shares the width grows less, since it has more to fit."""
+"""The magnifications on a small screen. Side views grow less, because they have more to fit."""
 
 
 class Presenter(QObject):
@@ -44,14 +44,14 @@ class Presenter(QObject):
         self._window, self._document, self._model_edits = window, document, model_edits
         self._workspace, self._canvas, self._appearance = workspace, workspace.stage.canvas, appearance
         self._explorers, self._lessons = explorers, lessons
-        self._way_back: ExitStack | None = None
+        self._restore: ExitStack | None = None
         self.bar: PresenterBar | None = None
         self.numbers: KeyNumbers | None = None
         workspace.stage.tools.escaped.connect(self.stop)
 
     @property
     def on(self) -> bool:
-        return self._way_back is not None
+        return self._restore is not None
 
     def entries(self) -> Iterator[Entry]:
         tip = "Full screen, with large markers and type"
@@ -68,32 +68,32 @@ class Presenter(QObject):
         if self.on:
             return
         window, workspace = self._window, self._workspace
-        self._way_back = back = ExitStack()
+        self._restore = restore = ExitStack()
         self._lessons.presenting = True
-        # A hidden menu bar takes its shortcuts with it.
+        # The shortcuts of a hidden menu bar stop working, so the window takes over its actions.
         window.addActions(window.menuBar().actions())
         for menu in window.menuBar().actions():
-            back.callback(window.removeAction, menu)
+            restore.callback(window.removeAction, menu)
         for strip in (window.menuBar(), *window.findChildren(QToolBar), window.statusBar()):
             strip.hide()
-            back.callback(strip.show)
+            restore.callback(strip.show)
         self._canvas.setFocus()
         workspace.set_bare(True)
-        back.callback(workspace.set_bare, False)
+        restore.callback(workspace.set_bare, False)
         self._magnify()
-        back.callback(self._appearance.magnify, {})
+        restore.callback(self._appearance.magnify, {})
         for part in self._parts():
             part.show()
-            back.callback(part.hide)
+            restore.callback(part.hide)
         self._offer_numbers()
-        back.callback(window.setWindowState, window.windowState())
+        restore.callback(window.setWindowState, window.windowState())
         window.showFullScreen()
 
     def stop(self) -> None:
-        if back := self._way_back:
-            self._way_back, self._lessons.presenting = None, False
+        if restore := self._restore:
+            self._restore, self._lessons.presenting = None, False
             self._canvas.setFocus()
-            back.close()
+            restore.close()
             self.changed.emit()
 
     def _magnify(self) -> None:
@@ -102,7 +102,7 @@ class Presenter(QObject):
             growth = max(1.0, min(room.width() / SMALL_SCREEN[0], room.height() / SMALL_SCREEN[1]))
             zooms = {
                 workspace: SIDE_ZOOM,
-                workspace.middle: 1.0 if self._lessons.running else SIDE_ZOOM,  # That of an explorer.
+                workspace.middle: 1.0 if self._lessons.running else SIDE_ZOOM,  # This scales an explorer.
                 workspace.stage: SIDE_ZOOM if self._explorers.name else CANVAS_ZOOM,
             }
             self._appearance.magnify({widget: growth * zoom for widget, zoom in zooms.items()})

@@ -54,7 +54,7 @@ class SweepDialog(QDialog):
             column.addWidget(part)
         self.setMinimumWidth(WIDTH)
 
-        # With no parent, since the lane outlives the dialog until its worker has noticed the cancellation.
+        # The lane has no parent, because it must outlive the dialog until its job has stopped.
         self._lane = Lane("animation")
         self._worker = self._lane.worker()
         self._worker.finished.connect(self._lay_out)

@@ -12,7 +12,7 @@ from svmstudio.app.widgets.actions import Action, Entry
 
 
 class SweepPlayer(QObject):
-    """A sweep is one gesture: played to its end it leaves no trace, and stopped it is one undo step."""
+    """A sweep that plays to its end leaves the scene unchanged. Stopping it early makes one undo step."""
 
     changed = Signal()
 
@@ -34,7 +34,7 @@ class SweepPlayer(QObject):
 
     @property
     def sweep(self) -> Sweep:
-        """The one last chosen, as long as the model has its parameter."""
+        """The sweep that was chosen last, or a default one if the model lacks its parameter."""
         offered = list(settings_of(self._document.scene.model))
         return self._chosen if self._chosen and self._chosen.parameter in offered else Sweep.usual(offered[0])
 

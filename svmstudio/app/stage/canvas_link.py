@@ -14,7 +14,7 @@ from svmstudio.figure.canvas.point_layers import paint_weights
 from svmstudio.kernels.gram.definiteness import Indefinite
 from svmstudio.machines import Description
 
-# Where boundaries come this fast, moved points wait for theirs and the two are painted as one frame.
+# If a boundary takes less time than this, moved points wait for it, and both are painted in one frame.
 QUICK_SECONDS = 0.015
 HOLD_MS = 25
 
@@ -103,7 +103,7 @@ class CanvasLink(QObject):
     def _redraw(self) -> None:
         if self._requested:
             drawn = self._canvas.backdrop
-            # A pan or a zoom goes on. A new size, as when an explorer opens, must not keep that waiting.
+            # Pause the analysis during a pan or a zoom, but not for a resize, as when an explorer opens.
             if not drawn or drawn.request.frame.size == self._canvas.drawing.frame.size:
                 self._results.make_way()
             self._render(DRAG_PATIENCE / 4)
@@ -132,11 +132,8 @@ class CanvasLink(QObject):
     def _show_counterexample(self, error: Exception | None) -> None:
         if error is not self._error:
             self._error = error
-            paint = (
-                partial(paint_weights, error.counterexample.weights)
-                if isinstance(error, Indefinite)
-                else None
-            )
+            weights = error.counterexample.weights if isinstance(error, Indefinite) else None
+            paint = None if weights is None else partial(paint_weights, weights)
             self._canvas.set_overlay("counterexample", paint)
 
     def _show_loo(self) -> None:

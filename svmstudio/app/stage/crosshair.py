@@ -25,7 +25,7 @@ class Crosshair(QObject):
         super().__init__(canvas)
         self._document, self._canvas = document, canvas
         self.position: QPointF | None = None
-        """In the viewport's pixels. It is kept while the crosshair is hidden."""
+        """The position in the viewport's pixels. It is kept while the crosshair is hidden."""
         self._shown = self._pressed = False
         self._count = 0
         """The number of points when the button went down."""
@@ -103,7 +103,9 @@ class Crosshair(QObject):
         )
         if not self._shown:
             self._shown = True
-            self._canvas.viewport().installEventFilter(self)  # Anew, to come before the tools' filters.
+            self._canvas.viewport().installEventFilter(
+                self
+            )  # The newest filter runs before those of the tools.
         self._canvas.show_crosshair(self.position)
         self._send(QEvent.Type.MouseMove, Button.NoButton)
 
@@ -111,7 +113,7 @@ class Crosshair(QObject):
         if self._pressed:
             self._pressed = False
             self._send(QEvent.Type.MouseButtonRelease, Button.LeftButton)
-            if len(self._document.scene) > self._count:  # So that the arrows go on to the next place.
+            if len(self._document.scene) > self._count:  # The arrows should not move the new point.
                 self._document.select([])
 
     def _hide(self) -> None:

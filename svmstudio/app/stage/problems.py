@@ -1,4 +1,4 @@
-"""Explains each state that has no boundary to show, and offers the way out."""
+"""Explains why there is no boundary to show, and offers a remedy."""
 
 from collections.abc import Callable
 from dataclasses import replace

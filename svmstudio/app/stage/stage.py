@@ -38,7 +38,7 @@ class Stage(QWidget):
         column.addWidget(self.canvas, 1)
 
         self.problem, self.message = Banner(self), Banner(self)
-        """The state of the scene, and the outcome of the last command."""
+        """The first banner reports a problem with the scene, and the second the last command's result."""
         self._advice: Notice | None = None
         self._dismissed: Notice | None = None
         self.problem.dismissed.connect(self._dismiss_problem)
@@ -74,7 +74,7 @@ class Stage(QWidget):
         document, shown = self._document, self._document.results.shown
         if self._advice and (self._dismissed == self._advice or not reason_to_standardize(document.scene)):
             self._advice = None
-        problem = self._advice  # Even while solving: unscaled data is what takes longest.
+        problem = self._advice  # Show it during the solve too, because unscaled data is the slowest.
         if not shown.stale:
             problem = explain(shown, document, self.tools.choose_class) or self._advice
         if problem != self._dismissed:

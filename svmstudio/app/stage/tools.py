@@ -83,7 +83,7 @@ class MouseTools(QObject):
     """The tool, the class or snapping changed."""
     menu_wanted = Signal(QPoint)
     escaped = Signal()
-    """Esc found nothing to take back and nothing selected."""
+    """Esc was pressed when there was no gesture to cancel and no selection to clear."""
 
     def __init__(self, document: Document, canvas: Canvas) -> None:
         super().__init__(canvas)
@@ -109,7 +109,7 @@ class MouseTools(QObject):
 
     @property
     def class_index(self) -> int:
-        """The class of new points: the chosen one, or the last while that is gone."""
+        """The class of new points. If the chosen class has been removed, it is the last class."""
         return min(self._class_index, len(self._document.scene.class_names) - 1)
 
     def choose_tool(self, tool: Tool) -> None:
@@ -217,7 +217,7 @@ class MouseTools(QObject):
             pos = None
         dragging = gesture is not None and gesture.dragging
         readout = None if dragging else pos
-        if readout != self._readout:  # Each call costs a paint, and a drag has none to spare.
+        if readout != self._readout:  # Each call repaints the canvas, which would slow a drag.
             self._readout = readout
             canvas.show_readout(readout)
         if self.tool.brush:
@@ -240,7 +240,7 @@ class MouseTools(QObject):
             self._acting = False
 
     def _scene_changed(self) -> None:
-        # A key such as Delete or Undo struck in mid-drag: the rows that the gesture holds may be gone.
+        # End the gesture if a key such as Delete or Undo changed the scene, since its points may be gone.
         if not self._acting:
             self._finish()
 

@@ -1,4 +1,4 @@
-"""The form of the action table, and the menus that are built from it."""
+"""Describes menu commands as data, and builds the menu bar from those descriptions."""
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
@@ -26,7 +26,7 @@ class Action:
     enabled: Callable[[], bool] | None = None
     checked: Callable[[], bool] | None = None
     visible: Callable[[], bool] | None = None
-    """While it is hidden, its shortcut does nothing and its other callables are not asked."""
+    """While the action is hidden, its shortcut does nothing and its other functions are not called."""
 
 
 @dataclass(frozen=True)
@@ -44,7 +44,7 @@ Entry = Action | Submenu
 
 
 def literal(text: str) -> str:
-    """`text` for a menu or a button, where a lone ampersand would mark a mnemonic."""
+    """Escape `text` for a menu or a button, where a single ampersand would mark a mnemonic."""
     return text.replace("&", "&&")
 
 

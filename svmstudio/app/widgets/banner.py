@@ -43,7 +43,7 @@ class Banner(QFrame):
             self.label.setText(text if len(text) <= MAX_CHARACTERS else text[:MAX_CHARACTERS] + "…")
             for index, remedy in enumerate(notice.remedies):
                 button = QPushButton(literal(remedy.text))
-                button.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # Clicked, it goes; the keys stay put.
+                button.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # A click must not take the keyboard focus.
                 button.clicked.connect(lambda _=False, index=index: self._apply(index))
                 self._row.insertWidget(1 + index, button)
                 self.buttons.append(button)

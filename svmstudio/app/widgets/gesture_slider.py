@@ -35,11 +35,8 @@ class GestureSlider(QSlider):
         super().__init__(Qt.Orientation.Horizontal)
         self._document = document
         key = Qt.Key
-        HeldKeys(
-            self,
-            document,
-            {key.Key_Left, key.Key_Right, key.Key_Up, key.Key_Down, key.Key_PageUp, key.Key_PageDown},
-        )
+        keys = {key.Key_Left, key.Key_Right, key.Key_Up, key.Key_Down, key.Key_PageUp, key.Key_PageDown}
+        HeldKeys(self, document, keys)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self._document.begin_gesture()
@@ -59,4 +56,4 @@ class GestureSlider(QSlider):
             self._document.end_gesture()
 
     def wheelEvent(self, event: QWheelEvent) -> None:
-        event.ignore()  # The wheel scrolls the panel; it must not retrain in passing.
+        event.ignore()  # The wheel should scroll the panel, and not change a value by accident.

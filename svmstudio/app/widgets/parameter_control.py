@@ -70,7 +70,7 @@ class ParameterControl(QWidget):
         self.setTabOrder(self.slider, self.field)
 
     def discard(self) -> None:
-        self.field.blockSignals(True)  # What is half typed in it was meant for the old parameter.
+        self.field.blockSignals(True)  # Any half-typed text was meant for the old parameter.
         self.hide()
         self.deleteLater()
 

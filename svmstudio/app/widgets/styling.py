@@ -15,7 +15,7 @@ from svmstudio.figure.paint.theme import DARK, HIGH_CONTRAST, THEMES, Theme, ble
 ICONS = RESOURCES / "icons"
 ICON_PIXELS = 72
 THEME_SETTING = "appearance/theme"
-# The share of ink in each grey.
+# Each grey is the background colour mixed with this share of the text colour.
 GREYS = {"panel": 0.035, "hover": 0.09, "line": 0.12, "edge": 0.26, "dim": 0.36}
 STRONGER_GREYS = {
     DARK: {"panel": 0.04, "hover": 0.13, "line": 0.17, "edge": 0.32, "dim": 0.42},
@@ -31,8 +31,9 @@ def remembered_theme() -> str:
 
 
 def apply_theme(theme: Theme) -> None:
-    """Widgets that paint themselves read the palette: PlaceholderText is muted, BrightText warns, and
-    Disabled is dimmed.
+    """Set the application's style, palette and style sheet from `theme`.
+
+    Custom widgets use PlaceholderText for muted text, BrightText for warnings and Disabled for stale values.
     """
     app = QApplication.instance()
     assert isinstance(app, QApplication)
@@ -72,7 +73,7 @@ def apply_theme(theme: Theme) -> None:
             palette.setColor(each, QColor(colours[name]))
     for each in (role.Text, role.WindowText, role.ButtonText, role.PlaceholderText):
         palette.setColor(QPalette.ColorGroup.Disabled, each, QColor(colours["dim"]))
-    # For what the system draws: title bars and its own file dialogs.
+    # The colour scheme applies to what the system draws, such as title bars and native file dialogs.
     app.styleHints().setColorScheme(Qt.ColorScheme.Dark if theme == DARK else Qt.ColorScheme.Light)
     app.setStyle("Fusion")
     app.setPalette(palette)
@@ -91,7 +92,7 @@ def icon(name: str) -> QIcon:
 
 
 def class_marker(class_index: int) -> QIcon:
-    """As the canvas draws it in the theme in use. Ask again when the palette changes."""
+    """A class's marker as the canvas draws it in the current theme. Call again when the theme changes."""
     return class_icon(class_index, THEMES[remembered_theme()])
 
 

@@ -24,7 +24,7 @@ def set_help(widget: QWidget, name: str, tip: str) -> None:
 
 
 def plain_label() -> QLabel:
-    """It wraps, and never reads its text as markup."""
+    """Make a label that wraps its text and never interprets it as markup."""
     return QLabel(textFormat=Qt.TextFormat.PlainText, wordWrap=True)
 
 

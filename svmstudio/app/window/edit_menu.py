@@ -23,7 +23,7 @@ class RowCopier(QObject):
         self._worker.failed.connect(document.report)
 
     def copy(self) -> None:
-        """The selected rows or else all, in the table's order. What is not computed yet is left out."""
+        """Copy the selected rows, or all rows, in the table's order. Values not yet computed are left out."""
         from svmstudio.files.exports.points_table import table_text
 
         document, results = self._document, self._document.results

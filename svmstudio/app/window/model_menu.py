@@ -40,14 +40,8 @@ def entries(edits: ModelEdits) -> Iterator[Entry]:
     def kernel_action(number: int, name: str) -> Action:
         run = partial(edits.choose_kernel, name)
         title = "Custom Kernel…" if name == CUSTOM else f"{KERNELS[name].title} Kernel"
-        return Action(
-            f"kernel_{name}",
-            "Model",
-            title,
-            run,
-            f"Ctrl+{number}",
-            checked=lambda: edits.kind == name,
-        )
+        key = f"Ctrl+{number}"
+        return Action(f"kernel_{name}", "Model", title, run, key, checked=lambda: edits.kind == name)
 
     def loss_action(loss: Loss) -> Action:
         return Action(

@@ -12,8 +12,13 @@ from svmstudio.app.widgets.text import set_help, tooltip
 from svmstudio.app.window.class_menu import KEYS
 
 NAME_PIXELS = 110
-# Where the buttons do not fit, these lose their words, a group at a time. The legend names the classes too.
-SPARED = (("undo", "redo"), ("snap", "fit"), tuple(f"class_{key}" for key in KEYS), ("explore", "export"))
+# If the buttons do not fit, these groups lose their text in turn. The legend also names the classes.
+ICON_ONLY_GROUPS = (
+    ("undo", "redo"),
+    ("snap", "fit"),
+    tuple(f"class_{key}" for key in KEYS),
+    ("explore", "export"),
+)
 
 
 class Toolbar(QToolBar):
@@ -104,8 +109,8 @@ class Toolbar(QToolBar):
             for name in names:
                 self._button(name).setToolButtonStyle(style)
 
-        for names in SPARED:
+        for names in ICON_ONLY_GROUPS:
             show_words(names, True)
-        for names in SPARED:
+        for names in ICON_ONLY_GROUPS:
             if self.sizeHint().width() > self.width():
                 show_words(names, False)

@@ -11,7 +11,7 @@ from svmstudio.app.document.model_edits import ModelEdits
 from svmstudio.app.explorers.area import Explorers
 from svmstudio.app.files.file_menu import FileMenu
 from svmstudio.app.files.images import pictures
-from svmstudio.app.lessons.area import Lessons
+from svmstudio.app.lessons.controller import Lessons
 from svmstudio.app.presenting.appearance import Appearance
 from svmstudio.app.presenting.mode import Presenter
 from svmstudio.app.presenting.sweep_player import SweepPlayer
@@ -82,7 +82,7 @@ class Window(QMainWindow):
         )
 
     def show_on_screen(self) -> None:
-        """On a screen as small as a projector's, the title bar would push the status bar off the edge."""
+        """Show the window, maximized if the screen is too small for it and its title bar."""
         room = self.screen().availableSize()
         if self.width() > room.width() or self.height() + TITLE_BAR_HEIGHT > room.height():
             self.showMaximized()
@@ -124,14 +124,8 @@ class Window(QMainWindow):
         yield from class_menu.entries(document, tools)
         yield from data_menu.entries(document, tools, workspace.show_generator)
         yield from model_menu.entries(self.model_edits)
-        for part in (
-            self.lessons,
-            self.explorers,
-            self.presenter,
-            self.appearance,
-            self.crosshair,
-            self.sweeps,
-        ):
+        parts = self.lessons, self.explorers, self.presenter, self.appearance, self.crosshair, self.sweeps
+        for part in parts:
             yield from part.entries()
         yield from help_menu.entries(self)
 
@@ -143,7 +137,7 @@ class Window(QMainWindow):
         self.workspace.recall(settings)
 
     def _state_changed(self) -> None:
-        """After its first step a drag changes no command, and its frames have no time to ask them all."""
+        """Refresh the commands, except after the first step of a drag, when they no longer change."""
         if not (self._mid_gesture and self.document.in_gesture):
             self._show_state()
             self._mid_gesture = self.document.in_gesture

@@ -1,4 +1,4 @@
-"""From a table to a scene, by a choice of columns and classes."""
+"""Makes a scene from a table, given a choice of its columns and classes."""
 
 from dataclasses import dataclass
 
@@ -12,7 +12,7 @@ from svmstudio.files.importing.table import MISSING, MOST_LABELS, Classes, Table
 from svmstudio.machines import MAX_CLASSES, NEGATIVE, POSITIVE, check_count
 from svmstudio.scene import Scene
 
-# Exported labels carry these where the names alone would not read back on the same sides.
+# An exported label gets one of these prefixes if its name alone would be read back as another class.
 SIDE_PREFIXES = ("negative: ", "positive: ")
 PLACE_PREFIXES = tuple(f"class {place + 1}: " for place in range(MAX_CLASSES))
 
@@ -34,14 +34,14 @@ class Choice:
     decimal: Mark | None = None
     """The decimal mark of the columns that leave it in doubt."""
     several: tuple[int, ...] | None = None
-    """Classes that each stay a class of their own. It takes the place of `positive` and `negative`."""
+    """The classes to keep as separate classes. If it is given, `positive` and `negative` are ignored."""
 
 
 @dataclass(frozen=True)
 class Imported:
     scene: Scene
     remarks: tuple[str, ...]
-    """Sentences on every row that is not in the scene."""
+    """Messages for the user that account for every row that was left out."""
 
 
 def classes_of(table: Table, label: int | None) -> Classes:
@@ -96,14 +96,9 @@ def import_table(table: Table, choice: Choice) -> Imported:
         kept = _stratified(places, choice.sample, choice.seed)
         rows, places = rows[kept], places[kept]
     check_count(len(rows))
-    scene = Scene(
-        np.column_stack(
-            [table.columns[index].values(choice.decimal)[rows] for index in (choice.x, choice.y)]
-        ),
-        places.astype(np.int8),
-        class_names=class_names,
-        axis_names=(_axis_name(table, choice.x, 0), _axis_name(table, choice.y, 1)),
-    )
+    points = np.column_stack([table.columns[i].values(choice.decimal)[rows] for i in (choice.x, choice.y)])
+    axis_names = _axis_name(table, choice.x, 0), _axis_name(table, choice.y, 1)
+    scene = Scene(points, places.astype(np.int8), class_names=class_names, axis_names=axis_names)
     return Imported(scene, tuple(remarks))
 
 
@@ -181,7 +176,7 @@ def _axis_name(table: Table, index: int, axis: int) -> str:
 
 
 def _stratified(places: Indices, size: int, seed: int) -> Indices:
-    """`size` rows in file order, each class in its share and none lost."""
+    """Sample `size` rows, in file order. Each class keeps its proportion and at least one row."""
     groups = [np.flatnonzero(places == place) for place in np.unique(places)[::-1]]
     if size < (least := max(2, len(groups))) or seed < 0:
         raise Refusal(f"A sample needs at least {least} rows, and a seed of at least 0.")

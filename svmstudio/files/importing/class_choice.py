@@ -10,12 +10,12 @@ from svmstudio.files.importing.spelling import fold, quoted, to_number
 from svmstudio.files.importing.table import Table, listed
 from svmstudio.machines import MAX_CLASSES
 
-# A value is taken for a slip of the hand where it has so few rows, and the largest class so many times more.
+# A label is a likely typo if it has at most this many rows and the largest class is this many times larger.
 MOST_STRAY_ROWS, STRAY_RATIO = 5, 25
 
 
 @dataclass(frozen=True, kw_only=True)
-class ClassWishes:
+class ClassOptions:
     positive: str | None = None
     negative: str | None = None
     classes: str | tuple[str, ...] | None = None
@@ -26,7 +26,7 @@ class ClassWishes:
 
 
 def with_default_classes(table: Table, choice: Choice) -> Choice:
-    """The largest classes that a scene has room for, without strays. Of two, the later is positive."""
+    """Choose the largest classes that fit in a scene, without likely typos. Of two, the later is positive."""
     counts, names = class_counts(table, choice), classes_of(table, choice.label).names
     by_size = [index for index in np.argsort(-counts, kind="stable").tolist() if counts[index]]
     largest = sorted(by_size[: min(MAX_CLASSES, max(2, len(by_size) - len(_strays(table, choice))))])
@@ -38,8 +38,8 @@ def with_default_classes(table: Table, choice: Choice) -> Choice:
     return replace(choice, negative=None, positive=only, several=None)
 
 
-def guess_classes(table: Table, choice: Choice, wishes: ClassWishes) -> tuple[Choice, str | None]:
-    """The choice, and the question that it leaves open."""
+def guess_classes(table: Table, choice: Choice, wishes: ClassOptions) -> tuple[Choice, str | None]:
+    """Return the choice with its classes filled in, and a question for the user if they were guessed."""
     if choice.label is None or not wishes.named():
         return with_default_classes(table, choice), _question(table, choice)
     classes, title = classes_of(table, choice.label), table.title(choice.label)
@@ -62,7 +62,7 @@ def guess_classes(table: Table, choice: Choice, wishes: ClassWishes) -> tuple[Ch
 
 
 def doubt_about_classes(table: Table, choice: Choice) -> str | None:
-    """Why the label column's values cannot all be taken for classes unasked."""
+    """The reason, if any, why the user must confirm which values of the label column are classes."""
     if choice.label is None:
         return None
     title, count = table.title(choice.label), np.count_nonzero(class_counts(table, choice))
@@ -104,7 +104,7 @@ def _present(table: Table, choice: Choice) -> str:
 
 
 def _described(table: Table, choice: Choice, indices: list[int]) -> str:
-    """Each class with its size, and a stray with its place."""
+    """List the classes with their sizes, and say where each likely typo first occurs."""
     classes, counts = classes_of(table, choice.label), class_counts(table, choice)
     strays, entries = _strays(table, choice), []
     for index in indices:

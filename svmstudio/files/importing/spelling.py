@@ -1,4 +1,4 @@
-"""The ways in which people write a number, or the lack of one."""
+"""Parses numbers and missing values in the many ways in which people write them."""
 
 import math
 import re
@@ -67,7 +67,7 @@ def proven_mark(cells: Iterable[str], unit: str) -> Mark | None:
 
 
 def fold(name: str) -> str:
-    """What is left of a name when letter case, spacing and Unicode form are ignored."""
+    """Normalise a name for comparison, ignoring letter case, spacing and Unicode form."""
     return " ".join(unicodedata.normalize("NFKC", name).casefold().split())
 
 

@@ -42,7 +42,7 @@ class Classes:
     """A column read as labels."""
 
     names: tuple[str, ...]
-    """Numbers by size, then text in order: of two classes, the later is the positive one."""
+    """The numbers in ascending order, then the sorted texts. Of two classes, the later is positive."""
     codes: Codes
     """Each row's index into `names`, or `MISSING`."""
 
@@ -55,7 +55,7 @@ class Classes:
 
 
 @dataclass(frozen=True, eq=False)
-class Doubt:
+class AmbiguousDecimals:
     """A column, such as one of 1,234 and 5,678, that reads differently with either decimal mark."""
 
     row: int
@@ -66,7 +66,7 @@ class Doubt:
 @dataclass(frozen=True, eq=False)
 class Column:
     name: str
-    """Empty where the file gives none."""
+    """The name is empty if the file gives none."""
     numbers: Floats
     """NaN where a cell is not a finite number."""
     codes: Codes | None = None
@@ -75,7 +75,7 @@ class Column:
     unit: str = ""
     padded: dict[float, str] = field(default_factory=dict)
     """Numbers written with leading zeros, to be named as they were written."""
-    doubt: Doubt | None = None
+    doubt: AmbiguousDecimals | None = None
 
     def values(self, decimal: Mark | None) -> Floats:
         return self.doubt.with_comma if self.doubt and decimal == "," else self.numbers
@@ -99,7 +99,7 @@ class Column:
 
     @cached_property
     def classes(self) -> Classes | None:
-        """None where there are too many different values for labels."""
+        """The column read as labels, or None if it has too many distinct values."""
         is_number = np.isfinite(self.numbers)
         numbers = self.numbers[is_number]
         if len(self.texts) > MOST_LABELS or len(np.unique(numbers[: 10 * MOST_LABELS])) > MOST_LABELS:
@@ -133,7 +133,7 @@ class Table:
     lines: NDArray[np.integer]
     """Where each row is in its file, counted from 1."""
     place: str = "line"
-    """What `lines` counts."""
+    """The word for a position in the file: "line" or "row"."""
     label: int | None = None
     """The label column, where the format declares one."""
     ignored: frozenset[int] = frozenset()
@@ -172,7 +172,7 @@ class Table:
             if fold(table.sheet) == fold(wanted):
                 return table
         known = (
-            f"Sheets with data: {listed([t.sheet for t in sheets])}" if self.sheet else "It is no workbook"
+            f"Sheets with data: {listed([t.sheet for t in sheets])}" if self.sheet else "It is not a workbook"
         )
         raise Refusal(f"{self.name} has no data on a sheet named {quoted(wanted)}. {known}.")
 

@@ -11,10 +11,9 @@ from numpy.typing import NDArray
 
 from svmstudio.common.errors import Refusal
 from svmstudio.files.importing.choice import Imported, classes_of, import_table, prefixes_for
-from svmstudio.files.importing.loading import DECIMAL_MARKS
-from svmstudio.files.importing.opening import open_file
-from svmstudio.files.importing.roles import label_columns
-from svmstudio.files.importing.suggestion import Wishes, suggest
+from svmstudio.files.importing.column_choice import ImportOptions, suggest
+from svmstudio.files.importing.column_roles import label_columns
+from svmstudio.files.importing.open_file import DECIMAL_MARKS, open_file
 from svmstudio.files.importing.table import Classes, Table, listed
 from svmstudio.machines import NEGATIVE, POSITIVE, needs_labels
 from svmstudio.scene import Scene, TestSet
@@ -26,7 +25,7 @@ Sides = list[int | None]
 def load_test_set(
     path: str | os.PathLike[str], scene: Scene, **options: Any
 ) -> tuple[TestSet, tuple[str, ...]]:
-    """The test set and the remarks on it. Of `options`, it reads `x`, `y`, `label` and `decimal`."""
+    """Return the test set and messages about it. Only the options x, y, label and decimal are used."""
     opened, name = open_file(path), Path(path).name
     labelled = needs_labels(scene.model.machine)
     if isinstance(opened, Table):
@@ -43,7 +42,7 @@ def load_test_set(
 
 def _from_table(table: Table, scene: Scene, options: dict[str, Any], labelled: bool) -> Imported:
     x, y = (options.get(axis) or _column_for(table, scene, index) for index, axis in enumerate("xy"))
-    wishes = Wishes(
+    wishes = ImportOptions(
         x=x, y=y, label=options.get("label"), decimal=DECIMAL_MARKS.get(options.get("decimal") or "")
     )
     if not labelled:
@@ -84,7 +83,7 @@ def _relabelled(imported: Imported, classes: NDArray[np.int8], scene: Scene) -> 
     return replace(imported, scene=replace(imported.scene, classes=classes, class_names=scene.class_names))
 
 
-def _settled(table: Table, wishes: Wishes, labelled: bool, **classes: Any) -> Imported:
+def _settled(table: Table, wishes: ImportOptions, labelled: bool, **classes: Any) -> Imported:
     suggestion = suggest(table, wishes, labelled)
     if suggestion.questions:
         raise Refusal("\n".join(suggestion.questions))
@@ -104,7 +103,7 @@ def _column_for(table: Table, scene: Scene, axis: int) -> str | None:
         with suppress(Refusal):
             return table.title(table.find(wanted))
     if name != Scene.axis_names[axis] and any(column.name for column in table.columns):
-        table.find(name)  # Refuses, with the columns that there are.
+        table.find(name)  # This raises a refusal that lists the columns.
     return None
 
 
@@ -117,7 +116,7 @@ def _sides(classes: Classes, scene: Scene) -> Sides | None:
     against_the_rest = any(f"not {name}" in scene.class_names for name in scene.class_names)
     if known >= 2 or (known == 1 and (against_the_rest or len(classes.names) == 1)):
         return sides
-    # Points that were clicked in have no names of their own, so as usual the later class is positive.
+    # Classes made in the window have no names to match, so the file's later class is the positive one.
     return [0, 1] if scene.class_names == Scene.class_names and len(classes.names) == 2 else None
 
 

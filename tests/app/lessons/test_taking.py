@@ -31,7 +31,7 @@ def test_every_lesson_plays_through(window, monkeypatch):
                 assert card.heading.text() == ("Predict" if task.choices else "Try it"), title
                 push(card.options[task.answer] if task.choices else card.show_button)
                 calm(window)
-                assert all(goal.holds(player.attempt.findings) for goal in task.goals), title
+                assert all(goal.holds(player.attempt.final_values) for goal in task.goals), title
                 assert not {"?", "…"} & set(card.reply.text()), title
             assert window.document.notice is None, title
             push(pane.next)

@@ -12,7 +12,7 @@ from PIL import Image
 from svmstudio.common.errors import Refusal
 from svmstudio.files.embedding import embed_scene
 from svmstudio.files.examples import opening_scene
-from svmstudio.files.importing.opening import open_file
+from svmstudio.files.importing.open_file import open_file
 from svmstudio.files.scene_file import encode_scene
 
 X, Y = np.array([[1.234, 0], [0, -2.5], [0, 0], [4.5, 8]]), np.array([1, -1, -1, 1])

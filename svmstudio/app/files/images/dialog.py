@@ -3,32 +3,74 @@
 import re
 from pathlib import Path
 
-from PySide6.QtCore import QSize, Qt, QTimer
-from PySide6.QtGui import QGuiApplication, QImage
+from PySide6.QtCore import QRectF, QSize, QSizeF, Qt, QTimer, Signal
+from PySide6.QtGui import QBrush, QGuiApplication, QImage, QPainter, QPaintEvent, QResizeEvent, QTransform
 from PySide6.QtWidgets import (
     QDialog,
     QDialogButtonBox,
     QGridLayout,
     QProgressBar,
+    QSizePolicy,
     QWidget,
 )
 
 from svmstudio.app.document.lanes import Job, Lane
 from svmstudio.app.files.images.form import FORMAT_TITLES, ExportForm
-from svmstudio.app.files.images.preview import ExportPreview
 from svmstudio.app.files.prompts import offer_to_write
 from svmstudio.app.widgets.text import plain_label
 from svmstudio.common.progress import Progress
 from svmstudio.figure.export.figure import Figure
 from svmstudio.figure.export.options import FORMATS, format_of
 from svmstudio.figure.paint.plot import Plot
+from svmstudio.figure.paint.theme import LIGHT, tint
 from svmstudio.files.atomic import write_atomically
 from svmstudio.scene import Scene
 
+BORDER, CHEQUER = 12, 8
 PREVIEW_DELAY_MS = 40
 FORM_WIDTH = 310
 MOST_COPIED_PIXELS = 4096 * 4096
-"""The system converts a copied image on the GUI thread."""
+"""Copied images are limited in size, because the system converts them on the GUI thread."""
+
+
+class ExportPreview(QWidget):
+    resized = Signal()
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.image = QImage()
+        self.setMinimumSize(360, 280)
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
+        self.setAccessibleName("Preview")
+
+    def sizeHint(self) -> QSize:
+        return QSize(620, 480)
+
+    def fitted(self, size: QSize) -> QSizeF:
+        room = QSizeF(self.size()) - QSizeF(2 * BORDER, 2 * BORDER)
+        return QSizeF(size).scaled(room, Qt.AspectRatioMode.KeepAspectRatio)
+
+    def show_image(self, image: QImage) -> None:
+        self.image = image
+        self.update()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.resized.emit()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.fillRect(self.rect(), tint(LIGHT.muted, 0.2))
+            if self.image.isNull():
+                return
+            page = QRectF(QRectF(self.rect()).topLeft(), self.fitted(self.image.size()))
+            page.moveCenter(QRectF(self.rect()).center())
+            chequers = QBrush(tint(LIGHT.faint, 0.5), Qt.BrushStyle.Dense4Pattern)
+            chequers.setTransform(QTransform.fromScale(CHEQUER, CHEQUER))
+            painter.setRenderHint(QPainter.RenderHint.NonCosmeticBrushPatterns)
+            painter.fillRect(page.toRect(), tint(LIGHT.paper, 1))
+            painter.fillRect(page.toRect(), chequers)
+            painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
+            painter.drawImage(page.toRect(), self.image)
 
 
 class ExportDialog(QDialog):
@@ -100,10 +142,8 @@ class ExportDialog(QDialog):
     def _start_preview(self) -> None:
         options = self.form.options()
         fitted = self.preview.fitted(QSize(options.width, options.height))
-        figure, shrink = (
-            Figure(self._plot, options),
-            fitted.width() * self.devicePixelRatioF() / options.width,
-        )
+        figure = Figure(self._plot, options)
+        shrink = fitted.width() * self.devicePixelRatioF() / options.width
         self._previewer.submit(lambda progress: figure.image(shrink, progress))
 
     def _choose_file(self) -> None:
@@ -113,7 +153,7 @@ class ExportDialog(QDialog):
         offer_to_write(self, "Export image", FORMAT_TITLES[extension], proposal, self._save_chosen)
 
     def _save_chosen(self, path: Path) -> None:
-        # In a name such as "C=0.1" the dot starts no extension. Nobody has agreed to replace `completed`.
+        # The dot in "C=0.1" starts no extension, so add one, unless that would replace a file unasked.
         completed = Path(f"{path}.{self.form.extension}")
         self.save(path if path.suffix.lower()[1:] in FORMATS or completed.exists() else completed)
 
@@ -150,7 +190,7 @@ class ExportDialog(QDialog):
 def export_plot(
     plot: Plot, parent: QWidget | None, scene: Scene | None = None, folder: Path | None = None
 ) -> Path | None:
-    """Run the dialog, and return the file that it wrote. `scene` is what the image may carry."""
+    """Run the dialog, and return the file that it wrote. The user may embed `scene` in the image."""
     dialog = ExportDialog(plot, parent, scene, folder)
     dialog.exec()
     dialog.deleteLater()

@@ -42,14 +42,13 @@ class ExportForm(QWidget):
             self.theme.addItem(theme_title(name), name)
         for extension in FORMATS:
             self.format.addItem(FORMAT_TITLES[extension], extension)
-        self.pixels_across, self.pixels_down = (
-            spin_box(SIDES, " px", "Width"),
-            spin_box(SIDES, " px", "Height"),
-        )
+        self.pixels_across = spin_box(SIDES, " px", "Width")
+        self.pixels_down = spin_box(SIDES, " px", "Height")
         self.dpi = spin_box(DPIS, " DPI", "Resolution")
         self.text_size = spin_box(TEXT_PERCENTS, " %", "Text size")
         self.text_size.setSingleStep(10)
         self.text_size.setToolTip("Magnifies text, lines, markers and legend together.")
+        self._size_boxes = (self.pixels_across, self.pixels_down, self.dpi, self.text_size)
         self.printed_size = QLabel()
         self.title = QLineEdit(placeholderText="None", clearButtonEnabled=True, maxLength=300)
         self.legend = QCheckBox("&Legend")
@@ -66,7 +65,7 @@ class ExportForm(QWidget):
         self.preset.setCurrentIndex(0)
         self._apply_preset()
         self.preset.activated.connect(self._apply_preset)
-        for box in (self.pixels_across, self.pixels_down, self.dpi, self.text_size):
+        for box in self._size_boxes:
             box.valueChanged.connect(self._leave_preset)
         self.greyscale.toggled.connect(self._leave_preset)
         for check in (self.legend, self.caption, self.transparent):
@@ -130,9 +129,7 @@ class ExportForm(QWidget):
     def _apply_preset(self) -> None:
         options = self.preset.currentData()
         values = (options.width, options.height, options.dpi, round(100 * options.text_size))
-        for box, value in zip(
-            (self.pixels_across, self.pixels_down, self.dpi, self.text_size), values, strict=True
-        ):
+        for box, value in zip(self._size_boxes, values, strict=True):
             with QSignalBlocker(box):
                 box.setValue(value)
         with QSignalBlocker(self.greyscale):

@@ -46,7 +46,7 @@ def copy(plot: Plot, document: Document) -> None:
 
 
 def _is_current(plot: Plot, document: Document) -> bool:
-    """A picture is not dimmed, so it must not be taken of an outdated or unfinished result."""
+    """Whether the result is up to date. An exported picture is never dimmed, so it could mislead."""
     results = document.results
     if results.pending or (isinstance(plot, Canvas) and plot.drawing.solution is not results.solution):
         document.notify("The solution is still being computed. Try again when it is shown.")
@@ -57,7 +57,7 @@ def _is_current(plot: Plot, document: Document) -> bool:
     return False
 
 
-class _Courier(QObject):
+class _ClipboardRelay(QObject):
     """Carries an image from a worker to the clipboard, which only the GUI thread may touch."""
 
     painted = Signal(QImage)
@@ -75,7 +75,7 @@ class _Courier(QObject):
 
 def copy_to_clipboard(plot: Plot, when_copied: Callable[[], None] | None = None) -> None:
     """Copy the plot as it is on screen, with no cursor or selection. It is painted in the background."""
-    figure, courier = Figure(plot, screen_options(plot)), _Courier(QGuiApplication.instance())
+    figure, relay = Figure(plot, screen_options(plot)), _ClipboardRelay(QGuiApplication.instance())
     if when_copied:
-        courier.copied.connect(when_copied)
-    threading.Thread(target=lambda: courier.painted.emit(figure.image()), name="copy").start()
+        relay.copied.connect(when_copied)
+    threading.Thread(target=lambda: relay.painted.emit(figure.image()), name="copy").start()

@@ -25,7 +25,7 @@ class ImportDialog(QDialog):
     def __init__(self, parent: QWidget, sheets: tuple[Sheet, ...]) -> None:
         super().__init__(parent)
         self.imported: Imported | None = None
-        """What the controls give; None while that is being worked out, or is refused."""
+        """The scene for the current choice. It is None while it is computed, or if it is refused."""
         self.setWindowTitle(f"Import {sheets[0].table.name}")
         self.form = ImportForm(sheets)
         self.form.setFixedWidth(FORM_WIDTH)
@@ -63,7 +63,7 @@ class ImportDialog(QDialog):
     def _refresh(self, new_label: bool) -> None:
         self.imported = None
         self.open_button.setEnabled(False)
-        # Until a preview has come, the class boxes still list the classes of the label before.
+        # Until the preview arrives, the class boxes still list the previous label column's classes.
         self._new_label |= new_label
         table, choice, afresh = self.form.sheet.table, self.form.choice(), self._new_label
         self._worker.submit(lambda progress: preview(table, choice, afresh))

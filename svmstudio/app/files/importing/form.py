@@ -1,16 +1,26 @@
-"""The import dialog's controls: they state a `Choice`."""
+"""The controls with which the import dialog chooses columns and classes."""
 
 from collections.abc import Iterable
 
-from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QCheckBox, QComboBox, QFormLayout, QSpinBox, QWidget
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import (
+    QCheckBox,
+    QComboBox,
+    QFormLayout,
+    QHeaderView,
+    QSpinBox,
+    QTreeWidget,
+    QTreeWidgetItem,
+    QWidget,
+)
 
-from svmstudio.app.files.importing.class_list import ClassList
 from svmstudio.app.files.importing.reading import Preview, Sheet
-from svmstudio.app.widgets.text import set_help
+from svmstudio.app.widgets.text import RIGHT, set_help
 from svmstudio.files.importing.choice import Choice, doubt_about_decimals
-from svmstudio.machines import MAX_POINTS, MachineName
+from svmstudio.machines import MAX_CLASSES, MAX_POINTS, MachineName
 
+CHECKS = (Qt.CheckState.Unchecked, Qt.CheckState.Checked)
+LEFT_OUT = "left out"
 REST = "All the rest"
 WITHOUT_LABELS: dict[MachineName, str] = {
     "one-class": "One-class SVM",
@@ -19,9 +29,52 @@ WITHOUT_LABELS: dict[MachineName, str] = {
 }
 
 
+class ClassList(QTreeWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self._counts: dict[str, int] = {}
+        self._ticking = False
+        self.setRootIsDecorated(False)
+        self.setHeaderLabels(["Class", "Rows", "Becomes"])
+        self.setSelectionMode(QTreeWidget.SelectionMode.NoSelection)
+        self.header().setStretchLastSection(False)
+        self.header().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
+        self.header().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
+        set_help(self, "Classes", "How many rows of each class have all three chosen values")
+
+    def ticked(self) -> tuple[int, ...]:
+        """The ticked classes, or the largest classes if the list has no check boxes yet."""
+        if self._ticking:
+            return tuple(row for row, item in enumerate(self._items()) if item.checkState(0) == CHECKS[True])
+        counts = list(self._counts.values())
+        present = [row for row, count in enumerate(counts) if count]
+        return tuple(sorted(sorted(present, key=lambda row: -counts[row])[:MAX_CLASSES]))
+
+    def show_classes(self, counts: dict[str, int], choice: Choice) -> None:
+        if list(counts) != list(self._counts):  # Otherwise the scroll position and the current row stay.
+            self.clear()
+            self.addTopLevelItems([QTreeWidgetItem([name]) for name in counts])
+        self._counts, self._ticking = counts, choice.several is not None
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus if self._ticking else Qt.FocusPolicy.NoFocus)
+        sides = {choice.negative: "−1", choice.positive: "+1"}
+        for row, (item, count) in enumerate(zip(self._items(), counts.values(), strict=True)):
+            if choice.several is None:
+                item.setData(0, Qt.ItemDataRole.CheckStateRole, None)
+                item.setText(2, sides.get(row, sides.get(None, LEFT_OUT)))
+            else:
+                item.setCheckState(0, CHECKS[kept := row in choice.several])
+                item.setText(2, f"class {choice.several.index(row) + 1}" if kept else LEFT_OUT)
+            item.setText(1, f"{count:,}")
+            item.setTextAlignment(1, RIGHT)
+            item.setTextAlignment(2, Qt.AlignmentFlag.AlignCenter)
+
+    def _items(self) -> list[QTreeWidgetItem]:
+        return [item for row in range(self.topLevelItemCount()) if (item := self.topLevelItem(row))]
+
+
 class ImportForm(QWidget):
     changed = Signal(bool)
-    """True where the label column changed, so that the classes must be chosen afresh."""
+    """Carries True if the label column changed, so that the classes must be chosen again."""
 
     def __init__(self, sheets: tuple[Sheet, ...]) -> None:
         super().__init__()
@@ -35,7 +88,7 @@ class ImportForm(QWidget):
         self.decimal_box = self._combo("1,234 means", "These numbers can be read in two ways")
         self.label_box = self._combo("Label", "The column that gives each point's class")
         self.machine_box = self._combo("Machine", "What to train on points that have no labels")
-        self.several_box = self._combo("Classes", "Keep several classes apart, or set two sides")
+        self.several_box = self._combo("Classes", "Keep each class separate, or group them into +1 and −1")
         self.positive_box = self._combo("Class +1", "The positive class")
         self.negative_box = self._combo("Class −1", "The negative class, or all classes but the positive one")
         self.counts = ClassList()
@@ -85,7 +138,7 @@ class ImportForm(QWidget):
         classes = [*enumerate(preview.counts), (None, REST)]
         sides = (choice.positive, choice.negative)
         if several and sides == (None, None):
-            sides = (1, 0)  # Ready for a change to two sides.
+            sides = (1, 0)  # These apply if the user switches to two classes.
         for box, chosen in zip((self.positive_box, self.negative_box), sides, strict=True):
             self._fill(box, classes, chosen)
             self._form.setRowVisible(box, choice.label is not None and not several)
@@ -114,7 +167,7 @@ class ImportForm(QWidget):
             self._show_sheet()
         for one, other in ((self.positive_box, self.negative_box), (self.negative_box, self.positive_box)):
             if box is one and one.currentIndex() == other.currentIndex():
-                self._filling = True  # The other side steps aside, so that the two never clash.
+                self._filling = True  # Change the other box, so that the two never show the same class.
                 other.setCurrentIndex(0 if one.currentData() is None else other.count() - 1)
                 self._filling = False
         self.changed.emit(box in (self.sheet_box, self.label_box))

@@ -15,9 +15,9 @@ from svmstudio.files.importing.choice import (
     import_table,
 )
 from svmstudio.files.importing.class_choice import doubt_about_classes, with_default_classes
-from svmstudio.files.importing.opening import open_bytes, open_file
-from svmstudio.files.importing.roles import coordinate_columns
-from svmstudio.files.importing.suggestion import Suggestion, suggest
+from svmstudio.files.importing.column_choice import Suggestion, suggest
+from svmstudio.files.importing.column_roles import coordinate_columns
+from svmstudio.files.importing.open_file import open_bytes, open_file
 from svmstudio.files.importing.table import Table
 from svmstudio.lessons.library import is_lesson
 from svmstudio.machines import MAX_POINTS
@@ -29,7 +29,7 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class Sheet:
-    """A table with what the dialog offers for it."""
+    """A table, with the columns and the first choice that the import dialog offers for it."""
 
     table: Table
     choice: Choice
@@ -40,7 +40,7 @@ class Sheet:
 
 @dataclass(frozen=True)
 class OpenedFile:
-    """`imported`, ready to show; or `sheets` to ask about; or a `lesson` to start."""
+    """What a file holds: a scene in `imported`, `sheets` whose columns must be chosen, or a `lesson`."""
 
     imported: Imported | None = None
     is_scene_file: bool = False
@@ -52,11 +52,11 @@ class OpenedFile:
 class Preview:
     choice: Choice
     counts: dict[str, int]
-    """Every class of the label column, in order, with its complete rows."""
+    """The number of complete rows in each class of the label column, in order."""
     rows: int
     """How many rows the choice takes before sampling."""
     doubt: str | None
-    """Why some of the classes are not taken unasked."""
+    """The reason why some classes are left out by default."""
     outcome: Imported | Refusal
 
 
@@ -101,7 +101,7 @@ def preview(table: Table, choice: Choice, new_label: bool) -> Preview:
 
 
 def _suggestion(table: Table) -> Suggestion:
-    """For a classifier; or else, as a question, for the machines that need no labels."""
+    """Suggest columns for a classifier. If there are none, suggest them for a machine without labels."""
     try:
         return suggest(table)
     except Refusal as refusal:
@@ -119,7 +119,7 @@ def _sheet(table: Table, choice: Choice) -> Sheet:
 
 
 def _is_scene_file(path: Path) -> bool:
-    """Whether Save may write to it, which it may not to an image."""
+    """Whether Save may overwrite this file. It must not overwrite an image that holds a scene."""
     if not path.is_file():
         return False
     with path.open("rb") as file:

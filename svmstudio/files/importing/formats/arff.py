@@ -9,7 +9,7 @@ from dataclasses import replace
 from itertools import chain
 
 from svmstudio.common.errors import Refusal
-from svmstudio.files.importing.cells import Row, read_rows
+from svmstudio.files.importing.column_reader import Row, read_rows
 from svmstudio.files.importing.formats.delimited import separated_rows
 from svmstudio.files.importing.formats.text import lines_of
 from svmstudio.files.importing.spelling import quoted

@@ -1,4 +1,4 @@
-"""Cells parted by tabs, semicolons, bars, commas or spaces. Orange's .tab files are among them."""
+"""Reads cells separated by tabs, semicolons, bars, commas or spaces, including Orange's .tab files."""
 
 import csv
 import re
@@ -7,13 +7,13 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 
 from svmstudio.common.errors import Refusal
-from svmstudio.files.importing.cells import Row
+from svmstudio.files.importing.column_reader import Row
 from svmstudio.files.importing.formats.text import lines_of
-from svmstudio.files.importing.grid import read_grid
 from svmstudio.files.importing.spelling import looks_numeric
 from svmstudio.files.importing.table import Table
+from svmstudio.files.importing.table_body import read_grid
 
-# Rarest in ordinary text first: a file with semicolons and decimal commas also splits at its commas.
+# Commas are tried last, because a file with semicolons and decimal commas also splits at its commas.
 SEPARATORS = "\t;|,"
 SAMPLE_LINES = 150
 SAMPLE_CHARACTERS = 200_000
@@ -31,11 +31,11 @@ def read(text: str) -> Table:
     spaced, width = max(by_gaps, key=lambda score: score[0])
     if all(_has_spaced_decimal_commas(line) for line in sample[-3:]):
         scores[","] = 0
-    # Words in titles and labels flatter the split at spaces, so a real separator need not quite match it.
+    # Spaces in titles and labels inflate the score for spaces, so another separator may score a bit lower.
     enough = 0.75 * max(spaced, *scores.values())
     separator = next((separator for separator, score in scores.items() if score >= enough > 0), None)
     if separator is None:
-        return read_grid(_aligned_rows(text, width), holes_show=False)
+        return read_grid(_aligned_rows(text, width), keeps_empty_cells=False)
     return read_grid(separated_rows(lines_of(text), separator), "," if separator == ";" else ".")
 
 
@@ -47,7 +47,9 @@ def separated_rows(
     try:
         for cells in reader:
             following = first_line + reader.line_num
-            if following - line > 1 and any(_swallows_rows(cell, separator, len(cells)) for cell in cells):
+            if following - line > 1 and any(
+                _contains_data_rows(cell, separator, len(cells)) for cell in cells
+            ):
                 raise csv.Error("a quotation mark is never closed")
             if cells:
                 yield line, cells
@@ -56,7 +58,7 @@ def separated_rows(
         raise Refusal(f"Line {line} cannot be read: {error}. Check its quotation marks.") from None
 
 
-def _swallows_rows(cell: str, separator: str, width: int) -> bool:
+def _contains_data_rows(cell: str, separator: str, width: int) -> bool:
     """Whether a cell that runs over several lines has taken in rows of data."""
     return any(
         len(cells := line.split(separator)) >= width and sum(map(looks_numeric, cells)) >= 2
@@ -83,7 +85,7 @@ def _regularity(rows: Iterable[list[str]]) -> tuple[float, int]:
 
 
 def _has_spaced_decimal_commas(line: str) -> bool:
-    """As in "65,5 170,2 m", whose middle could pass for 5 170 between two commas."""
+    """Whether the line is like "65,5 170,2 m", where a split at commas would find the number 5 170."""
     return sum("," in word[:-1] and looks_numeric(word) for word in line.split()[:50]) >= 2
 
 

@@ -10,7 +10,7 @@ from itertools import islice
 import numpy as np
 
 from svmstudio.common.errors import Refusal
-from svmstudio.files.importing.cells import Row, read_rows
+from svmstudio.files.importing.column_reader import Row, read_rows
 from svmstudio.files.importing.formats.text import lines_of
 from svmstudio.files.importing.spelling import looks_numeric, quoted
 from svmstudio.files.importing.table import MAX_COLUMNS, Column, Table, check_shape

@@ -8,18 +8,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from svmstudio.common.errors import Refusal
-from svmstudio.files.importing.cells import read_rows
+from svmstudio.files.importing.column_reader import read_rows
 from svmstudio.files.importing.table import Column, Table, check_shape, listed
 
 
 def read_numpy(data: bytes) -> Table:
     try:
         loaded = np.load(io.BytesIO(data), allow_pickle=False)
-        arrays = (
-            [loaded]
-            if isinstance(loaded, np.ndarray)
-            else [loaded[key] for key in names_of_x_and_y(loaded.files)]
-        )
+        single = isinstance(loaded, np.ndarray)
+        arrays = [loaded] if single else [loaded[key] for key in names_of_x_and_y(loaded.files)]
     except Refusal:
         raise
     except Exception as error:  # A damaged header can raise nearly anything.

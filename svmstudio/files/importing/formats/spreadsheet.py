@@ -11,9 +11,9 @@ from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, Shee
 
 from svmstudio.common.errors import Refusal
 from svmstudio.common.wording import exact_text
-from svmstudio.files.importing.cells import Row
-from svmstudio.files.importing.grid import read_grid
+from svmstudio.files.importing.column_reader import Row
 from svmstudio.files.importing.table import Table, check_shape
+from svmstudio.files.importing.table_body import read_grid
 
 # The library holds the whole rectangle around a sheet's values, at 32 bytes a cell.
 MAX_SHEET_CELLS = 10_000_000
@@ -21,7 +21,7 @@ FILLED_CELL = re.compile(rb"""\sr=["']([A-Za-z]{1,7})(\d{1,10})["'][^<>/]*>""")
 
 
 def read(data: bytes) -> Table:
-    """The first sheet that holds a table, with any others beside it."""
+    """Read the first sheet that holds a table. Any further tables go into its `other_sheets`."""
     tables, refusals = [], []
     try:
         with CalamineWorkbook.from_filelike(io.BytesIO(data)) as workbook:
@@ -58,7 +58,7 @@ def _column_number(letters: bytes) -> int:
 def _rows(sheet: Any) -> Iterator[Row]:
     if sheet.start is None:
         return
-    margin = [""] * sheet.start[1]  # So that columns have the numbers that the user sees.
+    margin = [""] * sheet.start[1]  # Pad on the left, so that column numbers match the sheet.
     for number, cells in enumerate(sheet.iter_rows(preserve_errors=True), 1):
         yield number, margin + [_text(cell) for cell in cells]
 
@@ -66,6 +66,6 @@ def _rows(sheet: Any) -> Iterator[Row]:
 def _text(cell: Any) -> str:
     if isinstance(cell, float):
         text = exact_text(cell)
-        # A fourth decimal keeps 1.234 from ever being taken for a thousand and more.
+        # Add a fourth decimal, so that the point in 1.234 is never read as a thousands separator.
         return text + "0" if text[-4:-3] == "." and "e" not in text else text
     return str(getattr(cell, "value", cell))

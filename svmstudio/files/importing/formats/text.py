@@ -1,4 +1,4 @@
-"""Bytes as text, and text as lines."""
+"""Decodes a file's bytes, and splits the text into lines."""
 
 import io
 import re
@@ -24,7 +24,7 @@ def decode(data: bytes) -> str:
 
 
 def lines_of(text: str) -> Iterator[str]:
-    """Lines with any ending."""
+    """Iterate over the lines, whether they end in LF, CR or CRLF."""
     return chain.from_iterable(_blocks(text))
 
 

@@ -47,9 +47,9 @@ def coordinate_columns(table: Table) -> list[int]:
 
 
 def label_columns(table: Table, free: list[int], spare_numbers: bool) -> list[int]:
-    """The columns among `free` that may be the label, likeliest first. One alone is a sure answer.
+    """List the columns in `free` that may be the label, likeliest first. A single one is certain.
 
-    Without `spare_numbers`, every column of numbers is needed as a coordinate.
+    `spare_numbers` says whether there are more numeric columns than the two coordinates need.
     """
     if table.label in free:
         return [table.label]
@@ -63,7 +63,7 @@ def label_columns(table: Table, free: list[int], spare_numbers: bool) -> list[in
     if named:
         return named
     coordinates = coordinate_columns(table)
-    # Words, and numbers under a name such as cluster_id.
+    # These columns hold text, or numbers under a name such as cluster_id.
     words = [
         i for i in few if i not in coordinates and (counts[i] < len(table) or not table.columns[i].is_numeric)
     ]
@@ -72,16 +72,12 @@ def label_columns(table: Table, free: list[int], spare_numbers: bool) -> list[in
         many_words = [
             i for i in counts if not table.columns[i].is_numeric and counts[i] < max(len(table), SHORT)
         ]
-        # A last column of two values is a label even so, and then it is a coordinate that is lacking.
+        # A last column with only two values is still the label, even if that leaves too few coordinates.
         last = [i for i in few if i == free[-1] >= 2 and counts[i] == 2 < len(table)]
         return varied_words or many_words or words or last
     numbers = [i for i in few if i in coordinates and (counts[i] <= 2 or _is_whole(table, i))]
-    if (
-        len(coordinates) == 3
-        and not varied_words
-        and coordinates[-1] in numbers
-        and counts[coordinates[-1]] <= 2
-    ):
+    third_is_binary = len(coordinates) == 3 and coordinates[-1] in numbers and counts[coordinates[-1]] <= 2
+    if third_is_binary and not varied_words:
         return coordinates[-1:]
     likely = varied_words + [i for i in numbers if counts[i] > 1] or words + numbers
     return sorted(likely, key=lambda index: (index != free[-1], counts[index] > 2))

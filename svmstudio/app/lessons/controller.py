@@ -1,4 +1,4 @@
-"""Starts and leaves lessons, and lists them in the Learn menu. It loads nothing of them at launch."""
+"""Starts and leaves lessons, and lists them in the Learn menu. The lesson code loads on first use."""
 
 from __future__ import annotations
 
@@ -20,10 +20,10 @@ from svmstudio.app.workspace import Workspace
 from svmstudio.common.errors import Refusal
 
 if TYPE_CHECKING:
-    from svmstudio.app.lessons.editor import Editor
+    from svmstudio.app.lessons.editor import LessonEditor
     from svmstudio.app.lessons.pane import LessonPane
-    from svmstudio.app.lessons.player import Player
-    from svmstudio.app.lessons.staging import Staging
+    from svmstudio.app.lessons.player import LessonPlayer
+    from svmstudio.app.lessons.step_layout import StepLayout
     from svmstudio.lessons.lesson import Lesson
 
 
@@ -31,7 +31,7 @@ class Lessons(QObject):
     changed = Signal()
     """A lesson began or ended, or went to another step."""
     starting = Signal()
-    player: Player
+    player: LessonPlayer
 
     def __init__(
         self, document: Document, model_edits: ModelEdits, workspace: Workspace, explorers: Explorers
@@ -42,21 +42,21 @@ class Lessons(QObject):
         self.presenting = False
         """While it is set, Next first shows a task's answer, so that a clicker is enough to give a lesson."""
         self.pane: LessonPane | None = None
-        self.editor: Editor | None = None
-        self._staging: Staging | None = None
-        self._sequel: Path | None = None
+        self.editor: LessonEditor | None = None
+        self._step_layout: StepLayout | None = None
+        self._next_lesson: Path | None = None
         document.given_back.connect(self._left)
 
     @property
     def running(self) -> bool:
-        return self._staging is not None
+        return self._step_layout is not None
 
     def offers(self, control: str) -> bool:
         return not self.running or control in self.player.step.controls
 
     def start(self, lesson: Lesson, path: Path | None = None, index: int | None = None) -> None:
-        """At step `index`, or where the user left off."""
-        from svmstudio.app.lessons.staging import Staging
+        """Start the lesson at step `index`, or else at the step where the user left off."""
+        from svmstudio.app.lessons.step_layout import StepLayout
         from svmstudio.lessons.library import library
 
         for number, step in enumerate(lesson.steps, 1):
@@ -67,14 +67,14 @@ class Lessons(QObject):
                 )
                 return
         paths = [listing.path for listing in library()]
-        self._sequel = dict(pairwise(paths)).get(path) if path else None
+        self._next_lesson = dict(pairwise(paths)).get(path) if path else None
         self.starting.emit()
-        self._staging = self._staging or Staging(self._workspace, self._explorers)
+        self._step_layout = self._step_layout or StepLayout(self._workspace, self._explorers)
         self.pane = self.pane or self._make_pane()
         self.player.start(lesson, index)
 
     def open(self, path: Path, index: int | None = None) -> None:
-        """For the built-in lessons, which are small enough to read at once."""
+        """Start a built-in lesson. These are small enough to read on the GUI thread."""
         from svmstudio.lessons.lesson_file import load_lesson
 
         self.start(load_lesson(path), path, index)
@@ -85,16 +85,16 @@ class Lessons(QObject):
             player.show_answer()
         elif player.index + by < len(player.lesson.steps):
             player.go(player.index + by)
-        elif self._sequel:
-            self.open(self._sequel, 0)
+        elif self._next_lesson:
+            self.open(self._next_lesson, 0)
         else:
             self._document.give_back()
 
-    def edit(self) -> Editor:
-        """Open the editor: on the lesson that is running, if there is one."""
-        from svmstudio.app.lessons.editor import Editor
+    def edit(self) -> LessonEditor:
+        """Open the lesson editor. If a lesson is running, the editor opens that lesson."""
+        from svmstudio.app.lessons.editor import LessonEditor
 
-        self.editor = self.editor or Editor(
+        self.editor = self.editor or LessonEditor(
             self._workspace.window(), self._document, self._explorers, self._try
         )
         if self.running:
@@ -145,11 +145,11 @@ class Lessons(QObject):
         return self.running
 
     def _list(self, menu: QMenu) -> None:
-        from svmstudio.app.lessons.progress import Record, forget_progress
+        from svmstudio.app.lessons.progress import LessonProgress, forget_progress
         from svmstudio.lessons.library import library
 
         for number, listing in enumerate(library(), 1):
-            remark = Record(listing.title, listing.step_titles).remark
+            remark = LessonProgress(listing.title, listing.step_titles).remark
             action = menu.addAction(
                 literal(f"{number}. {listing.title}\t{remark}"), partial(self.open, listing.path)
             )
@@ -159,9 +159,9 @@ class Lessons(QObject):
 
     def _make_pane(self) -> LessonPane:
         from svmstudio.app.lessons.pane import LessonPane
-        from svmstudio.app.lessons.player import Player
+        from svmstudio.app.lessons.player import LessonPlayer
 
-        self.player = Player(self._document)
+        self.player = LessonPlayer(self._document)
         self.player.moved.connect(self._moved)
         pane = LessonPane(self._document, self._model_edits, self.player, self.turn)
         pane.leave_button.clicked.connect(self._document.give_back)
@@ -169,18 +169,18 @@ class Lessons(QObject):
         return pane
 
     def _moved(self) -> None:
-        assert self.pane and self._staging
+        assert self.pane and self._step_layout
         last = self.player.index + 1 == len(self.player.lesson.steps)
-        self._staging.arrange(self.player.step)
+        self._step_layout.arrange(self.player.step)
         self.pane.show()
-        self.pane.show_step("Next" if not last else "Next lesson" if self._sequel else "Finish")
+        self.pane.show_step("Next" if not last else "Next lesson" if self._next_lesson else "Finish")
         self.changed.emit()
 
     def _left(self) -> None:
-        if self.pane and (staging := self._staging):
-            self._staging = None
+        if self.pane and (step_layout := self._step_layout):
+            self._step_layout = None
             self.player.numbers.follow(None)
             self.pane.hide()
-            staging.restore()
+            step_layout.restore()
             self._workspace.stage.canvas.setFocus()
             self.changed.emit()

@@ -1,36 +1,68 @@
-"""The one reader behind Open, drag and drop, paste and the command line. Content decides, not the name."""
+"""Opens any file that svmstudio reads. The format is recognised from the content, not from the name."""
 
 import io
 import os
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from svmstudio.common.errors import Refusal
 from svmstudio.files.embedding import extract_scene, is_image
+from svmstudio.files.importing.choice import Imported, import_table
+from svmstudio.files.importing.column_choice import ImportOptions, suggest
 from svmstudio.files.importing.formats import arff, delimited, libsvm, matrices
 from svmstudio.files.importing.formats.text import decode
-from svmstudio.files.importing.table import MAX_BYTES, Table, check_bytes
+from svmstudio.files.importing.spelling import Mark
+from svmstudio.files.importing.table import MAX_BYTES, Table, check_bytes, listed
 from svmstudio.files.scene_file import SUFFIX, decode_scene, looks_like_scene
 from svmstudio.scene import Scene
 
+DECIMAL_MARKS: dict[str, Mark] = {"point": ".", "comma": ","}
 OLD_EXCEL = b"\xd0\xcf\x11\xe0"
+PICKLE = (b"\x80\x02", b"\x80\x03", b"\x80\x04", b"\x80\x05")
 UNREADABLE = {
     (b"%PDF",): "It is a PDF. Only exported PNG and SVG images carry their scene.",
     (b"\xff\xd8\xff", b"GIF8"): "It is a picture. Only exported PNG and SVG images carry their scene.",
     (b"\x1f\x8b", b"BZh91AY", b"\xfd7zXZ", b"7z\xbc\xaf"): "It is compressed. Unpack it first.",
-    (
-        b"\x80\x02",
-        b"\x80\x03",
-        b"\x80\x04",
-        b"\x80\x05",
-    ): "It is a pickle, which could run code. Save it as CSV.",
+    PICKLE: "It is a pickle, which could run code. Save it as CSV.",
     (b"PAR1", b"\x89HDF"): "Parquet and HDF5 are not read. Save the data as CSV.",
     (b"<!DOCTYPE", b"<!doctype", b"<html"): "It is a web page. Download the raw file instead.",
 }
 
 
+def load_scene(path: str | os.PathLike[str], needs_labels: bool = True, **options: Any) -> Imported:
+    """Load a scene for the command line or the API, and refuse it if anything would have to be guessed.
+
+    The `options` are `sheet` and the fields of `ImportOptions`.
+    """
+    given = {name: value for name, value in options.items() if value is not None}
+    opened = open_file(path)
+    if isinstance(opened, Scene):
+        if given:
+            raise Refusal(f"--{next(iter(given))} is for data files, and {path} holds a scene.")
+        return Imported(opened, ())
+    remarks = []
+    if "sheet" in given:
+        opened = opened.on_sheet(str(given.pop("sheet")))
+    elif opened.other_sheets:
+        others = listed([table.sheet for table in opened.other_sheets])
+        remarks.append(f"Read the sheet {opened.sheet}; --sheet chooses another ({others}).")
+    if "decimal" in given:
+        if given["decimal"] not in DECIMAL_MARKS:
+            raise Refusal(f"The decimal mark is {' or '.join(DECIMAL_MARKS)}, not {given['decimal']!r}.")
+        given["decimal"] = DECIMAL_MARKS[given["decimal"]]
+    given |= {name: str(given[name]) for name in ("x", "y", "label", "positive", "negative") if name in given}
+    if not isinstance(given.get("classes", ""), str):
+        given["classes"] = tuple(map(str, given["classes"]))
+    suggestion = suggest(opened, ImportOptions(**given), needs_labels)
+    if suggestion.questions:
+        raise Refusal("\n".join(suggestion.questions))
+    imported = import_table(opened, suggestion.choice)
+    return Imported(imported.scene, (*remarks, *imported.remarks))
+
+
 def open_file(path: str | os.PathLike[str]) -> Scene | Table:
-    """A scene, from a scene file or an exported image; or a table, from which to choose columns."""
+    """Return a scene for a scene file or an exported image, and a table for a data file."""
     name = Path(path).name or str(path)
     try:
         with open(path, "rb") as file:

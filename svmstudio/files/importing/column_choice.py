@@ -6,8 +6,8 @@ import numpy as np
 
 from svmstudio.common.errors import Refusal
 from svmstudio.files.importing.choice import Choice, chosen_rows, classes_of, doubt_about_decimals
-from svmstudio.files.importing.class_choice import ClassWishes, guess_classes, with_default_classes
-from svmstudio.files.importing.roles import (
+from svmstudio.files.importing.class_choice import ClassOptions, guess_classes, with_default_classes
+from svmstudio.files.importing.column_roles import (
     FEW_CLASSES,
     IDENTIFIER,
     LABEL,
@@ -21,8 +21,8 @@ from svmstudio.machines import MAX_POINTS
 
 
 @dataclass(frozen=True, kw_only=True)
-class Wishes(ClassWishes):
-    """What the user has asked for, in the user's words. The fields are the command line's options."""
+class ImportOptions(ClassOptions):
+    """The columns and classes that the user named. The fields match the command line's options."""
 
     x: str | None = None
     y: str | None = None
@@ -36,23 +36,23 @@ class Wishes(ClassWishes):
 class Suggestion:
     choice: Choice
     questions: tuple[str, ...]
-    """Each guess, with the options that settle it. With none, the table opens unasked."""
+    """A message for each guess, naming the options that settle it. If empty, the user need not be asked."""
 
 
-def suggest(table: Table, wishes: Wishes | None = None, needs_labels: bool = True) -> Suggestion:
-    """Without `needs_labels`, classes are kept only where that takes no question and costs no row."""
-    wishes = wishes or Wishes()
+def suggest(table: Table, wishes: ImportOptions | None = None, needs_labels: bool = True) -> Suggestion:
+    """Complete the user's choice. Labels that are not needed are kept only if certain and complete."""
+    wishes = wishes or ImportOptions()
     questions: list[str] = []
     x, y, label = (None if name is None else table.find(name) for name in (wishes.x, wishes.y, wishes.label))
     optional = not (needs_labels or wishes.named())
     if label is None:
-        label = _spare_label(table, x, y) if optional else _guess_label(table, x, y, wishes, questions)
+        label = _optional_label(table, x, y) if optional else _guess_label(table, x, y, wishes, questions)
     if optional and (x, y, label) == (None, None, None) and _is_series(table):
         x, y = _in_axis_order(table, [0, 1])
     x, y = _guess_coordinates(table, x, y, label, questions)
     choice = Choice(x, y, label, sample=wishes.sample, seed=wishes.seed, decimal=wishes.decimal)
     # A class named by the user may belong to another column than the guessed one.
-    choice, doubt = guess_classes(table, choice, ClassWishes() if questions else wishes)
+    choice, doubt = guess_classes(table, choice, ClassOptions() if questions else wishes)
     if optional and (doubt or (classes_of(table, label).codes == MISSING).any()):
         choice = with_default_classes(table, replace(choice, label=None))
     elif doubt and not questions:
@@ -69,19 +69,19 @@ def suggest(table: Table, wishes: Wishes | None = None, needs_labels: bool = Tru
 
 
 def _is_series(table: Table) -> bool:
-    """Just two columns of numbers, of which one may well run 1, 2, 3 unless it is named as an ID."""
+    """Whether the table is two numeric columns, neither named as an ID. One may then count 1, 2, 3."""
     plain = [column.is_numeric and not IDENTIFIER.fullmatch(fold(column.name)) for column in table.columns]
     return plain == [True, True]
 
 
-def _spare_label(table: Table, x: int | None, y: int | None) -> int | None:
-    """The likeliest column of a few classes, where the coordinates can do without it."""
+def _optional_label(table: Table, x: int | None, y: int | None) -> int | None:
+    """Find the likeliest label column among those that are not needed as coordinates."""
     coordinates = {*coordinate_columns(table), x, y} - {None}
     free = [index for index in range(len(table.columns)) if index not in (x, y)]
     for index in label_columns(table, free, len(coordinates) > 2):
         classes = table.columns[index].classes
         few = classes and len(classes.names) <= max(2, min(FEW_CLASSES, len(table) // 2))
-        # Elsewhere, a column of a few numbers may as well be a coordinate, such as a dose.
+        # Unless it is last or named as a label, a column of few values may be a coordinate, such as a dose.
         plain = (
             index not in coordinates
             or index in (free[-1], table.label)
@@ -93,7 +93,7 @@ def _spare_label(table: Table, x: int | None, y: int | None) -> int | None:
 
 
 def _guess_label(
-    table: Table, x: int | None, y: int | None, wishes: Wishes, questions: list[str]
+    table: Table, x: int | None, y: int | None, wishes: ImportOptions, questions: list[str]
 ) -> int | None:
     free = [index for index in range(len(table.columns)) if index not in (x, y)]
     spare_numbers = len({*coordinate_columns(table), x, y} - {None}) > 2

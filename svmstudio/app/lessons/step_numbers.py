@@ -1,4 +1,4 @@
-"""Keeps the numbers that a step quotes in step with the scene."""
+"""Recomputes the numbers that a lesson's step quotes whenever the scene changes."""
 
 from functools import partial
 
@@ -12,7 +12,7 @@ from svmstudio.lessons.quantities import LESSON_QUANTITIES, Values, measure
 
 
 class StepNumbers(QObject):
-    """A number that is awaited for long is missing from `values`, and so is shown as dots."""
+    """A number that is slow to compute is left out of `values` meanwhile, and is shown as an ellipsis."""
 
     changed = Signal()
 
@@ -20,7 +20,7 @@ class StepNumbers(QObject):
         super().__init__(parent)
         self.values: Values = {}
         self.exact = False
-        """Whether all are of the scene as it is now."""
+        """Whether all the values belong to the current scene."""
         self._document, self._results = document, document.results
         self._step: Step | None = None
         self._visit = 0

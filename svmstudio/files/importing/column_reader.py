@@ -1,4 +1,4 @@
-"""Turns rows of text into columns, a batch at a time, so that a large file never exists as cells."""
+"""Converts rows of text to columns in batches, so that a large file's cells are never all in memory."""
 
 import math
 from array import array
@@ -19,18 +19,18 @@ from svmstudio.files.importing.spelling import (
     to_number,
     unit_of,
 )
-from svmstudio.files.importing.table import MOST_LABELS, NUMBER, Column, Doubt, Table, check_shape
+from svmstudio.files.importing.table import MOST_LABELS, NUMBER, AmbiguousDecimals, Column, Table, check_shape
 
 Row = tuple[int, list[str]]
 """A line number and its cells."""
 
 SAMPLE_CELLS = 60_000
-# So few rows are alive at once that the cycle collector never starts, which halves the time.
+# With batches this small the garbage collector never runs, which halves the reading time.
 BATCH_ROWS = 250
-# Past this many different texts a column is neither labels nor numbers, and its words are not kept.
+# A column with more distinct texts than this holds neither labels nor numbers, so the rest are dropped.
 MAX_TEXTS = 5 * MOST_LABELS
-SLIP_RATIO = 100
-UNKEPT = "…"
+TYPO_RATIO = 100
+DISCARDED_TEXT = "…"
 
 
 def read_rows(rows: Iterable[Row], names: Sequence[str], usual_mark: Mark = ".") -> Table:
@@ -54,7 +54,7 @@ def read_rows(rows: Iterable[Row], names: Sequence[str], usual_mark: Mark = ".")
 
 
 def _batches(rows: Iterator[Row], size: int) -> Iterator[tuple[Sequence[int], list[Sequence[str]]]]:
-    """Line numbers and columns: first of `size` rows, to learn from, and then of fewer."""
+    """Yield line numbers and columns in batches. The first has `size` rows, to infer the formats from."""
     while batch := list(islice(rows, size)):
         lines, cells = zip(*batch, strict=True)
         columns: list[Sequence[str]] = list(zip(*cells, strict=True))
@@ -83,7 +83,7 @@ class _ColumnReader:
         self.texts: dict[str, int] = {}
 
     def settle_mark(self, proven: set[Mark], usual: Mark) -> None:
-        """Where the column's own cells leave the mark open, go by the other columns and the separator."""
+        """If this column does not show its decimal mark, infer it from other columns and the separator."""
         if self.mark:
             return
         marked = [cell for cell in self.sample if "." in cell or "," in cell]
@@ -121,12 +121,12 @@ class _ColumnReader:
             tuple(self.texts),
             self.unit,
             {float(text): text for text in reversed(padded)},
-            Doubt(*self.doubted, np.frombuffer(self.with_comma)) if self.doubted else None,
+            AmbiguousDecimals(*self.doubted, np.frombuffer(self.with_comma)) if self.doubted else None,
         )
 
     def _numbers(self, cells: Sequence[str], mark: Mark) -> Floats:
         joined = "\0".join(cells)
-        # Most batches hold plain numbers only. Python would also take 1_000, and a point among commas.
+        # Take a fast path for plain numbers, but not if float() would misread 1_000 or a stray decimal point.
         if "_" not in joined and (mark == "." or "." not in joined):
             with suppress(ValueError):
                 plain = cells if mark == "." else joined.replace(",", ".").split("\0")
@@ -138,18 +138,18 @@ class _ColumnReader:
 
     def _number(self, cell: str, mark: Mark) -> float:
         number = to_number(cell, mark, self.unit)
-        is_slip = abs(number) > self.ceiling and len(_readings(cell, self.unit)) > 1
-        return math.nan if is_slip else number
+        is_typo = abs(number) > self.ceiling and len(_readings(cell, self.unit)) > 1
+        return math.nan if is_typo else number
 
     def _ceiling(self) -> float:
-        """Among 1,5 and 2,25, a cell 3.142 is a slip of the finger, not three thousand."""
+        """The largest plausible value. Among 1,5 and 2,25, the cell 3.142 is a typo, and not 3142."""
         readings = (_readings(cell, self.unit) for cell in self.filled)
-        return SLIP_RATIO * max(abs(min(numbers)) for numbers in readings if len(numbers) == 1)
+        return TYPO_RATIO * max(abs(min(numbers)) for numbers in readings if len(numbers) == 1)
 
     def _code(self, text: str) -> int:
         text = text.strip()
         if len(self.texts) >= MAX_TEXTS and text not in self.texts:
-            text = "" if is_blank(text) else UNKEPT
+            text = "" if is_blank(text) else DISCARDED_TEXT
         return self.texts.setdefault(text, len(self.texts))
 
     def _pad_codes(self) -> None:

@@ -8,8 +8,8 @@ from svmstudio.common.errors import Refusal
 from svmstudio.lessons.goals import check_name
 from svmstudio.lessons.quantities import LESSON_QUANTITIES, Values
 
-BLANK, COMMAND = re.compile(r"\[\[(\w{1,40})\]\]"), re.compile(r"\\([A-Za-z]+|.?)")
-TIES = re.compile(r" [=≤≥<>] |\(\w{1,3}, ")
+PLACEHOLDER, COMMAND = re.compile(r"\[\[(\w{1,40})\]\]"), re.compile(r"\\([A-Za-z]+|.?)")
+UNBREAKABLE = re.compile(r" [=≤≥<>] |\(\w{1,3}, ")
 """No line may break inside “f = 0” or “K(x, z)”."""
 LONGEST_FORMULA, DEEPEST = 400, 6
 
@@ -30,11 +30,11 @@ COMMANDS = (
     | dict.fromkeys(("frac", "tfrac", "text", "mathrm", "mathbf", "mathbb", "mathcal", "left", "right"), "")
     | dict.fromkeys(("hat", "widehat", "bar", "tilde"), "")
 )
-"""All the LaTeX that a formula may use, with what stands for it in plain text. None defines or loads."""
+"""The LaTeX commands that a formula may use, with their plain text. None defines macros or reads files."""
 
 
 def quoted(text: str) -> set[str]:
-    return set(BLANK.findall(text)) & LESSON_QUANTITIES.keys()
+    return set(PLACEHOLDER.findall(text)) & LESSON_QUANTITIES.keys()
 
 
 def check_formula(formula: str) -> None:
@@ -49,29 +49,29 @@ def check_formula(formula: str) -> None:
     depths = [0, *accumulate((char == "{") - (char == "}") for char in bare)]
     if min(depths) < 0 or depths[-1] or max(depths) > DEEPEST:
         raise Refusal(f"{start} needs braces that pair up, at most {DEEPEST} deep.")
-    for name in BLANK.findall(formula):
+    for name in PLACEHOLDER.findall(formula):
         check_name(name)
 
 
 def filled(text: str, values: Values) -> str:
     """Plain `text` with its numbers. Brackets around any other word stay as they are."""
-    text = BLANK.sub(
-        lambda blank: _shown(blank[1], values) if blank[1] in LESSON_QUANTITIES else blank[0], text
+    text = PLACEHOLDER.sub(
+        lambda found: _shown(found[1], values) if found[1] in LESSON_QUANTITIES else found[0], text
     )
-    return TIES.sub(lambda tie: tie[0].replace(" ", "\N{NO-BREAK SPACE}"), text)
+    return UNBREAKABLE.sub(lambda tie: tie[0].replace(" ", "\N{NO-BREAK SPACE}"), text)
 
 
 def formula_pieces(formula: str, values: Values) -> list[str]:
     """LaTeX with its numbers, cut where a line may break."""
-    latex = BLANK.sub(lambda blank: _as_latex(_shown(blank[1], values)), formula)
+    latex = PLACEHOLDER.sub(lambda found: _as_latex(_shown(found[1], values)), formula)
     first, *rest = latex.split(r"\quad")
-    # The space parts two statements, but not the terms of one.
+    # Keep the wide space between two statements, but not between the terms of one.
     rest = [piece if piece.lstrip().startswith(tuple("+-=")) else rf"\quad{piece}" for piece in rest]
     return [piece for piece in (first, *rest) if piece.replace(r"\quad", "").strip()]
 
 
 def formula_text(formula: str, values: Values) -> str:
-    """For screen readers, and until it is typeset."""
+    """Write the formula as plain text, for screen readers and for display until it is typeset."""
     text = re.sub(r"\\t?frac\{([^{}]*)\}\{([^{}]*)\}", r"(\1)/(\2)", filled(formula, values))
     text = COMMAND.sub(lambda command: COMMANDS[command[1]], text)
     return " ".join(re.sub(r"\((\w+)\)(?=/)|(?<=/)\((\w+)\)|[{}]", r"\1\2", text).split())

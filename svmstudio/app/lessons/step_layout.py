@@ -1,4 +1,4 @@
-"""Arranges the window for a step, and afterwards as it was."""
+"""Shows the panels and the explorer that a step asks for, and restores the layout afterwards."""
 
 from functools import partial
 
@@ -14,7 +14,7 @@ from svmstudio.lessons.checks import marked_point
 from svmstudio.lessons.lesson import Step
 
 
-class Staging:
+class StepLayout:
     def __init__(self, workspace: Workspace, explorers: Explorers) -> None:
         self._workspace, self._explorers = workspace, explorers
         self._explorer = explorers.name

@@ -1,4 +1,4 @@
-"""Reads a table out of rows of cells as people lay them out: titles, comments, gaps and totals."""
+"""Reads a table's data rows, and skips titles, comments, blank rows and totals."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -6,10 +6,10 @@ from dataclasses import replace
 from itertools import chain, islice, zip_longest
 
 from svmstudio.common.errors import Refusal
-from svmstudio.files.importing.cells import Row, read_rows
-from svmstudio.files.importing.heading import COMMENT, Heading, find_heading
+from svmstudio.files.importing.column_reader import Row, read_rows
 from svmstudio.files.importing.spelling import Mark, fold, is_blank, looks_numeric
 from svmstudio.files.importing.table import Table, check_shape
+from svmstudio.files.importing.table_header import COMMENT, TableHeader, find_header
 
 HEAD_ROWS = 300
 HEAD_CELLS = 50_000
@@ -18,13 +18,13 @@ DIGIT_FIRST = re.compile(r"\s*[-+−]?[.,]?\d")
 RULE = re.compile(r"[-=_*+:|~\s]*")
 
 
-def read_grid(rows: Iterable[Row], usual_mark: Mark = ".", holes_show: bool = True) -> Table:
-    """`holes_show` is False where an empty cell leaves no trace, so that a short row is ambiguous."""
+def read_grid(rows: Iterable[Row], usual_mark: Mark = ".", keeps_empty_cells: bool = True) -> Table:
+    """`keeps_empty_cells` is False for space-separated text, where a short row is ambiguous."""
     rows = iter(rows)
     head = _head(rows)
-    heading = find_heading([cells for _, cells in head])
+    heading = find_header([cells for _, cells in head])
     remarks: list[str] = []
-    body = _body(chain(head[heading.body :], rows), heading, holes_show)
+    body = _body(chain(head[heading.body :], rows), heading, keeps_empty_cells)
     table = read_rows(_without_summary(body, remarks), heading.names, usual_mark)
     units = heading.units[: len(table.columns)]
     flags = dict(enumerate(heading.flags[: len(table.columns)]))
@@ -50,31 +50,28 @@ def _head(rows: Iterator[Row]) -> list[Row]:
     return head
 
 
-def _body(rows: Iterable[Row], heading: Heading, holes_show: bool) -> Iterator[Row]:
+def _body(rows: Iterable[Row], heading: TableHeader, keeps_empty_cells: bool) -> Iterator[Row]:
     width, probe = len(heading.names), (heading.numeric or [0])[0]
     header = [fold(name) for name in heading.names if name]
     for row in rows:
         line, cells = row
-        # Nearly every row leaves here.
-        if (
-            len(cells) == width
-            and cells[probe][-1:].isdecimal()
-            and cells[0].lstrip()[:1] not in ("#", "%", "/")
-        ):
+        # This is the fast path, which nearly every row takes.
+        is_data = len(cells) == width and cells[probe][-1:].isdecimal()
+        if is_data and cells[0].lstrip()[:1] not in ("#", "%", "/"):
             yield row
             continue
         if _is_rule(cells) or _is_comment(cells, heading):
             continue
         if header and header == [fold(cell) for cell in cells if cell.strip()]:
             continue
-        if _is_misshapen(cells, heading, holes_show):
+        if _is_misshapen(cells, heading, keeps_empty_cells):
             raise Refusal(
                 f"Line {line} does not have the {width} values of the other rows, but {len(cells)}."
             )
         yield line, cells[:width] + [""] * (width - len(cells))
 
 
-def _is_misshapen(cells: list[str], heading: Heading, holes_show: bool) -> bool:
+def _is_misshapen(cells: list[str], heading: TableHeader, keeps_empty_cells: bool) -> bool:
     """Whether a row of data has cells that may have slipped into the wrong columns."""
     width = len(heading.names)
     if len(cells) == width or not any(map(DIGIT_FIRST.match, cells)):
@@ -85,7 +82,7 @@ def _is_misshapen(cells: list[str], heading: Heading, holes_show: bool) -> bool:
     in_place = all(looks_numeric(cell) or is_blank(cell) for cell in numbers)
     is_footnote = not any(map(looks_numeric, cells)) and not DIGIT_FIRST.match(cells[0])
     is_footnote |= bool(SUMMARY.fullmatch(cells[0].strip()))
-    return not (is_footnote or (holes_show and in_place and numbers))
+    return not (is_footnote or (keeps_empty_cells and in_place and numbers))
 
 
 def _is_rule(cells: list[str]) -> bool:
@@ -93,8 +90,8 @@ def _is_rule(cells: list[str]) -> bool:
     return bool(RULE.fullmatch("".join(cells)))
 
 
-def _is_comment(cells: list[str], heading: Heading) -> bool:
-    """In a first column of text, #1 or %fat is a value if the rest of the row is in order."""
+def _is_comment(cells: list[str], heading: TableHeader) -> bool:
+    """Whether the row is a comment. A first cell such as #1 or %fat is data if the rest of the row is."""
     if not COMMENT.match(cells[0]):
         return False
     if 0 in heading.numeric or len(cells) != len(heading.names):
@@ -103,7 +100,7 @@ def _is_comment(cells: list[str], heading: Heading) -> bool:
 
 
 def _without_summary(rows: Iterator[Row], remarks: list[str]) -> Iterator[Row]:
-    """Hold back a last row that starts with Total or the like, unless earlier rows start so too."""
+    """Drop a last row that starts with a word such as Total, unless earlier rows start with it too."""
     last = next(rows, None)
     if last is None:
         return

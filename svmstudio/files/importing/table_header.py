@@ -19,7 +19,7 @@ ORANGE_PREFIX = re.compile(r"([cmi]?[CDST]|[CDST]?[cmi])#(?=.)")
 
 
 @dataclass(frozen=True)
-class Heading:
+class TableHeader:
     body: int
     """The index of the first row of data."""
     names: list[str]
@@ -30,8 +30,8 @@ class Heading:
     """Orange's role for each column, by its first letter."""
 
 
-def find_heading(rows: list[list[str]]) -> Heading:
-    """The layout of a table from its first rows, none of them empty."""
+def find_header(rows: list[list[str]]) -> TableHeader:
+    """Find the column names and the start of the data in a table's first rows, which are not empty."""
     trimmed = [_trim(row) for row in rows]
     data = [row for row in trimmed if sum(map(looks_numeric, row)) >= 2]
     data = [row for row in data if not COMMENT.match(row[0])] or data
@@ -48,7 +48,7 @@ def find_heading(rows: list[list[str]]) -> Heading:
     ]
     first = trimmed.index(next((row for row in data if not _words(row, numeric)), data[0]))
     if _numbers_the_columns(data):
-        return Heading(
+        return TableHeader(
             first + 1, _fitted(["" if c.isdecimal() else c for c in data[0]], width), numeric, [], []
         )
     above = [_uncommented(row) for row in trimmed[:first]]
@@ -59,13 +59,13 @@ def find_heading(rows: list[list[str]]) -> Heading:
     stated = Counter(len(row) for row, cut in zip(rows, trimmed, strict=True) if len(cut) == width)
     full_width = max(width, stated.most_common(1)[0][0])
     if header is None:
-        # A first row with a hole or a bad cell in it is still a row, not a title.
+        # A first row with a missing or invalid cell is still data, and not a title.
         for index in reversed(range(first)):
             if len(rows[index]) >= width and _is_damaged_row(trimmed[index], numeric):
                 first = index
             elif not comments[index]:
                 break
-        return Heading(first, [""] * full_width, numeric, [], [])
+        return TableHeader(first, [""] * full_width, numeric, [], [])
     names = above[header]
     if len(names) == width - 1 and _names_the_rows([row[0] for row in data]):
         names = ["", *names]
@@ -77,19 +77,15 @@ def find_heading(rows: list[list[str]]) -> Heading:
 def _header_row(
     above: list[list[str]], numeric: list[int], width: int, comments: list[bool], familiar: list[bool]
 ) -> int | None:
-    """The row that names most columns, and of equals the nearest to the data.
+    """Find the row that names the most columns. A tie goes to the row nearest to the data.
 
-    A `familiar` row shares a value with the data, so it is more likely to be a faulty row of it.
+    A `familiar` row shares a value with the data, so it is more likely to be a faulty data row.
     """
     scores: dict[int, tuple[int, ...]] = {}
     for index, row in enumerate(above):
         words = [cell for cell in _at(row, numeric) if cell and not looks_numeric(cell)]
-        if (
-            len(row) < width - 1
-            or len(words) < 2
-            or 2 * len(words) < len(numeric)
-            or all(map(is_blank, words))
-        ):
+        too_few = len(row) < width - 1 or len(words) < 2 or 2 * len(words) < len(numeric)
+        if too_few or all(map(is_blank, words)):
             continue
         if comments[index] and len(row) != width:
             continue
@@ -100,12 +96,13 @@ def _header_row(
     return max(scores, key=scores.__getitem__, default=None)
 
 
-def _with_notes(above: list[list[str]], body: int, names: list[str], numeric: list[int]) -> Heading:
-    """Take in what follows the names: a row of units, or Orange's rows of types and roles."""
+def _with_notes(above: list[list[str]], body: int, names: list[str], numeric: list[int]) -> TableHeader:
+    """Read the rows below the column names: a row of units, or Orange's rows of types and roles."""
     units: list[str] = []
     flags = [found[1].strip("CDST") if (found := ORANGE_PREFIX.match(name)) else "" for name in names]
     names = [
-        _unguarded(name[found.end() :] if (found := ORANGE_PREFIX.match(name)) else name) for name in names
+        _without_apostrophe(name[found.end() :] if (found := ORANGE_PREFIX.match(name)) else name)
+        for name in names
     ]
     if body < len(above) and _is_type_row(above[body]):
         body += 1
@@ -117,7 +114,7 @@ def _with_notes(above: list[list[str]], body: int, names: list[str], numeric: li
         if not any(map(looks_numeric, cells)) and not all(map(is_blank, cells)) and len(above[body]) > 1:
             units = ["" if is_blank(cell) else cell.strip("()[]") for cell in above[body]]
             body += 1
-    return Heading(body, names, numeric, units, flags)
+    return TableHeader(body, names, numeric, units, flags)
 
 
 def _is_type_row(row: list[str]) -> bool:
@@ -155,13 +152,13 @@ def _trim(row: list[str]) -> list[str]:
 
 
 def _uncommented(row: list[str]) -> list[str]:
-    """NumPy writes the header as a comment."""
+    """Remove a leading comment sign, because NumPy writes the header as a comment."""
     found = COMMENT.match(row[0])
     return [row[0][found.end() :], *row[1:]] if found and found.end() < len(row[0]) else row
 
 
-def _unguarded(name: str) -> str:
-    """Without the apostrophe that tells a spreadsheet to keep a cell as text."""
+def _without_apostrophe(name: str) -> str:
+    """Remove the apostrophe that tells a spreadsheet to keep a cell as text."""
     return name[1:].removesuffix("'") if name.startswith("'") else name
 
 
