@@ -5,7 +5,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 
-from PySide6.QtCore import QObject, QSettings, QTimer
+from PySide6.QtCore import QObject, QSettings, Qt, QTimer
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication
 
@@ -48,11 +48,16 @@ def host_preserved() -> Iterator[None]:
             style.setParent(keeper)
             undo.callback(app.setStyle, style)
             undo.callback(app.setStyleSheet, "")
-            hints, scheme = app.styleHints(), app.styleHints().colorScheme()
-            # The scheme is set only if the host had chosen it. Otherwise it goes on following the system.
-            undo.callback(lambda: hints.colorScheme() == scheme or hints.setColorScheme(scheme))
-            undo.callback(hints.unsetColorScheme)
+            undo.callback(_restore_colour_scheme, app.styleHints().colorScheme())
         yield
+
+
+def _restore_colour_scheme(scheme: Qt.ColorScheme) -> None:
+    """Follow the system's scheme again, unless the host had chosen a different one."""
+    hints = QApplication.styleHints()
+    hints.unsetColorScheme()
+    if hints.colorScheme() != scheme:
+        hints.setColorScheme(scheme)
 
 
 @contextmanager
