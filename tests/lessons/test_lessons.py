@@ -137,7 +137,7 @@ def test_fit_says_that_a_lesson_is_one(capsys):
 
 
 def test_the_format_page_lists_every_name():
-    page = (RESOURCES.parent / "docs" / "lesson-format.md").read_text("utf-8")
+    page = (RESOURCES.parent / "docs" / "manual" / "lesson-format.md").read_text("utf-8")
     assert [name for name in (*LESSON_QUANTITIES, *CONTROLS) if f"`{name}`" not in page] == []
     assert [name for name in COMMANDS if name.isalpha() and f"\\{name}" not in page] == []
 
