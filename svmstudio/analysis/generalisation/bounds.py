@@ -11,7 +11,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from svmstudio.common.arrays import Floats
+from svmstudio.common.arrays import Floats, frozen
 from svmstudio.common.errors import Refusal
 from svmstudio.common.progress import Progress
 from svmstudio.machines import Model, Solution
@@ -89,7 +89,7 @@ def evidence_of(solution: Solution) -> Evidence:
     diagonal = model.kernel.diagonal(model.scaled(solution.points)) + model.offset
     return Evidence(
         norm,
-        np.sort(solution.functional_margins) / norm,
+        frozen(np.sort(solution.functional_margins) / norm),
         solution.training_errors / size,
         math.sqrt(diagonal.max()),
         bool(np.allclose(model.kernel.diagonal(PROBES) + model.offset, diagonal.max(), 1e-12, 0)),

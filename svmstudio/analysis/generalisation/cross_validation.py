@@ -7,7 +7,7 @@ import numpy as np
 
 from svmstudio.analysis.generalisation.refits import refits, subset
 from svmstudio.analysis.parameters import price_of, spread_over, with_setting
-from svmstudio.common.arrays import Floats, Indices
+from svmstudio.common.arrays import Floats, Indices, frozen
 from svmstudio.common.errors import Refusal
 from svmstudio.common.progress import Progress
 from svmstudio.common.wording import counted
@@ -86,7 +86,7 @@ class ErrorMap:
             raise Refusal(NOTHING_TO_TUNE)
         self.scene, self.parameter = scene, parameter
         self.price, self.measure = price_of(scene.model), scene.machine.measure
-        self.folds = stratified_folds(scene, folds, seed)
+        self.folds = frozen(stratified_folds(scene, folds, seed))
         self.costs, self.values = axes_for(scene, parameter)
         self.errors = np.full((len(self.costs), len(self.values)), np.nan)
         """Summed losses, indexed [C or ν, parameter]: NaN until known, and where a fold has no solution."""

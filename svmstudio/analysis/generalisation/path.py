@@ -7,7 +7,7 @@ import numpy as np
 
 from svmstudio.analysis.generalisation.refits import refits
 from svmstudio.analysis.parameters import with_setting
-from svmstudio.common.arrays import Floats, Mask
+from svmstudio.common.arrays import Floats, Mask, frozen
 from svmstudio.common.errors import NoSolution
 from svmstudio.common.progress import Progress, at_share
 from svmstudio.kernels import Parameter
@@ -19,9 +19,9 @@ FITTING_SHARE = 0.3
 
 
 class Path:
-    """Arrays with an entry for each of `values`: NaN until it is known, and where there is no solution.
+    """Each array has one entry for each of `values`. It is NaN while unknown, or if there is no solution.
 
-    The generators fill them in step by step. After a cancellation they go on where they stopped.
+    The generator methods fill in the arrays step by step, and resume where they stopped after a cancellation.
     """
 
     def __init__(
@@ -45,14 +45,14 @@ class Path:
         for step, solution in self._solutions(self.fitted, progress, 0, FITTING_SHARE):
             singles = solution.parts
             for single, rows in singles:
-                self.weights[step, rows] = np.fmax(
-                    self.weights[step, rows], single.alpha / single.alpha_scale
-                )
+                weights = single.alpha / single.alpha_scale
+                self.weights[step, rows] = np.fmax(self.weights[step, rows], weights)
             self.norm[step] = max(single.w_norm for single, _ in singles) or np.nan
             self.support[step], self.training[step] = solution.n_support, solution.mean_training_error
             if test := self.test:
                 self.testing[step] = solution.errors_at(test.points, test.classes).mean()
             yield
+        frozen(self.weights)  # It is large and now complete, so snapshots can share it.
 
     def review(self, progress: Progress) -> Iterator[None]:
         """The LOO errors. Solving again costs far less than they do, and keeps memory small."""

@@ -1,6 +1,6 @@
 """The same model on many i.i.d. samples: on average, the LOO error at size m is the risk at size m − 1."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -47,7 +47,7 @@ def trial(
     return Trial(rate, mistakes / RISK_POINTS, support), machine
 
 
-def running_means(trials: list[Trial]) -> Floats:
+def running_means(trials: Sequence[Trial]) -> Floats:
     """Indexed [quantity, how many trials − 1], in the order of `Trial`'s fields."""
     values = np.array(trials, float).reshape(-1, len(Trial._fields)).T
     with np.errstate(invalid="ignore"):

@@ -55,23 +55,17 @@ class TestScores:
 
     @property
     def auc(self) -> float | None:
-        return (
-            None
-            if self.roc is None
-            else float(np.diff(self.roc[0]) @ (self.roc[1, 1:] + self.roc[1, :-1]) / 2)
-        )
+        roc = self.roc
+        return None if roc is None else float(np.diff(roc[0]) @ (roc[1, 1:] + roc[1, :-1]) / 2)
 
 
 def score_test_data(trained: Trained, test: TestSet, progress: Progress = unwatched) -> TestScores:
     """For a machine from `Scene.solve`."""
-
     steps = []
     for first in range(0, len(test), POINTS_PER_STEP):
         progress(None)
-        points, classes = (
-            test.points[first : first + POINTS_PER_STEP],
-            test.classes[first : first + POINTS_PER_STEP],
-        )
+        rows = slice(first, first + POINTS_PER_STEP)
+        points, classes = test.points[rows], test.classes[rows]
         predicted = trained.predicted_classes(points, classes)
         errors = trained.errors_at(points, classes) if predicted is None else 1.0 * (predicted != classes)
         steps.append((errors, trained.scores(points), predicted))

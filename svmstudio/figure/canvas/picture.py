@@ -13,6 +13,7 @@ from svmstudio.figure.canvas.layers import Depth, paint_depth
 from svmstudio.figure.canvas.point_layers import paint_points
 from svmstudio.figure.canvas.pointer import Pointer
 from svmstudio.figure.paint.drawing import Drawing, Paint
+from svmstudio.figure.paint.pyqtgraph_private import export_recorder
 from svmstudio.figure.paint.recording import PaintCall
 
 STALE_OPACITY = 0.35
@@ -46,8 +47,8 @@ class Picture(pg.GraphicsObject):
     def paint(self, painter: QPainter, *_: object) -> None:
         drawing = self.drawing
         painter.setClipRect(self._area, Qt.ClipOperation.IntersectClip)
-        if self._exportOpts:
-            self._exportOpts["recorder"].add(_exported(drawing, tuple(self.overlays.values())))
+        if recorder := export_recorder(self):
+            recorder.add(_exported(drawing, tuple(self.overlays.values())))
             return
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         _compose(painter, drawing, self._paint_backdrop, [*self.overlays.values(), self.pointer.paint_halos])

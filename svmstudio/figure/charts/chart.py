@@ -13,6 +13,7 @@ from svmstudio.figure.charts.scale import AxisScale
 from svmstudio.figure.paint.drawing import Drawing
 from svmstudio.figure.paint.frame import Frame
 from svmstudio.figure.paint.plot import Plot
+from svmstudio.figure.paint.pyqtgraph_private import export_recorder
 from svmstudio.scene import Bounds, Scene
 
 
@@ -38,13 +39,12 @@ class _Marks(pg.GraphicsObject):
         marks = self.marks
 
         def exported(painter: QPainter, progress: Progress) -> None:
-            _paint(
-                painter, replace(area, drawing=replace(area.drawing, vector=True, progress=progress)), marks
-            )
+            drawing = replace(area.drawing, vector=True, progress=progress)
+            _paint(painter, replace(area, drawing=drawing), marks)
 
         painter.setClipRect(self.boundingRect(), Qt.ClipOperation.IntersectClip)
-        if self._exportOpts:
-            self._exportOpts["recorder"].add(exported)
+        if recorder := export_recorder(self):
+            recorder.add(exported)
         else:
             _paint(painter, area, marks)
 
@@ -84,12 +84,14 @@ class Chart(Plot):
         self._reframe()
 
     def show_marks(self, across: AxisScale, up: AxisScale, marks: Sequence[Mark], caption: str = "") -> None:
-        self.across, self.up, self._marks.marks, self._caption = across, up, tuple(marks), caption
+        self._marks.marks, self._caption = tuple(marks), caption
         self.set_axis_names(across.name, up.name)
-        self._box.setRange(xRange=across.ends, yRange=up.ends, padding=0)
-        for axis, scale in zip(self._axes.values(), (across, up), strict=True):
-            axis.ticker = scale.ticks
-            axis.setRange(*scale.ends)
+        if (across, up) != (self.across, self.up):  # Setting a range repaints its axis, which is slow.
+            self.across, self.up = across, up
+            self._box.setRange(xRange=across.ends, yRange=up.ends, padding=0)
+            for axis, scale in zip(self._axes.values(), (across, up), strict=True):
+                axis.ticker = scale.ticks
+                axis.setRange(*scale.ends)
         self.restyle()
 
     def highlight(self, *marks: Mark) -> None:

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
+import pyqtgraph as pg
 from numpy.typing import ArrayLike, NDArray
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter
@@ -60,11 +61,9 @@ class Cells:
         return [Key(self.describe(value), patch(QColor.fromRgba(shade).name())) for value, shade in pairs]
 
     def _shades(self, values: ArrayLike, theme: Theme) -> NDArray[np.uint32]:
-        stops = [QColor(colour_in(theme, colour) if colour else theme.paper).rgb() for colour in self.colours]
-        along, palette = np.linspace(0, len(stops) - 1, 256), np.full(256, 0xFF000000, np.uint32)
-        for shift in (0, 8, 16):
-            channel = np.interp(along, range(len(stops)), [stop >> shift & 255 for stop in stops])
-            palette |= channel.round().astype(np.uint32) << shift
+        stops = [colour_in(theme, colour) if colour else theme.paper for colour in self.colours]
+        rgba = pg.ColorMap(None, stops).getLookupTable(nPts=256, alpha=True)
+        palette = (rgba @ [1 << 16, 1 << 8, 1, 1 << 24]).astype(np.uint32)
         shares = (np.asarray(values, float) - self.low) / (self.high - self.low or 1)
         return palette[(255 * np.nan_to_num(shares).clip(0, 1)).round().astype(int)] * ~np.isnan(shares)
 

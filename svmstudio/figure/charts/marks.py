@@ -1,4 +1,8 @@
-"""What a chart is drawn from. Marks never change and name their colours, so they export in any theme."""
+"""The marks that a chart is drawn from: curves, rules, bands, bars, dots and tags.
+
+Unlike pyqtgraph's items, a mark is an immutable value that gives its colour by name. An export can
+therefore paint it on a worker thread and in any theme.
+"""
 
 from collections.abc import Callable, Sequence
 from dataclasses import KW_ONLY, dataclass
@@ -6,7 +10,7 @@ from typing import Literal, Protocol
 
 import numpy as np
 from numpy.typing import ArrayLike
-from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter, QPainterPath
 
 from svmstudio.analysis.field.contours import Curves
@@ -15,6 +19,7 @@ from svmstudio.figure.charts.scale import AxisScale
 from svmstudio.figure.paint.drawing import Drawing
 from svmstudio.figure.paint.legend import Key
 from svmstudio.figure.paint.markers import Glyph, class_glyph, stamp
+from svmstudio.figure.paint.pyqtgraph_private import draw_all, polygon_through
 from svmstudio.figure.paint.strokes import Line, paint_tag, stroke, tag_rect
 from svmstudio.figure.paint.theme import Theme, tint
 
@@ -122,11 +127,33 @@ class Band:
     def paint(self, painter: QPainter, area: ChartArea) -> None:
         lows, highs = area.pixels(self.xs, self.lows), area.pixels(self.xs, self.highs)
         known, path = np.isfinite(lows + highs).all(axis=1), QPainterPath()
-        path.addPolygon([QPointF(x, y) for x, y in np.vstack([lows[known], highs[known][::-1]]).tolist()])
+        path.addPolygon(polygon_through(np.vstack([lows[known], highs[known][::-1]])))
         painter.fillPath(path, tint(colour_in(area.drawing.theme, self.colour), self.opacity))
 
     def keys(self, theme: Theme) -> list[Key]:
         return [Key(self.label, patch(colour_in(theme, self.colour), self.opacity))] if self.label else []
+
+
+@dataclass(frozen=True, eq=False)
+class Bars:
+    """Bars that are centred on `xs` and reach from 0 to `heights`."""
+
+    xs: Floats
+    heights: Floats
+    width: float
+    colour: Colour = "ink"
+    opacity: float = 1.0
+
+    def paint(self, painter: QPainter, area: ChartArea) -> None:
+        corners = area.pixels(self.xs - self.width / 2, self.heights.clip(min=0))
+        sizes = area.pixels(self.xs + self.width / 2, self.heights.clip(max=0)) - corners
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)  # Smoothing leaves seams between bars.
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(tint(colour_in(area.drawing.theme, self.colour), self.opacity))
+        draw_all(painter.drawRects, QRectF, np.hstack([corners, sizes]))
+
+    def keys(self, theme: Theme) -> list[Key]:
+        return []
 
 
 @dataclass(frozen=True, eq=False)

@@ -25,6 +25,7 @@ class AxisScale:
     """Whether only whole numbers get a tick."""
     labels: Mapping[float, str] | None = None
     """The ticks, in place of round numbers. Those that would crowd each other are left out."""
+    keeps_all_labels: bool = False
 
     @classmethod
     def around(cls, name: str, *values: ArrayLike, log: bool = False, **style: Any) -> Self:
@@ -57,7 +58,7 @@ class AxisScale:
             kept: dict[float, str] = {}
             for value, label in sorted(self.labels.items()):
                 place = float(self.place(value))
-                if not kept or place - next(reversed(kept)) >= 0.7 * least_step:
+                if self.keeps_all_labels or not kept or place - next(reversed(kept)) >= 0.7 * least_step:
                     kept[place] = label
             return Ticks(list(kept), list(kept.values()))
         if self.log:

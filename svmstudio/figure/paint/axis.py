@@ -52,10 +52,10 @@ class Axis(pg.AxisItem):
         self._place_name()
 
     def tickValues(self, minVal: float, maxVal: float, size: float) -> list[tuple[float, list[float]]]:
-        return super().tickValues(minVal, maxVal, size) if self.logMode else [(1.0, self._ticks.values)]
+        return [(1.0, self._ticks.values)]
 
     def tickStrings(self, values: list[float], scale: float, spacing: float) -> list[str]:
-        return super().tickStrings(values, scale, spacing) if self.logMode else self._ticks.labels
+        return self._ticks.labels
 
     def _place_ticks(self) -> None:
         upright, (low, high) = self.orientation == "left", sorted(self.range)
@@ -63,7 +63,7 @@ class Axis(pg.AxisItem):
         spacing = min(self._theme.tick_size * (4 if upright else 5), length / 3)
         if high > low:
             self._ticks = self.ticker(low, high, (high - low) * (spacing / length))
-        note, font = "" if self.logMode else self._ticks.note, self._theme.font()
+        note, font = self._ticks.note, self._theme.font()
         name = elided(self._name, font, length - QFontMetricsF(font).horizontalAdvance(note)) + note
         if name != self._shown_name:
             self._shown_name = name
@@ -74,7 +74,7 @@ class Axis(pg.AxisItem):
 
     def _place_name(self) -> None:
         """Keep the upright name beside the labels, however much room is held for longer ones."""
-        if self.orientation == "left" and self._name and not self.logMode:
+        if self.orientation == "left" and self._name:
             metrics = QFontMetricsF(self._theme.font(self._theme.tick_size))
             widest = max(map(metrics.horizontalAdvance, [*self._ticks.labels, "−0.0"]))
             self.label.setX(round(metrics.horizontalAdvance(self._longest_label) - widest) - TICK_LENGTH)

@@ -9,12 +9,12 @@ from typing import Literal
 
 import numpy as np
 from numpy.typing import NDArray
-from pyqtgraph.Qt.internals import PrimitiveArray
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QBrush, QColor, QIcon, QPainter, QPainterPath, QPen, QPixmap
 
 from svmstudio.common.arrays import Floats
 from svmstudio.figure.paint.drawing import Drawing
+from svmstudio.figure.paint.pyqtgraph_private import draw_all
 from svmstudio.figure.paint.theme import LIGHT, Theme, tint
 
 Shape = Literal[
@@ -125,14 +125,12 @@ def stamp(
         ratio = painter.device().devicePixelRatioF()
         sprites = _sprites(glyphs, ratio)
         side = sprites.height()
-        fragments = PrimitiveArray(QPainter.PixmapFragment, 10)
-        fragments.resize(len(pixels))
         # Each row: centre, source rectangle, scale, rotation, opacity. Whole pixels keep sprites sharp.
-        rows = fragments.ndarray()
+        rows = np.empty((len(pixels), 10))
         rows[:] = (0, 0, 0, 0, side, side, 1 / ratio, 1 / ratio, 0, 1)
         rows[:, :2] = np.rint(pixels * ratio) / ratio
         rows[:, 2] = which * float(side)
-        painter.drawPixmapFragments(*fragments.drawargs(), sprites)  # type: ignore[call-arg]
+        draw_all(painter.drawPixmapFragments, QPainter.PixmapFragment, rows, sprites)
 
 
 def _stamp_outlines(

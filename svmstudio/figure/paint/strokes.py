@@ -5,8 +5,6 @@ from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
-from pyqtgraph.functions import create_qpolygonf, ndarray_from_qpolygonf
-from pyqtgraph.Qt.internals import PrimitiveArray
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QImage, QPainter, QPainterPath, QPen
 
@@ -14,6 +12,7 @@ from svmstudio.analysis.field.contours import Curves, Field
 from svmstudio.common.arrays import Floats
 from svmstudio.common.wording import one_line
 from svmstudio.figure.paint.drawing import Drawing
+from svmstudio.figure.paint.pyqtgraph_private import draw_all, polygon_through
 from svmstudio.figure.paint.theme import Theme, tint
 
 DASH, GAP = 4.5, 3.0
@@ -53,12 +52,10 @@ def stroke(painter: QPainter, drawing: Drawing, curves: Curves, line: Line) -> N
         pen.setStyle(Qt.PenStyle.SolidLine)
         pen.setCapStyle(Qt.PenCapStyle.FlatCap)
         painter.setPen(pen)
-        segments, batch = _segments(curves, line), PrimitiveArray(QLineF, 4)
+        segments = _segments(curves, line)
         for first in range(0, len(segments), SEGMENTS_PER_CALL):
             drawing.progress(None)
-            batch.resize(min(SEGMENTS_PER_CALL, len(segments) - first))
-            batch.ndarray()[:] = segments[first : first + SEGMENTS_PER_CALL]
-            painter.drawLines(*batch.drawargs())
+            draw_all(painter.drawLines, QLineF, segments[first : first + SEGMENTS_PER_CALL])
 
 
 def _segments(curves: Curves, line: Line) -> Floats:
@@ -85,9 +82,7 @@ def _segments(curves: Curves, line: Line) -> Floats:
 def _path(curves: Curves) -> QPainterPath:
     path, first = QPainterPath(), 0
     for end in [*(np.flatnonzero(~curves.joined[:-1]) + 1).tolist(), len(curves)]:
-        polygon = create_qpolygonf(end - first)
-        ndarray_from_qpolygonf(polygon)[:] = curves.points[first:end]
-        path.addPolygon(polygon)
+        path.addPolygon(polygon_through(curves.points[first:end]))
         first = end
     return path
 

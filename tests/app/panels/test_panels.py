@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from PySide6.QtCore import QPoint, QPointF, Qt
+from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QLineEdit
 
@@ -160,7 +160,7 @@ def test_the_sorted_table_the_bars_and_the_canvas_share_one_selection(window):
     QTest.mouseClick(table.viewport(), LEFT, CONTROL, cell_place(table, 1, 0))
     settle(window)
     assert "Point 4 lies beyond its margin (yf = 3 > 1)" in window.workspace.points.sentence.text()
-    place = bars.mapFromScene(bars.plotItem.getViewBox().mapViewToScene(QPointF(3, 0.5)))
+    place = bars.to_pixels(3, 0.5).toPoint()
     QTest.mouseClick(bars.viewport(), LEFT, PLAIN, place)
     settle(window)
     assert "Point 3 is a support vector" in window.workspace.points.sentence.text()
@@ -238,7 +238,7 @@ def test_sorted_rows_stay_put_during_a_drag_and_are_sorted_after_it(window):
 def test_in_a_large_scene_the_first_bar_is_the_worst_point_of_the_negative_class(open_window):
     window = open_window(generated(gap(), Recipe("overlapping", 600)))
     bars, solution = window.workspace.bars.bars, window.document.results.solution
-    place = bars.mapFromScene(bars.plotItem.getViewBox().mapViewToScene(QPointF(2, -0.5)))
+    place = bars.to_pixels(2, -0.5).toPoint()
     QTest.mouseClick(bars.viewport(), LEFT, PLAIN, place)
     assert window.document.selection.tolist() == [np.where(solution.labels < 0, solution.slack, 0).argmax()]
 

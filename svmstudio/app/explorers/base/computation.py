@@ -1,7 +1,9 @@
 """Keeps one explorer's result in step with its inputs, on the analysis lane."""
 
 from collections.abc import Callable, Generator
+from copy import copy
 from functools import partial
+from types import MappingProxyType
 from typing import Any, TypeVar
 
 import numpy as np
@@ -9,6 +11,7 @@ from PySide6.QtCore import QObject, QTimer, Signal
 
 from svmstudio.app.document.lanes import Job
 from svmstudio.app.document.results import Overdue, Results
+from svmstudio.common.arrays import frozen
 from svmstudio.common.blas_threads import one_blas_thread
 from svmstudio.common.errors import Refusal
 from svmstudio.common.progress import Progress
@@ -110,6 +113,20 @@ class Computation(QObject):
         self._due.arrive()
         self.delivered.emit()
         self.state_changed.emit()
+
+
+def snapshot(work: Work) -> Work:
+    """Copy a job's state for the GUI thread, so that the job can go on changing the original.
+
+    The copy's arrays and dictionaries are read-only. Arrays that are already read-only are shared.
+    """
+    copied = copy(work)
+    for name, value in vars(work).items():
+        if isinstance(value, np.ndarray) and value.flags.writeable:
+            setattr(copied, name, frozen(value.copy()))
+        elif isinstance(value, dict):
+            setattr(copied, name, MappingProxyType(dict(value)))
+    return copied
 
 
 def _same(new: tuple, old: tuple | None) -> bool:

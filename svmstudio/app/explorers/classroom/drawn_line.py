@@ -4,7 +4,7 @@ import numpy as np
 from PySide6.QtCore import QEvent, QObject, QPointF, Qt, Signal
 from PySide6.QtGui import QMouseEvent
 
-from svmstudio.app.explorers.classroom.sketch import unscaled
+from svmstudio.app.explorers.classroom.straight import unscaled
 from svmstudio.common.arrays import Floats
 from svmstudio.figure.canvas.canvas import Canvas
 from svmstudio.figure.canvas.pointer import GRAB_RADIUS

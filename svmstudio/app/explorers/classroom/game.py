@@ -12,8 +12,7 @@ from svmstudio.app.document.document import Document
 from svmstudio.app.document.lanes import Job
 from svmstudio.app.explorers.classroom.drawn_line import DrawnLine
 from svmstudio.app.explorers.classroom.game_score import YOURS, chart_of, headline, story
-from svmstudio.app.explorers.classroom.sketch import paint_line, paint_words, unscaled
-from svmstudio.app.explorers.classroom.straight import StraightExplorer
+from svmstudio.app.explorers.classroom.straight import StraightExplorer, paint_line, paint_words, unscaled
 from svmstudio.app.explorers.kernel_lab.surfaces import Keys
 from svmstudio.app.widgets.text import set_help
 from svmstudio.common.arrays import Floats

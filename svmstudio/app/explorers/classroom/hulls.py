@@ -10,8 +10,13 @@ from PySide6.QtGui import QPainter, QPainterPath
 from svmstudio.analysis.classroom.hulls import Hulls, hulls_of
 from svmstudio.app.document.document import Document
 from svmstudio.app.document.lanes import Job
-from svmstudio.app.explorers.classroom.sketch import paint_line, paint_segments, paint_words, unscaled
-from svmstudio.app.explorers.classroom.straight import StraightExplorer
+from svmstudio.app.explorers.classroom.straight import (
+    StraightExplorer,
+    paint_line,
+    paint_segments,
+    paint_words,
+    unscaled,
+)
 from svmstudio.app.explorers.kernel_lab.surfaces import Keys
 from svmstudio.common.arrays import Floats
 from svmstudio.common.errors import Refusal

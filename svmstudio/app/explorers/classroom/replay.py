@@ -17,7 +17,7 @@ from svmstudio.app.document.lanes import Job
 from svmstudio.app.explorers.base.controls import Dial
 from svmstudio.app.explorers.base.marks import class_dots, classes_in
 from svmstudio.app.explorers.base.overlay import paint_boundaries
-from svmstudio.app.explorers.classroom.sketch import paint_words
+from svmstudio.app.explorers.classroom.straight import paint_words
 from svmstudio.app.explorers.kernel_lab.lab import LabExplorer
 from svmstudio.app.explorers.kernel_lab.surfaces import Keys
 from svmstudio.common.progress import Progress

@@ -1,16 +1,24 @@
-"""What the views that need a straight boundary share."""
+"""The base of the explorers that need a straight boundary, and the lines that they draw on the canvas."""
 
 from functools import partial
 
-from PySide6.QtCore import Qt
+import numpy as np
+from PySide6.QtCore import QPointF, Qt
+from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QPushButton
 
 from svmstudio.app.document.document import Document
 from svmstudio.app.document.lanes import Job
 from svmstudio.app.explorers.kernel_lab.lab import LabExplorer
+from svmstudio.common.arrays import Floats
 from svmstudio.common.errors import Refusal
 from svmstudio.figure.canvas.canvas import Canvas
+from svmstudio.figure.canvas.measure_layers import segments_within
+from svmstudio.figure.charts.marks import Colour, Stroked, colour_in
+from svmstudio.figure.paint.drawing import Drawing
+from svmstudio.figure.paint.strokes import paint_tag, stroke, tag_rect
 from svmstudio.kernels import Linear
+from svmstudio.machines import Model
 from svmstudio.scene import Scene
 from svmstudio.scene.edits import with_model
 
@@ -37,3 +45,32 @@ class StraightExplorer(LabExplorer):
         if not isinstance(scene.model.kernel, Linear):
             raise Refusal(self.needs_linear)
         return super().plan(scene)
+
+
+def unscaled(model: Model, places: Floats) -> Floats:
+    """From the space that the model sees to the data's units."""
+    return places * model.scaling.deviation + model.scaling.mean if model.scaling else places
+
+
+def paint_segments(painter: QPainter, drawing: Drawing, starts: Floats, ends: Floats, style: Stroked) -> None:
+    stroke(painter, drawing, segments_within(drawing.frame, starts, ends), style.line(drawing.theme))
+
+
+def paint_line(painter: QPainter, drawing: Drawing, ends: Floats, style: Stroked) -> None:
+    """The whole line through the two `ends`."""
+    frame = drawing.frame
+    along = (ends[1] - ends[0]) / frame.extent
+    along /= np.hypot(*along)
+    nearest = ends[0] + ((frame.centre - ends[0]) / frame.extent @ along) * along * frame.extent
+    reach = along * frame.extent
+    paint_segments(painter, drawing, np.array([nearest - reach]), np.array([nearest + reach]), style)
+
+
+def paint_words(painter: QPainter, drawing: Drawing, pixel: Floats, text: str, colour: Colour) -> None:
+    """`text` centred on `pixel`, and kept in view."""
+    theme = drawing.theme
+    font = theme.font(bold=True)
+    rect = tag_rect(text, font, QPointF())
+    half = np.array([rect.width(), rect.height()]) / 2 + 4
+    rect.moveCenter(QPointF(*np.maximum(half, np.minimum(pixel, drawing.frame.size - half))))
+    paint_tag(painter, theme, rect, text, font, colour_in(theme, colour))

@@ -11,11 +11,12 @@ from svmstudio.analysis.field.contours import Curves
 from svmstudio.analysis.parameters import price_of
 from svmstudio.app.document.document import Document
 from svmstudio.app.document.lanes import Job
+from svmstudio.app.explorers.base.computation import snapshot
 from svmstudio.app.explorers.base.explorer import Explorer
 from svmstudio.app.explorers.base.marks import shown_classes
 from svmstudio.app.explorers.base.overlay import boundary_of, paint_boundaries
 from svmstudio.app.widgets.text import set_help
-from svmstudio.common.arrays import Indices, Mask
+from svmstudio.common.arrays import Indices, Mask, frozen
 from svmstudio.common.progress import Progress, at_share
 from svmstudio.common.wording import counted, number
 from svmstudio.figure.canvas.canvas import Canvas
@@ -36,12 +37,10 @@ class LeftOut:
     """Each point's clearance, such as its yf, under the machine trained without it, from the worker."""
 
     def __init__(self, scene: Scene, description: Description, rows: Indices) -> None:
-        self.scene, self.description, self.rows = scene, description, rows
+        self.scene, self.description, self.rows = scene, description, frozen(rows)
         self.solution = solution = description.subject
         model, self.measure = solution.model, machine_of(solution.model).measure
-        self.others = [
-            scene.class_sizes[index] for index in description.present if index not in description.sides
-        ]
+        self.others = tuple(scene.class_sizes[c] for c in description.present if c not in description.sides)
         # ν and balanced weights go by the number of points, so there every point moves the machine.
         self.recounted = price_of(model) == NU or model.rebalances
         # Otherwise, without a point of α = 0, w stays; so does b, where a free support vector pins it.
@@ -56,23 +55,21 @@ class LeftOut:
         self, chosen: list[int], overlaid: bool, frame: Frame, progress: Progress
     ) -> Generator["LeftOut", None, "LeftOut"]:
         if not self._begun:
-            self.seen = self.solution.clearances(self.solution.points, self.solution.signs)
+            self.seen = frozen(self.solution.clearances(self.solution.points, self.solution.signs))
             self.margins, self._begun = self.seen.copy(), True
             self.margins[self.movers] = np.nan
         if frame != self._frame:
             self.ghosts, self._frame = {}, frame
         drawn = {*chosen, *(self.overlaid if overlaid else ())}
         for done, index in enumerate(order := [*chosen, *self.movers.tolist()]):
-            needs_ghost, report = (
-                index in drawn and index not in self.ghosts,
-                at_share(progress, done / len(order)),
-            )
+            needs_ghost = index in drawn and index not in self.ghosts
+            report = at_share(progress, done / len(order))
             if needs_ghost or np.isnan(self.margins[index]):
                 machine, self.margins[index] = left_out(self.solution, index, report, self.others)
                 if needs_ghost:
                     self.ghosts[index] = boundary_of(machine, frame, report) if machine else None
-                yield self
-        return self
+                yield snapshot(self)
+        return snapshot(self)
 
     @property
     def missed(self) -> Mask:
@@ -109,12 +106,8 @@ class LeftOutExplorer(Explorer):
         return self.selected[:1].tolist()
 
     def inputs(self, scene: Scene) -> tuple:
-        return (
-            *super().inputs(scene),
-            self.document.selection[:1],
-            self.all_ghosts.isChecked(),
-            self.canvas.drawing.frame,
-        )
+        first, frame = self.document.selection[:1], self.canvas.drawing.frame
+        return *super().inputs(scene), first, self.all_ghosts.isChecked(), frame
 
     def plan(self, scene: Scene) -> Job:
         description = self.description
@@ -122,7 +115,7 @@ class LeftOutExplorer(Explorer):
         return partial(work.study, self._chosen, self.all_ghosts.isChecked(), self.canvas.drawing.frame)
 
     def present(self, result: LeftOut) -> None:
-        seen, unseen, name, unit = result.seen, result.margins.copy(), result.measure.clearance, result.unit
+        seen, unseen, name, unit = result.seen, result.margins, result.measure.clearance, result.unit
         classes = shown_classes(result.scene)[result.rows]
         # Far beyond the margin, points only repeat the diagonal.
         least = np.array([-0.5, 1.5]) if result.description.labelled else np.array([-0.1, 0.1]) * unit

@@ -15,9 +15,11 @@ from svmstudio.analysis.parameters import price_of, settings_of, spread_over, wi
 from svmstudio.app.document.document import Document
 from svmstudio.app.document.lanes import Job
 from svmstudio.app.document.model_edits import set_value
+from svmstudio.app.explorers.base.computation import snapshot
 from svmstudio.app.explorers.base.controls import ParameterChoice
 from svmstudio.app.explorers.base.explorer import Explorer
 from svmstudio.app.explorers.base.marks import error_scale, shown_classes
+from svmstudio.common.arrays import Floats
 from svmstudio.common.errors import Refusal
 from svmstudio.common.progress import Progress
 from svmstudio.common.wording import number
@@ -45,7 +47,7 @@ class PathExplorer(Explorer):
         self.margin = self.add_plot(Chart("Margin"), into=pair)
         self.support = self.add_plot(Chart("Support vectors"), into=pair)
         self.errors = self.add_plot(Chart("Errors"), 13)
-        self._fits_shown: tuple[Path, int] | None = None
+        self._weights_shown: Floats | None = None
         self._stride = 1
         for chart in (self.weights, self.margin, self.support, self.errors):
             chart.pressed.connect(document.begin_gesture)
@@ -70,8 +72,8 @@ class PathExplorer(Explorer):
         across = AxisScale(
             parameter.symbol, values[0], values[-1], parameter.logarithmic, whole=parameter.whole
         )
-        if self._fits_shown != (fits := (result, int(result.fitted.sum()))):
-            self._fits_shown = fits
+        if result.weights is not self._weights_shown:
+            self._weights_shown = result.weights
             self._show_fits(result, across)
         marks = [
             Curve(values, result.training, colour="muted", label="training", dashed=True),
@@ -138,10 +140,10 @@ class PathExplorer(Explorer):
 
 def _trace(path: Path, progress: Progress) -> Generator[Path, None, Path]:
     for _ in chain(path.fit(progress), path.review(progress)):
-        yield path
+        yield snapshot(path)
     if np.isnan(path.support).all():
         raise Refusal(f"No value of {path.parameter.symbol} gives a solution. Change the other settings.")
-    return path
+    return snapshot(path)
 
 
 def _summary(path: Path, stride: int) -> str:

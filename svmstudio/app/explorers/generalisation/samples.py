@@ -15,7 +15,7 @@ from svmstudio.app.document.lanes import Job
 from svmstudio.app.explorers.base.explorer import Explorer
 from svmstudio.app.explorers.base.overlay import boundary_of, paint_boundaries
 from svmstudio.app.widgets.controls import DropDown
-from svmstudio.common.arrays import Floats
+from svmstudio.common.arrays import Floats, frozen
 from svmstudio.common.errors import Refusal
 from svmstudio.common.progress import Progress
 from svmstudio.common.wording import counted
@@ -32,11 +32,11 @@ OTHERS = Stroked(colour="purple", label="other samples", weight=0.55, opacity=0.
 
 class Averages(NamedTuple):
     size: int
-    trials: list[Trial]
-    sizes: list[int]
+    trials: tuple[Trial, ...]
+    sizes: tuple[int, ...]
     by_size: Floats
     """The mean of each of `Trial`'s quantities at each of `sizes`."""
-    boundaries: list[Curves]
+    boundaries: tuple[Curves, ...]
     bayes_error: float
     balanced: bool
 
@@ -68,24 +68,16 @@ class SamplesExplorer(Explorer):
     def present(self, result: Averages) -> None:
         means, drawn = running_means(result.trials), len(result.trials)
         if result.balanced:
-            means[2] = result.by_size[2] = np.nan
+            means[2] = np.nan
         loo, risk, support = means[:, -1]
         verdict = f"Mean of {counted(drawn, 'sample')} of m = {result.size:,}: "
         verdict += f"LOO error {loo:.1%}, true risk {risk:.1%}"
         verdict += f", support vectors {support:.1%}." if np.isfinite(support) else "."
+        by_count = AxisScale("samples drawn", 1, self.count.currentData(), whole=True)
+        by_size = AxisScale.around("sample size m", result.sizes, log=True)
         for chart, across, xs, values in (
-            (
-                self.means,
-                AxisScale("samples drawn", 1, self.count.currentData(), whole=True),
-                np.arange(drawn) + 1,
-                means,
-            ),
-            (
-                self.curve,
-                AxisScale.around("sample size m", result.sizes, log=True),
-                result.sizes,
-                result.by_size,
-            ),
+            (self.means, by_count, np.arange(drawn) + 1, means),
+            (self.curve, by_size, result.sizes, result.by_size),
         ):
             marks: list[Mark] = [
                 Curve(xs, values[2], label="SVs/m" * (not result.balanced), dashed=True, weight=0.8),
@@ -111,11 +103,11 @@ def _draw(
 
     def averages() -> Averages:
         by_size = [running_means(trials or [Trial(*[np.nan] * 3)])[:, -1] for trials in work.curve.values()]
-        trials, error = work.trials[:count], bayes_error(work.recipe)
-        balanced = work.model.rebalances
-        return Averages(
-            work.size, trials, list(work.curve), np.transpose(by_size), boundaries[:], error, balanced
-        )
+        means, balanced = np.transpose(by_size), work.model.rebalances
+        if balanced:
+            means[2] = np.nan
+        trials, sizes, error = tuple(work.trials[:count]), tuple(work.curve), bayes_error(work.recipe)
+        return Averages(work.size, trials, sizes, frozen(means), tuple(boundaries), error, balanced)
 
     for _ in chain(work.run(count, progress), [None]):
         boundaries += [boundary_of(machine, frame, progress) for machine in work.machines[len(boundaries) :]]

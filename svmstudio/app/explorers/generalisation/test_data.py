@@ -111,12 +111,9 @@ class TestDataExplorer(Explorer):
         verdict += "" if seen.errors is None else f" ({seen.errors:,} of {len(seen.test):,})"
         confusion = seen.confusion(len(result.scene.class_names))
         two = confusion is not None and len(confusion) == 2
-        for chart, shown in (
-            (self.roc, two),
-            (self.confusion, confusion is not None),
-            (self.values, confusion is None),
-        ):
-            chart.setVisible(shown)
+        self.roc.setVisible(two)
+        self.confusion.setVisible(confusion is not None)
+        self.values.setVisible(confusion is None)
         if confusion is None:
             self._show_values(result, verdict)
         else:
@@ -160,10 +157,8 @@ class TestDataExplorer(Explorer):
         assert seen.values is not None
         if seen.measure.is_share:
             across = AxisScale("test points, from the lowest f", 0, 1, percent=True)
-            up, shares = (
-                AxisScale.around("f", seen.values, 0),
-                (np.arange(len(seen.test)) + 0.5) / len(seen.test),
-            )
+            up = AxisScale.around("f", seen.values, 0)
+            shares = (np.arange(len(seen.test)) + 0.5) / len(seen.test)
             marks.append(Rule(y=0, colour="muted", label="edge of the region", weight=0.5, dashed=True))
             marks.append(Curve(shares, np.sort(seen.values), colour="purple"))
         else:

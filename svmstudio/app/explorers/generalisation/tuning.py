@@ -11,6 +11,7 @@ from svmstudio.analysis.generalisation.cross_validation import ErrorMap, main_pa
 from svmstudio.analysis.parameters import price_of, settings_of, with_setting
 from svmstudio.app.document.document import Document
 from svmstudio.app.document.lanes import Job
+from svmstudio.app.explorers.base.computation import snapshot
 from svmstudio.app.explorers.base.controls import ParameterChoice
 from svmstudio.app.explorers.base.explorer import Explorer
 from svmstudio.app.explorers.base.marks import error_scale
@@ -75,10 +76,8 @@ class TuningExplorer(Explorer):
         caption = f"{measure.name.capitalize()} in {result.method}"
         if result.parameter is None:
             steps, up = np.arange(len(rates)), error_scale(measure, rates)
-            marks: list[Mark] = [
-                Curve(steps, rates[:, 0], colour="purple"),
-                Dots(steps, rates[:, 0], "purple"),
-            ]
+            line = steps, rates[:, 0]
+            marks: list[Mark] = [Curve(*line, colour="purple"), Dots(*line, "purple")]
         else:
             # Most of the shades go to the good cells, which are the ones to tell apart.
             low = np.nan_to_num(np.fmin.reduce(rates, axis=None))
@@ -137,8 +136,8 @@ class TuningExplorer(Explorer):
 
 def _fill(errors: ErrorMap, progress: Progress) -> Generator[ErrorMap, None, ErrorMap]:
     for _ in errors.fill(progress):
-        yield errors
-    return errors
+        yield snapshot(errors)
+    return snapshot(errors)
 
 
 def _rungs(name: str, values: Floats) -> AxisScale:
@@ -158,11 +157,8 @@ def _holds(errors: ErrorMap, cell: Cell, model: Model) -> bool:
 
 
 def _worded(errors: ErrorMap, cell: Cell) -> str:
-    text, count, size = (
-        f"{errors.price.symbol} = {errors.costs[cell[0]]:g}",
-        errors.errors[cell],
-        len(errors.scene),
-    )
+    text = f"{errors.price.symbol} = {errors.costs[cell[0]]:g}"
+    count, size = errors.errors[cell], len(errors.scene)
     if errors.parameter:
         text += f", {errors.parameter.symbol} = {errors.values[cell[1]]:g}"
     if np.isnan(count):
