@@ -54,7 +54,7 @@ class Field:
     values: Floats
 
     def curves(self, level: float) -> Curves:
-        """Where the function equals `level`."""
+        """Return the curves along which the function equals `level`."""
         rings, on_rim = self._rings(level)
         joined = rings.joined.copy()
         joined[:-1] &= ~(on_rim[:-1] & on_rim[1:])
@@ -70,7 +70,7 @@ class Field:
         )
 
     def tiles(self, cells: int) -> Iterator["Field"]:
-        """The field in abutting squares of `cells` cells a side."""
+        """Split the field into adjoining squares with `cells` cells on each side."""
         for row in range(0, len(self.ys) - 1, cells):
             for column in range(0, len(self.xs) - 1, cells):
                 rows, columns = slice(row, row + cells + 1), slice(column, column + cells + 1)
@@ -101,7 +101,7 @@ class Field:
         return {np.inf: NO_RINGS}
 
     def _rings(self, level: float) -> tuple[Curves, Mask]:
-        """The outline of value > level, and which of its points only follow the rim of what is known."""
+        """Return the outline of value > level, and a mask of its points that only follow the grid's edge."""
         if level not in self._traced:
             self._traced[level] = self._trace(level)
         return self._traced[level]

@@ -9,7 +9,7 @@ from svmstudio.common.arrays import Floats
 from svmstudio.common.progress import Progress
 from svmstudio.kernels import Kernel
 
-# Kernel values made between two chances to cancel: a few milliseconds' worth.
+# This many kernel values, a few milliseconds' work, are computed between checks for cancellation.
 BATCH = 1 << 20
 # Below this many, finding out which centres matter costs more than it saves.
 FEW = 1 << 16
@@ -25,7 +25,7 @@ class Expansion:
     progress: Progress
 
     def in_single_precision(self) -> Self:
-        """Three times as fast, for a caller that has checked that seven digits are enough."""
+        """Return a copy that is three times as fast. The caller must check that seven digits are enough."""
         return replace(self, centres=self.centres.astype("f"), weights=self.weights.astype("f"))
 
     def on_grid(self, xs: Floats, ys: Floats) -> Floats:
@@ -59,7 +59,7 @@ class Expansion:
         return self.kernel.expand(near.centres, near.weights, points.astype(self.centres.dtype))
 
     def _reaching(self, low: Floats, high: Floats) -> Self:
-        """Only the terms that matter somewhere in the box from `low` to `high`."""
+        """Keep only the terms that matter somewhere in the box from `low` to `high`."""
         reach = self.kernel.reach
         if reach == np.inf:
             return self

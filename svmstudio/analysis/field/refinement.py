@@ -26,7 +26,7 @@ def refine(
     while True:
         if stride == 1:
             wanted |= _nearest_nodes(seeds, xs, ys)
-        # New values can move a curve into cells that were only interpolated, so follow it until it rests.
+        # New values can move a curve into cells that were only interpolated, so repeat until it stops.
         while (missing := np.flatnonzero(wanted & ~exact)).size:
             row, column = np.divmod(missing, values.shape[1])
             values.flat[missing] = function(np.array([xs[column * stride], ys[row * stride]]).T)
@@ -42,7 +42,7 @@ def refine(
 
 
 def _halved(values: Floats) -> Floats:
-    """`values` with an interpolated row between each two: cubic inside, linear at the ends."""
+    """Insert an interpolated row between each two rows. It is cubic inside and linear at the ends."""
     finer = np.empty((2 * len(values) - 1, values.shape[1]))
     finer[::2] = values
     finer[1::2] = (values[:-1] + values[1:]) / 2
@@ -51,7 +51,7 @@ def _halved(values: Floats) -> Floats:
 
 
 def _beside_curves(values: Floats, levels: Sequence[float]) -> Mask:
-    """Both ends of each grid edge that a curve crosses."""
+    """Find both ends of each grid edge that a curve crosses."""
     zones = np.zeros(values.shape, np.int8)
     for level in levels:
         zones += values > level

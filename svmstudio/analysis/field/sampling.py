@@ -15,15 +15,15 @@ from svmstudio.machines import UNSCALED, SingleMachine
 from svmstudio.scene import Bounds
 
 LEVELS = (-1.0, 0.0, 1.0)
-# Cells, in pixels: for any function, for one known to be smooth, and for one whose curves are straight.
+# These are cell sizes in pixels, for any function, for a smooth one, and for one with straight contours.
 CELL, SMOOTH_CELL, STRAIGHT_CELL = 5.0, 7.0, 32.0
 CURVE_CELL = 1.0
-"""Along the first axis, for the curve of a regression."""
+"""The cell size along the first axis for the curve of a regression, in pixels."""
 CHORD_ERROR = 0.15
 """How far a curve's chords may stray from it, in pixels."""
 MAX_NODES = 1_500_000
 NEGLIGIBLE = 1e-13
-"""As a share of the largest α. A smaller f is the last of a kernel's tail, and has no sign worth drawing."""
+"""An f below this fraction of the largest α is only a kernel's far tail, so its sign is not drawn."""
 
 
 def grid_over(bounds: Bounds, size: tuple[float, float], cell: float = CELL, stride: int = 1) -> list[Floats]:
@@ -42,7 +42,7 @@ def grid_over(bounds: Bounds, size: tuple[float, float], cell: float = CELL, str
 def sample_function(
     on_grid: Callable[[Floats, Floats], Floats], bounds: Bounds, size: tuple[float, float]
 ) -> Field:
-    """Any smooth function over a view. Like `Solution.decision_on_grid`, it takes xs and ys."""
+    """Sample a smooth function over a view. Like `Solution.decision_on_grid`, it takes xs and ys."""
     xs, ys = grid_over(bounds, size)
     with one_blas_thread(), np.errstate(all="ignore"):
         return Field(xs, ys, on_grid(xs, ys))
@@ -78,7 +78,7 @@ def sample_fields(
     everywhere: bool = False,
     progress: Progress = unwatched,
 ) -> list[Field]:
-    """The f of machines that share a model, on one grid. Of several, only the boundaries are exact."""
+    """Sample f on one grid for machines that share a model. With several, only boundaries are exact."""
     model, alone = machines[0].model, len(machines) == 1
     scaling = model.scaling or UNSCALED
     supports = [machine.support if machine.w_norm else machine.support[:0] for machine in machines]
@@ -111,7 +111,7 @@ def sample_fields(
 
 
 def _cell_for(terms: Expansion, pixel: Floats) -> float:
-    """The cell, in pixels, for the tightest bend to be expected. A chord c strays c²/8r from a circle."""
+    """Choose the cell size in pixels for the tightest likely bend. A chord c strays c²/8r from a circle."""
     extent = (np.ptp(terms.centres, axis=0) / pixel).max() or math.inf
     # A Gaussian's reach is 9σ, and its curves bend with radii down to about 0.6σ.
     radius = min(terms.kernel.grain / pixel.max() / 15, extent / 6)
@@ -130,7 +130,7 @@ def _refined(terms: Expansion, xs: Floats, ys: Floats, levels: Sequence[float], 
 
 
 def _blank_plateaus(values: Floats, faintest: float) -> None:
-    """Mark as unknown where f has died away all around, but not where a boundary runs through a node."""
+    """Mark nodes as unknown where f has decayed to 0 all around, unless a boundary runs through them."""
     faint = np.pad(np.abs(values) <= faintest, 1, mode="edge")
     faint = faint[:-2] & faint[1:-1] & faint[2:]
     values[faint[:, :-2] & faint[:, 1:-1] & faint[:, 2:]] = np.nan

@@ -14,7 +14,7 @@ from svmstudio.machines.vote.solution import tally
 from svmstudio.scene import Bounds
 
 PIECES = 8
-"""A chord that may hold a junction is cut into so many. It is at most a cell's diagonal long."""
+"""A chord that may hold a junction is cut into this many pieces. It is no longer than a cell's diagonal."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,23 +23,23 @@ class VoteField:
     xs: Floats
     ys: Floats
     values: Floats
-    """Indexed [pair, i, j]: positive where the pair votes for its later class."""
+    """The values are indexed [pair, i, j], and are positive where the pair votes for its later class."""
 
     @cached_property
     def winners(self) -> Indices:
-        """The place of the winning class at each node."""
+        """The position of the winning class in the list of classes, at each node."""
         return self._winners(self.values > 0)
 
     @cached_property
     def regions(self) -> dict[int, Field]:
-        """For the place of each class that wins somewhere, a field that is positive there."""
+        """Map the position of each class that wins somewhere to a field that is positive where it wins."""
         depth = np.where(np.isfinite(self.values).all(axis=0), 1.0, np.nan)
         rows, columns = self._beside_borders()
         values = self.values[:, rows, columns]
         pairs = np.repeat(np.arange(len(values)), len(rows))
         deciding = self._decides(np.tile(values > 0, len(values)), pairs).reshape(values.shape)
         with np.errstate(all="ignore"):
-            # In cells, not in units of f: a flat f would otherwise pull its neighbours' borders into steps.
+            # Measure in cells, not in units of f, or a flat f would pull its neighbours' borders into steps.
             distances = np.abs(values) / self._slopes(rows, columns)
         depth[rows, columns] *= np.fmin.reduce(np.where(deciding, distances, 1), initial=1).clip(1e-9)
         present = np.flatnonzero(np.bincount(self.winners.ravel())).tolist()
@@ -51,7 +51,7 @@ class VoteField:
         parts = [Field(self.xs, self.ys, values).curves(0) for values in self.values]
         points, joined = np.vstack([c.points for c in parts]), np.concatenate([c.joined for c in parts])
         owners = np.repeat(np.arange(len(parts)), [len(part) for part in parts])
-        # Only where another pair's vote changes along a chord can a border begin or end in it.
+        # A border can begin or end within a chord only if another pair's vote changes along that chord.
         sides = self._sides_at(points) | self._own(owners)
         crossed = np.flatnonzero(joined & (sides != np.roll(sides, -1, axis=1)).any(axis=0))
         pieces = np.ones(len(points), np.intp)
@@ -85,7 +85,7 @@ class VoteField:
         return np.arange(len(self.values))[:, None] == pairs
 
     def _decides(self, sides: Mask, pairs: Indices) -> Mask:
-        """For each column of `sides`, whether the winner depends on the vote of that one of `pairs`."""
+        """For each column of `sides`, tell whether the winner depends on the matching pair in `pairs`."""
         own = self._own(pairs)
         return self._winners(sides | own) != self._winners(sides & ~own)
 
@@ -96,7 +96,7 @@ class VoteField:
 
     @np.errstate(all="ignore")
     def _sides_at(self, points: Floats) -> Mask:
-        """Each pair's vote, from its field between the nodes."""
+        """Return each pair's vote at `points`, interpolated from its field."""
         (right, column), (up, row) = (
             np.modf(np.interp(along, ticks, np.arange(len(ticks))).clip(max=len(ticks) - 1.000001))
             for along, ticks in zip(points.T, (self.xs, self.ys), strict=True)
@@ -110,7 +110,7 @@ class VoteField:
 def sample_vote(
     vote: Vote, bounds: Bounds, size: tuple[float, float], progress: Progress = unwatched
 ) -> VoteField:
-    """The vote over `bounds`, shown at `size` pixels."""
+    """Sample the vote over `bounds`, for display at `size` pixels."""
     machines = [pair.solution for pair in vote.pairs]
     fields = sample_fields(machines, bounds, size, progress=progress)
     # As in `Vote.sides`, an f within rounding of 0 votes for the later class.

@@ -17,7 +17,7 @@ from svmstudio.common.progress import Progress
 from svmstudio.machines import Model, Solution
 
 DRAWS = 256
-"""Of random signs. Up to 8 points, that is all of them."""
+"""The number of random sign vectors that are drawn. For up to 8 points, that is all of them."""
 BLOCK_VALUES = 1 << 17
 PROBES = np.array([[0.37, 0.91], [-0.83, 0.29], [0.59, -0.47]])
 
@@ -27,7 +27,7 @@ def ramp(margins: ArrayLike, rho: ArrayLike) -> Floats:
 
 
 def vc_dimension(model: Model) -> float:
-    """That of the signs of all the functions that the model can give: the dimension of their span."""
+    """Return the VC dimension, which is the dimension of the span of the model's functions."""
     if (features := model.kernel.features(PROBES)) is None:
         return math.inf
     used = features[:, features.any(axis=0)]
@@ -35,7 +35,7 @@ def vc_dimension(model: Model) -> float:
 
 
 def rademacher_complexity(points: Floats, model: Model, progress: Progress) -> float:
-    """E√(σᵀKσ)/m of the unit ball, with b folded in; from seeded draws of σ, or all if few."""
+    """Estimate E√(σᵀKσ)/m for the unit ball, with b folded in, from seeded draws of σ (all, if few)."""
     points, size = model.scaled(points), len(points)
     if 2**size <= DRAWS:
         signs = 2.0 * (np.arange(2**size) >> np.arange(size)[:, None] & 1) - 1
@@ -60,9 +60,9 @@ class Evidence:
     """What the bounds need to know of a trained machine."""
 
     norm: float
-    """√(‖w‖² + b²)."""
+    """The norm √(‖w‖² + b²)."""
     margins: Floats
-    """yh at the training points, ascending."""
+    """The values of yh at the training points, in ascending order."""
     training_error: float
     radius: float
     radius_is_known: bool
@@ -127,7 +127,7 @@ def _uniform(seen: Evidence, rho: Floats, m: Floats, delta: float) -> Terms:
 
 
 def _empirical(seen: Evidence, rho: Floats, m: Floats, delta: float) -> Terms:
-    # At another size, the complexity is taken to fall as its trace bound does.
+    # For another sample size, the complexity is assumed to fall as 1/√m, like its trace bound.
     complexity = seen.complexity * np.sqrt(seen.size / m)
     return seen.margin_loss(rho), 2 * complexity / rho, 3 * _confidence(2 / delta, m)
 
@@ -142,7 +142,7 @@ class Bound:
     """Whether it holds only for a ρ that was chosen before the points were seen."""
 
     def terms(self, seen: Evidence, rho: ArrayLike, size: ArrayLike, delta: float) -> Floats:
-        """Indexed [term, …]; the bound is their sum. ρ is in (0, r]."""
+        """Return the terms along the first axis. Their sum is the bound. ρ must be in (0, r]."""
         rho, size = np.broadcast_arrays(np.asarray(rho, float), np.asarray(size, float))
         return np.array([np.broadcast_to(term, rho.shape) for term in self._terms(seen, rho, size, delta)])
 

@@ -46,12 +46,12 @@ def stratified_folds(scene: Scene, count: int, seed: int = 0) -> Indices:
 
 
 def main_parameter(kernel: Kernel) -> Parameter | None:
-    """The one that is usually tuned: γ, where there is one."""
+    """Return the parameter that is usually tuned, which is γ if the kernel has one."""
     return min(kernel.settings(), key=lambda parameter: "gamma" not in parameter.name, default=None)
 
 
 def _ladder(digits: tuple[int, ...], first: int) -> Floats:
-    """Round numbers that rise about evenly on a logarithmic axis; rung 0 is 1."""
+    """Return round numbers that rise about evenly on a logarithmic axis. Step 0 is the number 1."""
     rungs = (divmod(rung, len(digits)) for rung in range(first, first + STEPS))
     return np.array([float(f"{digits[digit]}e{power}") for power, digit in rungs])
 
@@ -89,7 +89,7 @@ class ErrorMap:
         self.folds = frozen(stratified_folds(scene, folds, seed))
         self.costs, self.values = axes_for(scene, parameter)
         self.errors = np.full((len(self.costs), len(self.values)), np.nan)
-        """Summed losses, indexed [C or ν, parameter]: NaN until known, and where a fold has no solution."""
+        """The summed losses, indexed [C or ν, parameter]. NaN means unknown, or no solution on some fold."""
         self._done = 0
 
     def model_at(self, row: int, column: int) -> Model:
@@ -114,7 +114,7 @@ class ErrorMap:
         return int(rows[row]), column
 
     def fill(self, progress: Progress) -> Iterator[None]:
-        """Cell by cell, each warm from the C before. After a cancellation it goes on where it stopped."""
+        """Fill in one cell per step, warm-started from the previous C. It resumes after a cancellation."""
         scene, rows = self.scene, len(self.costs)
         held = [self.folds == fold for fold in range(self.folds.max() + 1)]
         trained = [subset(scene, ~part) for part in held]

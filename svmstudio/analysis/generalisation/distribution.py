@@ -13,9 +13,9 @@ from svmstudio.scene.generators import BLOB_AXIS, SHAPES
 
 TEST_SIZE = 5000
 NODES = 512
-"""Along a skeleton: a hundredth of the data's width apart, or closer."""
+"""The number of nodes along a shape's skeleton. They are at most a hundredth of the data's width apart."""
 LEAST_BLUR = 0.025
-"""A curve's density is summed over its nodes, which needs the blur to bridge them."""
+"""A curve's density is a sum over its nodes, so the blur must be wide enough to bridge the gaps."""
 
 
 def draw_sample(recipe: Recipe, size: int, random: np.random.Generator) -> tuple[Floats, NDArray[np.int8]]:
@@ -40,7 +40,7 @@ def _generated_test(recipe: Recipe) -> TestSet:
 
 
 def bayes_rule(recipe: Recipe, xs: Floats, ys: Floats) -> Floats:
-    """On a grid, the log odds of the positive class: the Bayes boundary is where they are 0."""
+    """Return the log odds of the positive class on a grid. The Bayes boundary is where they are 0."""
     if SHAPES[recipe.shape].gap is not None:  # Any line in the gap is as good as its middle.
         return BLOB_AXIS[0] * xs + BLOB_AXIS[1] * ys[:, None]
     negative, positive = (_joint_density(recipe, index, xs, ys) for index in (NEGATIVE, POSITIVE))
@@ -50,7 +50,7 @@ def bayes_rule(recipe: Recipe, xs: Floats, ys: Floats) -> Floats:
 
 @lru_cache(maxsize=1)
 def bayes_error(recipe: Recipe) -> float:
-    """The integral of the rarer class's density."""
+    """Return the Bayes error, which is the integral of the smaller of the two joint densities."""
     shape = SHAPES[recipe.shape]
     if shape.gap is not None:
         return 0.0
@@ -61,7 +61,7 @@ def bayes_error(recipe: Recipe) -> float:
 
 
 def _skeleton(recipe: Recipe, class_index: int) -> tuple[Floats, float]:
-    """Equally likely places, and the side of the square that each is spread over before the blur."""
+    """Return equally likely centres, and the side of the square that each covers before blurring."""
     skeleton, sign = SHAPES[recipe.shape].skeleton, 2 * class_index - 1
     middles = np.column_stack([(np.arange(NODES) + 0.5) / NODES, np.full((NODES, 2), 0.5)])
     corners = skeleton(sign, np.array([[0.0, 0, 0], [0, 1, 1]]))
@@ -69,7 +69,7 @@ def _skeleton(recipe: Recipe, class_index: int) -> tuple[Floats, float]:
 
 
 def _joint_density(recipe: Recipe, class_index: int, xs: Floats, ys: Floats) -> Floats:
-    """Of a class and a place, indexed [y, x]. The blur factors by axis, so it is one matrix product."""
+    """Return p(class, x, y), indexed [y, x]. The blur is separable, so this is one matrix product."""
     from scipy.special import ndtr
 
     (places, side), blur = _skeleton(recipe, class_index), SHAPES[recipe.shape].spread(recipe.noise)

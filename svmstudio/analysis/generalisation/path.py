@@ -29,16 +29,16 @@ class Path:
     ) -> None:
         self.scene, self.parameter, self.values, self.test = scene, parameter, values, test
         self.weights = np.full((len(values), len(scene)), np.nan)
-        """α/C, or α where there is no C, indexed [step, point]. Of a vote's pairs, the largest."""
+        """α/C, or α if there is no C, indexed [step, point]. In a vote it is the largest over the pairs."""
         self.measure = scene.machine.measure
         self.norm, self.support, self.training, self.loo, self.testing = np.full((5, len(values)), np.nan)
         self.fitted, self.reviewed = np.zeros((2, len(values)), bool)
         self.majority_flips = np.zeros(len(values), bool)
-        """Where LOO reads high only because leaving a point out flips the majority."""
+        """The steps at which the LOO error is high only because leaving a point out flips the majority."""
 
     @property
     def margin(self) -> Floats:
-        """Of a vote's pairs, the narrowest."""
+        """The margin at each step. In a vote it is the narrowest of any pair."""
         return 1 / self.norm
 
     def fit(self, progress: Progress) -> Iterator[None]:
@@ -55,7 +55,7 @@ class Path:
         frozen(self.weights)  # It is large and now complete, so snapshots can share it.
 
     def review(self, progress: Progress) -> Iterator[None]:
-        """The LOO errors. Solving again costs far less than they do, and keeps memory small."""
+        """Fill in the LOO errors. Each step is solved again, which costs little and saves memory."""
         for step, solution in self._solutions(self.reviewed, progress, FITTING_SHARE, 1):
             share = np.interp(self.reviewed.mean(), (0, 1), (FITTING_SHARE, 1))
             with suppress(NoSolution):

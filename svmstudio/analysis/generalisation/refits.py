@@ -17,7 +17,7 @@ def subset(scene: Scene, rows: Indices | Mask) -> Scene:
 
 
 def refits(scene: Scene, models: Iterable[Model], progress: Progress) -> Iterator[Trained | None]:
-    """The solution under each model, warm from the one before. It is None where there is none."""
+    """Yield the solution for each model, warm-started from the one before, or None if there is none."""
     start = None
     for model in models:
         progress(None)

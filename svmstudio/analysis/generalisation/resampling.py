@@ -14,7 +14,7 @@ from svmstudio.machines import Model, Solution, leave_one_out
 from svmstudio.scene import Recipe, Scene
 
 RISK_POINTS = 1000
-"""Fresh for each sample, so that the error of measuring averages out too."""
+"""The risk is measured on this many new points for each sample, so that its noise averages out too."""
 KEPT_MACHINES = 30
 CURVE_SIZES, LARGEST_CURVE_SIZE, SAMPLES_PER_CURVE_ROUND = 8, 1000, 4
 
@@ -22,9 +22,9 @@ CURVE_SIZES, LARGEST_CURVE_SIZE, SAMPLES_PER_CURVE_ROUND = 8, 1000, 4
 class Trial(NamedTuple):
     loo: float
     risk: float
-    """Of the machine trained without the sample's last point."""
+    """The true risk of the machine that is trained without the sample's last point."""
     support: float
-    """N_SV/m; NaN where w = 0, since it bounds nothing there."""
+    """The fraction of points that are support vectors. It is NaN if w = 0, where it bounds nothing."""
 
 
 def trial(
@@ -48,7 +48,7 @@ def trial(
 
 
 def running_means(trials: Sequence[Trial]) -> Floats:
-    """Indexed [quantity, how many trials − 1], in the order of `Trial`'s fields."""
+    """Return the mean after each trial, with one row for each of `Trial`'s fields."""
     values = np.array(trials, float).reshape(-1, len(Trial._fields)).T
     with np.errstate(invalid="ignore"):
         return np.nancumsum(values, axis=1) / np.cumsum(~np.isnan(values), axis=1)
@@ -59,7 +59,7 @@ class Resampling:
         self.recipe, self.model, self.size = recipe, model, size
         self.trials: list[Trial] = []
         self.machines: list[Solution] = []
-        """Those of the first few samples."""
+        """The machines that were trained on the first few samples."""
         largest = min(max(2 * size, 100), LARGEST_CURVE_SIZE)
         sizes = np.geomspace(8, largest, CURVE_SIZES).round().astype(int).tolist()
         self.curve: dict[int, list[Trial]] = {each: [] for each in sizes}

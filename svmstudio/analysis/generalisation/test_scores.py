@@ -22,7 +22,7 @@ class TestScores:
     values: Floats | None
     """f at each test point, where there is a single f."""
     predicted: Indices | None
-    """A classifier's class for each."""
+    """The predicted class of each test point, if the machine is a classifier."""
 
     @property
     def errors(self) -> int | None:
@@ -46,7 +46,7 @@ class TestScores:
 
     @cached_property
     def roc(self) -> Floats | None:
-        """The false and the true positive rates as a threshold on f falls. It takes both classes."""
+        """The false and true positive rates as a threshold on f falls. It needs points of both classes."""
         if self.values is None or self.predicted is None or (self.predicted | self.test.classes).max() > 1:
             return None
         _, rank = np.unique(-self.values, return_inverse=True)
@@ -60,7 +60,7 @@ class TestScores:
 
 
 def score_test_data(trained: Trained, test: TestSet, progress: Progress = unwatched) -> TestScores:
-    """For a machine from `Scene.solve`."""
+    """Score a machine from `Scene.solve` on the test data."""
     steps = []
     for first in range(0, len(test), POINTS_PER_STEP):
         progress(None)

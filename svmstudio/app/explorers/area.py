@@ -26,7 +26,7 @@ class Explorers(QObject):
         self._document, self._workspace = document, workspace
         self.pane: Pane | None = None
         self.name: str | None = None
-        """That of the open explorer."""
+        """The name of the open explorer."""
         self._last = next(iter(EXPLORERS))
 
     def open(self, name: str) -> Explorer:
@@ -36,7 +36,7 @@ class Explorers(QObject):
             self.pane = Pane(self._document, self._workspace.stage.canvas, self.choose)
             self._workspace.show_beside(self.pane, False)
         self._keep_keys_on_canvas()
-        # In this order, or the last explorer would start work in passing, and the new one be laid out twice.
+        # The order matters: otherwise the old explorer would start a job, and the new one be laid out twice.
         explorer = self.pane.show_explorer(name)
         if self.name is None:
             self._workspace.show_beside(self.pane, True)
@@ -84,7 +84,7 @@ class Explorers(QObject):
             self.close()
 
     def _keep_keys_on_canvas(self) -> None:
-        """A hidden control would pass the focus on to the list of machines, where an arrow key edits."""
+        """Focus the canvas, or a hidden control would pass the focus to the machine list, where keys edit."""
         focused = self._workspace.window().focusWidget()
         if not (self.pane and focused is self.pane.choice and self.name):
             self._workspace.stage.canvas.setFocus()

@@ -6,15 +6,15 @@ from dataclasses import dataclass
 @dataclass(frozen=True)
 class ExplorerListing:
     name: str
-    """Stable: lessons open an explorer by it."""
+    """Lessons open an explorer by this name, so it must not change."""
     group: str
     title: str
     source: str
-    """"module:Class" within this package."""
+    """Where the explorer is defined, as "module:Class" within this package."""
     question: str
-    """What it answers, in one short line."""
+    """The question that the explorer answers, in one short line."""
     scope: str = "C-SVM"
-    """The machines that it has a meaning for: a key of `scopes.SCOPES`."""
+    """The machines that the explorer applies to, as a key of `scopes.SCOPES`."""
 
 
 GENERALISE = "Will it generalise?"

@@ -57,7 +57,7 @@ class BarsChart(Chart):
         self._draw()
 
     def record(self, size: QSize, theme: Theme, legend: bool) -> list[PaintCall]:
-        """An export has no selection in it, and has room for the points' numbers."""
+        """Record the chart without the selection, and with an axis for the points' numbers."""
         self.highlight()
         self.plotItem.showAxis("bottom")
         order = self._description.depth_name if self._description and self._run > 1 else ""
@@ -93,7 +93,7 @@ class BarsChart(Chart):
         self.highlight(SelectionArrows(places, 1.17))
 
     def _place(self, slots: Indices) -> Floats:
-        """The middle of the bar for each place in the order, where the first place is 1."""
+        """Return the centre of the bar that holds each position in the order. The first point is at 1."""
         return (slots // self._run * self._run).astype(float) + (self._run + 1) / 2
 
     def _draw(self) -> None:

@@ -35,7 +35,7 @@ class ClassCosts(QWidget):
         column.addWidget(self.balanced)
 
     def refresh(self, after: QWidget) -> bool:
-        """Whether the controls are new. In the tab order they come `after` that widget."""
+        """Update the controls, and return whether they are new. They follow `after` in the tab order."""
         scene = self._document.scene
         if rebuilt := scene.class_names != self._names:
             self._names = names = scene.class_names

@@ -30,7 +30,7 @@ SETTINGS = (
 
 
 def generate(document: Document, **changes: Any) -> None:
-    """Replace the points by the scene's recipe with `changes`. The view moves only for another shape."""
+    """Regenerate the points from the scene's recipe with `changes`. Only a new shape moves the view."""
     before = document.scene.recipe
 
     def change(scene: Scene) -> Scene:

@@ -78,7 +78,7 @@ class ModelPanel(Panel):
             box = self.switches[switch.name]
             set_help(box, switch.title, switch.tip)
             box.clicked.connect(lambda _=False, switch=switch: edits.toggle(switch))
-        # At once, not paced: a control must agree with the hand that moves it.
+        # These refresh at once, not through the pacer, because a control must follow the mouse.
         document.scene_changed.connect(self.refresh)
         document.notice_changed.connect(self._restore)
         document.gesture_ended.connect(self.editor.fit_height)
@@ -121,7 +121,7 @@ class ModelPanel(Panel):
         self._restore()
 
     def _restore(self) -> None:
-        """A box ticks itself when clicked, even where the edit is then refused."""
+        """Reset the controls, because a check box ticks itself even if the edit is then refused."""
         for switch in SWITCHES:
             self.switches[switch.name].setChecked(switch.is_on(self.document.scene.model))
 
@@ -148,7 +148,7 @@ class ModelPanel(Panel):
         align_labels([*lists, self.cost, self.nu, self.epsilon])
 
     def _show_parts(self) -> None:
-        """The editor stays open while it is in use, even on a kernel that the list has too."""
+        """Keep the editor open while it is in use, even if its kernel is also in the list."""
         edits, offered = self._edits, self._offered
         self.kernel.show_choice(edits.kind)
         needed = {

@@ -13,7 +13,7 @@ TIP = (
 
 
 def pair_titles(scene: Scene) -> dict[ClassPair | None, str]:
-    """What can be chosen; None is the whole vote."""
+    """Return the title of each choice. None stands for the whole vote."""
     names = scene.class_names
     return {None: "The whole vote"} | {pair: f"{names[pair[0]]} vs {names[pair[1]]}" for pair in scene.pairs}
 
@@ -24,7 +24,7 @@ def step_pair(document: Document, steps: int) -> None:
 
 
 class PairChoice(DropDown):
-    """It is hidden unless the machine is a vote."""
+    """This list is hidden unless the machine is a vote between several classes."""
 
     def __init__(self, document: Document) -> None:
         super().__init__({}, lambda row: document.show_pair(list(self._titles)[row]))

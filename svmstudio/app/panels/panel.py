@@ -22,7 +22,7 @@ class Panel(QWidget):
         self.column.setSpacing(5)
 
     def add_heading(self, beside: QWidget) -> QLabel:
-        """The title, with a control in the rest of its line."""
+        """Add the panel's title, with the control `beside` on the same line."""
         row, label = QHBoxLayout(), heading(self.title)
         label.setMinimumWidth(self.fontMetrics().horizontalAdvance("degree"))
         row.setSpacing(5)

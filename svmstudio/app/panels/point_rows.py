@@ -25,12 +25,12 @@ class TableColumn:
     title: str
     tip: str
     values: Callable[[Shown], NDArray[Any] | None]
-    """One for each point, or None while they are not known. They are also what the column sorts by."""
+    """Gives a value for each point, or None while they are unknown. The column sorts by these values."""
     text: Callable[[Any], str] = short
     width: int = 41
-    """Relative to the others."""
+    """The width is relative to that of the other columns."""
     axis: int | None = None
-    """The coordinate that typing in it changes."""
+    """The coordinate that changes when the user types in this column."""
     stale: Callable[[Shown], bool] = lambda shown: False
     of_classes: bool = False
 
@@ -123,7 +123,7 @@ class PointRows(QAbstractTableModel):
         return "" if values is None else self.columns[column].text(values[point].item())
 
     def class_at(self, point: int, column: int) -> int | None:
-        """In a column of classes."""
+        """Return the class that a cell shows, if its column holds classes."""
         values = self._values[column]
         return None if values is None or values[point] >= len(self.scene.class_names) else int(values[point])
 

@@ -63,7 +63,7 @@ class PointTable(QTableView):
         self.rows.modelReset.connect(self._fit_columns)
 
     def refresh(self) -> None:
-        # Rows stay put under a hand that types in them or moves their point.
+        # Rows keep their order while the user types in them or drags their point.
         self.rows.refresh(keep_order=self._document.in_gesture or self.state() == self.State.EditingState)
         selection = self._document.selection
         if selection is not self._revealed and self.rows.selected.any():
@@ -90,7 +90,7 @@ class PointTable(QTableView):
             self.setColumnWidth(column, width)
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        """All cells in one pass: a delegate would cost a dozen calls into Python for each."""
+        """Paint all cells in one pass. A delegate would cost a dozen calls into Python for each cell."""
         rows, palette, visible = self.rows, self.palette(), self._visible_rows()
         height, width = self.verticalHeader().defaultSectionSize(), self.viewport().width()
         first = self.rowViewportPosition(visible.start) if visible else 0

@@ -31,7 +31,7 @@ class SliderList(QScrollArea):
     def build(
         self, parameters: Mapping[Any, Parameter], choose: Callable[[Any, float], object], after: QWidget
     ) -> None:
-        """`choose` gets a parameter's key and value. In the tab order they come `after` that widget."""
+        """Build sliders that call `choose` with a key and a value. They follow `after` in the tab order."""
         for control in self.controls.values():
             control.discard()
         self.controls = {
@@ -58,7 +58,7 @@ class KernelParameters(SliderList):
         self._listed: list[Parameter] | None = None
 
     def show_kernel(self, kernel: Kernel, after: QWidget, afresh: bool) -> bool:
-        """Whether the controls are new. In the tab order they come `after` that widget."""
+        """Show the kernel's sliders after `after` in the tab order, and return whether they are new."""
         settings = kernel.settings()
         if rebuilt := afresh or list(settings) != self._listed:
             self._listed = list(settings)

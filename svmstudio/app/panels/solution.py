@@ -89,7 +89,7 @@ class SolutionPanel(Panel):
 
 
 def remarks(description: Description, diagnostics: Diagnostics | None) -> list[Remark]:
-    """What is unusual about this optimum."""
+    """Return remarks on whatever is unusual about this optimum."""
     found = description.remarks()
     if description.votes and description.members is None:
         found.append(("Choose a pair above to see its margins and b.", "Each pair has a machine of its own."))

@@ -22,7 +22,7 @@ MAX_STRETCH = 50
 
 
 def sampled(drawing: Drawing, detail: float) -> Drawing:
-    """`drawing` with the fields that its layers need, for `detail` output pixels to each of the frame's."""
+    """Add the fields that the layers need, sampled at `detail` output pixels per pixel of the frame."""
     if not (description := drawing.description):
         return drawing
     frame, subject, vote, progress = drawing.frame, description.subject, description.trained, drawing.progress
@@ -38,7 +38,7 @@ def sampled(drawing: Drawing, detail: float) -> Drawing:
 
 @dataclass(frozen=True)
 class FieldRequest:
-    """What a canvas needs drawn, as a value to hand to a worker."""
+    """This value tells a worker what to draw for a canvas."""
 
     frame: Frame
     theme: Theme
@@ -46,7 +46,7 @@ class FieldRequest:
     pixel_ratio: float
 
     def render(self, description: Description, progress: Progress = unwatched) -> "Backdrop":
-        """Any thread may call this."""
+        """Draw the backdrop. Any thread may call this."""
         scene = Scene(class_names=description.class_names, view=View(pair=description.pair))
         drawing = Drawing(self.frame, self.theme, self.layers, scene, description, progress=progress)
         drawing = sampled(drawing, math.sqrt(self.pixel_ratio))
@@ -75,7 +75,7 @@ class Backdrop:
     images: dict[Depth, QImage]
 
     def paint(self, painter: QPainter, frame: Frame, depth: Depth) -> None:
-        """Where the view has moved on, the image moves with it until a new one arrives."""
+        """Paint the image. If the view has changed, the image moves with it until a new one arrives."""
         if frame == self.request.frame:
             painter.drawImage(0, 0, self.images[depth])
             return

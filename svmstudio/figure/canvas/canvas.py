@@ -66,7 +66,7 @@ class Canvas(Plot):
             self._reframe()
 
     def field_request(self) -> FieldRequest:
-        """What a worker needs to render the backdrop for `show_solution`."""
+        """Return what a worker needs in order to render the backdrop for `show_solution`."""
         return FieldRequest(self.drawing.frame, self.theme, self.layers, self.devicePixelRatioF())
 
     @property
@@ -74,13 +74,13 @@ class Canvas(Plot):
         return self._picture.backdrop
 
     def show_solution(self, description: Description | None, backdrop: Backdrop | None = None) -> None:
-        """The solution may be that of an earlier scene, with other points."""
+        """Show a solution, which may belong to an earlier scene with other points."""
         self._picture.backdrop = backdrop
         same = description and description.trained is self.drawing.solution
         self._picture.change(description=description, loo=self.drawing.loo if same else None)
 
     def show_loo(self, loo: LeaveOneOut | None) -> None:
-        """`loo` is that of the solution on show."""
+        """Show the leave-one-out result, which must belong to the solution that is shown."""
         self._picture.change(loo=loo)
 
     def set_stale(self, stale: bool) -> None:
@@ -109,7 +109,7 @@ class Canvas(Plot):
         self._picture.update()
 
     def set_overlay_keys(self, keys: Callable[[Theme], list[Key]]) -> None:
-        """What the legend says about the overlays."""
+        """Set the legend's entries for the overlays."""
         before, self._overlay_keys = self._overlay_keys, keys
         if keys(self.theme) != before(self.theme):
             self._show_legend()

@@ -29,13 +29,13 @@ def margin_line(theme: Theme, class_index: int) -> Line:
 
 
 def _tints(description: Description, theme: Theme, opacities: tuple[float, ...]) -> list[QColor]:
-    """For the negative and the positive side."""
+    """Return the tints of the negative side and of the positive side."""
     sides = zip(description.sides, description.tinted, strict=True)
     return [tint(theme.classes[side], opacities[side] * tinted) for side, tinted in sides]
 
 
 def _on_paper(drawing: Drawing, colours: list[QColor]) -> list[QColor]:
-    """On screen the tints lie on bare paper, so they can be mixed with it beforehand and painted opaque."""
+    """On screen nothing lies under the tints, so mix them with the background and paint them opaque."""
     if drawing.vector:
         return colours
     paper, *tints = np.array([colour.getRgbF() for colour in (QColor(drawing.theme.paper), *colours)])
@@ -83,7 +83,7 @@ def paint_graded(painter: QPainter, drawing: Drawing) -> None:
 
 
 def graded_colour(theme: Theme, share: float, sides: ClassPair = (NEGATIVE, POSITIVE)) -> QColor:
-    """From the negative side's deepest shade at −1 to the positive side's at 1."""
+    """Return the shade for `share`, which runs from −1 (deepest negative) to 1 (deepest positive)."""
     side = sides[share > 0]
     return tint(theme.classes[side], abs(share) * theme.field_opacities[side])
 
@@ -104,7 +104,7 @@ def paint_boundary(painter: QPainter, drawing: Drawing) -> None:
 
 
 def _stroke_thinning(painter: QPainter, drawing: Drawing, curves: Curves, line: Line) -> None:
-    """At full width, a boundary that winds round hundreds of points would bury them."""
+    """Draw a long boundary thinner, because at full width it would hide the points that it winds round."""
     chords = np.diff(curves.points, axis=0)[curves.joined[:-1]] / drawing.frame.pixel_size
     inked = (np.hypot(*chords.T).sum() + 1) * line.width / (drawing.frame.width * drawing.frame.height)
     stroke(painter, drawing, curves, replace(line, width=line.width * min(max(MOST_INK / inked, 0.45), 1)))

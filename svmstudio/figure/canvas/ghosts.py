@@ -61,7 +61,7 @@ def paint_ghosts(ghosts: Sequence[Ghost], painter: QPainter, drawing: Drawing) -
 
 
 def _tag_place(drawing: Drawing, curve: Floats, rect: QRectF, taken: list[QRectF]) -> QRectF:
-    """On the curve, clear of other tags and of points, and else low: the margins' labels are high."""
+    """Find a place on the curve away from tags and points. Prefer a low one, as margin labels sit high."""
     half = np.array([rect.width(), rect.height()]) / 2
     wanted = curve[:: 1 + len(curve) // PLACES_TRIED]
     places = np.maximum(half + 4, np.minimum(wanted, drawing.frame.size - half - 4))

@@ -20,21 +20,21 @@ from svmstudio.scene import Scene
 
 
 class Depth(Enum):
-    """When a layer is drawn. GROUND and CURVES are drawn on a worker, and only they have the field."""
+    """The stage at which a layer is drawn. Only GROUND and CURVES, drawn on a worker, have the field."""
 
     GROUND = auto()
     CURVES = auto()
-    """Under the points, or over them where they are crowded."""
+    """These are drawn under the points, or over them if the points are crowded."""
     GUIDES = auto()
-    """Under the points."""
+    """These are drawn under the points."""
     MARKS = auto()
-    """Over the points."""
+    """These are drawn over the points."""
 
 
 @dataclass(frozen=True)
 class Layer:
     name: str
-    """As saved in scene files."""
+    """The name under which scene files save the layer."""
     title: str
     tooltip: str
     default: bool = False
@@ -45,7 +45,7 @@ class Layer:
 
 def _graded_key(theme: Theme) -> Key:
     def swatch(painter: QPainter, rect: QRectF) -> None:
-        # In steps, because PDF viewers disagree about translucent gradients.
+        # The shades go in steps, because PDF viewers disagree about translucent gradients.
         shares = (-1, -0.6, -0.25, 0.25, 0.6, 1)
         step = QRectF(rect.left(), rect.top(), rect.width() / len(shares), rect.height())
         for share in shares:
@@ -170,7 +170,7 @@ def paint_depth(painter: QPainter, drawing: Drawing, depth: Depth) -> None:
 
 
 def switchable_layers(scene: Scene) -> list[Layer]:
-    """The layers that mean something for the scene's machine, in its own words."""
+    """Return the layers that apply to the scene's machine, worded for that machine."""
     look = scene.kind.layers
     return [
         replace(layer, title=words.title, tooltip=words.tooltip)
@@ -182,7 +182,7 @@ def switchable_layers(scene: Scene) -> list[Layer]:
 
 
 def legend_keys(drawing: Drawing) -> list[Key]:
-    """They depend on no solution, so edits change neither the legend's size nor the view."""
+    """Return the legend's entries. They ignore the solution, so that edits do not resize the legend."""
     scene, theme, kind = drawing.scene, drawing.theme, drawing.scene.kind
     look = kind.layers
     named = (

@@ -10,8 +10,8 @@ from svmstudio.figure.paint.frame import Frame
 
 NEARBY = np.arange(-2, 3)
 NEARNESS = np.outer((1, 4, 4, 4, 1), (2, 4, 4, 4, 2)).ravel()
-"""How much a point in each of the 5 × 5 cells around a label is in its way. A cell is one type size."""
-# In type sizes.
+"""How much a point obstructs a label, for each of the 5 × 5 cells around it. A cell is one font size wide."""
+# These lengths are multiples of the font size.
 INSET, CLEARANCE = 2.6, 1.5
 BESIDE = CLEARANCE * np.array([(0, 0), (0, -1), (1, 0), (-1, 0), (0, 1)])
 
@@ -22,7 +22,7 @@ def label_place(frame: Frame, field: Field, level: float, taken: Floats, size: f
     Where the curve has no clear place, the label may stand beside it. None where it is out of view.
     """
     curve = frame.to_pixels(field.curves(level).points)
-    # The slant settles ties along a level line, where the label would jump about.
+    # The slant breaks ties along a horizontal line, where the label would otherwise jump about.
     curve = curve[np.argsort(curve[:, 1] - 0.2 * curve[:, 0])]
     columns, rows = int(frame.width / size) + 1, int(frame.height / size) + 1
 
@@ -45,7 +45,7 @@ def label_place(frame: Frame, field: Field, level: float, taken: Floats, size: f
 
 
 def _outward(frame: Frame, field: Field, level: float, place: Floats, clearance: float) -> Floats:
-    """The step that takes a label `clearance` pixels from the boundary, where the band is thinner."""
+    """Return the step that moves a label `clearance` pixels from the boundary if the band is too thin."""
     x, y = frame.to_data(place)
     column, row = field.xs.searchsorted(x), field.ys.searchsorted(y)
     (a, b), (c, d) = field.values[row - 1 : row + 1, column - 1 : column + 1].tolist()

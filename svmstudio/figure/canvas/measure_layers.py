@@ -14,7 +14,7 @@ from svmstudio.figure.paint.theme import Theme, tint
 from svmstudio.figure.paint.ticks import multiples, round_step
 
 GRID_PIXELS = 18
-# As shares of the visible boundary, best first.
+# These are fractions of the visible boundary's length, with the best first.
 W_PLACES, WIDTH_PLACES = (0.3, 0.36, 0.24, 0.42), (0.7, 0.8, 0.6, 0.88, 0.5)
 
 
@@ -63,7 +63,7 @@ def paint_slack(painter: QPainter, drawing: Drawing) -> None:
 
 @np.errstate(all="ignore")
 def segments_within(frame: Frame, starts: Floats, ends: Floats) -> Curves:
-    """The parts of these segments that are in view. Zoomed in, their ends are too far away to draw from."""
+    """Clip the segments to the view. After zooming in, their ends can be too far away for Qt to draw."""
     steps, low = ends - starts, frame.centre - frame.extent / 2
     crossings = np.array([(low - starts) / steps, (low + frame.extent - starts) / steps])
     enter = np.fmax.reduce(crossings.min(axis=0), axis=1, initial=0)[:, None]
@@ -111,7 +111,7 @@ def _covered(points: Floats, centre: Floats, half_size: Floats | float) -> int:
 def _paint_width(
     painter: QPainter, drawing: Drawing, text: str, middles: list[Floats], half_width: Floats, points: Floats
 ) -> None:
-    """A double arrow across the band, at the one of `middles` where its label covers the fewest `points`."""
+    """Draw a double arrow across the band, at the one of `middles` where its label hides fewest `points`."""
     frame, theme, font = drawing.frame, drawing.theme, drawing.theme.font()
     length = np.hypot(*half_width)
     direction, rect = half_width / length, tag_rect(text, font, QPointF())

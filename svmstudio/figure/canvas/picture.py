@@ -21,7 +21,7 @@ LEAST_EXPORT_DETAIL = 2.0
 
 
 class Picture(pg.GraphicsObject):
-    """It works in pixels, so that coordinates of any size keep their digits."""
+    """This item paints in pixels, so that very large or small coordinates lose no precision."""
 
     def __init__(self, view: pg.ViewBox, drawing: Drawing) -> None:
         super().__init__()
@@ -67,7 +67,7 @@ def _compose(
     paint_backdrop: Callable[[QPainter, Drawing, Depth], None],
     overlays: Sequence[Paint],
 ) -> None:
-    """The one order of drawing, for the screen and for export."""
+    """Paint all layers in order. The screen and exports both use this function."""
     paint_backdrop(painter, drawing, Depth.GROUND)
     paint_depth(painter, drawing, Depth.GUIDES)
     if not drawing.crowded:
@@ -86,7 +86,7 @@ def _compose(
 
 
 def _exported(shown: Drawing, overlays: Sequence[Paint]) -> PaintCall:
-    """The step that draws `shown` as vectors, with a field of its own at the output's resolution."""
+    """Return a paint call that draws `shown` as vectors, sampling its field at the output's resolution."""
 
     def step(painter: QPainter, progress: Progress) -> None:
         nonlocal shown
@@ -99,7 +99,7 @@ def _exported(shown: Drawing, overlays: Sequence[Paint]) -> PaintCall:
 
 
 def _paint_border(painter: QPainter, drawing: Drawing) -> None:
-    """The two sides that have no axis."""
+    """Draw the top and right edges, which have no axis."""
     width, height = drawing.frame.size
     line, colour = drawing.theme.hairline_width, QColor(drawing.theme.faint)
     painter.fillRect(QRectF(0, 0, width, line), colour)

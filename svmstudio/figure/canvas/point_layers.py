@@ -21,9 +21,9 @@ from svmstudio.scene import Scene, TestSet
 
 MOST_TEST_POINTS = 1250
 BYSTANDER_OPACITY = 0.28
-"""For the classes that are not in the chosen pair."""
+"""The opacity of the classes that are not in the chosen pair."""
 SCALES_BY_ALPHA = (0.55, 0.75, 0.9, 1.04, 1.17, 1.29, 1.4, 1.5)
-"""The first is for α = 0; over the rest, a marker's area grows evenly with α."""
+"""The first scale is for α = 0. Over the others, a marker's area grows in proportion to α."""
 
 
 def support_ring(theme: Theme, scale: float = 1.0) -> Glyph:
@@ -64,13 +64,13 @@ def faint_key(theme: Theme) -> Key:
 
 
 def _classes_shown(scene: Scene) -> list[int]:
-    """The marker for each class. A machine that reads no labels has the same one for all."""
+    """Return the marker of each class. A machine that ignores labels uses one marker for all of them."""
     labelled = scene.kind.labelled
     return [index if labelled else POSITIVE for index in range(len(scene.class_names))]
 
 
 def paint_test_points(painter: QPainter, drawing: Drawing, test: TestSet | None = None) -> None:
-    """The scene's own unless `test` is given; of a large set, an even selection."""
+    """Draw `test`, or else the scene's test points. A large set is thinned evenly."""
     if test := test or drawing.scene.test:
         shown = slice(None, None, math.ceil(len(test) / MOST_TEST_POINTS))
         glyphs = tuple(faint_glyph(index, drawing.theme) for index in _classes_shown(drawing.scene))
@@ -136,7 +136,7 @@ LABELLED = 6
 
 
 def paint_weights(weights: Floats, painter: QPainter, drawing: Drawing) -> None:
-    """The area beyond the marker grows with the weight's size, and the largest carry their values."""
+    """Draw a disc round each point whose area grows with its weight, and label the largest weights."""
     if len(weights) != len(drawing.scene):
         return
     theme, sizes = drawing.theme, np.abs(weights)

@@ -14,7 +14,7 @@ from svmstudio.figure.paint.strokes import Line, elided, paint_tag, tag_rect
 from svmstudio.figure.paint.theme import tint
 
 GRAB_RADIUS = 2.0
-"""In marker radii."""
+"""This is a multiple of the marker's radius."""
 
 
 def distances(drawing: Drawing, pixel: QPointF) -> Floats:
@@ -23,7 +23,7 @@ def distances(drawing: Drawing, pixel: QPointF) -> Floats:
 
 
 def point_under(drawing: Drawing, pixel: QPointF) -> int | None:
-    """The nearest point within reach; of several in one place, the one on top."""
+    """Return the nearest point within reach. If several coincide, return the one that is drawn on top."""
     if not len(drawing.scene):
         return None
     away = distances(drawing, pixel)
@@ -33,7 +33,7 @@ def point_under(drawing: Drawing, pixel: QPointF) -> int | None:
 
 
 def readout(drawing: Drawing, pixel: QPointF) -> str:
-    """The coordinates and what the machine says at `pixel`, or at the point under it."""
+    """Describe the coordinates and the machine's output at `pixel`, or at the point under it."""
     frame, font = drawing.frame, drawing.theme.font()
     index = point_under(drawing, pixel)
     place = frame.to_data(pixel.toTuple()) if index is None else drawing.scene.points[index]
@@ -50,7 +50,7 @@ def readout(drawing: Drawing, pixel: QPointF) -> str:
 
 @dataclass
 class Pointer:
-    """Positions are in the frame's pixels."""
+    """The selection and the mouse's tools. Positions are in the frame's pixels."""
 
     selection: Indices = field(default_factory=lambda: np.empty(0, np.intp))
     hover: QPointF | None = None

@@ -62,10 +62,10 @@ def _paint(painter: QPainter, area: ChartArea, marks: Sequence[Mark]) -> None:
 class Chart(Plot):
     pressed = Signal()
     dragged = Signal(float, float)
-    """Where the mouse is while its button is down, from the press on, held within the scales."""
+    """Gives the mouse's position, clamped to the scales, from the press until the release."""
     released = Signal()
     hovered = Signal(object)
-    """(x, y) under the mouse, or None once it has left."""
+    """Gives the (x, y) under the mouse, or None once the mouse has left."""
 
     def __init__(self, title: str) -> None:
         super().__init__()
@@ -74,7 +74,7 @@ class Chart(Plot):
         self._caption, self._dragging = "", False
         self._box = self.plotItem.getViewBox()
         self._marks, self._highlights = _Marks(self._box, -2), _Marks(self._box, -1)
-        # So that moving a cursor does not repaint hundreds of curves.
+        # The cache lets a cursor move without repainting hundreds of curves.
         self._marks.setCacheMode(self._marks.CacheMode.DeviceCoordinateCache)
         self.setInteractive(False)
         self.setAccessibleName(title)

@@ -27,11 +27,11 @@ class Cells:
     low: float
     high: float
     colours: tuple[Colour | None, ...] = (None, "purple", "ink")
-    """Evenly spread from `low` to `high`; None is the paper."""
+    """The colours are spread evenly from `low` to `high`. None stands for the background colour."""
     describe: Callable[[float], str] | None = styled
-    """Words a value for the legend; None leaves the legend out."""
+    """Formats a value for the legend. With None there is no legend."""
     texts: Sequence[Sequence[str]] = ()
-    """Written in the cells."""
+    """These texts are written in the cells."""
 
     def paint(self, painter: QPainter, area: ChartArea) -> None:
         theme, (rows, columns) = area.drawing.theme, self.values.shape
@@ -70,7 +70,7 @@ class Cells:
 
 @dataclass(frozen=True, eq=False)
 class Outline(Stroked):
-    """Frames one cell of a table of `shape`."""
+    """A frame around one cell of a table that has the given `shape`."""
 
     row: int
     column: int

@@ -24,7 +24,7 @@ from svmstudio.figure.paint.strokes import Line, paint_tag, stroke, tag_rect
 from svmstudio.figure.paint.theme import Theme, tint
 
 Colour = int | Literal["ink", "muted", "faint", "paper", "badge", "selection", "green", "purple"]
-"""A name, or the index of a class."""
+"""A colour is given by its name in the theme, or by the index of a class."""
 
 
 def colour_in(theme: Theme, colour: Colour) -> str:
@@ -36,7 +36,7 @@ def colour_in(theme: Theme, colour: Colour) -> str:
 
 @dataclass(frozen=True)
 class ChartArea:
-    """A chart's area. The drawing's frame is in the scales' evenly spread units."""
+    """The area inside a chart's axes. On a logarithmic scale, the drawing's frame holds logarithms."""
 
     drawing: Drawing
     across: AxisScale
@@ -66,7 +66,7 @@ class Stroked:
     colour: Colour = "ink"
     label: str = ""
     weight: float = 1.0
-    """In widths of the boundary."""
+    """The line's width, as a multiple of the decision boundary's width."""
     dashed: bool = False
     opacity: float = 1.0
 
@@ -158,14 +158,14 @@ class Bars:
 
 @dataclass(frozen=True, eq=False)
 class Dots:
-    """In a class's colour they take its shape too."""
+    """A scatter plot. Dots in a class's colour also take that class's marker shape."""
 
     xs: ArrayLike
     ys: ArrayLike
     colour: Colour = "ink"
     label: str = ""
     size: float = 0.7
-    """In marker radii."""
+    """This is a multiple of the theme's marker radius."""
 
     def glyph(self, theme: Theme) -> Glyph:
         if not isinstance(self.colour, str):

@@ -24,7 +24,7 @@ class AxisScale:
     whole: bool = False
     """Whether only whole numbers get a tick."""
     labels: Mapping[float, str] | None = None
-    """The ticks, in place of round numbers. Those that would crowd each other are left out."""
+    """These ticks replace the round numbers. Crowded ones are left out, unless `keeps_all_labels` is set."""
     keeps_all_labels: bool = False
 
     @classmethod
@@ -39,7 +39,7 @@ class AxisScale:
         return cls(name, 10**low, 10**high, True, **style) if log else cls(name, low, high, **style)
 
     def place(self, values: ArrayLike) -> Floats:
-        """`values` in units that are evenly spread along the axis."""
+        """Return the positions of `values` along the axis, which are logarithms on a logarithmic one."""
         values = np.asarray(values, float)
         return np.log10(np.maximum(values, TINIEST)) if self.log else values
 

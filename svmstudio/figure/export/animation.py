@@ -18,7 +18,7 @@ from svmstudio.scene import Scene
 USUAL_OPTIONS = ExportOptions(800, 600, dpi=100)
 LONGEST_SIDE = 4096
 MOST_PIXELS = 700_000_000
-"""In all frames together: 300 of a slide fit. Writing a GIF takes a byte of memory for each."""
+"""The limit for all frames together, enough for 300 slide-sized frames. A GIF needs a byte for each pixel."""
 DRAWING_SHARE = 0.8
 
 
@@ -46,11 +46,11 @@ class Animation:
         self.paths = [path] if self._gif else list(numbered)
         self.frames: list[bytes] = []
         self.unsolved: list[str] = []
-        """Why, for each frame that shows only the points."""
+        """For each frame that shows only the points, the reason why it has no solution."""
         self._start: Trained | None = None
 
     def advance(self, figure: Figure | None, progress: Progress) -> Still | None:
-        """Paint `figure`, the last still's, and solve the next; after the last one, write the files."""
+        """Paint the previous frame's `figure` and solve the next frame. After the last, write the files."""
         watched = at_share(progress, DRAWING_SHARE * len(self.frames) / self.count)
         with one_blas_thread():
             if figure:
@@ -61,7 +61,7 @@ class Animation:
         return None
 
     def lay_out(self, still: Still, canvas: Canvas) -> Figure:
-        """`canvas` is one that is not on screen."""
+        """Lay out a frame on `canvas`, which must not be on screen."""
         return figure_of(canvas, still.scene, still.solution, still.loo, self._options, still.label)
 
     def remark(self) -> str:

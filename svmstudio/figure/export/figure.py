@@ -42,7 +42,7 @@ class _Paragraph:
 def _wrapped(
     text: str, separator: str, font: QFont, colour: str, room: QSize, padded: bool = False
 ) -> _Paragraph:
-    """`text` broken at `separator` into lines that take at most a quarter of `room`."""
+    """Break `text` at `separator` into lines that take at most a quarter of `room`."""
     metrics, width = QFontMetricsF(font), room.width() - 2 * SIDE_ROOM
     most = min(MOST_LINES, max(1, room.height() // (4 * metrics.lineSpacing())))
     lines: list[str] = []
@@ -60,7 +60,7 @@ class Figure:
     """A plot as it is now, laid out for export. Make it on the GUI thread; then any thread may use it."""
 
     def __init__(self, plot: Plot, options: ExportOptions, label: str = "") -> None:
-        """A frame of an animation has a `label`, and keeps its layout whatever the caption's length."""
+        """An animation's frame has a `label`, and keeps its layout however long the caption is."""
         self.options = options
         self._theme: Theme = THEMES[options.theme] if options.theme else plot.theme
         if options.greyscale:
@@ -76,7 +76,7 @@ class Figure:
         self._steps: list[PaintCall] = plot.record(size, theme, options.legend)
 
     def image(self, shrink: float = 1.0, progress: Progress = unwatched) -> QImage:
-        """The figure in pixels, at `shrink` times its size."""
+        """Render the figure as an image at `shrink` times its size."""
         size = QSize(*(max(1, round(side * shrink)) for side in (self.options.width, self.options.height)))
         return formats.raster(self._paint, size, self.options, progress)
 

@@ -18,7 +18,7 @@ Painting = Callable[[QPainter, QSize, Progress], None]
 """Paints a whole figure of the given size."""
 
 BAND_PIXELS = 12_000_000
-"""A larger image is painted band by band, because one fill holds Python's lock for as long as it takes."""
+"""A larger image is painted in bands, because a single fill holds the GIL until it is done."""
 INCHES_PER_METRE = 1 / 0.0254
 PNG_COMPRESSION = 35
 

@@ -20,7 +20,7 @@ BATCH = 4096
 
 
 def encode_gif(frames: Sequence[bytes], rate: int, progress: Progress) -> bytes:
-    """All frames share one palette and are not dithered, so nothing flickers. It loops, after a rest."""
+    """Encode a looping GIF that pauses at its end. Frames share one undithered palette, so none flickers."""
     counts: Counter[int] = Counter()
     for index, frame in enumerate(frames):
         progress(COUNTING_SHARE * index / len(frames))
@@ -52,7 +52,7 @@ def _packed(png: bytes) -> NDArray[np.uint32]:
 
 
 def _palette(colours: NDArray[np.uint8]) -> NDArray[np.uint8]:
-    """The commonest colours exactly, since they fill the areas, and a spread of the rest for the edges."""
+    """Choose the commonest colours exactly, since they fill areas, and a spread of the rest for edges."""
     if len(colours) <= COLOURS:
         return colours
     spread = Image.fromarray(colours[None, EXACT_COLOURS:]).quantize(COLOURS - EXACT_COLOURS).getpalette()

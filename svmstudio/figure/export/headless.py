@@ -52,7 +52,7 @@ def figure_of(
     options: ExportOptions,
     label: str = "",
 ) -> Figure:
-    """`scene` in its own view and layers, laid out on a `canvas` that is not on screen."""
+    """Lay out `scene`, with its own view and layers, on a `canvas` that is not on screen."""
     canvas.show_scene(scene)
     canvas.set_view(scene.view.bounds)
     canvas.set_layers(scene.view.layers)

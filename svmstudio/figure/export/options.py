@@ -12,7 +12,7 @@ SCENE_FORMATS = ("png", "svg")
 SIDES = range(32, 16_384 + 1)
 DPIS = range(10, 4800 + 1)
 USUAL_AREA = 760 * 520
-"""At a text size of 1, a figure looks like a plot of this many screen pixels, magnified."""
+"""At a text size of 1, a figure looks like a magnified plot of this many screen pixels."""
 LEAST_LAYOUT = (220, 130)
 
 
@@ -27,7 +27,7 @@ def format_of(path: Path) -> str:
 class ExportOptions:
     width: int = 1600
     height: int = 1200
-    """In pixels. With `dpi` they also give the printed size, and the page size of SVG and PDF."""
+    """The size is in pixels. With `dpi` it also gives the printed size, and the page size of SVG and PDF."""
     dpi: int = 200
     text_size: float = 1.0
     """Magnifies text, pens, markers and legend together."""
@@ -49,13 +49,13 @@ class ExportOptions:
 
     @property
     def scale(self) -> float:
-        """Output pixels to each pixel of the layout."""
+        """The number of output pixels for each pixel of the layout."""
         wanted = self.text_size * math.sqrt(self.width * self.height / USUAL_AREA)
         return min(wanted, self.width / LEAST_LAYOUT[0], self.height / LEAST_LAYOUT[1])
 
 
 def as_on_screen(width: int, height: int) -> ExportOptions:
-    """A plot of this size just as it is laid out, twice as sharp."""
+    """Return options that export a plot of this size as it looks on screen, at twice the resolution."""
     width, height = (min(max(2 * side, SIDES[0]), SIDES[-1]) for side in (width, height))
     return ExportOptions(width, height, dpi=192, text_size=2 * math.sqrt(USUAL_AREA / (width * height)))
 
@@ -68,7 +68,7 @@ class Preset:
 
 PRESETS = {
     "slide": Preset("Slide (16:9)", ExportOptions(1920, 1080, dpi=144)),
-    # 3.4 inches wide, with 7-point text.
+    # This is 3.4 inches wide, with 7-point text.
     "column": Preset("Paper column", ExportOptions(2040, 1740, dpi=600, text_size=1.5, theme="light")),
     "print": Preset("Greyscale print", ExportOptions(1800, 1350, dpi=300, text_size=1.15, greyscale=True)),
 }

@@ -15,14 +15,14 @@ TICK_LENGTH = 4
 
 
 class Axis(pg.AxisItem):
-    """Its thickness depends only on the theme and on having a name, so zooming never shifts the plot."""
+    """The axis's thickness depends only on the theme and on having a name, so zooming never shifts it."""
 
     def __init__(self, side: str, theme: Theme, longest_label: str) -> None:
         self._longest_label = longest_label
         self._theme, self._name, self._ticks = theme, "", Ticks([], [])
         self._shown_name: str | None = None
         self.ticker: Callable[[float, float, float], Ticks] = ticks_between
-        """The ticks between two values, at least a step apart. It takes effect with the next range."""
+        """Finds the ticks between two values, at least a step apart. It takes effect with the next range."""
         super().__init__(side)
         self.enableAutoSIPrefix(False)
         self.setStyle(tickLength=TICK_LENGTH, tickAlpha=255, maxTickLevel=0, hideOverlappingLabels=30)

@@ -18,24 +18,24 @@ from svmstudio.machines import Description, LeaveOneOut, Trained
 from svmstudio.scene import Scene
 
 CROWDING = ((45, 1.0), (18, 0.78), (6.5, 0.6), (1.8, 0.46), (0, 0.35))
-"""The marker scale for each least area of the view per point, in square marker radii."""
+"""Each pair is the least area of the view per point, in square marker radii, and the marker scale for it."""
 
 
 @dataclass(frozen=True, eq=False)
 class Drawing:
-    """It holds no widget and never changes, so any thread may paint it."""
+    """A drawing holds no widget and never changes, so any thread may paint it."""
 
     frame: Frame
     theme: Theme
     layers: frozenset[str]
-    """The ones that are switched on."""
+    """The names of the layers that are switched on."""
     scene: Scene
     description: Description | None = None
-    """The solution. During an edit it is that of an earlier scene."""
+    """The solution. During an edit it belongs to an earlier scene."""
     field: Field | None = None
-    """The solution's f over the frame. Only the layers of the backdrop have it."""
+    """The decision function f over the frame. Only the layers of the backdrop receive it."""
     votes: VoteField | None = None
-    """Likewise, for several classes."""
+    """The vote of several classes over the frame. Only the layers of the backdrop receive it."""
     loo: LeaveOneOut | None = None
     vector: bool = False
     """Whether shapes must be drawn as true outlines, for export, instead of in the quickest way."""
@@ -47,12 +47,12 @@ class Drawing:
 
     @cached_property
     def drawn(self) -> frozenset[str]:
-        """The layers that the machine on show makes of `layers`."""
+        """The layers that are really drawn, once the machine has adapted `layers` to itself."""
         return (self.description or self.scene.kind).layers.drawn(self.layers)
 
     @cached_property
     def pixels(self) -> Floats:
-        """Where the scene's points are."""
+        """The positions of the scene's points, in pixels."""
         return self.frame.to_pixels(self.scene.points)
 
     @cached_property
@@ -68,7 +68,7 @@ class Drawing:
         return self.marker_scale < 1
 
     def per_point(self, values: NDArray) -> NDArray:
-        """`values`, one for each point of the solution, for each point of the scene; 0 for a new point."""
+        """Reorder `values` from the solution's points to the scene's points. A new point gets 0."""
         if len(values) == len(self.scene):
             return values
         index, found = self._matches

@@ -12,13 +12,13 @@ from svmstudio.machines import Scaling
 from svmstudio.scene import Bounds
 
 MAX_ASPECT = 10
-"""Ranges that differ by more than this are scaled apart."""
+"""If the ranges of the axes differ by more than this factor, each axis gets its own scale."""
 PADDING = 0.09
 FARTHEST = 1e300
 # A view keeps enough digits for every pixel to have coordinates of its own.
 NARROWEST, NARROWEST_SHARE = 1e-290, 1e-11
 OFF_SCREEN = 1e7
-"""In pixels. Qt's painter needs coordinates that fit an integer."""
+"""Pixel coordinates are clipped to this, because Qt's painter needs them to fit an integer."""
 
 
 def _bounds_around(centre: Floats, extent: Floats) -> Bounds:
@@ -60,7 +60,7 @@ class Frame:
 
     @classmethod
     def showing(cls, wanted: Bounds, width: float, height: float, scaling: Scaling | None = None) -> Self:
-        """The least view that holds `wanted` at one scale for both axes, as the model sees them."""
+        """Return the smallest view that holds `wanted`, with both axes at one scale in the model's units."""
         frame, units = cls(wanted, width, height), _units(scaling)
         with np.errstate(all="ignore"):
             extent, pixel = frame.extent / units, frame.pixel_size / units
@@ -111,7 +111,7 @@ class Frame:
 
     @np.errstate(over="ignore")
     def zoomed(self, factor: float, anchor: Floats) -> Bounds:
-        """The bounds after magnifying by `factor`, as far as digits last, with `anchor` held still."""
+        """Return the bounds after zooming by `factor` about `anchor`, as far as precision allows."""
         most = max(1.0, (self.extent / _narrowest(self.centre)).min())
         factor = min(max(factor, self.extent.max() / FARTHEST), most)
         return _bounds_around(anchor + (self.centre - anchor) / factor, self.extent / factor)

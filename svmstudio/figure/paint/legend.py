@@ -13,7 +13,7 @@ from svmstudio.figure.paint.strokes import Line, elided
 from svmstudio.figure.paint.theme import Theme
 
 LONGEST_TEXT = 16
-"""In type sizes."""
+"""This is a multiple of the font size."""
 
 
 @dataclass(frozen=True)
@@ -51,7 +51,7 @@ class Legend(pg.GraphicsWidget):
         ]
         needs = [w + 0.4 * size + metrics.horizontalAdvance(t) for w, t in zip(swatches, texts, strict=True)]
         rows = _rows(needs, gap, width)
-        # Narrow the rows while that adds none, so that the last is not left with a single key.
+        # Narrow the rows as far as possible without adding one, so that the last has more than one key.
         limit = width
         while len(rows) > 1 and limit > 0 and len(even := _rows(needs, gap, limit)) == len(rows):
             rows, limit = even, limit - size

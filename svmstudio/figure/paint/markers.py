@@ -35,13 +35,13 @@ OUTLINES_PER_BATCH = 100
 
 
 def _around(radii: tuple[float, ...], corners: int, turn: float = 0.0) -> list[complex]:
-    """Evenly spaced corners, the first at the top, whose distances from the centre run through `radii`."""
+    """Return evenly spaced corners, the first at the top, at distances that cycle through `radii`."""
     angles = (math.tau * (corner / corners + turn - 0.25) for corner in range(corners))
     return list(map(cmath.rect, cycle(radii), angles))
 
 
 _PLUS = [corner * 1j**arm for arm in range(4) for corner in (1.2 - 0.45j, 1.2 + 0.45j, 0.45 + 0.45j)]
-# For a radius of 1. The classes' shapes have about the circle's area.
+# These corners are for a radius of 1. The classes' shapes have about the same area as the circle.
 POLYGONS: dict[Shape, list[complex]] = {
     "diamond": _around((1,), 4),
     "triangle": _around((1.38,), 3),
@@ -64,7 +64,7 @@ class Glyph:
 
     @property
     def reach(self) -> float:
-        """How far from the centre it can ink, along either axis."""
+        """How far the glyph extends from its centre, along either axis."""
         corners = POLYGONS.get(self.shape, [1])
         return self.radius * max(max(abs(each.real), abs(each.imag)) for each in corners) + self.edge_width
 
@@ -114,7 +114,7 @@ def stamp(
     glyphs: tuple[Glyph, ...],
     which: NDArray[np.integer] | None = None,
 ) -> None:
-    """Draw glyphs[which[i]] at each pixels[i], in order; without `which`, the first glyph at them all."""
+    """Draw glyphs[which[i]] at each pixels[i], in order. Without `which`, draw the first glyph at all."""
     shown = drawing.frame.holds(pixels, -2 * max(glyph.radius for glyph in glyphs))
     which = np.zeros(len(pixels), int) if which is None else which
     if not shown.all():
@@ -125,7 +125,7 @@ def stamp(
         ratio = painter.device().devicePixelRatioF()
         sprites = _sprites(glyphs, ratio)
         side = sprites.height()
-        # Each row: centre, source rectangle, scale, rotation, opacity. Whole pixels keep sprites sharp.
+        # A row holds centre, source rectangle, scale, rotation and opacity. Whole pixels keep it sharp.
         rows = np.empty((len(pixels), 10))
         rows[:] = (0, 0, 0, 0, side, side, 1 / ratio, 1 / ratio, 0, 1)
         rows[:, :2] = np.rint(pixels * ratio) / ratio
@@ -136,8 +136,8 @@ def stamp(
 def _stamp_outlines(
     painter: QPainter, drawing: Drawing, pixels: Floats, glyphs: tuple[Glyph, ...], which: NDArray[np.integer]
 ) -> None:
-    # Every change of pen costs an SVG a group, so like glyphs go together; in batches, or one class would
-    # bury the other.
+    # Each change of pen adds a group to an SVG, so equal glyphs are drawn together. They go in batches,
+    # because otherwise one class would cover the other.
     paths = [glyph.path() for glyph in glyphs]
     for first in range(0, len(pixels), OUTLINES_PER_BATCH):
         drawing.progress(None)
@@ -150,7 +150,7 @@ def _stamp_outlines(
 
 @lru_cache(maxsize=64)
 def _sprites(glyphs: tuple[Glyph, ...], ratio: float) -> QPixmap:
-    """The glyphs side by side in equal squares, at `ratio` device pixels to a pixel. GUI thread only."""
+    """Draw the glyphs in a row of equal squares, at the device pixel `ratio`. Call it on the GUI thread."""
     side = 2 * math.ceil(ratio * max(glyph.reach for glyph in glyphs))
     sprites = QPixmap(side * len(glyphs), side)
     sprites.fill(QColor(0, 0, 0, 0))

@@ -26,10 +26,10 @@ def dress_plots(container: QWidget, theme: Theme | None) -> None:
 
 
 class Plot(pg.PlotWidget):
-    """Add ordinary pyqtgraph items to it, and colour them from `theme` in `restyle`."""
+    """A subclass colours its items from `theme` in its `restyle` method."""
 
     longest_tick_label = LONGEST_LABEL
-    """What the left axis holds room for. A plot that sets its own, shorter ticks can ask for less."""
+    """The left axis leaves room for this label. A plot with shorter tick labels can ask for less."""
 
     def __init__(self, parent: QWidget | None = None, theme: Theme = LIGHT) -> None:
         axes = {side: Axis(side, theme, self.longest_tick_label) for side in ("bottom", "left")}
@@ -90,7 +90,7 @@ class Plot(pg.PlotWidget):
         self._arrange()
 
     def record(self, size: QSize, theme: Theme, legend: bool) -> list[PaintCall]:
-        """The plot laid out for `size` pixels, on no background, as steps that any thread can replay."""
+        """Record the plot at `size` pixels, without a background, as steps that any thread can replay."""
         tape = Tape(size)
         with self._laid_out(size, theme, legend), QPainter(tape) as painter:
             items = self.scene().items()

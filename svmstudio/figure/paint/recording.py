@@ -121,7 +121,7 @@ class Recorder(QPaintEngine):
 
 
 class Tape(QPaintDevice):
-    """What to open a QPainter on in order to record."""
+    """A QPainter that is opened on this device records what it paints."""
 
     def __init__(self, size: QSize) -> None:
         super().__init__()

@@ -16,11 +16,11 @@ from svmstudio.figure.paint.pyqtgraph_private import draw_all, polygon_through
 from svmstudio.figure.paint.theme import Theme, tint
 
 DASH, GAP = 4.5, 3.0
-"""In line widths."""
+"""The lengths of a dash and of a gap, as multiples of the line's width."""
 SEGMENTS_PER_CALL, VERTICES_PER_PATH, VERTICES_PER_FILL = 2000, 500, 12_000
 TILE_CELLS = 96
 OVERLAP = 0.2
-"""In pixels. Segments that only touch leave a pale seam."""
+"""Segments overlap by this many pixels, because segments that only touch leave a pale seam."""
 
 
 @dataclass(frozen=True)
@@ -59,7 +59,7 @@ def stroke(painter: QPainter, drawing: Drawing, curves: Curves, line: Line) -> N
 
 
 def _segments(curves: Curves, line: Line) -> Floats:
-    """The pieces to ink, as rows of x₁, y₁, x₂, y₂."""
+    """Return the segments to draw, as rows of x₁, y₁, x₂, y₂."""
     points = curves.points[:, 0] + 1j * curves.points[:, 1]
     steps = np.diff(points)
     drawn = curves.joined[:-1] & (steps != 0)
@@ -98,7 +98,7 @@ def fill_zones(
             drawing.progress(None)
             fill_zones(painter, drawing, tile, zones)
         return
-    # Hard edges let neighbours meet without a seam, and a pale tint shows no steps.
+    # Without antialiasing, neighbouring regions meet with no seam, and a pale tint shows no jagged edge.
     painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
     for region, colour in regions:
         if len(region):
@@ -136,7 +136,7 @@ def tag_rect(text: str, font: QFont, centre: QPointF) -> QRectF:
 
 
 def paint_tag(painter: QPainter, theme: Theme, rect: QRectF, text: str, font: QFont, colour: str) -> None:
-    """`text` on a rounded patch of paper, so that it reads over curves and points."""
+    """Draw `text` on a rounded patch of background, so that it is legible over curves and points."""
     painter.setPen(Qt.PenStyle.NoPen)
     painter.setBrush(tint(theme.paper, 0.92))
     painter.drawRoundedRect(rect, rect.height() / 3, rect.height() / 3)

@@ -9,7 +9,7 @@ from svmstudio.machines import MAX_CLASSES
 
 @dataclass(frozen=True)
 class Theme:
-    """Colours are "#rrggbb", sizes are in pixels, and tuples go by class: negative, positive, the rest."""
+    """Colours are "#rrggbb" and sizes are in pixels. Tuples are indexed by class, the negative one first."""
 
     paper: str = "#ffffff"
     ink: str = "#1c2430"
@@ -39,9 +39,9 @@ class Theme:
         "#14709b",
         "#5c3e22",
     )
-    """For the margins and their labels: dark enough to read on the class's own region."""
+    """The colours of margins and their labels, which are dark enough to read on the class's region."""
     accents: tuple[str, ...] = ("#00855f", "#9c3f96")
-    """For curves that belong to neither class."""
+    """The colours of curves that belong to neither class."""
     region_opacities: tuple[float, ...] = (0.17,) * MAX_CLASSES
     band_opacities: tuple[float, ...] = (0.06,) * MAX_CLASSES
     field_opacities: tuple[float, ...] = (0.55,) * MAX_CLASSES

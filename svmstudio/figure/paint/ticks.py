@@ -25,14 +25,14 @@ class Ticks:
     values: list[float]
     labels: list[str]
     note: str = ""
-    """What follows the axis's name where the labels leave out an offset or a power of ten."""
+    """This text follows the axis's name if the labels leave out an offset or a power of ten."""
 
 
 @lru_cache(maxsize=64)  # One change of layout asks for the same ticks many times.
 def ticks_between(low: float, high: float, least_step: float) -> Ticks:
     step = round_step(least_step)
     values = multiples(step, low, high)
-    # Decimals, because the labels of a deep zoom are differences in a float's last digits.
+    # Decimals are needed because, in a deep zoom, the labels differ only in a float's last digits.
     exact_step = Decimal(repr(step)).normalize()
     exact, power = [round(value / step) * exact_step for value in values], exact_step.adjusted()
     offset, shift = Decimal(0), 0
@@ -48,7 +48,7 @@ def ticks_between(low: float, high: float, least_step: float) -> Ticks:
 
 
 def decades_between(low: float, high: float, least_step: float) -> Ticks:
-    """For a logarithmic axis: all three, and the ticks' values, are powers of ten."""
+    """Return ticks for a logarithmic axis. The arguments and the ticks' values are base-10 logarithms."""
     if high - low < 1:
         plain = ticks_between(10**low, 10**high, 10**high * (1 - 10**-least_step))
         return Ticks([math.log10(value) for value in plain.values], plain.labels, plain.note)

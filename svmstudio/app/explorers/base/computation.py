@@ -17,7 +17,7 @@ from svmstudio.common.errors import Refusal
 from svmstudio.common.progress import Progress
 
 FIRST_PARTIAL_MS, PARTIAL_INTERVAL_MS = 85, 250
-"""The first comes just before the old result would be dimmed."""
+"""The first partial result is shown just before the old result would be dimmed."""
 
 Work = TypeVar("Work")
 
@@ -33,9 +33,9 @@ class Computation(QObject):
         self.result: Any = None
         self.problem: Exception | None = None
         self.complete = False
-        """Whether the result or the problem is the last word on the inputs."""
+        """Whether the result or the problem is final for these inputs."""
         self.current = False
-        """Whether the result, even a partial one, is of the inputs."""
+        """Whether the result, even a partial one, belongs to the present inputs."""
         self._results = results
         self._inputs: tuple | None = None
         self._partial: object = None
@@ -54,7 +54,7 @@ class Computation(QObject):
 
     @property
     def share(self) -> float | None:
-        """How much is done, while a job runs."""
+        """The fraction of the job that is done, or None if no job is running."""
         return (self._worker.share or 0.0) if self._beat.isActive() and self._worker.busy else None
 
     def follows(self, inputs: tuple) -> bool:
@@ -62,7 +62,7 @@ class Computation(QObject):
         return _same(inputs, self._inputs)
 
     def kept(self, key: tuple, make: Callable[[], Work]) -> Work:
-        """What `make` gave for the same `key` last time, so that a job can go on where it stopped."""
+        """Return what `make` gave last time if `key` is the same, so that a job can resume its work."""
         if not _same(key, self._kept[0]):
             self._kept = key, make()
         return self._kept[1]

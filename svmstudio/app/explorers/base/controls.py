@@ -47,13 +47,13 @@ class Dial:
 
 class ParameterChoice(DropDown):
     def __init__(self, name: str, changed: Callable[[object], None]) -> None:
-        """Each entry is `name`, then the parameter's symbol."""
+        """Each entry shows `name` followed by the parameter's symbol."""
         super().__init__({}, changed)
         self.setAccessibleName(name)
         self._offered: list[Parameter] | None = None
 
     def offer(self, parameters: list[Parameter], usual: Parameter | None) -> Parameter | None:
-        """List `parameters`, and return the chosen one: `usual`, once the last choice is no longer there."""
+        """List `parameters` and return the chosen one, which is `usual` if the last choice is gone."""
         if parameters != self._offered:
             chosen, self._offered = self.currentData(), parameters
             self.blockSignals(True)

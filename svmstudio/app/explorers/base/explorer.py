@@ -41,18 +41,18 @@ AnyPlot = TypeVar("AnyPlot", bound=Plot)
 
 
 class Explorer(Panel):
-    """Controls, then plots, then a summary in words. A control's signal calls `changed`."""
+    """An explorer shows controls, plots and a summary. Connect each control's signal to `changed`."""
 
     summary_lines = 3
     scope = SCOPES["C-SVM"]
-    """The catalogue sets it. No job is planned for a machine outside it."""
+    """The machines that this explorer applies to. The catalogue sets it, and others get no job."""
 
     def __init__(self, document: Document, canvas: Canvas) -> None:
         super().__init__(document)
         self.canvas = canvas
         self.plots: list[Plot] = []
         self.rows: Indices = np.arange(0)
-        """The scene's points that `solution` was trained on, as of the latest `plan`."""
+        """The indices of the scene's points that `solution` was trained on, as of the latest `plan`."""
         self.computation = Computation(document.results, self)
         self.summary = Readout(self.summary_lines)
         self.summary.show_text("Computing…")
@@ -81,14 +81,14 @@ class Explorer(Panel):
             document.view_changed,
         )
 
-    # For an explorer to define
+    # Methods that an explorer defines
 
     def inputs(self, scene: Scene) -> tuple:
-        """All that the result depends on: it is computed afresh when any of it changes."""
+        """Return everything that the result depends on. It is recomputed when any of this changes."""
         return scene.points, scene.classes, scene.model, self.scope.by_pair and scene.view.pair
 
     def plan(self, scene: Scene) -> Job:
-        """The job for the worker, which must touch no widget. A `Refusal` from either replaces the plots."""
+        """Return the worker's job, which must touch no widget. A `Refusal` is shown in place of the plots."""
         raise NotImplementedError
 
     def present(self, result: Any) -> None:
@@ -96,18 +96,18 @@ class Explorer(Panel):
         raise NotImplementedError
 
     def annotate(self, result: Any) -> None:
-        """Show what is no input, such as the selection or a cursor. It is called often, so keep it light."""
+        """Show what the result does not depend on, such as the selection. It runs often, so keep it fast."""
 
-    # For an explorer to use
+    # Methods that an explorer uses
 
     @property
     def solution(self) -> Solution:
-        """For `plan`: the machine, or its chosen pair's. The scope sees to it that it has two classes."""
+        """The two-class machine, or that of the chosen pair, for use in `plan`."""
         return self.description.subject
 
     @property
     def selected(self) -> Indices:
-        """The selection, among `rows`."""
+        """The selected points, as indices into `rows`."""
         selection = self.document.selection
         return np.searchsorted(self.rows, selection[np.isin(selection, self.rows)])
 
@@ -116,7 +116,7 @@ class Explorer(Panel):
 
     @property
     def description(self) -> Description:
-        """For `plan`: that of the scene's solution, or else the refusal that says why there is none."""
+        """The description of the scene's solution, for use in `plan`. If there is none, it refuses."""
         training = self.document.results.training
         if training and (found := training.description):
             return (
@@ -127,7 +127,7 @@ class Explorer(Panel):
         )
 
     def add_controls(self, *controls: QWidget | str) -> None:
-        """A row of them; a string is a label."""
+        """Add a row of controls, in which a string becomes a label."""
         row = QHBoxLayout()
         for control in controls:
             if isinstance(control, str):
@@ -165,12 +165,12 @@ class Explorer(Panel):
 
     @property
     def current(self) -> bool:
-        """Whether there is a result, if only a partial one, and it is of the inputs."""
+        """Whether there is a result, even a partial one, that belongs to the present inputs."""
         return self.result is not None and self.computation.current
 
     @property
     def settled(self) -> bool:
-        """Whether what is on show is final, and of the scene as it is."""
+        """Whether the result that is shown is final and belongs to the present scene."""
         computation, inputs = self.computation, self.inputs(self.document.scene)
         return computation.complete and computation.follows(inputs) and self.document.pacer.idle
 

@@ -22,7 +22,7 @@ def class_dots(xs: Floats, ys: Floats, classes: ArrayLike, size: float = 0.7) ->
 
 
 def classes_in(solution: Solution) -> Indices:
-    """The scene's class of each of its points."""
+    """Return the class in the scene of each point that `solution` was trained on."""
     return np.array(solution.classes, np.intp)[(solution.labels > 0).astype(np.intp)]
 
 

@@ -10,9 +10,9 @@ from svmstudio.figure.canvas.canvas import Canvas
 from svmstudio.figure.canvas.pointer import GRAB_RADIUS
 
 SHORTEST = 8
-"""In pixels: handles any closer would leave the direction to chance."""
+"""The least distance between the handles, in pixels. Any closer, the direction would be arbitrary."""
 BODY = 2
-"""What is held, besides handle 0 or 1."""
+"""Stands for the line itself being dragged, where 0 and 1 stand for its handles."""
 PRESSES = (QEvent.Type.MouseButtonPress, QEvent.Type.MouseButtonDblClick)
 
 
@@ -47,7 +47,7 @@ class DrawnLine(QObject):
             self._held = None
 
     def nudge(self, degrees: float, pixels: float) -> None:
-        """Turn it anticlockwise and move it sideways. If there is none, start with a level one."""
+        """Turn the line anticlockwise and move it sideways. If there is none, start with a horizontal one."""
         frame, ends = self._canvas.drawing.frame, self.ends
         if ends is None:
             self.place(frame.centre + np.outer((-1, 1), (frame.extent[0] / 4, 0)))
@@ -85,7 +85,7 @@ class DrawnLine(QObject):
         return self._held is not None
 
     def _part_at(self, position: QPointF) -> int | None:
-        """A handle comes before a point, and a point before the rest of the line."""
+        """Return what a press grabs. A handle takes priority over a point, and a point over the line."""
         canvas, ends = self._canvas, self.ends
         if ends is None or not canvas.plot_rect.contains(position):
             return None

@@ -73,7 +73,7 @@ class GameExplorer(StraightExplorer):
         return lambda progress: solution
 
     def present(self, result: Solution) -> None:
-        """All that is shown depends on the line too, so it is left to `annotate`."""
+        """Do nothing: everything shown also depends on the drawn line, so `annotate` shows it."""
 
     def annotate(self, result: Solution) -> None:
         ends, revealed = self.line.ends, self.reveal.isChecked()

@@ -26,7 +26,7 @@ def headline(score: LineScore | None, solution: Solution, revealed: bool) -> str
     if not revealed:
         return f"{yours}\nThe machine's answer is hidden."
     best = number((solution.margin or 0) if hard else solution.primal_objective)
-    # Rounded down, so that 100% is kept for the optimum itself.
+    # The score is rounded down, so that only the optimum itself gets 100%.
     share = f" You score {np.floor(1000 * score.closeness + 1e-6) / 1000:.1%}." if score else ""
     return f"{yours}\nThe machine's {'margin' if hard else 'objective'} is {best}.{share}"
 

@@ -24,7 +24,7 @@ from svmstudio.scene.edits import with_model
 
 
 class StraightExplorer(LabExplorer):
-    """With another kernel it says why not, and offers the linear one."""
+    """If the kernel is not linear, this explorer says so and offers a button that makes it linear."""
 
     needs_linear: str
 
@@ -48,7 +48,7 @@ class StraightExplorer(LabExplorer):
 
 
 def unscaled(model: Model, places: Floats) -> Floats:
-    """From the space that the model sees to the data's units."""
+    """Convert `places` from the model's scaled units to the data's units."""
     return places * model.scaling.deviation + model.scaling.mean if model.scaling else places
 
 
@@ -57,7 +57,7 @@ def paint_segments(painter: QPainter, drawing: Drawing, starts: Floats, ends: Fl
 
 
 def paint_line(painter: QPainter, drawing: Drawing, ends: Floats, style: Stroked) -> None:
-    """The whole line through the two `ends`."""
+    """Draw the whole line through the two `ends`, which are in the data's units."""
     frame = drawing.frame
     along = (ends[1] - ends[0]) / frame.extent
     along /= np.hypot(*along)
@@ -67,7 +67,7 @@ def paint_line(painter: QPainter, drawing: Drawing, ends: Floats, style: Stroked
 
 
 def paint_words(painter: QPainter, drawing: Drawing, pixel: Floats, text: str, colour: Colour) -> None:
-    """`text` centred on `pixel`, and kept in view."""
+    """Draw `text` centred on `pixel`, and keep it in view."""
     theme = drawing.theme
     font = theme.font(bold=True)
     rect = tag_rect(text, font, QPointF())

@@ -67,7 +67,7 @@ class WrittenExplorer(Explorer):
 
 
 def _paint_numbers(points: Floats, painter: QPainter, drawing: Drawing) -> None:
-    """Each point's number, which the formulas go by."""
+    """Draw each point's number, by which the formulas refer to it."""
     theme = drawing.theme
     painter.setFont(theme.font(bold=True))
     painter.setPen(QColor(theme.ink))

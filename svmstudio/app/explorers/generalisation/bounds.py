@@ -38,7 +38,7 @@ from svmstudio.scene import Scene
 DELTA = Parameter("delta", "δ", "The chance that a bound fails.", (1e-6, 0.5), True, least=1e-300, most=0.999)
 TERMS: dict[str, Colour] = {"loss": "purple", "complexity": "selection", "confidence": "muted"}
 LEAST_RHO = 1e-2
-"""As a share of the ρ at which yf = 1."""
+"""The smallest ρ that can be chosen, as a fraction of the ρ at which yf = 1."""
 
 
 class Findings(NamedTuple):
@@ -54,7 +54,7 @@ class BoundsExplorer(Explorer):
     def __init__(self, document: Document, canvas: Canvas) -> None:
         super().__init__(document, canvas)
         self.knee = 1.0
-        """The yf at which the ramp reaches 0. It stands for ρ, since it stays apt when ‖w‖ changes."""
+        """The yf at which the ramp loss reaches 0. Unlike ρ, it stays meaningful when ‖w‖ changes."""
         self.delta = 0.05
         self.bound = DropDown({name: bound.title for name, bound in BOUNDS.items()}, self._adjust)
         self.bound.setAccessibleName("Bound")
@@ -70,7 +70,7 @@ class BoundsExplorer(Explorer):
         document.reframed.connect(self._forget_rho)
 
     def _forget_rho(self) -> None:
-        """Another scene starts at yf = 1, which is where a lesson reads its numbers."""
+        """Start a new scene at yf = 1, which is where a lesson reads its numbers."""
         self.knee = 1.0
 
     @property

@@ -34,16 +34,16 @@ ALL_GHOSTS = Stroked(colour="purple", weight=0.5, opacity=0.45)
 
 
 class LeftOut:
-    """Each point's clearance, such as its yf, under the machine trained without it, from the worker."""
+    """Each point's margin, such as its yf, under the machine that is trained without that point."""
 
     def __init__(self, scene: Scene, description: Description, rows: Indices) -> None:
         self.scene, self.description, self.rows = scene, description, frozen(rows)
         self.solution = solution = description.subject
         model, self.measure = solution.model, machine_of(solution.model).measure
         self.others = tuple(scene.class_sizes[c] for c in description.present if c not in description.sides)
-        # ν and balanced weights go by the number of points, so there every point moves the machine.
+        # ν and balanced weights depend on the number of points, so then every point affects the machine.
         self.recounted = price_of(model) == NU or model.rebalances
-        # Otherwise, without a point of α = 0, w stays; so does b, where a free support vector pins it.
+        # Otherwise, leaving out a point with α = 0 keeps w, and keeps b if a free support vector fixes it.
         pinned = not self.recounted and (solution.optimum.free.any() or not model.offset)
         self.movers = solution.support if pinned else np.argsort(solution.alpha == 0, kind="stable")
         self.seen, self.margins = np.full((2, len(rows)), np.nan)
@@ -77,12 +77,12 @@ class LeftOut:
 
     @property
     def unit(self) -> float:
-        """The size of an ordinary clearance."""
+        """The typical size of a margin, which sets the scale of the chart."""
         return 1.0 if self.description.labelled else float(np.abs(self.seen).max()) or 1.0
 
     @property
     def overlaid(self) -> list[int]:
-        """The points whose ghosts are drawn together: of too many, an even selection."""
+        """The points whose boundaries are drawn together. If there are too many, they are thinned evenly."""
         return self.movers[:: 1 + max(0, len(self.movers) - 1) // MOST_GHOSTS].tolist()
 
 
@@ -155,7 +155,7 @@ class LeftOutExplorer(Explorer):
         self.summary.show_text(f"{story}\n{self._totals(result)}")
 
     def _errors(self, result: LeftOut) -> Indices:
-        """A pair's own are known only as its points are refitted."""
+        """Return the missed points. For one pair of a vote, they become known only as they are refitted."""
         loo = None if result.description.votes else self.document.results.loo
         return np.flatnonzero(loo.errors if loo else result.missed)
 

@@ -102,7 +102,7 @@ class PathExplorer(Explorer):
 
     def _show_fits(self, path: Path, across: AxisScale) -> None:
         scene, values, unnamed = path.scene, path.values, replace(across, name="")
-        # Most curves spend most steps at 0 or at 1, and there one line does for them all.
+        # Most curves stay at 0 or 1 for most steps, and there a single line stands for them all.
         padded = np.pad(path.weights, ((1, 1), (0, 0)), "edge")
         moving = np.where((padded[:-2] != path.weights) | (padded[2:] != path.weights), path.weights, np.nan)
         self._stride = 1 + int(np.isfinite(moving).sum()) // MOST_SEGMENTS

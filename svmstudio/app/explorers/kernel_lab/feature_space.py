@@ -47,7 +47,7 @@ class TurnableChart(Chart):
         self.set_solid(True)
 
     def set_solid(self, solid: bool) -> None:
-        """A solid has no axes."""
+        """Switch between the 3D view, which has no axes, and the flat chart."""
         if solid != self.solid:
             self.solid = solid
             for side in ("left", "bottom"):
@@ -115,7 +115,7 @@ class FeatureSpaceExplorer(LabExplorer):
 
     @property
     def amount(self) -> float:
-        """0 in the plane, 1 in feature space."""
+        """How far the points are lifted, from 0 in the plane to 1 in feature space."""
         return self.lift.wanted / STEPS
 
     def job(self, scene: Scene) -> Job:
@@ -123,7 +123,7 @@ class FeatureSpaceExplorer(LabExplorer):
         return lambda progress: Box(Lift.of(solution, progress))
 
     def present(self, result: Box) -> None:
-        """All is left to `annotate`, since no control needs a new result."""
+        """Do nothing: no control needs a new result, so `annotate` shows everything."""
 
     def annotate(self, result: Box) -> None:
         in_3d, selection = self.mode.currentData() == "3d", self.document.selection
@@ -145,7 +145,7 @@ class FeatureSpaceExplorer(LabExplorer):
         self.summary.show_text(_about(result, in_3d) if self.amount == 1 else ON_THE_WAY)
 
     def pixels(self) -> Floats:
-        """Where the points are in the plot on show."""
+        """The positions of the points in the plot that is shown."""
         box = self.result
         if not self.stage.solid:
             return np.array(
@@ -217,7 +217,7 @@ def _flat_scales(box: Box) -> tuple[AxisScale, AxisScale]:
 
 
 def _flat(box: Box, rows: Floats, amount: float) -> Floats:
-    """On the way from the plane, stretched to fill the chart, to (u₁, f/‖w‖)."""
+    """Interpolate the points between the plane, stretched to fill the chart, and (u₁, f/‖w‖)."""
     low, high = np.array([scale.ends for scale in _flat_scales(box)]).T
     plane = (low + high) / 2 + 0.46 * (high - low) * rows[:, :2]
     shares = np.clip([2 * amount - 1, 2 * amount], 0, 1)  # Heights first, as in 3D.

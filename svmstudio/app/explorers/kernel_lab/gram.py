@@ -51,7 +51,7 @@ class Gram:
     """The point in each row, class by class."""
     matrix: Floats
     eigenvalues: Floats
-    """Those that count as other than 0, descending."""
+    """The eigenvalues that count as nonzero, in descending order."""
     f: KernelSum | None = None
     """The SVM that the map gives."""
     verdict: str = ""
@@ -217,7 +217,7 @@ def _has_rival(scene: Scene) -> bool:
 
 
 def _by_class(spectrum: Spectrum, scene: Scene) -> Indices:
-    """Within a class from left to right, so that neighbours in the plane are mostly neighbours here."""
+    """Order the points by class and then from left to right, so that neighbours mostly stay together."""
     return np.lexsort((scene.points[spectrum.sample, 0], shown_classes(scene)[spectrum.sample]))
 
 

@@ -25,7 +25,7 @@ Value = TypeVar("Value")
 
 
 class LabExplorer(Explorer):
-    """Above the plots stands what to notice, in `lesson`; below them the numbers, in `summary`."""
+    """`lesson` says what to notice, above the plots, and `summary` gives the numbers below them."""
 
     def __init__(self, document: Document, canvas: Canvas) -> None:
         super().__init__(document, canvas)
@@ -37,7 +37,7 @@ class LabExplorer(Explorer):
         self._kept: dict[str, tuple[Hashable, Any]] = {}
 
     def job(self, scene: Scene) -> Job:
-        """As `plan`, for a scene that has points."""
+        """Return the worker's job, as `plan` does. The scene is known to have points."""
         raise NotImplementedError
 
     def plan(self, scene: Scene) -> Job:
@@ -55,7 +55,7 @@ class LabExplorer(Explorer):
         return self.solution
 
     def model_of(self, scene: Scene) -> Model:
-        """For the job of a view that needs no solution: the model, with a kernel that can be evaluated."""
+        """Return the model with a kernel that can be evaluated, for a job that needs no solution."""
         return self.kept("model", scene, lambda: bound_model(scene.model, scene.points))
 
     def kept(self, name: str, key: Any, make: Callable[[], Value]) -> Value:
@@ -72,7 +72,7 @@ class LabExplorer(Explorer):
         return kept[name][1]
 
     def rival(self, solution: Solution, frame: Frame, surface: Surface, progress: Progress) -> Rival:
-        """`surface` beside the machine's own f, which is sampled once for each view. Worker only."""
+        """Pair `surface` with the machine's own f, which is sampled once per view. Call it on the worker."""
         return Rival(
             surface, self.kept("own", (solution, frame), lambda: own_field(solution, frame, progress))
         )
@@ -83,7 +83,7 @@ class LabExplorer(Explorer):
         self.canvas.set_overlay("lab", paint)
 
     def legend(self) -> Keys:
-        """What the canvas's legend says about the overlay, as the controls stand."""
+        """Return the canvas's legend entries for the overlay, given the present state of the controls."""
         return no_keys
 
     def set_overlay(self, paint: Paint | None, keys: Keys = no_keys) -> None:
@@ -91,7 +91,7 @@ class LabExplorer(Explorer):
         self.mark_canvas(None)
 
     def refresh(self) -> None:
-        # Keys can add a row to the legend and so resize the canvas: better before the job than after it.
+        # Keys can add a row to the legend and so resize the canvas, which should happen before the job.
         if self.isVisible():
             self.canvas.set_overlay_keys(self._keys())
         super().refresh()
@@ -105,7 +105,7 @@ class LabExplorer(Explorer):
 
 
 class _Same:
-    """Compares by identity. A scene's arrays never change."""
+    """Wraps an array so that it compares by identity, which is safe as a scene's arrays never change."""
 
     def __init__(self, array: np.ndarray) -> None:
         self._array = array

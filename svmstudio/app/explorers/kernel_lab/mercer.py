@@ -37,7 +37,7 @@ from svmstudio.scene import Scene
 class Eigenfunction:
     mercer: Mercer
     count: int
-    """Which one, from 1."""
+    """The number of the eigenfunction, counted from 1."""
     surface: Surface
 
     def paint(self, painter: QPainter, drawing: Drawing) -> None:
@@ -45,7 +45,7 @@ class Eigenfunction:
         deepest = np.abs(vectors[:, self.count - 1]).max() * np.sqrt(len(vectors))
         veil(painter, drawing)
         paint_signed(painter, drawing, field, deepest)
-        # Just off 0, where the sign of a tail that has died away would draw noise.
+        # The level is just off 0, because the sign of a function that has decayed to 0 is only noise.
         stroke(painter, drawing, field.curves(-1e-4 * deepest), contour_line(drawing.theme))
 
 

@@ -43,9 +43,9 @@ class Outlook:
     of_distance: bool
     shown: Indices
     values: Floats
-    """At the points shown."""
+    """The kernel's values at the points that are shown."""
     own_value: float
-    """K(xᵢ, xᵢ)"""
+    """The kernel's value K(xᵢ, xᵢ) at the chosen point itself."""
     surface: Surface
 
     def paint(self, painter: QPainter, drawing: Drawing) -> None:

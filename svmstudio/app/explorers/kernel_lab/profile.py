@@ -29,7 +29,7 @@ from svmstudio.scene import Scene
 
 STEPS = 241
 HANDLE_RADIUS = 1.8
-"""In marker radii."""
+"""This is a multiple of the marker's radius."""
 ALONG = AxisScale("Along the line", 0, 1, labels={0: "A", 1: "B"})
 
 
@@ -46,7 +46,7 @@ class Segment:
 
     @classmethod
     def through_classes(cls, solution: Solution) -> "Segment":
-        """Across all the points, through each class's largest term."""
+        """Return a line that spans all the points and passes through each class's largest term."""
         points, order = solution.points, terms_by_size(solution)
         low, high = points.min(axis=0), points.max(axis=0)
         room = 0.06 * spans(points)
@@ -83,7 +83,7 @@ class Segment:
 
 
 class ProfileExplorer(LabExplorer):
-    """A view with a line. Its ends can be dragged, and after `draw_button` the next drag draws a new one."""
+    """An explorer with a line whose ends can be dragged. After `draw_button`, a drag draws a new line."""
 
     def __init__(self, document: Document, canvas: Canvas) -> None:
         super().__init__(document, canvas)

@@ -26,7 +26,7 @@ from svmstudio.machines import Solution
 from svmstudio.scene import Scene
 
 LONGEST = 200
-"""In hundredths of ‖w‖."""
+"""The greatest length of h, in hundredths of ‖w‖."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,7 +47,7 @@ class Detour:
 
     @property
     def largest_change(self) -> float:
-        """Over the training points."""
+        """The largest change in the function's value at any training point."""
         return self.length * float(np.abs(self.part.at_points).max())
 
 
@@ -104,7 +104,7 @@ class RepresenterExplorer(ProfileExplorer):
             Curve(xs, result.f_on_line, label="f"),
             *result.line.dots(solution, self.canvas.pixel_size),
         ]
-        # Room for the longest h, so that f holds still while the slider moves, unless that would flatten f.
+        # Leave room for the longest h, so that f stays still as the slider moves, unless that flattens f.
         longest = result.f_on_line + solution.w_norm * LONGEST / 100 * result.part.h.at(result.line.points)
         limit = 3 * max(1.0, np.abs(result.f_on_line).max())
         longest = longest.clip(-limit, limit)
@@ -141,7 +141,7 @@ class RepresenterExplorer(ProfileExplorer):
 
 
 def _around(scene: Scene) -> Floats:
-    """Places among the points and a little beyond them."""
+    """Return places among the points and a little beyond them."""
     low, high = scene.points.min(axis=0), scene.points.max(axis=0)
     room = spans(scene.points) / 4
     return grid_points(*np.linspace(low - room, high + room, 13).T)

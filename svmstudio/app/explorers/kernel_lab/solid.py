@@ -24,7 +24,7 @@ from svmstudio.figure.paint.theme import Theme, tint
 from svmstudio.machines import Role
 
 HALF_SIDE, HALF_HEIGHT = 1.08, 0.85
-"""Of the box that the planes span and the points fill."""
+"""These are the dimensions of the box that the planes span and the points fill."""
 RADIUS = 1.62
 PLANE_OPACITIES = (0.1, 0.16, 0.1)
 CORNERS = HALF_SIDE * np.array([(-1, -1), (1, -1), (1, 1), (-1, 1), (-1, -1)], float)
@@ -32,7 +32,7 @@ CORNERS = HALF_SIDE * np.array([(-1, -1), (1, -1), (1, 1), (-1, 1), (-1, -1)], f
 
 @dataclass(frozen=True)
 class Camera:
-    """In degrees. From above, at a turn of 0, the plane looks as it does on the canvas."""
+    """The angles are in degrees. From above, at a turn of 0, the plane looks as it does on the canvas."""
 
     turn: float = 25.0
     tilt: float = 10.0
@@ -42,7 +42,7 @@ class Camera:
 
     @cached_property
     def axes(self) -> Floats:
-        """The screen's right, its up, and the way to the viewer, as columns."""
+        """The directions to the right, upwards and towards the viewer, as the columns of a matrix."""
         turn, tilt = math.radians(self.turn), math.radians(self.tilt)
         right, away = (
             np.array([math.cos(turn), -math.sin(turn), 0]),
@@ -53,7 +53,7 @@ class Camera:
 
 
 class Box:
-    """Fits a lift into the box. Its first half raises the plane by f; its second slides to u₁ and u₂."""
+    """Fits the lifted points into the box. They first rise by f, and then slide to u₁ and u₂."""
 
     def __init__(self, lift: Lift) -> None:
         self.lift, self.margin = lift, 1 / lift.projection.solution.w_norm
@@ -82,7 +82,7 @@ class Box:
 
 @dataclass(frozen=True, eq=False)
 class Solid:
-    """A chart's mark that fills it."""
+    """A mark that fills its chart with the 3D view."""
 
     box: Box
     camera: Camera
@@ -155,7 +155,7 @@ class Solid:
             self._stroke_lifted(painter, area, self.box.lift.levels[1], boundary_line(theme))
 
     def _stroke_lifted(self, painter: QPainter, area: ChartArea, curves: Curves, line: Line) -> None:
-        """The parts inside the box: away from the points, images can run far out of it."""
+        """Draw only the parts inside the box, since far from the points a curve's image can leave it."""
         places, frame = self.box.places(curves.points, self.amount), area.drawing.frame
         inside = (np.abs(places) <= (HALF_SIDE, HALF_SIDE, 1.25 * HALF_HEIGHT)).all(axis=1)
         joined = curves.joined & inside & np.roll(inside, -1)

@@ -40,7 +40,7 @@ class Surface:
         return cls(on_grid, sample_function(lambda xs, ys: on_grid(xs, ys, progress), frame.bounds, size))
 
     def field_for(self, drawing: Drawing) -> Field:
-        """An export has a frame of its own, and the time to sample it."""
+        """Return the field for `drawing`. An export has its own frame, so the field is sampled again."""
         if drawing.vector:
             return self.over(drawing.frame, self.on_grid, drawing.progress, EXPORT_DETAIL).field
         return self.field
@@ -52,7 +52,7 @@ class Rival:
 
     surface: Surface
     own: Field | None
-    """The machine's f, whose boundary is drawn again over the rival's shades."""
+    """The machine's own f, whose boundary is drawn again over the other function's shades."""
 
     def paint(self, painter: QPainter, drawing: Drawing) -> None:
         field = self.surface.field_for(drawing)
@@ -78,7 +78,7 @@ def rival_keys(name: str) -> Keys:
 
 
 def _rival_line(theme: Theme) -> Line:
-    """Wider than the boundary, so that both show where they coincide."""
+    """Return a line wider than the boundary, so that both are visible where they coincide."""
     return Line(theme.accents[1], 2.3 * theme.boundary_width)
 
 
@@ -88,7 +88,7 @@ def veil(painter: QPainter, drawing: Drawing) -> None:
 
 
 def paint_signed(painter: QPainter, drawing: Drawing, field: Field, deepest: float) -> None:
-    """Shade positive values purple and negative ones green, in full from ±`deepest` on."""
+    """Shade positive values purple and negative ones green, at full strength beyond ±`deepest`."""
     accents, shares = drawing.theme.accents, np.linspace(-1, 1, 255).tolist()
     palette = [tint(accents[share > 0], DEEPEST_SHADE * abs(share)).rgba() for share in shares]
     scaled = replace(field, values=(1 + field.values / (deepest or 1)) / 2)
@@ -107,13 +107,13 @@ def contour_line(theme: Theme) -> Line:
 
 
 def paint_contours(painter: QPainter, drawing: Drawing, field: Field, levels: Sequence[float]) -> None:
-    """Each level's curve with its value."""
+    """Draw the contour at each level, and label it with its value."""
     theme, font = drawing.theme, drawing.theme.font(drawing.theme.tick_size, bold=True)
     for level in levels:
         stroke(painter, drawing, field.curves(level), contour_line(theme))
     taken = drawing.pixels
     for level in levels:
-        # Asked for level 0, the label stays on its curve.
+        # Passing level 0 keeps the label on its curve.
         place = label_place(
             drawing.frame, replace(field, values=field.values - level), 0, taken, theme.tick_size
         )

@@ -35,11 +35,11 @@ class PartialSum:
     used: Indices
     """The points whose terms are in the sum, in their order."""
     terms: Floats
-    """The latest of them along the line, a row each."""
+    """The most recently added terms along the line, one in each row."""
     partial: Floats
     whole: Floats
     reach: Floats
-    """‖w‖√K(x, x) along the line."""
+    """The bound ‖w‖√K(x, x) on |f − b| along the line."""
     rival: Rival
 
     def paint(self, painter: QPainter, drawing: Drawing) -> None:
