@@ -1,4 +1,4 @@
-"""A kernel expansion evaluated over a view, skipping the centres that cannot reach."""
+"""Evaluates a kernel expansion over a view, skipping centres that are too far away to matter."""
 
 from dataclasses import dataclass, replace
 from typing import Self

@@ -15,7 +15,7 @@ def refine(
     seeds: Floats,
     stride: int,
 ) -> Floats:
-    """`function` of points, on the grid. Each cell that a curve of one of the `levels` crosses is exact.
+    """Sample `function` on the grid, exactly in each cell that a contour at one of `levels` crosses.
 
     It starts from every `stride`-th node; `stride` is a power of 2 that divides both numbers of cells.
     An island smaller than that is found only where it holds one of the `seeds`.

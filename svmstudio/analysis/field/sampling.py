@@ -55,9 +55,9 @@ def sample_field(
     everywhere: bool = False,
     progress: Progress = unwatched,
 ) -> Field:
-    """`decision_on_grid` over `bounds`, shown at `size` pixels.
+    """Sample `decision_on_grid` over `bounds`, for display at `size` pixels.
 
-    It is exact beside the boundary and the margins. With `everywhere` it is also fit to be shown as shades.
+    It is exact beside the boundary and the margins. With `everywhere` it is good enough for shading too.
     """
     if solution.is_graph:
         # The height above a curve is linear along the second axis, which therefore needs few nodes.

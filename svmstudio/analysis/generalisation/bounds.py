@@ -56,7 +56,7 @@ def rademacher_complexity(points: Floats, model: Model, progress: Progress) -> f
 
 
 @dataclass(frozen=True, eq=False)
-class Evidence:
+class BoundInputs:
     """What the bounds need to know of a trained machine."""
 
     norm: float
@@ -82,12 +82,12 @@ class Evidence:
         return (below - np.append(0, np.cumsum(positive))[below] / rho) / self.size
 
 
-def evidence_of(solution: Solution) -> Evidence:
+def evidence_of(solution: Solution) -> BoundInputs:
     model, size = solution.model, len(solution.points)
     if not (norm := math.hypot(solution.w_norm, solution.b)):
         raise Refusal("Here f is 0 everywhere, so there is no margin to build a bound on.")
     diagonal = model.kernel.diagonal(model.scaled(solution.points)) + model.offset
-    return Evidence(
+    return BoundInputs(
         norm,
         frozen(np.sort(solution.functional_margins) / norm),
         solution.training_errors / size,
@@ -106,18 +106,18 @@ def _confidence(odds: float, m: Floats) -> Floats:
     return np.sqrt(math.log(odds) / (2 * m))
 
 
-def _vc(seen: Evidence, rho: Floats, m: Floats, delta: float) -> Terms:
+def _vc(seen: BoundInputs, rho: Floats, m: Floats, delta: float) -> Terms:
     d = seen.dimension
     with np.errstate(all="ignore"):
         complexity = np.where(m >= d, np.sqrt(2 * d * np.log(math.e * m / d) / m), np.inf)
     return seen.training_error, complexity, _confidence(1 / delta, m)
 
 
-def _fixed(seen: Evidence, rho: Floats, m: Floats, delta: float) -> Terms:
+def _fixed(seen: BoundInputs, rho: Floats, m: Floats, delta: float) -> Terms:
     return seen.margin_loss(rho), 2 * seen.radius / rho / np.sqrt(m), _confidence(1 / delta, m)
 
 
-def _uniform(seen: Evidence, rho: Floats, m: Floats, delta: float) -> Terms:
+def _uniform(seen: BoundInputs, rho: Floats, m: Floats, delta: float) -> Terms:
     for_every_rho = np.sqrt(np.log(np.log2(2 * seen.radius / rho)).clip(0) / m)
     return (
         seen.margin_loss(rho),
@@ -126,7 +126,7 @@ def _uniform(seen: Evidence, rho: Floats, m: Floats, delta: float) -> Terms:
     )
 
 
-def _empirical(seen: Evidence, rho: Floats, m: Floats, delta: float) -> Terms:
+def _empirical(seen: BoundInputs, rho: Floats, m: Floats, delta: float) -> Terms:
     # For another sample size, the complexity is assumed to fall as 1/√m, like its trace bound.
     complexity = seen.complexity * np.sqrt(seen.size / m)
     return seen.margin_loss(rho), 2 * complexity / rho, 3 * _confidence(2 / delta, m)
@@ -136,12 +136,12 @@ def _empirical(seen: Evidence, rho: Floats, m: Floats, delta: float) -> Terms:
 class Bound:
     title: str
     formula: str
-    _terms: Callable[[Evidence, Floats, Floats, float], Terms]
+    _terms: Callable[[BoundInputs, Floats, Floats, float], Terms]
     uses_radius: bool = False
     fixes_rho: bool = False
     """Whether it holds only for a ρ that was chosen before the points were seen."""
 
-    def terms(self, seen: Evidence, rho: ArrayLike, size: ArrayLike, delta: float) -> Floats:
+    def terms(self, seen: BoundInputs, rho: ArrayLike, size: ArrayLike, delta: float) -> Floats:
         """Return the terms along the first axis. Their sum is the bound. ρ must be in (0, r]."""
         rho, size = np.broadcast_arrays(np.asarray(rho, float), np.asarray(size, float))
         return np.array([np.broadcast_to(term, rho.shape) for term in self._terms(seen, rho, size, delta)])

@@ -16,8 +16,6 @@ from svmstudio.machines import NU, Model, machine_of
 from svmstudio.scene import Scene
 
 STEPS = 15
-DISTANCE_POWERS = {"rbf": 2, "laplacian": 1}
-"""The power of the distance that γ multiplies."""
 NUS = (0.01, 0.02, 0.05, 0.1, 0.15, 0.2, 0.25, 0.3, 0.35, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9)
 NOTHING_TO_TUNE = "A one-class SVM has no error to minimise: a larger region always holds more points."
 
@@ -50,10 +48,10 @@ def main_parameter(kernel: Kernel) -> Parameter | None:
     return min(kernel.settings(), key=lambda parameter: "gamma" not in parameter.name, default=None)
 
 
-def _ladder(digits: tuple[int, ...], first: int) -> Floats:
+def _log_steps(digits: tuple[int, ...], first: int) -> Floats:
     """Return round numbers that rise about evenly on a logarithmic axis. Step 0 is the number 1."""
-    rungs = (divmod(rung, len(digits)) for rung in range(first, first + STEPS))
-    return np.array([float(f"{digits[digit]}e{power}") for power, digit in rungs])
+    steps = (divmod(step, len(digits)) for step in range(first, first + STEPS))
+    return np.array([float(f"{digits[digit]}e{power}") for power, digit in steps])
 
 
 def _decades_of_spread(values: Floats) -> float:
@@ -70,11 +68,11 @@ def axes_for(scene: Scene, parameter: Parameter | None) -> tuple[Floats, Floats]
     first = -4 if parameter else -6 - 2 * round(2 * spread)
     if not machine_of(model).measure.is_share:  # A regression's C is in the units of its heights.
         first += 2 * round(_decades_of_spread(model.scaled(scene.points)[:, 1])) - 2 * bool(parameter)
-    costs = np.array(NUS) if price_of(model) == NU else _ladder((1, 3), first)
+    costs = np.array(NUS) if price_of(model) == NU else _log_steps((1, 3), first)
     if parameter is None:
         return costs, np.array([np.nan])
-    if power := DISTANCE_POWERS.get(scene.model.kernel.name):
-        values = _ladder((1, 2, 5), -6 - round(3 * power * spread))
+    if power := scene.model.kernel.distance_power:
+        values = _log_steps((1, 2, 5), -6 - round(3 * power * spread))
     else:
         values = np.array([float(f"{value:.2g}") for value in spread_over(parameter, STEPS)])
     return costs, values

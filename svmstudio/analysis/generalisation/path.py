@@ -32,7 +32,7 @@ class Path:
         """α/C, or α if there is no C, indexed [step, point]. In a vote it is the largest over the pairs."""
         self.measure = scene.machine.measure
         self.norm, self.support, self.training, self.loo, self.testing = np.full((5, len(values)), np.nan)
-        self.fitted, self.reviewed = np.zeros((2, len(values)), bool)
+        self.fitted, self.loo_done = np.zeros((2, len(values)), bool)
         self.majority_flips = np.zeros(len(values), bool)
         """The steps at which the LOO error is high only because leaving a point out flips the majority."""
 
@@ -54,10 +54,10 @@ class Path:
             yield
         frozen(self.weights)  # It is large and now complete, so snapshots can share it.
 
-    def review(self, progress: Progress) -> Iterator[None]:
+    def fill_loo(self, progress: Progress) -> Iterator[None]:
         """Fill in the LOO errors. Each step is solved again, which costs little and saves memory."""
-        for step, solution in self._solutions(self.reviewed, progress, FITTING_SHARE, 1):
-            share = np.interp(self.reviewed.mean(), (0, 1), (FITTING_SHARE, 1))
+        for step, solution in self._solutions(self.loo_done, progress, FITTING_SHARE, 1):
+            share = np.interp(self.loo_done.mean(), (0, 1), (FITTING_SHARE, 1))
             with suppress(NoSolution):
                 loo = leave_one_out(solution, at_share(progress, float(share)))
                 self.loo[step], self.majority_flips[step] = loo.mean_error, loo.majority_flips

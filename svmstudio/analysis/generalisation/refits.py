@@ -30,8 +30,5 @@ def refits(scene: Scene, models: Iterable[Model], progress: Progress) -> Iterato
 
 
 def solve_unless_one_class(scene: Scene, start: Solution | None, progress: Progress) -> Solution | None:
-    """For a scene of two classes.
-
-    None stands for the machine that predicts the only class that it has seen.
-    """
+    """Solve a two-class scene. Return None if all its points are in one class, which is then predicted."""
     return cast(Solution, scene.solve(start, progress)) if np.ptp(scene.classes) else None

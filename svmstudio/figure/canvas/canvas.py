@@ -24,7 +24,7 @@ from svmstudio.scene import Bounds, Scene
 
 
 class Canvas(Plot):
-    """It shows what it is given and handles no gestures: filter the events of its `viewport()`.
+    """The canvas only shows what it is given. To handle gestures, filter the events of its `viewport()`.
 
     Positions are in that viewport's pixels. Only the GUI thread may call it.
     """

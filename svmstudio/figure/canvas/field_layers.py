@@ -16,7 +16,7 @@ from svmstudio.figure.paint.theme import Theme, tint
 from svmstudio.machines import NEGATIVE, POSITIVE, ClassPair, Description
 
 BAND_OPACITY, VEIL_OPACITY = 0.1, 0.3
-MOST_INK = 0.032
+MAX_BOUNDARY_COVER = 0.032
 """The share of the view that the boundary may cover before it is drawn thinner."""
 
 
@@ -107,7 +107,12 @@ def _stroke_thinning(painter: QPainter, drawing: Drawing, curves: Curves, line: 
     """Draw a long boundary thinner, because at full width it would hide the points that it winds round."""
     chords = np.diff(curves.points, axis=0)[curves.joined[:-1]] / drawing.frame.pixel_size
     inked = (np.hypot(*chords.T).sum() + 1) * line.width / (drawing.frame.width * drawing.frame.height)
-    stroke(painter, drawing, curves, replace(line, width=line.width * min(max(MOST_INK / inked, 0.45), 1)))
+    stroke(
+        painter,
+        drawing,
+        curves,
+        replace(line, width=line.width * min(max(MAX_BOUNDARY_COVER / inked, 0.45), 1)),
+    )
 
 
 def paint_margins(painter: QPainter, drawing: Drawing) -> None:

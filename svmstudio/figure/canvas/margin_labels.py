@@ -17,9 +17,9 @@ BESIDE = CLEARANCE * np.array([(0, 0), (0, -1), (1, 0), (-1, 0), (0, 1)])
 
 
 def label_place(frame: Frame, field: Field, level: float, taken: Floats, size: float) -> Floats | None:
-    """The pixel for the label of `level`: the highest on its curve that is clear of the `taken` pixels.
+    """Return the highest pixel on the curve of `level` that is clear of the `taken` pixels.
 
-    Where the curve has no clear place, the label may stand beside it. None where it is out of view.
+    If there is no clear place, the label may stand beside the curve. A curve out of view gives None.
     """
     curve = frame.to_pixels(field.curves(level).points)
     # The slant breaks ties along a horizontal line, where the label would otherwise jump about.

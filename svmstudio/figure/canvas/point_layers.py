@@ -20,7 +20,7 @@ from svmstudio.machines import POSITIVE
 from svmstudio.scene import Scene, TestSet
 
 MOST_TEST_POINTS = 1250
-BYSTANDER_OPACITY = 0.28
+OTHER_CLASS_OPACITY = 0.28
 """The opacity of the classes that are not in the chosen pair."""
 SCALES_BY_ALPHA = (0.55, 0.75, 0.9, 1.04, 1.17, 1.29, 1.4, 1.5)
 """The first scale is for α = 0. Over the others, a marker's area grows in proportion to α."""
@@ -83,7 +83,7 @@ def paint_points(painter: QPainter, drawing: Drawing) -> None:
     glyphs = tuple(class_glyph(index, drawing.theme, scale) for scale in scales for index in classes)
     if scene.view.pair and scene.chosen_pair:
         glyphs = tuple(
-            glyph if index in scene.view.pair else replace(glyph, edge=None, opacity=BYSTANDER_OPACITY)
+            glyph if index in scene.view.pair else replace(glyph, edge=None, opacity=OTHER_CLASS_OPACITY)
             for glyph, index in zip(glyphs, classes * len(scales), strict=True)
         )
     stamp(painter, drawing, drawing.pixels, glyphs, steps * len(classes) + drawing.scene.classes)

@@ -33,7 +33,7 @@ class Still:
 
 
 class Animation:
-    """`advance` runs on any thread and `lay_out` on the GUI thread, in turn, until `advance` gives None.
+    """Call `advance` (on any thread) and `lay_out` (on the GUI thread) in turn, until `advance` gives None.
 
     No file is touched before all the frames are drawn, so a cancelled export leaves nothing behind.
     """

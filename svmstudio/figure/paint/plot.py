@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QGraphicsItem, QWidget
 
 from svmstudio.figure.paint.axis import Axis
 from svmstudio.figure.paint.legend import Key, Legend
-from svmstudio.figure.paint.recording import PaintCall, Tape
+from svmstudio.figure.paint.recording import PaintCall, RecordingDevice
 from svmstudio.figure.paint.theme import LIGHT, Theme
 from svmstudio.figure.paint.ticks import LONGEST_LABEL
 
@@ -91,12 +91,12 @@ class Plot(pg.PlotWidget):
 
     def record(self, size: QSize, theme: Theme, legend: bool) -> list[PaintCall]:
         """Record the plot at `size` pixels, without a background, as steps that any thread can replay."""
-        tape = Tape(size)
-        with self._laid_out(size, theme, legend), QPainter(tape) as painter:
+        device = RecordingDevice(size)
+        with self._laid_out(size, theme, legend), QPainter(device) as painter:
             items = self.scene().items()
             caches = [item.cacheMode() for item in items]
             exporting = [item for item in items if hasattr(item, "setExportMode")]
-            options = {"antialias": True, "painter": painter, "recorder": tape.recorder}
+            options = {"antialias": True, "painter": painter, "recorder": device.recorder}
             try:
                 for item in items:
                     item.setCacheMode(QGraphicsItem.CacheMode.NoCache)
@@ -110,7 +110,7 @@ class Plot(pg.PlotWidget):
                     item.setCacheMode(cache)
                 for item in exporting:
                     item.setExportMode(False)
-        return tape.recorder.steps
+        return device.recorder.steps
 
     @contextmanager
     def _laid_out(self, size: QSize, theme: Theme, legend: bool) -> Iterator[None]:

@@ -120,7 +120,7 @@ class Recorder(QPaintEngine):
         return QPaintEngine.Type.User
 
 
-class Tape(QPaintDevice):
+class RecordingDevice(QPaintDevice):
     """A QPainter that is opened on this device records what it paints."""
 
     def __init__(self, size: QSize) -> None:

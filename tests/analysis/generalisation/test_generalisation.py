@@ -80,7 +80,7 @@ def test_the_path_matches_separate_fits(swept):
     test = data_to_test_on(scene)
     path = Path(scene, COST if swept == "C" else main_parameter(scene.model.kernel), values, test)
     list(islice(path.fit(unwatched), 2))  # As if cancelled.
-    list(path.fit(unwatched)), list(path.review(unwatched))
+    list(path.fit(unwatched)), list(path.fill_loo(unwatched))
     for step, value in enumerate(values):
         machine = peer(**{"C": 2, swept: value}).fit(scene.points, scene.labels)
         alpha = np.zeros(len(scene))

@@ -70,7 +70,7 @@ def test_every_explorer_opens_under_every_machine(open_window, machine):
         window.grab()  # Painting must not raise either.
     assert all(shown[name].computation.problem for name in BY_PAIR - working)
 
-    tested, swept = shown["test-data"].result.assessment, shown["path"].result
+    tested, swept = shown["test-data"].result.scores, shown["path"].result
     assert tested.rate == pytest.approx(trained.mean_training_error)
     step = swept.values.tolist().index(scene.model.nu if swept.parameter.name == "nu" else 1)
     assert (swept.loo[step], swept.testing[step]) == pytest.approx((loo.mean_error, tested.rate))

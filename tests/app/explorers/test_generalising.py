@@ -151,7 +151,7 @@ def test_test_data_from_a_held_out_share_and_from_a_file(open_window, tmp_path):
     explorer, document = explore(window, "test-data"), window.document
     assert "Choose test data" in explorer.message.text()
     explorer.sources.actions()[2].trigger()
-    assert (len(finish(window).result.assessment.test), len(document.results.solution.points)) == (6, 15)
+    assert (len(finish(window).result.scores.test), len(document.results.solution.points)) == (6, 15)
     (tmp_path / "far.csv").write_text("9,9,1\n-9,-9,0\n8,8,0\n7,9,1\n")
     explorer.open_file(tmp_path / "far.csv")
     wait_until(lambda: document.scene.test.source == "far.csv")
@@ -184,10 +184,25 @@ def test_leaving_an_explorer_gives_the_keys_to_the_canvas(open_window):
         assert window.focusWidget() is window.canvas
 
 
+@pytest.mark.parametrize("name", ["leave-one-out", "path", "cross-validation", "bounds", "many-samples"])
+def test_a_job_never_changes_what_it_has_yielded(open_window, name):
+    window = open_window(blobs("rbf"))
+    explorer = explore(window, name)
+    explorer.computation.kept((), dict)  # Forget the finished work, so that the job starts again.
+
+    def contents(result):
+        fields = result._asdict() if isinstance(result, tuple) else vars(result)
+        return {key: repr(value) for key, value in fields.items()}
+
+    with np.printoptions(threshold=10**6):
+        yielded = [(each, contents(each)) for each in explorer.plan(window.document.scene)(lambda _: None)]
+        assert yielded and all(contents(each) == then for each, then in yielded)
+
+
 def test_the_path_names_no_least_error_before_it_has_them_all(open_window):
     traced = explore(open_window(blobs()), "path").result
     assert "least LOO" in path._summary(traced, 1)
-    traced.reviewed[1:] = False
+    traced.loo_done = np.arange(len(traced.values)) < 1
     assert "least LOO" not in path._summary(traced, 1)
 
 

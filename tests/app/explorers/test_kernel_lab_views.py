@@ -157,7 +157,7 @@ def test_mercers_boundary_ends_at_the_true_one(open_window):
     assert ready(window, view).result.count == 4
     press_keys(window, view, view.mode, "Down")
     last = press_keys(window, view, view.count.slider, "End")
-    field = last.rival.surface.field
+    field = last.comparison.surface.field
     assert last.count == 10 and "100.0% of ‖w‖²" in view.summary.text()
     assert_allclose(field.values, view.solution.decision_on_grid(field.xs, field.ys), atol=1e-6)
 

@@ -17,10 +17,8 @@ class Dial:
 
     def __init__(self, explorer: Explorer, name: str, wanted: int, most: int, least: int = 0) -> None:
         self.wanted = wanted
-        self.slider, self.reading = (
-            GestureSlider(explorer.document),
-            Readout(align=Qt.AlignmentFlag.AlignRight),
-        )
+        self.slider = GestureSlider(explorer.document)
+        self.reading = Readout(align=Qt.AlignmentFlag.AlignRight)
         self.reading.setFixedWidth(self.reading.fontMetrics().horizontalAdvance("000 of 0000"))
         self.slider.setAccessibleName(name)
         self.slider.setRange(least, most)

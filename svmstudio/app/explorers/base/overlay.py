@@ -32,10 +32,8 @@ class Overlay:
         ratio = painter.device().devicePixelRatioF()
         if (needed := (drawing.frame, drawing.theme, drawing.layers, ratio)) != self._made_for:
             width, height = (math.ceil(side * ratio) for side in drawing.frame.size)
-            self._image, self._made_for = (
-                QImage(width, height, QImage.Format.Format_ARGB32_Premultiplied),
-                needed,
-            )
+            self._image = QImage(width, height, QImage.Format.Format_ARGB32_Premultiplied)
+            self._made_for = needed
             self._image.setDevicePixelRatio(ratio)
             self._image.fill(Qt.GlobalColor.transparent)
             with QPainter(self._image) as into:

@@ -1,4 +1,4 @@
-"""Which machines an explorer has a meaning for, and the one line that it shows for each of the others."""
+"""Which machines each explorer applies to, and the message that it shows for the others."""
 
 from dataclasses import dataclass
 

@@ -12,7 +12,7 @@ from svmstudio.app.document.document import Document
 from svmstudio.app.document.lanes import Job
 from svmstudio.app.explorers.classroom.drawn_line import DrawnLine
 from svmstudio.app.explorers.classroom.game_score import YOURS, chart_of, headline, story
-from svmstudio.app.explorers.classroom.straight import StraightExplorer, paint_line, paint_words, unscaled
+from svmstudio.app.explorers.classroom.straight import StraightExplorer, paint_label, paint_line, unscaled
 from svmstudio.app.explorers.kernel_lab.surfaces import Keys
 from svmstudio.app.widgets.text import set_help
 from svmstudio.common.arrays import Floats
@@ -130,7 +130,7 @@ def _wrong_mark(theme: Theme, scale: float) -> Glyph:
 def _paint_invitation(painter: QPainter, drawing: Drawing) -> None:
     if not drawing.vector:
         place = np.array([drawing.frame.width / 2, 1.5 * drawing.theme.text_size])
-        paint_words(painter, drawing, place, "Drag to draw your line", YOURS.colour)
+        paint_label(painter, drawing, place, "Drag to draw your line", YOURS.colour)
 
 
 def _paint_line(

@@ -1,4 +1,4 @@
-"""The words and the chart that score the user's line. Unrevealed, none of it depends on the optimum."""
+"""The text and the chart that score the user's line. They ignore the optimum until it is revealed."""
 
 import numpy as np
 

@@ -12,9 +12,9 @@ from svmstudio.app.document.document import Document
 from svmstudio.app.document.lanes import Job
 from svmstudio.app.explorers.classroom.straight import (
     StraightExplorer,
+    paint_label,
     paint_line,
     paint_segments,
-    paint_words,
     unscaled,
 )
 from svmstudio.app.explorers.kernel_lab.surfaces import Keys
@@ -148,7 +148,7 @@ def _paint(found: Found, painter: QPainter, drawing: Drawing) -> None:
     if drawing.frame.holds(centre := drawing.frame.to_pixels(bisector[:1]))[0]:
         aside = (bisector[1] - bisector[0]) / drawing.frame.pixel_size * (1, -1)
         place = centre[0] + 2.6 * theme.text_size * aside / np.hypot(*aside)
-        paint_words(painter, drawing, place, number(hulls.distance), SEGMENT.colour)
+        paint_label(painter, drawing, place, number(hulls.distance), SEGMENT.colour)
 
 
 def _paint_polygon(painter: QPainter, drawing: Drawing, corners: Floats, rim: Line, opacity: float) -> None:

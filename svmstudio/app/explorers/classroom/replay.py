@@ -17,7 +17,7 @@ from svmstudio.app.document.lanes import Job
 from svmstudio.app.explorers.base.controls import Dial
 from svmstudio.app.explorers.base.marks import class_dots, classes_in
 from svmstudio.app.explorers.base.overlay import paint_boundaries
-from svmstudio.app.explorers.classroom.straight import paint_words
+from svmstudio.app.explorers.classroom.straight import paint_label
 from svmstudio.app.explorers.kernel_lab.lab import LabExplorer
 from svmstudio.app.explorers.kernel_lab.surfaces import Keys
 from svmstudio.common.progress import Progress
@@ -175,4 +175,4 @@ def _numbers(still: ReplayFrame) -> str:
 def _paint(still: ReplayFrame, painter: QPainter, drawing: Drawing) -> None:
     paint_boundaries(painter, drawing, still.margins, MARGINS)
     paint_boundaries(painter, drawing, [still.boundary], BOUNDARY)
-    paint_words(painter, drawing, np.zeros(2), still.title, BOUNDARY.colour)
+    paint_label(painter, drawing, np.zeros(2), still.title, BOUNDARY.colour)

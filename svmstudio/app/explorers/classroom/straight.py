@@ -66,7 +66,7 @@ def paint_line(painter: QPainter, drawing: Drawing, ends: Floats, style: Stroked
     paint_segments(painter, drawing, np.array([nearest - reach]), np.array([nearest + reach]), style)
 
 
-def paint_words(painter: QPainter, drawing: Drawing, pixel: Floats, text: str, colour: Colour) -> None:
+def paint_label(painter: QPainter, drawing: Drawing, pixel: Floats, text: str, colour: Colour) -> None:
     """Draw `text` centred on `pixel`, and keep it in view."""
     theme = drawing.theme
     font = theme.font(bold=True)

@@ -11,7 +11,7 @@ import numpy as np
 from svmstudio.analysis.generalisation.bounds import (
     BOUNDS,
     Bound,
-    Evidence,
+    BoundInputs,
     evidence_of,
     rademacher_complexity,
     ramp,
@@ -41,9 +41,9 @@ LEAST_RHO = 1e-2
 """The smallest ρ that can be chosen, as a fraction of the ρ at which yf = 1."""
 
 
-class Findings(NamedTuple):
+class BoundsReport(NamedTuple):
     solution: Solution
-    evidence: Evidence
+    evidence: BoundInputs
     test_error: float | None
     generated: bool
 
@@ -53,7 +53,7 @@ class BoundsExplorer(Explorer):
 
     def __init__(self, document: Document, canvas: Canvas) -> None:
         super().__init__(document, canvas)
-        self.knee = 1.0
+        self.ramp_end = 1.0
         """The yf at which the ramp loss reaches 0. Unlike ρ, it stays meaningful when ‖w‖ changes."""
         self.delta = 0.05
         self.bound = DropDown({name: bound.title for name, bound in BOUNDS.items()}, self._adjust)
@@ -65,18 +65,18 @@ class BoundsExplorer(Explorer):
         self.confidence.setMaximumWidth(160)
         self.add_controls(self.bound, self.against, self.confidence)
         self.losses, self.terms = self.add_plot(Chart("Losses")), self.add_plot(Chart("Bound"))
-        self.losses.dragged.connect(lambda x, _: self._set_knee(x))
+        self.losses.dragged.connect(lambda x, _: self._set_ramp_end(x))
         self.terms.dragged.connect(self._drag_terms)
         document.reframed.connect(self._forget_rho)
 
     def _forget_rho(self) -> None:
         """Start a new scene at yf = 1, which is where a lesson reads its numbers."""
-        self.knee = 1.0
+        self.ramp_end = 1.0
 
     @property
     def rho(self) -> float:
         seen = self.result.evidence
-        return min(self.knee / seen.norm, seen.radius)
+        return min(self.ramp_end / seen.norm, seen.radius)
 
     @property
     def value(self) -> float:
@@ -94,7 +94,7 @@ class BoundsExplorer(Explorer):
     def plan(self, scene: Scene) -> Job:
         return partial(_gather, scene, self.solution)
 
-    def present(self, result: Findings) -> None:
+    def present(self, result: BoundsReport) -> None:
         set_help(
             self.bound, "Bound", f"With probability 1 − δ, the true risk is at most\n{self._chosen.formula}"
         )
@@ -102,25 +102,25 @@ class BoundsExplorer(Explorer):
         self._show_terms(result)
         self.summary.show_text(self._summary(result))
 
-    def _show_losses(self, result: Findings) -> None:
+    def _show_losses(self, result: BoundsReport) -> None:
         margins, labels = result.solution.functional_margins, result.solution.labels
-        across, knee = AxisScale.around("yf", margins.clip(-4, 6), -1, 2), self.rho * result.evidence.norm
-        us = np.union1d(np.linspace(across.low, across.high, 80), [0, 1, knee])
+        across, ramp_end = AxisScale.around("yf", margins.clip(-4, 6), -1, 2), self.rho * result.evidence.norm
+        us = np.union1d(np.linspace(across.low, across.high, 80), [0, 1, ramp_end])
         hinge = (1 - us).clip(0)
         marks: list[Mark] = [
             Curve([across.low, 0, 0, across.high], [1, 1, 0, 0], label="zero-one"),
             Curve(us, hinge, colour="green", label="hinge", weight=0.8),
             Curve(us, hinge**2, colour="green", label="quadratic", weight=0.8, dashed=True),
-            Curve(us, ramp(us, knee), colour="purple", label="ρ-ramp", weight=1.2),
+            Curve(us, ramp(us, ramp_end), colour="purple", label="ρ-ramp", weight=1.2),
         ]
         for side, colour in enumerate(result.solution.classes):
             places = margins[(labels > 0) == side].clip(across.low, across.high)
             marks.append(Dots(places, -0.55 + 0.3 * side, colour, size=0.8))
-        marks.append(Rule(x=knee, colour="purple", weight=0.6, tag=f"ρ = {number(self.rho, 2)}"))
+        marks.append(Rule(x=ramp_end, colour="purple", weight=0.6, tag=f"ρ = {number(self.rho, 2)}"))
         up = AxisScale("loss", -0.8, 2.3, labels={0: "0", 1: "1", 2: "2"})
         self.losses.show_marks(across, up, marks, "Each point's yf, under the losses")
 
-    def _show_terms(self, result: Findings) -> None:
+    def _show_terms(self, result: BoundsReport) -> None:
         seen, by_rho = result.evidence, self.against.currentData() == "rho"
         if by_rho:
             least = min(seen.radius / 100, 0.1 / seen.norm)
@@ -156,7 +156,7 @@ class BoundsExplorer(Explorer):
     def _number(self) -> str:
         return "∞" if self.value == math.inf else "…" if math.isnan(self.value) else number(self.value, 3)
 
-    def _summary(self, result: Findings) -> str:
+    def _summary(self, result: BoundsReport) -> str:
         seen, bound = result.evidence, self._chosen
         verdict = "vacuous, since no error exceeds 1" if self.value >= 1 else "not vacuous"
         first = f"True risk ≤ {self._number()}" + ("." if math.isnan(self.value) else f": {verdict}.")
@@ -193,20 +193,22 @@ class BoundsExplorer(Explorer):
         self.confidence.show_value(delta)
         self._adjust()
 
-    def _set_knee(self, knee: float) -> None:
-        self.knee = max(knee, LEAST_RHO)
+    def _set_ramp_end(self, ramp_end: float) -> None:
+        self.ramp_end = max(ramp_end, LEAST_RHO)
         self._adjust()
 
     def _drag_terms(self, rho: float, _: float) -> None:
         if self.result and self.against.currentData() == "rho":
-            self._set_knee(rho * self.result.evidence.norm)
+            self._set_ramp_end(rho * self.result.evidence.norm)
 
 
-def _gather(scene: Scene, solution: Solution, progress: Progress) -> Generator[Findings, None, Findings]:
+def _gather(
+    scene: Scene, solution: Solution, progress: Progress
+) -> Generator[BoundsReport, None, BoundsReport]:
     error, test = None, data_to_test_on(scene)
     if test and (own := np.isin(test.classes, solution.classes)).any():
         error = float(score_test_data(solution, test, progress).losses[own].mean())
-    findings = Findings(solution, evidence_of(solution), error, scene.recipe is not None)
-    yield findings
+    report = BoundsReport(solution, evidence_of(solution), error, scene.recipe is not None)
+    yield report
     complexity = rademacher_complexity(solution.points, solution.model, progress)
-    return findings._replace(evidence=replace(findings.evidence, complexity=complexity))
+    return report._replace(evidence=replace(report.evidence, complexity=complexity))

@@ -1,4 +1,4 @@
-"""Leave one out: the boundary trained without a point, as a ghost, and whether it misses the point."""
+"""Shows the boundary that is trained without a point, and whether it misclassifies that point."""
 
 from collections.abc import Generator
 from functools import partial
@@ -42,11 +42,11 @@ class LeftOut:
         model, self.measure = solution.model, machine_of(solution.model).measure
         self.others = tuple(scene.class_sizes[c] for c in description.present if c not in description.sides)
         # ν and balanced weights depend on the number of points, so then every point affects the machine.
-        self.recounted = price_of(model) == NU or model.rebalances
+        self.depends_on_size = price_of(model) == NU or model.rebalances
         # Otherwise, leaving out a point with α = 0 keeps w, and keeps b if a free support vector fixes it.
-        pinned = not self.recounted and (solution.optimum.free.any() or not model.offset)
-        self.movers = solution.support if pinned else np.argsort(solution.alpha == 0, kind="stable")
-        self.seen, self.margins = np.full((2, len(rows)), np.nan)
+        pinned = not self.depends_on_size and (solution.optimum.free.any() or not model.offset)
+        self.influential = solution.support if pinned else np.argsort(solution.alpha == 0, kind="stable")
+        self.trained_margins, self.margins = np.full((2, len(rows)), np.nan)
         self._begun = False
         self.ghosts: dict[int, Curves | None] = {}
         self._frame: Frame | None = None
@@ -55,13 +55,13 @@ class LeftOut:
         self, chosen: list[int], overlaid: bool, frame: Frame, progress: Progress
     ) -> Generator["LeftOut", None, "LeftOut"]:
         if not self._begun:
-            self.seen = frozen(self.solution.clearances(self.solution.points, self.solution.signs))
-            self.margins, self._begun = self.seen.copy(), True
-            self.margins[self.movers] = np.nan
+            self.trained_margins = frozen(self.solution.clearances(self.solution.points, self.solution.signs))
+            self.margins, self._begun = self.trained_margins.copy(), True
+            self.margins[self.influential] = np.nan
         if frame != self._frame:
             self.ghosts, self._frame = {}, frame
         drawn = {*chosen, *(self.overlaid if overlaid else ())}
-        for done, index in enumerate(order := [*chosen, *self.movers.tolist()]):
+        for done, index in enumerate(order := [*chosen, *self.influential.tolist()]):
             needs_ghost = index in drawn and index not in self.ghosts
             report = at_share(progress, done / len(order))
             if needs_ghost or np.isnan(self.margins[index]):
@@ -78,12 +78,12 @@ class LeftOut:
     @property
     def unit(self) -> float:
         """The typical size of a margin, which sets the scale of the chart."""
-        return 1.0 if self.description.labelled else float(np.abs(self.seen).max()) or 1.0
+        return 1.0 if self.description.labelled else float(np.abs(self.trained_margins).max()) or 1.0
 
     @property
     def overlaid(self) -> list[int]:
         """The points whose boundaries are drawn together. If there are too many, they are thinned evenly."""
-        return self.movers[:: 1 + max(0, len(self.movers) - 1) // MOST_GHOSTS].tolist()
+        return self.influential[:: 1 + max(0, len(self.influential) - 1) // MOST_GHOSTS].tolist()
 
 
 class LeftOutExplorer(Explorer):
@@ -115,7 +115,10 @@ class LeftOutExplorer(Explorer):
         return partial(work.study, self._chosen, self.all_ghosts.isChecked(), self.canvas.drawing.frame)
 
     def present(self, result: LeftOut) -> None:
-        seen, unseen, name, unit = result.seen, result.margins, result.measure.clearance, result.unit
+        seen = result.trained_margins
+        unseen = result.margins
+        name = result.measure.clearance
+        unit = result.unit
         classes = shown_classes(result.scene)[result.rows]
         # Far beyond the margin, points only repeat the diagonal.
         least = np.array([-0.5, 1.5]) if result.description.labelled else np.array([-0.1, 0.1]) * unit
@@ -147,7 +150,7 @@ class LeftOutExplorer(Explorer):
         for button in (self.previous, self.next):
             button.setEnabled(bool(len(self._errors(result))))
         known = [index for index in chosen if not np.isnan(result.margins[index])]
-        place = result.seen[known], result.margins[known].clip(self.chart.up.low)
+        place = result.trained_margins[known], result.margins[known].clip(self.chart.up.low)
         self.chart.highlight(Dots(*place, "selection", size=2.1), Dots(*place, "ink", size=0.8))
         story = (
             _story(result, known[0]) if known else "Select a point, here or on the canvas, to leave it out."
@@ -168,8 +171,8 @@ class LeftOutExplorer(Explorer):
             text += f" ≤ support vectors {result.solution.n_support:,}/{size:,} = {loo.bound:.1%}"
         if loo.majority_flips:
             text += ", high because leaving a point out flips the majority"
-        if self.all_ghosts.isChecked() and len(result.overlaid) < len(result.movers):
-            text += f". {counted(len(result.overlaid), 'ghost')} of {len(result.movers):,} are drawn"
+        if self.all_ghosts.isChecked() and len(result.overlaid) < len(result.influential):
+            text += f". {counted(len(result.overlaid), 'ghost')} of {len(result.influential):,} are drawn"
         return text + "."
 
     def _step(self, direction: int) -> None:
@@ -181,7 +184,7 @@ class LeftOutExplorer(Explorer):
         if self.current:
             across, up = self.chart.across, self.chart.up
             away = np.hypot(
-                (self.result.seen - x) / (across.high - across.low),
+                (self.result.trained_margins - x) / (across.high - across.low),
                 (self.result.margins.clip(up.low) - y) / (up.high - up.low),
             )
             self.select([np.nan_to_num(away, nan=np.inf).argmin()])
@@ -208,11 +211,11 @@ def _story(result: LeftOut, index: int) -> str:
             return f"Without {name.lower()} this ν has no solution, so the point counts as missed."
         return f"{name} is alone in its class. Without it only the other class is known, so it is missed."
     verdict = result.measure.missed if result.missed[index] else result.measure.kept
-    if solution.alpha[index] or not solution.w_norm or result.recounted:
+    if solution.alpha[index] or not solution.w_norm or result.depends_on_size:
         return (
             f"{name} has α = {number(solution.alpha[index], 3)}. Left out, its {result.measure.clearance} "
-            f"goes from {number(result.seen[index], 3)} to {number(margin, 3)}, so {verdict}."
+            f"goes from {number(result.trained_margins[index], 3)} to {number(margin, 3)}, so {verdict}."
         )
-    offset = " (b may, within its interval)" * (index in result.movers)
+    offset = " (b may, within its interval)" * (index in result.influential)
     moral = " Only support vectors can be LOO errors." * result.description.labelled
     return f"{name} has α = 0, so without it w does not move{offset} and {verdict}.{moral}"

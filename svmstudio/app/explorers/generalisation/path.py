@@ -139,7 +139,7 @@ class PathExplorer(Explorer):
 
 
 def _trace(path: Path, progress: Progress) -> Generator[Path, None, Path]:
-    for _ in chain(path.fit(progress), path.review(progress)):
+    for _ in chain(path.fit(progress), path.fill_loo(progress)):
         yield snapshot(path)
     if np.isnan(path.support).all():
         raise Refusal(f"No value of {path.parameter.symbol} gives a solution. Change the other settings.")
@@ -149,7 +149,7 @@ def _trace(path: Path, progress: Progress) -> Generator[Path, None, Path]:
 def _summary(path: Path, stride: int) -> str:
     symbol = path.parameter.symbol
     parts = [f"Drag in any plot to set {symbol}."]
-    if path.reviewed.all() and not np.isnan(path.loo).all() and path.measure.minimised:
+    if path.loo_done.all() and not np.isnan(path.loo).all() and path.measure.minimised:
         best = int(np.nanargmin(path.loo))
         parts.append(
             f"The least LOO {path.measure.name}, {path.measure.worded(path.loo[best])}, "

@@ -51,7 +51,7 @@ BAYES = Stroked(colour="green", label="Bayes boundary", weight=1.2)
 @dataclass(frozen=True)
 class TestReport:
     scene: Scene
-    assessment: TestScores
+    scores: TestScores
     training_error: float
     bayes_error: float | None = None
     bayes_boundary: Curves | None = None
@@ -106,7 +106,7 @@ class TestDataExplorer(Explorer):
         return partial(_measure, scene, self.description.trained, test, self.canvas.drawing.frame)
 
     def present(self, result: TestReport) -> None:
-        seen, measure = result.assessment, result.assessment.measure
+        seen, measure = result.scores, result.scores.measure
         verdict = f"Test {measure.name} {measure.worded(seen.rate)} ± {measure.worded(seen.standard_error)}"
         verdict += "" if seen.errors is None else f" ({seen.errors:,} of {len(seen.test):,})"
         confusion = seen.confusion(len(result.scene.class_names))
@@ -153,7 +153,7 @@ class TestDataExplorer(Explorer):
         )
 
     def _show_values(self, result: TestReport, verdict: str) -> None:
-        seen, marks = result.assessment, list[Mark]()
+        seen, marks = result.scores, list[Mark]()
         assert seen.values is not None
         if seen.measure.is_share:
             across = AxisScale("test points, from the lowest f", 0, 1, percent=True)
@@ -176,7 +176,7 @@ class TestDataExplorer(Explorer):
 
         def paint(painter: QPainter, drawing: Drawing) -> None:
             if generated and "test" in drawing.layers:
-                paint_test_points(painter, drawing, result.assessment.test)
+                paint_test_points(painter, drawing, result.scores.test)
             paint_boundaries(painter, drawing, boundaries, BAYES)
 
         self.set_overlay(

@@ -71,7 +71,7 @@ class TuningExplorer(Explorer):
         return partial(_fill, self.computation.kept(inputs, lambda: ErrorMap(scene, *inputs[3:])))
 
     def present(self, result: ErrorMap) -> None:
-        rates, across = result.errors / len(result.scene), _rungs(result.price.symbol, result.costs)
+        rates, across = result.errors / len(result.scene), _grid_scale(result.price.symbol, result.costs)
         measure = result.measure
         caption = f"{measure.name.capitalize()} in {result.method}"
         if result.parameter is None:
@@ -83,7 +83,7 @@ class TuningExplorer(Explorer):
             low = np.nan_to_num(np.fmin.reduce(rates, axis=None))
             least, most = (4 / len(result.scene), 0.2) if measure.is_share else (0.01 * low, 3 * low)
             high = max(low + least, min(np.fmax.reduce(rates, axis=None), low + most))
-            up = _rungs(result.parameter.symbol, result.values)
+            up = _grid_scale(result.parameter.symbol, result.values)
 
             def worded(rate: float) -> str:
                 return f"{'≥ ' * bool(rate >= high)}{measure.worded(rate)}"
@@ -100,10 +100,13 @@ class TuningExplorer(Explorer):
             marks.append(Outline(used[1], used[0], result.errors.T.shape))
         elif result.parameter:
             value = model.kernel.settings()[result.parameter]
-            place = _rung_of(settings_of(model)[result.price], result.costs), _rung_of(value, result.values)
+            place = (
+                _grid_position(settings_of(model)[result.price], result.costs),
+                _grid_position(value, result.values),
+            )
             marks += [Dots(*place, "paper", size=1.3), Dots(*place, "ink", size=0.9)]
         else:
-            marks.append(Rule(x=_rung_of(settings_of(model)[result.price], result.costs), weight=0.7))
+            marks.append(Rule(x=_grid_position(settings_of(model)[result.price], result.costs), weight=0.7))
         if best:
             height = best[1] if result.parameter else result.errors[best] / len(result.scene)
             marks.append(Tag(best[0], height, "★"))
@@ -140,12 +143,12 @@ def _fill(errors: ErrorMap, progress: Progress) -> Generator[ErrorMap, None, Err
     return snapshot(errors)
 
 
-def _rungs(name: str, values: Floats) -> AxisScale:
+def _grid_scale(name: str, values: Floats) -> AxisScale:
     labels = {float(step): number(value, 4) for step, value in enumerate(values.tolist())}
     return AxisScale(name, -0.5, len(values) - 0.5, labels=labels)
 
 
-def _rung_of(value: float, values: Floats) -> float:
+def _grid_position(value: float, values: Floats) -> float:
     return float(np.interp(np.log(max(value, 1e-300)), np.log(values.clip(1e-300)), range(len(values))))
 
 

@@ -14,7 +14,14 @@ from svmstudio.app.document.document import Document
 from svmstudio.app.document.lanes import Job
 from svmstudio.app.explorers.base.marks import shown_classes
 from svmstudio.app.explorers.kernel_lab.lab import LabExplorer, sampled_note
-from svmstudio.app.explorers.kernel_lab.surfaces import Keys, Rival, Surface, no_keys, own_field, rival_keys
+from svmstudio.app.explorers.kernel_lab.surfaces import (
+    Comparison,
+    Keys,
+    Surface,
+    no_keys,
+    own_field,
+    rival_keys,
+)
 from svmstudio.app.widgets.controls import DropDown
 from svmstudio.app.widgets.text import set_help
 from svmstudio.common.arrays import Floats, Indices
@@ -96,18 +103,16 @@ class GramExplorer(LabExplorer):
         return (*super().inputs(scene), choice, choice and self.canvas.drawing.frame)
 
     def job(self, scene: Scene) -> Job:
-        choice, frame, solution = (
-            self.map.currentData(),
-            self.canvas.drawing.frame,
-            self.document.results.solution,
-        )
+        choice = self.map.currentData()
+        frame = self.canvas.drawing.frame
+        solution = self.document.results.solution
         solution = scene.describe(solution).two_class if solution and _has_rival(scene) else None
 
-        def job(progress: Progress) -> tuple[Gram, Rival | None]:
+        def job(progress: Progress) -> tuple[Gram, Comparison | None]:
             gram = self.kept("gram", (scene, choice), lambda: self._gram(scene, choice, progress))
             if gram.f is None:
                 return gram, None
-            return gram, Rival(
+            return gram, Comparison(
                 Surface.over(frame, gram.f.on_grid, progress), own_field(solution, frame, progress)
             )
 
@@ -135,12 +140,12 @@ class GramExplorer(LabExplorer):
             scene, choice, rows, matrix, values, f, f"Its SVM has {counts if solution.w_norm else 'w = 0'}."
         )
 
-    def present(self, result: tuple[Gram, Rival | None]) -> None:
-        gram, rival = result
+    def present(self, result: tuple[Gram, Comparison | None]) -> None:
+        gram, comparison = result
         self._show_matrix(gram)
         self._show_spectrum(gram)
         self.lesson.show_text(LESSONS[gram.choice] if gram.choice or gram.scene.kind.labelled else UNLABELLED)
-        self.set_overlay(rival.paint if rival else None)
+        self.set_overlay(comparison.paint if comparison else None)
 
     def legend(self) -> Keys:
         choice = self.map.currentData()
@@ -150,7 +155,7 @@ class GramExplorer(LabExplorer):
             else no_keys
         )
 
-    def annotate(self, result: tuple[Gram, Rival | None]) -> None:
+    def annotate(self, result: tuple[Gram, Comparison | None]) -> None:
         gram = result[0]
         selected = np.flatnonzero(np.isin(gram.rows, self.document.selection)).tolist()
         hovered = self._hovered if max(self._hovered, default=0) < len(gram.rows) else ()

@@ -11,7 +11,7 @@ from svmstudio.app.document.document import Document
 from svmstudio.app.document.lanes import Job
 from svmstudio.app.explorers.base.explorer import Explorer
 from svmstudio.app.explorers.base.scopes import SCOPES
-from svmstudio.app.explorers.kernel_lab.surfaces import Keys, Rival, Surface, no_keys, own_field
+from svmstudio.app.explorers.kernel_lab.surfaces import Comparison, Keys, Surface, no_keys, own_field
 from svmstudio.app.widgets.text import Readout
 from svmstudio.common.errors import Refusal
 from svmstudio.common.progress import Progress
@@ -59,9 +59,9 @@ class LabExplorer(Explorer):
         return self.kept("model", scene, lambda: bound_model(scene.model, scene.points))
 
     def kept(self, name: str, key: Any, make: Callable[[], Value]) -> Value:
-        """What `make` gave for the same `name` and `key` last time, so that sliders and pans stay quick.
+        """Cache what `make` returns under `name` until `key` changes. Only the worker may call this.
 
-        A scene as the key, or as its first part, stands for its points and its model. Worker only.
+        If the key is a scene, or starts with one, only its points, classes and model are compared.
         """
         first, *rest = key if isinstance(key, tuple) else (key,)
         if isinstance(first, Scene):
@@ -71,9 +71,11 @@ class LabExplorer(Explorer):
             kept[name] = key, make()
         return kept[name][1]
 
-    def rival(self, solution: Solution, frame: Frame, surface: Surface, progress: Progress) -> Rival:
+    def comparison(
+        self, solution: Solution, frame: Frame, surface: Surface, progress: Progress
+    ) -> Comparison:
         """Pair `surface` with the machine's own f, which is sampled once per view. Call it on the worker."""
-        return Rival(
+        return Comparison(
             surface, self.kept("own", (solution, frame), lambda: own_field(solution, frame, progress))
         )
 

@@ -11,14 +11,14 @@ from svmstudio.app.document.lanes import Job
 from svmstudio.app.explorers.base.controls import Dial
 from svmstudio.app.explorers.kernel_lab.lab import LabExplorer, sampled_note
 from svmstudio.app.explorers.kernel_lab.surfaces import (
+    Comparison,
     Keys,
-    Rival,
     Surface,
     contour_line,
+    fade_regions,
     paint_signed,
     rival_keys,
     signed_keys,
-    veil,
 )
 from svmstudio.app.widgets.controls import DropDown
 from svmstudio.common.arrays import Floats
@@ -43,7 +43,7 @@ class Eigenfunction:
     def paint(self, painter: QPainter, drawing: Drawing) -> None:
         field, vectors = self.surface.field_for(drawing), self.mercer.spectrum.vectors
         deepest = np.abs(vectors[:, self.count - 1]).max() * np.sqrt(len(vectors))
-        veil(painter, drawing)
+        fade_regions(painter, drawing)
         paint_signed(painter, drawing, field, deepest)
         # The level is just off 0, because the sign of a function that has decayed to 0 is only noise.
         stroke(painter, drawing, field.curves(-1e-4 * deepest), contour_line(drawing.theme))
@@ -55,7 +55,7 @@ class Truncation:
     count: int
     shares_of_norm: Floats
     agreements: Floats
-    rival: Rival
+    comparison: Comparison
 
 
 class MercerExplorer(LabExplorer):
@@ -93,9 +93,9 @@ class MercerExplorer(LabExplorer):
                 surface = Surface.over(frame, mercer.eigenfunction(count - 1).on_grid, progress)
                 return Eigenfunction(mercer, count, surface)
             surface = Surface.over(frame, mercer.truncated(solution, count).on_grid, progress)
-            rival = self.rival(solution, frame, surface, progress)
+            comparison = self.comparison(solution, frame, surface, progress)
             return Truncation(
-                mercer, count, mercer.shares_of_norm(solution), mercer.agreements(solution), rival
+                mercer, count, mercer.shares_of_norm(solution), mercer.agreements(solution), comparison
             )
 
         return job
@@ -104,10 +104,8 @@ class MercerExplorer(LabExplorer):
         mercer, count, values = result.mercer, result.count, result.mercer.eigenvalues
         places, across = np.arange(1, len(values) + 1), AxisScale("r", 0, len(values) + 1, whole=True)
         note = sampled_note(len(mercer.centres), mercer.spectrum.total)
-        caption, cursor = (
-            f"{mercer.model.kernel} ·{note}".strip(" ·"),
-            Rule(x=count, colour="purple", tag=f"r = {count}"),
-        )
+        caption = f"{mercer.model.kernel} ·{note}".strip(" ·")
+        cursor = Rule(x=count, colour="purple", tag=f"r = {count}")
         up = AxisScale.around("Eigenvalue λᵣ", 10 * values, values / 2, log=True)
         self.decay.show_marks(
             across, up, [Curve(places, values, colour="faint"), Dots(places, values, size=0.55)], caption
@@ -136,6 +134,6 @@ class MercerExplorer(LabExplorer):
                 f"Cut down to {counted(count, 'feature')}, w keeps {share:.1%} of ‖w‖², and "
                 f"{result.agreements[count - 1]:.1%} of the points are on the same side as under f."
             )
-            self.set_overlay(result.rival.paint)
+            self.set_overlay(result.comparison.paint)
         self.lesson.show_text(lesson)
         self.summary.show_text(text + note)

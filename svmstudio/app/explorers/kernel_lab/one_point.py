@@ -1,4 +1,4 @@
-"""The plane as one point sees it: its K(xᵢ, ·), or the kernel distance from it."""
+"""Shows K(xᵢ, ·) for one point, or the kernel distance from that point, over the plane."""
 
 from dataclasses import dataclass
 
@@ -14,9 +14,9 @@ from svmstudio.app.explorers.kernel_lab.surfaces import (
     Keys,
     Surface,
     contour_line,
+    fade_regions,
     paint_contours,
     paint_signed,
-    veil,
 )
 from svmstudio.app.widgets.controls import DropDown
 from svmstudio.common.arrays import Floats, Indices, grid_points
@@ -53,7 +53,7 @@ class Outlook:
         # The points set the scale, so that zooming changes neither shades nor contours.
         known = self.values[np.isfinite(self.values)]
         low, high = float(known.min(initial=0.0)), float(known.max(initial=0.0))
-        veil(painter, drawing)
+        fade_regions(painter, drawing)
         if not self.of_distance:
             paint_signed(painter, drawing, field, max(-low, high))
         if high - low > 1e-200:

@@ -1,4 +1,4 @@
-"""The line on the canvas along which a profile is taken, and the mouse's hold on it."""
+"""The line on the canvas along which a function is plotted, and how the mouse drags it."""
 
 from contextlib import suppress
 from dataclasses import dataclass

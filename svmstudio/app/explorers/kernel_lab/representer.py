@@ -1,4 +1,4 @@
-"""The representer theorem: a part orthogonal to the points' span costs norm and buys nothing."""
+"""The representer theorem: a part orthogonal to the points' span adds norm but changes no loss."""
 
 from dataclasses import dataclass
 
@@ -12,7 +12,7 @@ from svmstudio.app.document.lanes import Job
 from svmstudio.app.explorers.base.controls import Dial
 from svmstudio.app.explorers.base.marks import MOST_DOTS, class_dots, classes_in
 from svmstudio.app.explorers.kernel_lab.profile import ALONG, ProfileExplorer, Segment, levels
-from svmstudio.app.explorers.kernel_lab.surfaces import Keys, Rival, Surface, rival_keys
+from svmstudio.app.explorers.kernel_lab.surfaces import Comparison, Keys, Surface, rival_keys
 from svmstudio.common.arrays import Floats, grid_points, spans
 from svmstudio.common.errors import Refusal
 from svmstudio.common.progress import Progress
@@ -30,7 +30,7 @@ LONGEST = 200
 
 
 @dataclass(frozen=True, eq=False)
-class Detour:
+class Perturbation:
     """f + h, where h is `length` times the orthogonal part."""
 
     solution: Solution
@@ -39,7 +39,7 @@ class Detour:
     length: float
     f_on_line: Floats
     h_on_line: Floats
-    rival: Rival
+    comparison: Comparison
 
     @property
     def squared_norm(self) -> float:
@@ -75,7 +75,7 @@ class RepresenterExplorer(ProfileExplorer):
         self.length.reading.show_text(f"{length / solution.w_norm:.2f} ‖w‖")
         assert line is not None
 
-        def job(progress: Progress) -> Detour:
+        def job(progress: Progress) -> Perturbation:
             part = self.kept(
                 "part",
                 (solution, line),
@@ -88,14 +88,14 @@ class RepresenterExplorer(ProfileExplorer):
                 )
             f = KernelSum.of_solution(solution)
             surface = Surface.over(frame, f.plus(part.h, length).on_grid, progress)
-            rival = self.rival(solution, frame, surface, progress)
-            return Detour(
-                solution, line, part, length, f.at(line.points), length * part.h.at(line.points), rival
+            comparison = self.comparison(solution, frame, surface, progress)
+            return Perturbation(
+                solution, line, part, length, f.at(line.points), length * part.h.at(line.points), comparison
             )
 
         return job
 
-    def present(self, result: Detour) -> None:
+    def present(self, result: Perturbation) -> None:
         solution, xs, moved = result.solution, result.line.shares, result.f_on_line + result.h_on_line
         caption = f"‖h‖ = {number(result.length)} · {solution.model.kernel}"
         marks = [
@@ -114,12 +114,12 @@ class RepresenterExplorer(ProfileExplorer):
         self._show_values(result, caption)
         self._show_norms(result, caption)
         self.summary.show_text(_about(result))
-        self.set_overlay(result.rival.paint)
+        self.set_overlay(result.comparison.paint)
 
     def legend(self) -> Keys:
         return rival_keys("f + h")
 
-    def _show_values(self, result: Detour, caption: str) -> None:
+    def _show_values(self, result: Perturbation, caption: str) -> None:
         solution, shown = result.solution, subsample(len(result.solution.points), MOST_DOTS)
         before = solution.decision[shown]
         after = before + result.length * result.part.at_points[shown]
@@ -128,7 +128,7 @@ class RepresenterExplorer(ProfileExplorer):
         marks: list[Mark] = [diagonal, *class_dots(before, after, classes_in(solution)[shown])]
         self.values.show_marks(across, AxisScale("f(xᵢ) + h(xᵢ)", across.low, across.high), marks, caption)
 
-    def _show_norms(self, result: Detour, caption: str) -> None:
+    def _show_norms(self, result: Perturbation, caption: str) -> None:
         lengths = np.linspace(0, LONGEST / 100 * result.solution.w_norm, 41)
         squares = [result.part.squared_norm(result.solution, length) for length in lengths]
         marks: list[Mark] = [
@@ -147,7 +147,7 @@ def _around(scene: Scene) -> Floats:
     return grid_points(*np.linspace(low - room, high + room, 13).T)
 
 
-def _about(result: Detour) -> str:
+def _about(result: Perturbation) -> str:
     count, change = len(result.solution.points), number(result.largest_change, 1)
     if result.part.held < count:
         return (

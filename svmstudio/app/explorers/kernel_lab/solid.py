@@ -44,10 +44,8 @@ class Camera:
     def axes(self) -> Floats:
         """The directions to the right, upwards and towards the viewer, as the columns of a matrix."""
         turn, tilt = math.radians(self.turn), math.radians(self.tilt)
-        right, away = (
-            np.array([math.cos(turn), -math.sin(turn), 0]),
-            np.array([math.sin(turn), math.cos(turn), 0]),
-        )
+        right = np.array([math.cos(turn), -math.sin(turn), 0])
+        away = np.array([math.sin(turn), math.cos(turn), 0])
         up = away * math.sin(tilt) + (0, 0, math.cos(tilt))
         return np.column_stack([right, up, np.cross(right, up)])
 

@@ -47,7 +47,7 @@ class Surface:
 
 
 @dataclass(frozen=True, eq=False)
-class Rival:
+class Comparison:
     """Another decision function, to be compared with the machine's own."""
 
     surface: Surface
@@ -56,11 +56,11 @@ class Rival:
 
     def paint(self, painter: QPainter, drawing: Drawing) -> None:
         field = self.surface.field_for(drawing)
-        veil(painter, drawing)
+        fade_regions(painter, drawing)
         painter.setOpacity(RIVAL_OPACITY)
         paint_graded(painter, replace(drawing, field=field))
         painter.setOpacity(1)
-        stroke(painter, drawing, field.curves(0), _rival_line(drawing.theme))
+        stroke(painter, drawing, field.curves(0), _comparison_line(drawing.theme))
         if "boundary" in drawing.layers:
             paint_boundary(painter, drawing if drawing.vector else replace(drawing, field=self.own))
 
@@ -74,15 +74,15 @@ def no_keys(theme: Theme) -> list[Key]:
 
 
 def rival_keys(name: str) -> Keys:
-    return lambda theme: [Key(name, _rival_line(theme))]
+    return lambda theme: [Key(name, _comparison_line(theme))]
 
 
-def _rival_line(theme: Theme) -> Line:
+def _comparison_line(theme: Theme) -> Line:
     """Return a line wider than the boundary, so that both are visible where they coincide."""
     return Line(theme.accents[1], 2.3 * theme.boundary_width)
 
 
-def veil(painter: QPainter, drawing: Drawing) -> None:
+def fade_regions(painter: QPainter, drawing: Drawing) -> None:
     """Fade the machine's regions, whose colours would mix with a function's shades."""
     painter.fillRect(QRectF(0, 0, *drawing.frame.size), tint(drawing.theme.paper, VEIL_OPACITY))
 

@@ -1,4 +1,4 @@
-"""f built up from its terms, largest first, inside the envelope that ‖w‖ sets."""
+"""Builds f up from its terms, largest first, inside the envelope that ‖w‖ sets."""
 
 from dataclasses import dataclass
 
@@ -11,7 +11,7 @@ from svmstudio.app.document.document import Document
 from svmstudio.app.document.lanes import Job
 from svmstudio.app.explorers.base.controls import Dial
 from svmstudio.app.explorers.kernel_lab.profile import ALONG, ProfileExplorer, Segment, levels
-from svmstudio.app.explorers.kernel_lab.surfaces import Keys, Rival, Surface, rival_keys
+from svmstudio.app.explorers.kernel_lab.surfaces import Comparison, Keys, Surface, rival_keys
 from svmstudio.app.widgets.text import set_help
 from svmstudio.common.arrays import Floats, Indices
 from svmstudio.common.progress import Progress
@@ -40,11 +40,11 @@ class PartialSum:
     whole: Floats
     reach: Floats
     """The bound ‖w‖√K(x, x) on |f − b| along the line."""
-    rival: Rival
+    comparison: Comparison
 
     def paint(self, painter: QPainter, drawing: Drawing) -> None:
         theme = drawing.theme
-        self.rival.paint(painter, drawing)
+        self.comparison.paint(painter, drawing)
         pixels = drawing.frame.to_pixels(self.solution.points[self.used])
         radius = 2.5 * theme.marker_radius * drawing.marker_scale
         stamp(painter, drawing, pixels, (Glyph("circle", radius, theme.accents[1], opacity=0.4),))
@@ -89,7 +89,7 @@ class TermsExplorer(ProfileExplorer):
                 f[:count].at(line.points, progress),
                 f.at(line.points, progress),
                 envelope(solution, line.points),
-                self.rival(solution, frame, surface, progress),
+                self.comparison(solution, frame, surface, progress),
             )
 
         return job
