@@ -119,11 +119,8 @@ def _fixed(seen: BoundInputs, rho: Floats, m: Floats, delta: float) -> Terms:
 
 def _uniform(seen: BoundInputs, rho: Floats, m: Floats, delta: float) -> Terms:
     for_every_rho = np.sqrt(np.log(np.log2(2 * seen.radius / rho)).clip(0) / m)
-    return (
-        seen.margin_loss(rho),
-        4 * seen.radius / rho / np.sqrt(m),
-        for_every_rho + _confidence(2 / delta, m),
-    )
+    complexity = 4 * seen.radius / rho / np.sqrt(m)
+    return seen.margin_loss(rho), complexity, for_every_rho + _confidence(2 / delta, m)
 
 
 def _empirical(seen: BoundInputs, rho: Floats, m: Floats, delta: float) -> Terms:

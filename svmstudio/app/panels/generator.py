@@ -58,11 +58,8 @@ class GeneratorPanel(Panel):
             {name: shape.title for name, shape in SHAPES.items()}, partial(self._set, "shape")
         )
         self.shapes.setPlaceholderText("Choose a shape…")
-        set_help(
-            self.shapes,
-            "Shape",
-            "Replaces the points with a random sample of this shape. Undo brings them back.",
-        )
+        tip = "Replaces the points with a random sample of this shape. Undo brings them back."
+        set_help(self.shapes, "Shape", tip)
         self.column.addWidget(self.shapes)
         self.controls = {
             each.name: ParameterControl(each, document, partial(self._set, each.name)) for each in SETTINGS

@@ -27,11 +27,8 @@ def sampled(drawing: Drawing, detail: float) -> Drawing:
         return drawing
     frame, subject, vote, progress = drawing.frame, description.subject, description.trained, drawing.progress
     view, size = frame.bounds, (frame.width * detail, frame.height * detail)
-    field = (
-        sample_field(subject, view, size, "field" in drawing.drawn, progress)
-        if description.has_one_f
-        else None
-    )
+    shaded = "field" in drawing.drawn
+    field = sample_field(subject, view, size, shaded, progress) if description.has_one_f else None
     votes = sample_vote(cast(Vote, vote), view, size, progress) if description.votes else None
     return replace(drawing, field=field, votes=votes)
 

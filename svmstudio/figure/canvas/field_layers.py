@@ -107,12 +107,8 @@ def _stroke_thinning(painter: QPainter, drawing: Drawing, curves: Curves, line: 
     """Draw a long boundary thinner, because at full width it would hide the points that it winds round."""
     chords = np.diff(curves.points, axis=0)[curves.joined[:-1]] / drawing.frame.pixel_size
     inked = (np.hypot(*chords.T).sum() + 1) * line.width / (drawing.frame.width * drawing.frame.height)
-    stroke(
-        painter,
-        drawing,
-        curves,
-        replace(line, width=line.width * min(max(MAX_BOUNDARY_COVER / inked, 0.45), 1)),
-    )
+    thinning = min(max(MAX_BOUNDARY_COVER / inked, 0.45), 1)
+    stroke(painter, drawing, curves, replace(line, width=line.width * thinning))
 
 
 def paint_margins(painter: QPainter, drawing: Drawing) -> None:

@@ -67,11 +67,8 @@ def _tag_place(drawing: Drawing, curve: Floats, rect: QRectF, taken: list[QRectF
     places = np.maximum(half + 4, np.minimum(wanted, drawing.frame.size - half - 4))
     points = drawing.pixels[:: 1 + len(drawing.pixels) // POINTS_AVOIDED]
     covered = (np.abs(points - places[:, None]) < half + 1.5 * drawing.theme.marker_radius).all(axis=2)
-    cost = (
-        covered.sum(axis=1)
-        + np.hypot(*(places - wanted).T) / half[0]
-        - 0.5 * places[:, 1] / drawing.frame.height
-    )
+    distance = np.hypot(*(places - wanted).T) / half[0]
+    cost = covered.sum(axis=1) + distance - 0.5 * places[:, 1] / drawing.frame.height
     for other in taken:
         reach = half + np.array([other.width(), other.height()]) / 2 + 2
         cost += POINTS_AVOIDED * (np.abs(places - other.center().toTuple()) < reach).all(axis=1)

@@ -107,12 +107,9 @@ def _mark(
 def paint_support(painter: QPainter, drawing: Drawing) -> None:
     if description := drawing.description:
         ringed = description.alpha > 0
-        _mark(
-            painter,
-            drawing,
-            ringed & ~description.outliers if "outliers" in drawing.layers else ringed,
-            support_ring,
-        )
+        if "outliers" in drawing.layers:
+            ringed = ringed & ~description.outliers
+        _mark(painter, drawing, ringed, support_ring)
 
 
 def paint_outliers(painter: QPainter, drawing: Drawing) -> None:
@@ -122,13 +119,8 @@ def paint_outliers(painter: QPainter, drawing: Drawing) -> None:
 
 def paint_loo(painter: QPainter, drawing: Drawing) -> None:
     if drawing.solution and drawing.loo:
-        _mark(
-            painter,
-            drawing,
-            drawing.loo.errors,
-            loo_badge,
-            drawing.theme.marker_radius * np.array([1.6, -1.6]),
-        )
+        offset = drawing.theme.marker_radius * np.array([1.6, -1.6])
+        _mark(painter, drawing, drawing.loo.errors, loo_badge, offset)
 
 
 STEPS = 8

@@ -110,7 +110,7 @@ class Rule(Stroked):
         painter.setPen(self.line(theme).pen())
         painter.drawLine(QPointF(*ends[0]), QPointF(*ends[1]))
         if self.tag:
-            _paint_text(painter, area, QPointF(*ends[0]), self.tag, self.colour)
+            paint_label(painter, area.drawing, ends[0], self.tag, self.colour, inset=0)
 
 
 @dataclass(frozen=True, eq=False)
@@ -189,17 +189,18 @@ class Tag:
     colour: Colour = "ink"
 
     def paint(self, painter: QPainter, area: ChartArea) -> None:
-        _paint_text(painter, area, QPointF(*area.pixels(self.x, self.y)[0]), self.text, self.colour)
+        paint_label(painter, area.drawing, area.pixels(self.x, self.y)[0], self.text, self.colour, inset=0)
 
     def keys(self, theme: Theme) -> list[Key]:
         return []
 
 
-def _paint_text(painter: QPainter, area: ChartArea, centre: QPointF, text: str, colour: Colour) -> None:
-    theme, (width, height) = area.drawing.theme, area.drawing.frame.size
-    font = theme.font(bold=True)
-    rect = tag_rect(text, font, centre)
-    rect.moveTo(
-        max(0, min(rect.left(), width - rect.width())), max(0, min(rect.top(), height - rect.height()))
-    )
-    paint_tag(painter, theme, rect, text, font, colour_in(theme, colour))
+def paint_label(
+    painter: QPainter, drawing: Drawing, pixel: ArrayLike, text: str, colour: Colour, inset: float = 4
+) -> None:
+    """Draw `text` centred on `pixel`, but at least `inset` pixels inside the view."""
+    font = drawing.theme.font(bold=True)
+    rect = tag_rect(text, font, QPointF())
+    half = np.array([rect.width(), rect.height()]) / 2 + inset
+    rect.moveCenter(QPointF(*np.maximum(half, np.minimum(pixel, drawing.frame.size - half))))
+    paint_tag(painter, drawing.theme, rect, text, font, colour_in(drawing.theme, colour))

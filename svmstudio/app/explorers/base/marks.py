@@ -14,11 +14,8 @@ MOST_DOTS = 2000
 
 def class_dots(xs: Floats, ys: Floats, classes: ArrayLike, size: float = 0.7) -> list[Dots]:
     size *= 0.6 if len(xs) > 500 else 1
-    return [
-        Dots(xs[mask], ys[mask], index, size=size)
-        for index in np.unique(classes).tolist()
-        for mask in [np.equal(classes, index)]
-    ]
+    masks = {index: np.equal(classes, index) for index in np.unique(classes).tolist()}
+    return [Dots(xs[mask], ys[mask], index, size=size) for index, mask in masks.items()]
 
 
 def classes_in(solution: Solution) -> Indices:

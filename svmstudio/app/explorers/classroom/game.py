@@ -12,14 +12,14 @@ from svmstudio.app.document.document import Document
 from svmstudio.app.document.lanes import Job
 from svmstudio.app.explorers.classroom.drawn_line import DrawnLine
 from svmstudio.app.explorers.classroom.game_score import YOURS, chart_of, headline, story
-from svmstudio.app.explorers.classroom.straight import StraightExplorer, paint_label, paint_line, unscaled
+from svmstudio.app.explorers.classroom.straight import StraightExplorer, paint_line, unscaled
 from svmstudio.app.explorers.kernel_lab.surfaces import Keys
 from svmstudio.app.widgets.text import set_help
 from svmstudio.common.arrays import Floats
 from svmstudio.common.blas_threads import one_blas_thread
 from svmstudio.figure.canvas.canvas import Canvas
 from svmstudio.figure.charts.chart import Chart
-from svmstudio.figure.charts.marks import Stroked, colour_in
+from svmstudio.figure.charts.marks import Stroked, colour_in, paint_label
 from svmstudio.figure.paint.drawing import Drawing
 from svmstudio.figure.paint.legend import Key
 from svmstudio.figure.paint.markers import Glyph, stamp

@@ -88,8 +88,5 @@ def _scales(score: LineScore | None, solution: Solution, revealed: bool) -> Plot
             Curve(scales, scales**2 / 2 + slack, colour=YOURS.colour, label="their sum"),
             Dots([score.scale], [score.objective], YOURS.colour, size=1.1),
         ]
-    return (
-        AxisScale("‖w‖, the scale of your line", 0, widest),
-        AxisScale("objective", 0, 2.5 * highest),
-        marks,
-    )
+    across = AxisScale("‖w‖, the scale of your line", 0, widest)
+    return across, AxisScale("objective", 0, 2.5 * highest), marks

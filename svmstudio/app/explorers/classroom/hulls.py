@@ -10,13 +10,7 @@ from PySide6.QtGui import QPainter, QPainterPath
 from svmstudio.analysis.classroom.hulls import Hulls, hulls_of
 from svmstudio.app.document.document import Document
 from svmstudio.app.document.lanes import Job
-from svmstudio.app.explorers.classroom.straight import (
-    StraightExplorer,
-    paint_label,
-    paint_line,
-    paint_segments,
-    unscaled,
-)
+from svmstudio.app.explorers.classroom.straight import StraightExplorer, paint_line, paint_segments, unscaled
 from svmstudio.app.explorers.kernel_lab.surfaces import Keys
 from svmstudio.common.arrays import Floats
 from svmstudio.common.errors import Refusal
@@ -25,7 +19,17 @@ from svmstudio.common.wording import number
 from svmstudio.figure.canvas.canvas import Canvas
 from svmstudio.figure.canvas.measure_layers import segments_within
 from svmstudio.figure.charts.chart import Chart
-from svmstudio.figure.charts.marks import Band, Curve, Dots, Mark, Rule, Stroked, colour_in, patch
+from svmstudio.figure.charts.marks import (
+    Band,
+    Curve,
+    Dots,
+    Mark,
+    Rule,
+    Stroked,
+    colour_in,
+    paint_label,
+    patch,
+)
 from svmstudio.figure.charts.scale import AxisScale
 from svmstudio.figure.paint.drawing import Drawing
 from svmstudio.figure.paint.legend import Key

@@ -17,14 +17,13 @@ from svmstudio.app.document.lanes import Job
 from svmstudio.app.explorers.base.controls import Dial
 from svmstudio.app.explorers.base.marks import class_dots, classes_in
 from svmstudio.app.explorers.base.overlay import paint_boundaries
-from svmstudio.app.explorers.classroom.straight import paint_label
 from svmstudio.app.explorers.kernel_lab.lab import LabExplorer
 from svmstudio.app.explorers.kernel_lab.surfaces import Keys
 from svmstudio.common.progress import Progress
 from svmstudio.common.wording import number
 from svmstudio.figure.canvas.canvas import Canvas
 from svmstudio.figure.charts.chart import Chart
-from svmstudio.figure.charts.marks import Band, Curve, Dots, Mark, Rule, Stroked
+from svmstudio.figure.charts.marks import Band, Curve, Dots, Mark, Rule, Stroked, paint_label
 from svmstudio.figure.charts.scale import AxisScale
 from svmstudio.figure.paint.drawing import Drawing
 from svmstudio.scene import Scene

@@ -3,7 +3,7 @@
 from functools import partial
 
 import numpy as np
-from PySide6.QtCore import QPointF, Qt
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QPushButton
 
@@ -14,9 +14,9 @@ from svmstudio.common.arrays import Floats
 from svmstudio.common.errors import Refusal
 from svmstudio.figure.canvas.canvas import Canvas
 from svmstudio.figure.canvas.measure_layers import segments_within
-from svmstudio.figure.charts.marks import Colour, Stroked, colour_in
+from svmstudio.figure.charts.marks import Stroked
 from svmstudio.figure.paint.drawing import Drawing
-from svmstudio.figure.paint.strokes import paint_tag, stroke, tag_rect
+from svmstudio.figure.paint.strokes import stroke
 from svmstudio.kernels import Linear
 from svmstudio.machines import Model
 from svmstudio.scene import Scene
@@ -64,13 +64,3 @@ def paint_line(painter: QPainter, drawing: Drawing, ends: Floats, style: Stroked
     nearest = ends[0] + ((frame.centre - ends[0]) / frame.extent @ along) * along * frame.extent
     reach = along * frame.extent
     paint_segments(painter, drawing, np.array([nearest - reach]), np.array([nearest + reach]), style)
-
-
-def paint_label(painter: QPainter, drawing: Drawing, pixel: Floats, text: str, colour: Colour) -> None:
-    """Draw `text` centred on `pixel`, and keep it in view."""
-    theme = drawing.theme
-    font = theme.font(bold=True)
-    rect = tag_rect(text, font, QPointF())
-    half = np.array([rect.width(), rect.height()]) / 2 + 4
-    rect.moveCenter(QPointF(*np.maximum(half, np.minimum(pixel, drawing.frame.size - half))))
-    paint_tag(painter, theme, rect, text, font, colour_in(theme, colour))

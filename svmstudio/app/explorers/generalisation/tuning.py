@@ -44,11 +44,8 @@ class TuningExplorer(Explorer):
         self.against.setPlaceholderText("No kernel parameter")
         self.use_best = QPushButton("Use the best")
         self.use_best.setEnabled(False)
-        set_help(
-            self.use_best,
-            "Use the best",
-            "Ties go to the smaller C or larger ν, then to the smaller parameter.",
-        )
+        ties = "Ties go to the smaller C or larger ν, then to the smaller parameter."
+        set_help(self.use_best, "Use the best", ties)
         self.add_controls(self.folds, self.against, self.use_best)
         self.chart = self.add_plot(Chart("Cross-validation error"))
         self._hovered: tuple[float, float] | None = None

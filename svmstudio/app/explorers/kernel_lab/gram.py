@@ -18,9 +18,9 @@ from svmstudio.app.explorers.kernel_lab.surfaces import (
     Comparison,
     Keys,
     Surface,
+    comparison_keys,
     no_keys,
     own_field,
-    rival_keys,
 )
 from svmstudio.app.widgets.controls import DropDown
 from svmstudio.app.widgets.text import set_help
@@ -106,7 +106,7 @@ class GramExplorer(LabExplorer):
         choice = self.map.currentData()
         frame = self.canvas.drawing.frame
         solution = self.document.results.solution
-        solution = scene.describe(solution).two_class if solution and _has_rival(scene) else None
+        solution = scene.describe(solution).two_class if solution and _has_comparison(scene) else None
 
         def job(progress: Progress) -> tuple[Gram, Comparison | None]:
             gram = self.kept("gram", (scene, choice), lambda: self._gram(scene, choice, progress))
@@ -128,7 +128,7 @@ class GramExplorer(LabExplorer):
             return Gram(scene, choice, rows, spectrum.gram[cells], values)
         chosen = MAPS[choice]
         matrix, values = chosen.gram(spectrum)[cells], np.sort(chosen.eigenvalues(spectrum))[::-1]
-        if not _has_rival(scene):
+        if not _has_comparison(scene):
             return Gram(scene, choice, rows, matrix, values, None, "Its SVM is drawn for two classes only.")
         try:
             f, solution = chosen.machine(spectrum, model, scene.points, scene.classes, progress)
@@ -149,11 +149,8 @@ class GramExplorer(LabExplorer):
 
     def legend(self) -> Keys:
         choice = self.map.currentData()
-        return (
-            rival_keys(f"SVM on {MAPS[choice].symbol}(x)")
-            if choice and _has_rival(self.document.scene)
-            else no_keys
-        )
+        compared = choice and _has_comparison(self.document.scene)
+        return comparison_keys(f"SVM on {MAPS[choice].symbol}(x)") if compared else no_keys
 
     def annotate(self, result: tuple[Gram, Comparison | None]) -> None:
         gram = result[0]
@@ -217,7 +214,7 @@ class GramExplorer(LabExplorer):
             self.document.select(self.result[0].rows[list(self._cell(x, y))])
 
 
-def _has_rival(scene: Scene) -> bool:
+def _has_comparison(scene: Scene) -> bool:
     return scene.kind.labelled and not scene.kind.votes
 
 

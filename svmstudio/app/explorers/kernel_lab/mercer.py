@@ -14,10 +14,10 @@ from svmstudio.app.explorers.kernel_lab.surfaces import (
     Comparison,
     Keys,
     Surface,
+    comparison_keys,
     contour_line,
     fade_regions,
     paint_signed,
-    rival_keys,
     signed_keys,
 )
 from svmstudio.app.widgets.controls import DropDown
@@ -80,7 +80,11 @@ class MercerExplorer(LabExplorer):
         return (*super().inputs(scene), self.mode.currentData(), self.count.wanted, self.canvas.drawing.frame)
 
     def legend(self) -> Keys:
-        return rival_keys("First r features") if self.mode.currentData() == "boundary" else signed_keys("eᵣ")
+        return (
+            comparison_keys("First r features")
+            if self.mode.currentData() == "boundary"
+            else signed_keys("eᵣ")
+        )
 
     def job(self, scene: Scene) -> Job:
         solution = self.machine if self.mode.currentData() == "boundary" else None

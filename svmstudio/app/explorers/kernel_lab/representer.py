@@ -12,7 +12,7 @@ from svmstudio.app.document.lanes import Job
 from svmstudio.app.explorers.base.controls import Dial
 from svmstudio.app.explorers.base.marks import MOST_DOTS, class_dots, classes_in
 from svmstudio.app.explorers.kernel_lab.profile import ALONG, ProfileExplorer, Segment, levels
-from svmstudio.app.explorers.kernel_lab.surfaces import Comparison, Keys, Surface, rival_keys
+from svmstudio.app.explorers.kernel_lab.surfaces import Comparison, Keys, Surface, comparison_keys
 from svmstudio.common.arrays import Floats, grid_points, spans
 from svmstudio.common.errors import Refusal
 from svmstudio.common.progress import Progress
@@ -117,7 +117,7 @@ class RepresenterExplorer(ProfileExplorer):
         self.set_overlay(result.comparison.paint)
 
     def legend(self) -> Keys:
-        return rival_keys("f + h")
+        return comparison_keys("f + h")
 
     def _show_values(self, result: Perturbation, caption: str) -> None:
         solution, shown = result.solution, subsample(len(result.solution.points), MOST_DOTS)

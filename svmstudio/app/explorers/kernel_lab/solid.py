@@ -158,12 +158,8 @@ class Solid:
         inside = (np.abs(places) <= (HALF_SIDE, HALF_SIDE, 1.25 * HALF_HEIGHT)).all(axis=1)
         joined = curves.joined & inside & np.roll(inside, -1)
         kept = joined | np.roll(joined, 1)
-        stroke(
-            painter,
-            area.drawing,
-            Curves(frame.to_data(self.pixels(places[kept], frame.size)), joined[kept]),
-            line,
-        )
+        curves = Curves(frame.to_data(self.pixels(places[kept], frame.size)), joined[kept])
+        stroke(painter, area.drawing, curves, line)
 
     def _paint_compass(self, painter: QPainter, area: ChartArea) -> None:
         theme, font = area.drawing.theme, area.drawing.theme.font(area.drawing.theme.tick_size)

@@ -25,7 +25,7 @@ from svmstudio.machines import Solution
 
 OnGrid = Callable[[Floats, Floats, Progress], Floats]
 Keys = Callable[[Theme], list[Key]]
-VEIL_OPACITY, RIVAL_OPACITY, DEEPEST_SHADE = 0.85, 0.6, 0.5
+FADE_OPACITY, COMPARISON_OPACITY, DEEPEST_SHADE = 0.85, 0.6, 0.5
 EXPORT_DETAIL = 2
 
 
@@ -57,7 +57,7 @@ class Comparison:
     def paint(self, painter: QPainter, drawing: Drawing) -> None:
         field = self.surface.field_for(drawing)
         fade_regions(painter, drawing)
-        painter.setOpacity(RIVAL_OPACITY)
+        painter.setOpacity(COMPARISON_OPACITY)
         paint_graded(painter, replace(drawing, field=field))
         painter.setOpacity(1)
         stroke(painter, drawing, field.curves(0), _comparison_line(drawing.theme))
@@ -73,7 +73,7 @@ def no_keys(theme: Theme) -> list[Key]:
     return []
 
 
-def rival_keys(name: str) -> Keys:
+def comparison_keys(name: str) -> Keys:
     return lambda theme: [Key(name, _comparison_line(theme))]
 
 
@@ -84,7 +84,7 @@ def _comparison_line(theme: Theme) -> Line:
 
 def fade_regions(painter: QPainter, drawing: Drawing) -> None:
     """Fade the machine's regions, whose colours would mix with a function's shades."""
-    painter.fillRect(QRectF(0, 0, *drawing.frame.size), tint(drawing.theme.paper, VEIL_OPACITY))
+    painter.fillRect(QRectF(0, 0, *drawing.frame.size), tint(drawing.theme.paper, FADE_OPACITY))
 
 
 def paint_signed(painter: QPainter, drawing: Drawing, field: Field, deepest: float) -> None:

@@ -11,7 +11,7 @@ from svmstudio.app.document.document import Document
 from svmstudio.app.document.lanes import Job
 from svmstudio.app.explorers.base.controls import Dial
 from svmstudio.app.explorers.kernel_lab.profile import ALONG, ProfileExplorer, Segment, levels
-from svmstudio.app.explorers.kernel_lab.surfaces import Comparison, Keys, Surface, rival_keys
+from svmstudio.app.explorers.kernel_lab.surfaces import Comparison, Keys, Surface, comparison_keys
 from svmstudio.app.widgets.text import set_help
 from svmstudio.common.arrays import Floats, Indices
 from svmstudio.common.progress import Progress
@@ -123,7 +123,7 @@ class TermsExplorer(ProfileExplorer):
         self.set_overlay(result.paint)
 
     def legend(self) -> Keys:
-        return rival_keys("Sum so far")
+        return comparison_keys("Sum so far")
 
 
 def _about(result: PartialSum, rows: Indices) -> str:
