@@ -1,5 +1,6 @@
 """A kernel as numpy code, for an exported script."""
 
+import ast
 import textwrap
 
 from svmstudio.common.wording import exact_text
@@ -36,7 +37,7 @@ def _code(kernel: Kernel, left: str, right: str, points: str, blocks: list[str])
 
     def operand(part: Kernel) -> str:
         code = _code(part, left, right, points, blocks)
-        return f"({code})" if isinstance(part, Sum | Product) or not code.startswith("np.") else code
+        return code if isinstance(ast.parse(code, mode="eval").body, ast.Call) else f"({code})"
 
     def constant_or(part: Kernel) -> str:
         return exact_text(part.c) if isinstance(part, Constant) and varies else operand(part)
@@ -55,8 +56,7 @@ def _code(kernel: Kernel, left: str, right: str, points: str, blocks: list[str])
         case Mapped():
             values = "".join(f", {value}" for value in written_settings(kernel).values())
             left, right, points = (f"{kernel.name}({each}{values})" for each in (left, right, points))
-            code = _code(kernel.inner, left, right, points, blocks)
-            return f"({code})" if isinstance(kernel.inner, Sum | Product) else code
+            return _code(kernel.inner, left, right, points, blocks)
         case Clip():
             inner, name = _code(kernel.inner, "A", "B", points, blocks), f"clipped_{len(blocks)}"
             blocks.append(f"{name} = clip(lambda A, B: {inner}, {points})\n")
