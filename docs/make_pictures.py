@@ -1,0 +1,80 @@
+"""Makes every picture in docs/manual/images, by taking the tour's steps in an offscreen window.
+
+Run it from the repository's root with `python -m docs.make_pictures`. A folder as its argument receives the
+pictures in place of the manual.
+"""
+
+import os
+import subprocess
+import sys
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from PySide6.QtCore import QSettings
+from PySide6.QtWidgets import QWidget
+
+from svmstudio.app.runtime import application, smooth_interpreter
+from svmstudio.app.window.window import Window
+from svmstudio.files.examples import examples
+from tests.app.hand import keys, settle, wait_until
+
+IMAGES = Path(__file__).parent / "manual" / "images"
+EXAMPLES = {example.title: example for example in examples()}
+
+
+def render(example: str, output: Path, *options: str) -> None:
+    command = [sys.executable, "-m", "svmstudio", "render", EXAMPLES[example].path, "-o", output, *options]
+    subprocess.run(command, check=True)
+
+
+def open_example(window: Window, title: str) -> None:
+    window.document.open(EXAMPLES[title].load())
+    settle(window)
+
+
+def grab(window: Window, part: QWidget, output: Path) -> None:
+    settle(window)
+    if not part.grab().save(str(output)):
+        raise OSError(f"Cannot write {output}.")
+
+
+def grab_windows(folder: Path) -> None:
+    window = Window(EXAMPLES["A soft margin"].load())
+    window.show()
+    window.activateWindow()
+    grab(window, window, folder / "tour-window.png")
+
+    for key in ("Ctrl+G", "[", "[", "[", "["):
+        keys(window, key)
+    grab(window, window.canvas, folder / "tour-small-c.png")
+
+    open_example(window, "Two moons")
+    grab(window, window, folder / "window.png")
+
+    open_example(window, "Three points, by hand")
+    written = window.explorers.open("written-out")
+    wait_until(written.page.toPlainText)
+    written.part.setFocus()
+    keys(window, "Down")
+    keys(window, "Down")
+    wait_until(lambda: "cvxopt minimises" in written.page.toPlainText())
+    grab(window, window.explorers.pane, folder / "tour-matrices.png")
+    window.document.close()
+
+
+def main(folder: Path) -> None:
+    os.environ["QT_QPA_PLATFORM"] = "offscreen"
+    large_gamma = "--kernel", "rbf(gamma=30)", "--size", "720x500", "--no-scene"
+    render("Two moons", folder / "tour-large-gamma.png", *large_gamma)
+    render("Two moons", folder / "sweep.gif", "--sweep", "gamma=0.1:30", "--frames", "20", "--size", "800x500")
+    # A new profile keeps your own theme and layout out of the pictures, and leaves your drafts alone.
+    with TemporaryDirectory() as profile:
+        os.environ["XDG_DATA_HOME"] = profile
+        QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, profile)
+        application()
+        with smooth_interpreter():
+            grab_windows(folder)
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]) if sys.argv[1:] else IMAGES)
