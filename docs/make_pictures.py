@@ -10,7 +10,7 @@ import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from PySide6.QtCore import QSettings
+from PySide6.QtCore import QRect, QSettings
 from PySide6.QtWidgets import QWidget
 
 from svmstudio.app.runtime import application, smooth_interpreter
@@ -32,9 +32,9 @@ def open_example(window: Window, title: str) -> None:
     settle(window)
 
 
-def grab(window: Window, part: QWidget, output: Path) -> None:
+def grab(window: Window, part: QWidget, output: Path, height: int = -1) -> None:
     settle(window)
-    if not part.grab().save(str(output)):
+    if not part.grab(QRect(0, 0, -1, height)).save(str(output)):
         raise OSError(f"Cannot write {output}.")
 
 
@@ -58,15 +58,17 @@ def grab_windows(folder: Path) -> None:
     keys(window, "Down")
     keys(window, "Down")
     wait_until(lambda: "cvxopt minimises" in written.page.toPlainText())
-    grab(window, window.explorers.pane, folder / "tour-matrices.png")
+    grab(window, window.explorers.pane, folder / "tour-matrices.png", height=410)
     window.document.close()
 
 
 def main(folder: Path) -> None:
     os.environ["QT_QPA_PLATFORM"] = "offscreen"
-    large_gamma = "--kernel", "rbf(gamma=30)", "--size", "720x500", "--no-scene"
+    large_gamma = "--kernel", "rbf(gamma=100)", "--size", "720x500", "--no-scene"
     render("Two moons", folder / "tour-large-gamma.png", *large_gamma)
-    render("Two moons", folder / "sweep.gif", "--sweep", "gamma=0.1:30", "--frames", "20", "--size", "800x500")
+    render(
+        "Two moons", folder / "sweep.gif", "--sweep", "gamma=0.1:30", "--frames", "20", "--size", "800x500"
+    )
     # A new profile keeps your own theme and layout out of the pictures, and leaves your drafts alone.
     with TemporaryDirectory() as profile:
         os.environ["XDG_DATA_HOME"] = profile

@@ -13,8 +13,8 @@ from svmstudio.files.examples import examples
 from svmstudio.files.scene_file import decode_scene
 from svmstudio.lessons.controls import CONTROLS
 from svmstudio.lessons.lesson_file import decode_lesson
+from svmstudio.lessons.live_text import COMMANDS
 from svmstudio.lessons.quantities import LESSON_QUANTITIES
-from svmstudio.lessons.wording import COMMANDS
 
 ROOT = Path(__file__).parents[1]
 MANUAL = ROOT / "docs" / "manual"

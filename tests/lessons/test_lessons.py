@@ -17,7 +17,7 @@ from svmstudio.lessons.goals import parse_goal
 from svmstudio.lessons.lesson import Lesson, Setup, Step, Task
 from svmstudio.lessons.lesson_file import decode_lesson, encode_lesson, load_lesson
 from svmstudio.lessons.library import library
-from svmstudio.lessons.live_text import COMMANDS, filled, formula_pieces, formula_text
+from svmstudio.lessons.live_text import filled, formula_pieces, formula_text
 from svmstudio.lessons.quantities import LESSON_QUANTITIES, Facts, measure
 from svmstudio.scene import Scene
 from svmstudio.scene.edits import with_settings
@@ -134,12 +134,6 @@ def test_a_newer_file_is_named_as_one():
 def test_fit_says_that_a_lesson_is_one(capsys):
     assert main(["fit", str(library()[0].path)]) == 1
     assert "is a lesson, not a scene" in capsys.readouterr().err
-
-
-def test_the_format_page_lists_every_name():
-    page = (RESOURCES.parent / "docs" / "manual" / "lesson-format.md").read_text("utf-8")
-    assert [name for name in (*LESSON_QUANTITIES, *CONTROLS) if f"`{name}`" not in page] == []
-    assert [name for name in COMMANDS if name.isalpha() and f"\\{name}" not in page] == []
 
 
 def test_the_command_lists_and_opens_lessons(capsys, monkeypatch):
