@@ -182,6 +182,11 @@ def too_small() -> ValuesTooSmall:
     )
 
 
+def check_cost(cost: float, name: str = "C") -> None:
+    if cost < SMALLEST_COST:
+        raise ValuesTooSmall(f"{name} is so small that the square of an α would be lost to underflow.")
+
+
 def centre_of(values: Floats) -> Floats:
     """For each column, a round number in the midst of it, or 0 where the values lie near 0 anyway.
 

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from typing import Any, Literal, overload
 
@@ -27,7 +27,7 @@ from svmstudio.machines.machine import Machine, Start, Unlabelled
 from svmstudio.machines.model import Loss, MachineName, Model
 from svmstudio.machines.nu_svc.solution import NuSolution
 from svmstudio.machines.one_class.solution import OneClassSolution
-from svmstudio.machines.refusals import NoPoints, UnsuitableSettings, ValuesTooLarge
+from svmstudio.machines.refusals import NoPoints, UnsuitableSettings, ValuesTooLarge, ValuesTooSmall
 from svmstudio.machines.regression.solution import RegressionSolution
 from svmstudio.machines.settings import Settings
 from svmstudio.machines.single_machine import SingleMachine
@@ -154,6 +154,16 @@ def train_unadvised(
     points: Floats, labels: ArrayLike | None, model: Model, start: Start, progress: Progress = unwatched
 ) -> Trained:
     """`train` for inner loops. A refusal names its cause, but no time is spent on finding a remedy."""
+    if start.trained is not None:
+        # Near the limits of precision a warm start can fail where a fit from nothing does not.
+        with suppress(ValuesTooLarge, ValuesTooSmall):
+            return _train_once(points, labels, model, start, progress)
+    return _train_once(points, labels, model, FROM_NOTHING, progress)
+
+
+def _train_once(
+    points: Floats, labels: ArrayLike | None, model: Model, start: Start, progress: Progress
+) -> Trained:
     if not len(points):
         raise NoPoints("There are no points to train on.")
     machine = machine_of(model)

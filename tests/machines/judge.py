@@ -65,7 +65,8 @@ def _f_and_tolerance(result, X, beta, settings, scale):
     """f in the machine's units, recomputed, and how far from exact the KKT conditions may be."""
     K = gram(as_seen(X, result), settings)
     expansion, terms = K @ beta, (np.abs(K) @ np.abs(beta)).max()
-    scale = np.ptp(expansion) if scale is None else scale
+    if scale is None:  # A one-class f has no unit of its own: it is judged by its range, or else by its size.
+        scale = np.ptp(expansion) if np.ptp(expansion) > 1e-13 * terms else terms
     tolerance = 2e-8 * scale + 1e-13 * terms
     f = expansion + result.b
     if settings["kernel"] in SHIFTABLE and settings.get("offset", settings.get("machine") != "one-class"):
@@ -160,6 +161,8 @@ def judge_refusal(refusal, X, labels, settings):
     elif cause == "ValuesTooLarge":  # With no C, only kernel values of very unequal sizes swamp f.
         largest = 1e10 if "length of w" in message else 1e80  # Huge values alone can swamp ‖w‖².
         assert not K.diagonal().max() < min(largest, 1e6 * K.diagonal().min()), message
+    elif "underflow" in message:
+        assert costs.min() < 1e-99 * (np.abs(X[:, 1]).max() + 100 if machine == "svr" else 1), message
     elif cause == "ValuesTooSmall" and capped:
         scale = max(np.abs(X[:, 1]).max(), settings["epsilon"]) if machine == "svr" else 1.0
         distances = K.diagonal()[:, None] + K.diagonal() - 2 * K

@@ -15,7 +15,7 @@ from svmstudio.dual.separability import clashing_pair, in_open_half_space
 from svmstudio.dual.solve import LARGEST_KERNEL_VALUE
 from svmstudio.machines.c_svm.classifier import Classifier, TwoClasses
 from svmstudio.machines.c_svm.solution import Solution
-from svmstudio.machines.machine import SMALLEST_COST, Start, checked_norm, origin_for, solve_for, too_small
+from svmstudio.machines.machine import Start, check_cost, checked_norm, origin_for, solve_for
 from svmstudio.machines.model import Model
 from svmstudio.machines.refusals import BeyondPrecision, NotSeparable
 from svmstudio.machines.trained import LeaveOneOut
@@ -48,8 +48,7 @@ class CSVM(Classifier):
     def train_pair(self, data: TwoClasses, model: Model, start: Start, progress: Progress) -> Solution:
         began, seen = time.perf_counter(), self.seen(data.points, model)
         negative, positive = (factor * model.cost for factor in data.factors)
-        if min(negative, positive) < SMALLEST_COST:
-            raise too_small()
+        check_cost(min(negative, positive))
         origin = origin_for(seen, model)
         dual = c_svm_dual(seen - origin, data.y, np.where(data.y > 0, positive, negative), model)
         earlier = start.of_kind(Solution)

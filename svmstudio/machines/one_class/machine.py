@@ -11,10 +11,10 @@ from svmstudio.dual.problem import Dual
 from svmstudio.dual.solve import solve
 from svmstudio.kernels import Kernel
 from svmstudio.machines.machine import (
-    SMALLEST_COST,
     ErrorMeasure,
     Start,
     Unlabelled,
+    check_cost,
     checked_norm,
     smallest_values,
     solve_for,
@@ -54,8 +54,7 @@ class OneClassSVM(Unlabelled):
 
     def train(self, points: Floats, model: Model, start: Start, progress: Progress) -> OneClassSolution:
         began, seen, total = time.perf_counter(), self.seen(points, model), model.nu * len(points)
-        if total < SMALLEST_COST:
-            raise too_small()
+        check_cost(total, "ν")
         unit, earlier = _unit(model.kernel, seen, total), start.of_kind(OneClassSolution)
         dual = one_class_dual(seen, model.kernel, total, unit)
         solved = solve_for(dual, len(seen), start, earlier.solved if earlier else None, progress)

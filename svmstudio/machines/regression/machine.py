@@ -12,15 +12,14 @@ from svmstudio.dual.leave_out.refit import Refits
 from svmstudio.dual.problem import Dual
 from svmstudio.dual.solve import Solved, restated
 from svmstudio.machines.machine import (
-    SMALLEST_COST,
     ErrorMeasure,
     Start,
     Unlabelled,
     centre_of,
+    check_cost,
     checked_norm,
     origin_for,
     solve_for,
-    too_small,
     unit_near,
 )
 from svmstudio.machines.model import UNSCALED, Model
@@ -78,8 +77,7 @@ class SVR(Unlabelled):
         heights = heights - base
         # The solver's tolerances suit targets near 1.
         unit = unit_near(max(float(np.abs(heights).max()) / 4, model.epsilon))
-        if model.C / unit < SMALLEST_COST:
-            raise too_small()
+        check_cost(model.C / unit)
         dual, earlier = (
             regression_dual(seen - origin, heights, model, unit),
             start.of_kind(RegressionSolution),
