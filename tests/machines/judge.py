@@ -157,6 +157,8 @@ def judge_refusal(refusal, X, labels, settings):
     scale = max(np.ptp(X[:, 1]) / 50, settings["epsilon"] / 4) if machine == "svr" else 1.0
     if cause == "ValuesTooLarge" and capped:
         least = 1e-10 if "length of w" in message else 1e-6  # ‖w‖² loses twice as many digits as f.
+        if "length of w" in message and _nearly_repeated(X):  # Such pairs cancel, and leave w tiny.
+            least = 1e-14
         assert not 1e-14 * (np.abs(K) @ costs).max() < least * scale or not np.abs(K).max() < 1e80, message
     elif cause == "ValuesTooLarge":  # With no C, only kernel values of very unequal sizes swamp f.
         largest = 1e10 if "length of w" in message else 1e80  # Huge values alone can swamp ‖w‖².
@@ -179,6 +181,11 @@ def judge_refusal(refusal, X, labels, settings):
         assert not _separable(np.array(X, float), labels, settings), message
     else:
         assert cause == "BeyondPrecision" and settings["C"] == np.inf, message
+
+
+def _nearly_repeated(X):
+    gaps = np.abs(X[:, None] - X).max(axis=2)
+    return ((gaps > 0) & (gaps < 1e-6 * np.abs(X).max())).any()
 
 
 def _separable(X, labels, settings):
