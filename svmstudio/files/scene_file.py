@@ -13,13 +13,16 @@ from svmstudio.files.versioned import Header, decode_versioned
 from svmstudio.kernels import parse_kernel
 from svmstudio.machines import MAX_POINTS, Loss, MachineName, Model, Scaling
 from svmstudio.scene import Bounds, Recipe, Scene, TestSet, View
+from svmstudio.scene.annotations import Annotations
 from svmstudio.scene.generators import check_recipe
+from svmstudio.scene.style import Style
 
 SUFFIX = ".svmscene"
 FORMAT = "svmstudio scene"
-VERSION = 2
+VERSION = 3
 # Several times the size of the largest scene.
 MAX_SCENE_BYTES = 16_000_000
+SAVED_AS_THEY_ARE = ("recipe", "date_axes", "style", "annotations")
 
 
 _Rows = Annotated[list[tuple[float, float, int]], msgspec.Meta(max_length=MAX_POINTS)]
@@ -59,6 +62,9 @@ class _SceneFile(Header, kw_only=True, forbid_unknown_fields=True):
     view: _View = msgspec.field(default_factory=_View)
     recipe: Recipe | None = None
     test: _Test | None = None
+    date_axes: tuple[bool, bool] = Scene.date_axes
+    style: Style = msgspec.field(default_factory=Style)
+    annotations: Annotations = msgspec.field(default_factory=Annotations)
     points: _Rows
 
 
@@ -76,13 +82,15 @@ def encode_scene(scene: Scene) -> bytes:
         classes=scene.class_names,
         model=_Model(**settings),
         view=_View(scene.view.bounds, None if layers is None else sorted(layers), scene.view.pair),
-        recipe=scene.recipe,
+        **{name: getattr(scene, name) for name in SAVED_AS_THEY_ARE},
         test=_Test(source=test.source, held_out=test.held_out, points=_rows(test)) if test else None,
         points=_rows(scene),
     )
     values = {name: _one_line(value) for name, value in msgspec.structs.asdict(file).items()}
-    if not test:
-        del values["test"]
+    for field in msgspec.structs.fields(file):  # Most scenes have none of these, and read better without.
+        default = field.default_factory() if callable(field.default_factory) else field.default
+        if field.name in ("test", *SAVED_AS_THEY_ARE) and getattr(file, field.name) == default:
+            del values[field.name]
     if len(scene):
         values["points"] = b"[\n    %s\n  ]" % values["points"][1:-1].replace(b"], ", b"],\n    ")
     return b"{\n%s\n}\n" % b",\n".join(b'  "%s": %s' % (name.encode(), text) for name, text in values.items())
@@ -133,6 +141,6 @@ def _as_scene(file: _SceneFile) -> Scene:
         axis_names=file.axes,
         title=file.title,
         notes=file.notes,
-        recipe=file.recipe,
+        **{name: getattr(file, name) for name in SAVED_AS_THEY_ARE},
         test=TestSet(*_arrays(test.points), test.source, test.held_out) if test else None,
     )

@@ -26,6 +26,8 @@ from svmstudio.machines import (
     machine_of,
     train,
 )
+from svmstudio.scene.annotations import Annotations
+from svmstudio.scene.style import Style
 
 
 @dataclass(frozen=True)
@@ -110,6 +112,10 @@ class Scene:
     notes: str = ""
     recipe: Recipe | None = None
     test: TestSet | None = None
+    date_axes: tuple[bool, bool] = (False, False)
+    """Which coordinates are dates, counted in days from 1 January 1970."""
+    style: Style = field(default_factory=Style)
+    annotations: Annotations = field(default_factory=Annotations)
 
     def __post_init__(self) -> None:
         # A read-only array comes from another scene, so it is already checked. Sharing it keeps undo small.

@@ -62,7 +62,7 @@ def test_floats_come_back_bit_for_bit():
 @pytest.mark.parametrize(
     ("old", "new", "cause"),
     [
-        (b'"version": 2', b'"version": 99, "boosting": true', "newer svmstudio"),
+        (b'"version": 3', b'"version": 99, "boosting": true', "newer svmstudio"),
         (b"svmstudio scene", b"other", "not a scene"),
         (b"5.0, 1]", b"5.0, 3]", "class"),
         (b"5.0, 1]", b"1e999, 1]", "range"),
