@@ -18,8 +18,9 @@ from svmstudio.machines import (
     UnsuitableSettings,
 )
 from svmstudio.scene import Recipe, Scene
-from svmstudio.scene.edits import reason_to_standardize, standardized, with_model, with_settings
+from svmstudio.scene.edits import standardized, with_model, with_settings
 from svmstudio.scene.generators import generated
+from svmstudio.scene.starting_model import reason_to_standardize
 
 
 def explain(shown: Shown, document: Document, choose_class: Callable[[int], None]) -> Notice | None:
