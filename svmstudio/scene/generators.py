@@ -18,6 +18,11 @@ Skeleton = Callable[[int, Floats], Floats]
 """Maps a class's sign (±1) and rows of three uniform numbers in [0, 1) to noise-free positions."""
 
 BLOB_AXIS = np.array([0.8, 0.6])
+MIXTURE_MEANS = {
+    -1: np.array([[-2.0, 0.9], [-1.5, -0.7], [-0.3, 0.3], [0.1, -1.6], [1.7, -1.3], [1.7, 1.5]]),
+    +1: np.array([[-0.9, 1.7], [0.4, 1.5], [0.9, 0.1], [2.2, 0.1], [-1.1, -1.8], [0.7, -0.5]]),
+}
+"""The means of each class's equally likely Gaussians. They are fixed, so a seed picks only the sample."""
 
 
 @dataclass(frozen=True)
@@ -86,9 +91,15 @@ def _checkerboard(sign: int, uniform: Floats) -> Floats:
     return 1.4 * (np.column_stack([column, row]) + uniform[:, 1:] - 2)
 
 
+def _mixture(sign: int, uniform: Floats) -> Floats:
+    means = MIXTURE_MEANS[sign]
+    return means[(len(means) * uniform[:, 0]).astype(int)]
+
+
 SHAPES: dict[str, Shape] = {
     "separable": Shape("Separable blobs", _blobs(1.5), least_spread=0.4, gap=0.3),
     "overlapping": Shape("Overlapping blobs", _blobs(1.0), least_spread=0.65),
+    "mixture": Shape("Gaussian mixture", _mixture, least_spread=0.3),
     "xor": Shape("XOR", _xor, least_spread=0.25),
     "circles": Shape("Circles", _circles),
     "moons": Shape("Moons", _moons, spread_per_noise=1.25),

@@ -178,6 +178,15 @@ class Scene:
     def chosen_pair(self) -> ClassPair | None:
         return self.view.pair if self.view.pair in self.pairs else None
 
+    def trains_like(self, other: "Scene") -> bool:
+        """Whether both have the same points, classes and model, and so the same solution."""
+        arrays = (self.points, other.points), (self.classes, other.classes)
+        return (
+            all(mine is theirs or np.array_equal(mine, theirs) for mine, theirs in arrays)
+            and self.model == other.model
+            and len(self.class_names) == len(other.class_names)
+        )
+
     def describe(self, trained: Trained) -> Description:
         """This scene's solution in words and numbers, as seen through the chosen pair."""
         return describe(trained, self.class_names, self.view.pair)

@@ -68,13 +68,15 @@ class Results(QObject):
         super().__init__(parent)
         self.solving = Lane("solve", self)
         self.analysis = Lane("analysis", self)
-        """Every edit cancels this lane. It is paused during a solve and while the user drags."""
+        """New points or a new model cancel this lane. It is paused during a solve and a drag."""
         self.training: Training | None = None
         """The newest result of training. During a drag it can be a step behind the scene."""
         self._diagnostics: Diagnostics | None = None
         self._pinned: tuple[Pinned, ...] = ()
         self._hidden = False
         self._scene = Scene()
+        self._submitted = False
+        """Whether the solver has been given the points and the model of `_scene`."""
         self._start: Trained | None = None
         self._streaming = False
         self._pair: tuple[int, int] | None = None
@@ -132,7 +134,7 @@ class Results(QObject):
         """Show the machine of this pair of classes, or the whole vote for None. Nothing is retrained."""
         if pair != self._pair:
             self._pair = pair
-            self._follow_pair()
+            self._follow_scene()
             self.changed.emit()
 
     def pin(self, pinned: tuple[Pinned, ...]) -> None:
@@ -148,12 +150,22 @@ class Results(QObject):
         return None
 
     def request(self, scene: Scene, streaming: bool = False) -> None:
+        """Train `scene`, unless it has the points and the model of the last one."""
+        unchanged = self._submitted and scene.trains_like(self._scene)
         self._scene, self._streaming = scene, streaming
         self._pair = scene.view.pair
+        if unchanged:
+            self._follow_scene()
+            self.changed.emit()
+        else:
+            self._submit()
+
+    def _submit(self) -> None:
+        self._submitted = True
         self.analysis.cancel()
         self.analysis.set_paused(True)
-        job = partial(self._solve, scene, time.monotonic(), streaming)
-        self._solver.submit(job, DRAG_PATIENCE if streaming else EDIT_PATIENCE)
+        job = partial(self._solve, self._scene, time.monotonic(), self._streaming)
+        self._solver.submit(job, DRAG_PATIENCE if self._streaming else EDIT_PATIENCE)
         self._training_due.expect()
         self._diagnostics_due.expect()
 
@@ -162,7 +174,7 @@ class Results(QObject):
         self._streaming = False
         solution = self.training and self.training.solution
         if solution and not (self.pending or solution.fully_tested):
-            self.request(self._scene)
+            self._submit()
 
     def hide_answer(self, hidden: bool) -> None:
         """Leave the solution, and everything that would reveal it, out of `shown`."""
@@ -174,7 +186,7 @@ class Results(QObject):
         """Discard all results, because the next scene is unrelated to the last."""
         self.solving.cancel()
         self.training = self._diagnostics = self._start = None
-        self._pinned = ()
+        self._pinned, self._submitted = (), False
 
     def make_way(self) -> None:
         """Keep the analysis paused a little longer, because the user is moving something."""
@@ -198,7 +210,7 @@ class Results(QObject):
 
     def _trained(self, training: Training) -> None:
         self.training = training
-        self._follow_pair()
+        self._follow_scene()
         self._training_due.arrive()
         if self.pending:
             self._training_due.expect(waited=time.monotonic() - training.asked)
@@ -215,9 +227,16 @@ class Results(QObject):
         if not self._streaming:
             self.come_to_rest()
 
-    def _follow_pair(self) -> None:
-        if (training := self.training) and (old := training.description) and old.pair != self._pair:
-            self.training = replace(training, description=describe(old.trained, old.class_names, self._pair))
+    def _follow_scene(self) -> None:
+        """Bring the newest result in line with the edits that need no training, such as a new name."""
+        if not (training := self.training):
+            return
+        scene = self._scene if training.scene.trains_like(self._scene) else training.scene
+        found = training.description
+        if found and (found.pair, found.class_names) != (self._pair, scene.class_names):
+            found = describe(found.trained, scene.class_names, self._pair)
+        if scene is not training.scene or found is not training.description:
+            self.training = replace(training, scene=scene, description=found)
 
     def _crashed(self, error: Exception) -> None:
         if not self._solver.busy:

@@ -64,7 +64,8 @@ class CanvasLink(QObject):
 
     def _scene_changed(self) -> None:
         # Hit tests go by the canvas's points, so it must never number them differently from the document.
-        if not self._quick or len(self._document.scene) != len(self._canvas.drawing.scene):
+        renumbered = len(self._document.scene) != len(self._canvas.drawing.scene)
+        if renumbered or not (self._quick and self._results.pending):
             self._show_points()
         elif not self._hold.isActive():
             self._hold.start()
