@@ -11,7 +11,7 @@ from svmstudio.app.stage.tools import TOOLS, MouseTools
 from svmstudio.app.widgets.banner import Banner
 from svmstudio.app.widgets.text import Readout, set_help
 from svmstudio.figure.canvas.canvas import Canvas
-from svmstudio.scene.edits import reason_to_standardize
+from svmstudio.scene.starting_model import reason_to_standardize
 
 BANNER_WIDTH, BANNER_GAP = 720, 10
 
