@@ -7,7 +7,13 @@ import sys
 from importlib import import_module
 
 import svmstudio
-from tests.benchmarks.problems import generated_problems, machine_problems, problems_on
+from tests.benchmarks.problems import (
+    generated_problems,
+    machine_problems,
+    problems_on,
+    wide_problems,
+    widened,
+)
 
 # Each is a function of that name in that module, with the ratio that it should reach at each size.
 COMPARISONS = {
@@ -21,6 +27,13 @@ COMPARISONS = {
 SWEEPS = {
     "grid": ("analysis", {200: 2, 1000: 2}),
     "path": ("analysis", {200: 2, 1000: 2}),
+}
+# The benchmark "wide" has these rows, for the Gaussian kernel over a wide range of γ and C.
+WIDE = {
+    "drag": {200: 3, 1000: 10, 5000: 25},
+    "gamma": {200: 2, 1000: 2, 5000: 2},
+    "cold": {200: None, 1000: 1, 5000: 2},
+    "loo": {200: 20, 1000: 100, 5000: 100},
 }
 MACHINE_TARGETS = {1000: 5}
 # These have no peer, so they print a table of their own and run only when named.
@@ -43,20 +56,30 @@ def problems_for(name, from_file, sizes, seed):
 
 def comparison_rows(name, from_file, sizes, seed):
     module, targets = (COMPARISONS | SWEEPS)[name]
-    measure = getattr(import_module(f"tests.benchmarks.{module}"), name)
     for problem in problems_for(name, from_file, sizes or tuple(targets), seed):
-        ours, theirs, *more = measure(problem)
-        yield {
-            "name": name,
-            "m": len(problem.y),
-            "kernel": problem.kernel,
-            "machine": problem.machine,
-            "data": problem.data,
-            "ms": 1e3 * ours,
-            "peer_ms": 1e3 * theirs,
-            "ratio": theirs / ours,
-            "target": (targets if problem.machine == "c" else MACHINE_TARGETS).get(len(problem.y)),
-        } | (more[0] if more else {})
+        yield compared(module, name, problem, targets if problem.machine == "c" else MACHINE_TARGETS)
+
+
+def wide_rows(from_file, sizes, seed):
+    for name, targets in WIDE.items():
+        for problem in widened(from_file) if from_file else wide_problems(sizes or tuple(targets), seed):
+            yield compared("solver", name, problem, targets, gamma=problem.gamma, C=problem.C)
+
+
+def compared(module, name, problem, targets, **settings):
+    ours, theirs, *more = getattr(import_module(f"tests.benchmarks.{module}"), name)(problem)
+    return {
+        "name": name,
+        "m": len(problem.y),
+        "kernel": problem.kernel,
+        "machine": problem.machine,
+        "data": problem.data,
+        **settings,
+        "ms": 1e3 * ours,
+        "peer_ms": 1e3 * theirs,
+        "ratio": theirs / ours,
+        "target": targets.get(len(problem.y)),
+    } | (more[0] if more else {})
 
 
 def line(row):
@@ -72,7 +95,7 @@ def line(row):
 def main(argv=None):
     parser = argparse.ArgumentParser("python -m tests.benchmarks", description=__doc__)
     parser.add_argument(
-        "name", nargs="?", choices=[*COMPARISONS, *SWEEPS, *SURVEYS], help="default: the first five"
+        "name", nargs="?", choices=[*COMPARISONS, "wide", *SWEEPS, *SURVEYS], help="default: the first five"
     )
     parser.add_argument("--json", action="store_true", help="print the rows as JSON, and nothing else")
     parser.add_argument("--data", metavar="FILE", help="a data file to use instead of the generated sets")
@@ -89,6 +112,8 @@ def main(argv=None):
     for name in [arguments.name] if arguments.name else COMPARISONS:
         if name in SURVEYS:
             measured = getattr(import_module("tests.benchmarks.surveys"), name)(arguments.sizes)
+        elif name == "wide":
+            measured = wide_rows(from_file, arguments.sizes, arguments.seed)
         else:
             measured = comparison_rows(name, from_file, arguments.sizes, arguments.seed)
         for row in measured:

@@ -17,10 +17,12 @@ C = 10.0
 SIZES = (200, 1000, 5000)
 KERNELS = {
     "linear": ("linear", {"kernel": "linear"}),
-    "cubic": ("poly(degree=3)", {"kernel": "poly", "degree": 3, "gamma": 1, "coef0": 1}),
-    "rbf": ("rbf(gamma=1)", {"kernel": "rbf", "gamma": 1}),
+    "cubic": ("poly(degree=3, gamma={})", {"kernel": "poly", "degree": 3, "coef0": 1}),
+    "rbf": ("rbf(gamma={})", {"kernel": "rbf"}),
 }
 NOISE = {"moons": 0.4, "overlapping": 0.3, "circles": 0.45}
+WIDE_DATA = {"noisy": ("moons", 0.4), "separable": ("moons", 0.1)}
+WIDE_GAMMAS, WIDE_COSTS = (1, 10, 100), (1, 100)
 
 
 # Our options and the peer, for the machines beyond the two-class C-SVM.
@@ -40,28 +42,55 @@ class Problem:
     X: np.ndarray
     y: np.ndarray
     machine: str = "c"
+    gamma: float = 1
+    C: float = C
 
-    def fit(self, X=None, y=None, C=C, start=None):
-        X, y = self.X if X is None else X, self.y if y is None else y
-        options = {"C": C} if self.machine == "c" else MACHINES[self.machine][0]
-        return svmstudio.fit(X, y, kernel=KERNELS[self.kernel][0], start=start, **options)
+    @property
+    def expression(self):
+        return KERNELS[self.kernel][0].format(self.gamma)
 
-    def peer(self, X=None, y=None, C=C):
+    def fit(self, X=None, y=None, C=None, start=None):
         X, y = self.X if X is None else X, self.y if y is None else y
-        estimator = partial(SVC, C=C) if self.machine == "c" else MACHINES[self.machine][1]
+        options = {"C": C or self.C} if self.machine == "c" else MACHINES[self.machine][0]
+        return svmstudio.fit(X, y, kernel=self.expression, start=start, **options)
+
+    def peer(self, X=None, y=None, C=None):
+        X, y = self.X if X is None else X, self.y if y is None else y
+        estimator = partial(SVC, C=C or self.C) if self.machine == "c" else MACHINES[self.machine][1]
         data = (X[:, :1], X[:, 1]) if self.machine == "svr" else (X, y)
-        return estimator(**KERNELS[self.kernel][1]).fit(*data)
+        return estimator(gamma=self.gamma, **KERNELS[self.kernel][1]).fit(*data)
 
     def scene(self):
-        return Scene(self.X, (self.y > 0).astype(int), Model(parse_kernel(KERNELS[self.kernel][0]), C))
+        return Scene(self.X, (self.y > 0).astype(int), Model(parse_kernel(self.expression), self.C))
 
 
 def generated_problems(sizes=SIZES, seed=0):
     for size in sizes:
         for shape, noise in NOISE.items():
-            points, classes = generate(Recipe(shape, size, noise, seed=seed))
-            order = np.random.default_rng(seed).permutation(size)
-            yield from problems_on(shape, points[order], 2 * classes[order] - 1)
+            yield from problems_on(shape, *_shuffled(shape, size, noise, seed))
+
+
+def wide_problems(sizes=SIZES, seed=0):
+    for size in sizes:
+        for name, (shape, noise) in WIDE_DATA.items():
+            yield from widened(problems_on(name, *_shuffled(shape, size, noise, seed)))
+
+
+def widened(problems):
+    """Those with the Gaussian kernel, from a broad kernel to a narrow one and at a small and a large C."""
+    return [
+        replace(problem, gamma=gamma, C=cost)
+        for problem in problems
+        if problem.kernel == "rbf"
+        for gamma in WIDE_GAMMAS
+        for cost in WIDE_COSTS
+    ]
+
+
+def _shuffled(shape, size, noise, seed):
+    points, classes = generate(Recipe(shape, size, noise, seed=seed))
+    order = np.random.default_rng(seed).permutation(size)
+    return points[order], 2 * classes[order] - 1
 
 
 def machine_problems(size, seed=0):

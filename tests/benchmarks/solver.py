@@ -1,50 +1,65 @@
 """svmstudio's API against LIBSVM. Each benchmark returns the seconds of (svmstudio, peer)."""
 
+from dataclasses import replace
 from statistics import median
 
 import numpy as np
 
 import svmstudio
-from tests.benchmarks.problems import C, timed
+from tests.benchmarks.problems import timed
 
 DRAG_STEP = 0.02
 """In standard deviations: about three pixels in the window."""
+GAMMA_STEP = 1.03
+ENOUGH_SECONDS = 1.0
+"""A slow measurement is not repeated once it has taken this long."""
 
 
 def _peer_repeats(problem):
     return 9 if len(problem.y) <= 1000 else 3
 
 
+def _repeated(most, function, *arguments):
+    seconds = []
+    while len(seconds) < most and sum(seconds) < ENOUGH_SECONDS:
+        seconds.append(timed(function, *arguments)[0])
+    return median(seconds)
+
+
 def _peer_fit(problem):
-    return median(timed(problem.peer)[0] for _ in range(_peer_repeats(problem)))
-
-
-def _side_by_side(problem, edits):
-    """Warm fits through `edits`, with the peer refitting an even spread of the same problems."""
-    ours, theirs = [], []
-    for count, (start, X, y, cost) in enumerate(edits):
-        ours.append(timed(problem.fit, X, y, cost, start)[0])
-        if count % (len(edits) // _peer_repeats(problem) + 1) == 0:
-            theirs.append(timed(problem.peer, X, y, cost)[0])
-    return median(ours), median(theirs)
+    return _repeated(_peer_repeats(problem), problem.peer)
 
 
 def drag(problem):
-    random, solution, edits = np.random.default_rng(0), problem.fit(), []
-    for index in random.choice(solution.support, 12):
+    """Warm fits along the drags, with the peer refitting an even spread of the same problems."""
+    random, solution, ours, theirs = np.random.default_rng(0), problem.fit(), [], []
+    for count, index in enumerate(random.choice(solution.support, 12)):
         angle = random.uniform(0, 2 * np.pi)
         for _ in range(8):
             X = np.array(solution.points, order="C")
             X[index] += DRAG_STEP * np.array([np.cos(angle), np.sin(angle)])
-            edits.append((solution, X, problem.y, C))
-            solution = problem.fit(X, start=solution)
-    return _side_by_side(problem, edits)
+            seconds, solution = timed(problem.fit, X, start=solution)
+            ours.append(seconds)
+        if count % (12 // _peer_repeats(problem)) == 0:
+            theirs.append(timed(problem.peer, X)[0])
+    return median(ours), median(theirs)
+
+
+def gamma(problem):
+    """Warm fits along a pull on the slider for γ."""
+    solution, ours, theirs = problem.fit(), [], []
+    for _ in range(_peer_repeats(problem)):
+        problem = replace(problem, gamma=GAMMA_STEP * problem.gamma)
+        seconds, solution = timed(problem.fit, start=solution)
+        ours.append(seconds)
+        theirs.append(timed(problem.peer)[0])
+    return median(ours), median(theirs)
 
 
 def edit(problem):
     """The slowest of the four kinds of edit, each by its median."""
     random, start, X, y = np.random.default_rng(0), problem.fit(), problem.X, problem.y
-    picks = random.integers(len(y), size=25)
+    C, picks = problem.C, random.integers(len(y), size=25)
     kinds = [
         [(np.vstack([X, random.normal(X[i], 0.3)]), np.append(y, random.choice([-1, 1])), C) for i in picks],
         [(np.delete(X, i, axis=0), np.delete(y, i), C) for i in random.choice(start.support, 25)],
@@ -59,10 +74,8 @@ def edit(problem):
 
 
 def cold(problem):
-    return median(timed(problem.fit)[0] for _ in range(9)), _peer_fit(problem)
+    return _repeated(9, problem.fit), _peer_fit(problem)
 
 
 def loo(problem):
-    solution = problem.fit()
-    ours = median(timed(svmstudio.leave_one_out, solution)[0] for _ in range(3))
-    return ours, len(problem.y) * _peer_fit(problem)
+    return _repeated(3, svmstudio.leave_one_out, problem.fit()), len(problem.y) * _peer_fit(problem)
