@@ -9,7 +9,7 @@ from PySide6.QtGui import QFontMetricsF
 
 from svmstudio.figure.paint.strokes import elided
 from svmstudio.figure.paint.theme import Theme
-from svmstudio.figure.paint.ticks import Ticks, ticks_between
+from svmstudio.figure.paint.ticks import LONGEST_DATE_LABEL, Ticks, dates_between, ticks_between
 
 TICK_LENGTH = 4
 
@@ -18,7 +18,7 @@ class Axis(pg.AxisItem):
     """The axis's thickness depends only on the theme and on having a name, so zooming never shifts it."""
 
     def __init__(self, side: str, theme: Theme, longest_label: str) -> None:
-        self._longest_label = longest_label
+        self._longest_number = longest_label
         self._theme, self._name, self._ticks = theme, "", Ticks([], [])
         self._shown_name: str | None = None
         self.ticker: Callable[[float, float, float], Ticks] = ticks_between
@@ -28,6 +28,15 @@ class Axis(pg.AxisItem):
         self.setStyle(tickLength=TICK_LENGTH, tickAlpha=255, maxTickLevel=0, hideOverlappingLabels=30)
         self.setCacheMode(self.CacheMode.DeviceCoordinateCache)
         self.geometryChanged.connect(self._place_ticks)
+
+    def show_dates(self, on: bool) -> bool:
+        """Label the axis with dates or with numbers. Return whether that changed it, so it needs `restyle`."""
+        before, self.ticker = self.ticker, dates_between if on else ticks_between
+        return self.ticker is not before
+
+    @property
+    def _longest_label(self) -> str:
+        return LONGEST_DATE_LABEL if self.ticker is dates_between else self._longest_number
 
     def restyle(self, theme: Theme, name: str) -> None:
         self._theme, self._name, self._shown_name = theme, name, None
@@ -60,7 +69,8 @@ class Axis(pg.AxisItem):
     def _place_ticks(self) -> None:
         upright, (low, high) = self.orientation == "left", sorted(self.range)
         length = max(1.0, self.size().height() if upright else self.size().width())
-        spacing = min(self._theme.tick_size * (4 if upright else 5), length / 3)
+        room = 4 if upright else 7 if self.ticker is dates_between else 5
+        spacing = min(self._theme.tick_size * room, length / 3)
         if high > low:
             self._ticks = self.ticker(low, high, (high - low) * (spacing / length))
         note, font = self._ticks.note, self._theme.font()
