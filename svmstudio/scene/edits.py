@@ -11,6 +11,7 @@ from svmstudio.common.arrays import Indices
 from svmstudio.common.errors import Refusal
 from svmstudio.kernels import RBF
 from svmstudio.machines import Scaling, Settings, as_points
+from svmstudio.scene.annotations import Annotations
 from svmstudio.scene.scene import Scene, TestSet
 
 # Past this ratio of the two standard deviations, a kernel all but ignores the narrower coordinate.
@@ -31,6 +32,8 @@ def add_points(scene: Scene, points: ArrayLike, class_index: ArrayLike) -> Scene
 def move_points(scene: Scene, indices: ArrayLike, positions: ArrayLike) -> Scene:
     points = scene.points.copy(order="F")
     points[_rows(indices)] = np.reshape(positions, (-1, 2))
+    if notes := scene.annotations.notes:
+        scene = annotated(scene, notes=tuple(note.following(scene.points, points) for note in notes))
     return replace(scene, points=points)
 
 
@@ -51,9 +54,13 @@ def flip_points(scene: Scene, indices: ArrayLike) -> Scene:
 
 
 def clear_points(scene: Scene) -> Scene:
-    """Remove the points, with their title, notes and test data. The model, view and names stay."""
+    """Remove the points, with their title, notes, annotations and test data. The rest stays."""
     emptied = delete_points(scene, np.arange(len(scene)))
-    return replace(emptied, title="", notes="", recipe=None, test=None)
+    return replace(emptied, title="", notes="", recipe=None, test=None, annotations=Annotations())
+
+
+def annotated(scene: Scene, **changes: Any) -> Scene:
+    return replace(scene, annotations=replace(scene.annotations, **changes))
 
 
 def with_test(scene: Scene, test: TestSet | None) -> Scene:
