@@ -2,6 +2,7 @@
 
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 from PySide6.QtCore import QTimer, Signal
 from PySide6.QtWidgets import (
@@ -17,12 +18,14 @@ from svmstudio.app.document.document import Document
 from svmstudio.app.document.lanes import Lane
 from svmstudio.app.document.notices import describe_error
 from svmstudio.app.files.prompts import offer_to_write
-from svmstudio.app.presenting.sweep_form import FORMATS, SweepForm
+from svmstudio.app.presenting.sweep_form import SweepForm
 from svmstudio.app.widgets.styling import remembered_theme
 from svmstudio.app.widgets.text import plain_label
 from svmstudio.common.errors import Refusal
 from svmstudio.figure.canvas.canvas import Canvas
-from svmstudio.figure.export.animation import Animation, Still
+from svmstudio.figure.export.animation import Animation
+from svmstudio.figure.export.sweep_export import Still, SweepExport
+from svmstudio.figure.export.web_page import WebPage
 
 POLL_MS = 60
 WIDTH = 380
@@ -32,14 +35,16 @@ class SweepDialog(QDialog):
     chosen = Signal(object)
     play_wanted = Signal()
 
-    def __init__(self, document: Document, sweep: Sweep, parent: QWidget) -> None:
+    def __init__(self, document: Document, sweep: Sweep, parent: QWidget, page: bool = False) -> None:
+        """For a web `page` the dialog only saves, and leaves out what only an animation needs."""
         super().__init__(parent)
-        self.setWindowTitle("Animate")
+        self.setWindowTitle("Export Web Page" if page else "Animate")
         self._document = document
-        self._animation: Animation | None = None
+        self._kind = WebPage if page else Animation
+        self._export: SweepExport[Any] | None = None
         self._canvas = Canvas(self)
         self._canvas.hide()
-        self.form = SweepForm(document.scene.model, sweep)
+        self.form = SweepForm(document.scene.model, sweep, page)
         self.message = plain_label()
         self.message.setMinimumHeight(2 * self.fontMetrics().lineSpacing())
         self.progress = QProgressBar(textVisible=False)
@@ -48,7 +53,8 @@ class SweepDialog(QDialog):
         buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
         self.save_button = buttons.addButton("&Save…", QDialogButtonBox.ButtonRole.ActionRole)
         self.play_button = buttons.addButton("&Play", QDialogButtonBox.ButtonRole.AcceptRole)
-        self.play_button.setDefault(True)
+        self.play_button.setVisible(not page)
+        (self.save_button if page else self.play_button).setDefault(True)
         column = QVBoxLayout(self)
         for part in (self.form, self.message, self.progress, buttons):
             column.addWidget(part)
@@ -66,20 +72,20 @@ class SweepDialog(QDialog):
         self.save_button.clicked.connect(self._choose_file)
 
     def save(self, path: Path) -> None:
-        """Write the animation, then close."""
+        """Write the animation or the page, then close."""
         try:
-            animation = Animation(
+            export = self._kind(
                 self._document.scene, self.form.sweep(), self.form.options(remembered_theme()), path
             )
             # The file chooser has asked only about the name without a number.
-            if taken := [each for each in animation.paths if each != path and each.exists()]:
+            if taken := [each for each in export.paths if each != path and each.exists()]:
                 raise Refusal(f"{taken[0].name} is already there. Choose another name or folder.")
         except Refusal as refusal:
             self._report(refusal)
             return
-        self._animation = animation
+        self._export = export
         self._show_busy(True)
-        self._worker.submit(partial(animation.advance, None))
+        self._worker.submit(partial(export.advance, None))
 
     def done(self, result: int) -> None:
         self._lane.close_later()
@@ -102,23 +108,25 @@ class SweepDialog(QDialog):
         if not self._take_sweep():
             return
         extension, folder = self.form.format.currentData(), (self._document.path or Path()).parent
-        offer_to_write(self, "Export animation", FORMATS[extension], folder / f"sweep.{extension}", self.save)
+        offer_to_write(
+            self, "Export", self.form.format.currentText(), folder / f"sweep.{extension}", self.save
+        )
 
     def _lay_out(self, still: Still | None) -> None:
-        animation = self._animation
-        assert animation is not None
+        export = self._export
+        assert export is not None
         if still:
-            self._worker.submit(partial(animation.advance, animation.lay_out(still, self._canvas)))
+            self._worker.submit(partial(export.advance, export.lay_out(still, self._canvas)))
             return
-        names = " to ".join(dict.fromkeys((animation.paths[0].name, animation.paths[-1].name)))
-        self._document.notify(f"Exported {names}. {animation.remark()}".strip())
+        names = " to ".join(dict.fromkeys((export.paths[0].name, export.paths[-1].name)))
+        self._document.notify(f"Exported {names}. {export.remark()}".strip())
         self.accept()
 
     def _show_progress(self) -> None:
-        if animation := self._animation:
-            drawn = len(animation.frames)
+        if export := self._export:
+            drawn = export.drawn
             self.message.setText(
-                f"Drawing frame {drawn + 1} of {animation.count}…" if drawn < animation.count else "Writing…"
+                f"Drawing frame {drawn + 1} of {export.count}…" if drawn < export.count else "Writing…"
             )
             self.progress.setValue(max(self.progress.value(), round(100 * (self._worker.share or 0))))
 

@@ -47,6 +47,8 @@ class SweepPlayer(QObject):
         tip = "Choose what to sweep, then play it or save it as a GIF or as numbered PNGs"
         yield Action("sweep", "Model", "&Animate…", self.open_dialog, "Shift+A", tip, section=8)
         yield Action("export_sweep", "File", "Export &Animation…", self.open_dialog, tip=tip, section=2)
+        tip = "Save one HTML file with the figure, a slider and the numbers, which opens in any browser"
+        yield Action("export_page", "File", "Export &Web Page…", self.open_page_dialog, tip=tip, section=2)
 
     def choose(self, sweep: Sweep) -> None:
         self._chosen = sweep
@@ -83,6 +85,16 @@ class SweepPlayer(QObject):
         dialog = SweepDialog(self._document, self.sweep, self._window)
         dialog.chosen.connect(self.choose)
         dialog.play_wanted.connect(self.play)
+        dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        dialog.open()
+
+    def open_page_dialog(self) -> None:
+        from svmstudio.app.presenting.sweep_dialog import SweepDialog
+        from svmstudio.figure.export.web_page import usual_sweep
+
+        self.rewind()
+        sweep = self.sweep if self.sweep is self._chosen else usual_sweep(self._document.scene.model)
+        dialog = SweepDialog(self._document, sweep, self._window, page=True)
         dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         dialog.open()
 
