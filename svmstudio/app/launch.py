@@ -8,7 +8,7 @@ from types import TracebackType
 
 from PySide6.QtCore import QCoreApplication, QEvent, QEventLoop, QTimer
 
-from svmstudio.app.runtime import application, host_preserved, smooth_interpreter
+from svmstudio.app.runtime import Application, application, host_preserved, smooth_interpreter
 from svmstudio.app.window.window import Window
 from svmstudio.files.examples import opening_scene
 from svmstudio.scene import Scene
@@ -20,20 +20,23 @@ def run(path: Path | str | None = None, scene: Scene | None = None) -> Scene:
 
     If both are given, `path` only supplies the name in the title bar.
     """
-    application()
+    app = application()
     window = Window(scene or opening_scene())
     if scene is not None and path:
         window.document.open(scene, name=Path(path).name)
     unread = Path(path) if path and scene is None else None
 
     def show_uncaught(kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
-        traceback.print_exception(kind, error, trace)
         if isinstance(error, Exception):
-            window.document.report(error)
+            window.survive(error)
+        else:
+            traceback.print_exception(kind, error, trace)
 
     # Run a local event loop, so that a host such as IPython keeps its application and can call again.
     loop = QEventLoop()
     window.closed.connect(loop.quit)
+    if isinstance(app, Application):
+        app.file_opened.connect(window.file_menu.opener.open)
     window.show_on_screen()
     QTimer.singleShot(0, window, lambda: window.file_menu.start(unread))
     hook, sys.excepthook = sys.excepthook, show_uncaught
@@ -44,6 +47,7 @@ def run(path: Path | str | None = None, scene: Scene | None = None) -> Scene:
     finally:
         signal.signal(signal.SIGINT, interrupt)
         sys.excepthook = hook
+        window.file_menu.autosave.save_now()  # The loop can end without a question, as at a logout.
         window.document.close()
         window.deleteLater()
         # Delete it now, because a host may have no event loop running to do so.

@@ -4,9 +4,10 @@ import gc
 import sys
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
+from pathlib import Path
 
-from PySide6.QtCore import QObject, QSettings, Qt, QTimer
-from PySide6.QtGui import QIcon
+from PySide6.QtCore import QEvent, QObject, QSettings, Qt, QTimer, Signal
+from PySide6.QtGui import QFileOpenEvent, QIcon
 from PySide6.QtWidgets import QApplication
 
 from svmstudio.app.widgets.styling import apply_theme, remembered_theme
@@ -18,10 +19,21 @@ SWITCH_INTERVAL = 2e-4
 COLLECT_EVERY_MS = 500
 
 
+class Application(QApplication):
+    file_opened = Signal(object)
+    """The system asks for the file at this path, as macOS does for a double click in the Finder."""
+
+    def event(self, event: QEvent) -> bool:
+        if isinstance(event, QFileOpenEvent) and event.file():
+            self.file_opened.emit(Path(event.file()))
+            return True
+        return super().event(event)
+
+
 def application() -> QApplication:
     """Return the running application, or a new one, after giving it svmstudio's name and style."""
     running = QApplication.instance()
-    app = running if isinstance(running, QApplication) else QApplication(["svmstudio"])
+    app = running if isinstance(running, QApplication) else Application(["svmstudio"])
     app.setOrganizationName("svmstudio")
     app.setApplicationName("svmstudio")
     app.setWindowIcon(QIcon(str(RESOURCES / "icon.svg")))

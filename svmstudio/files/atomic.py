@@ -3,10 +3,15 @@
 import errno
 import os
 import stat
+import time
 from contextlib import suppress
 from pathlib import Path
 
 from svmstudio.common.errors import Refusal
+
+# The seconds to wait between attempts. A virus scanner or an indexer holds a new file for a moment.
+LOCK_PAUSES = (0.01, 0.04, 0.15, 0.3, 0.5)
+LOCKED = (errno.EACCES, errno.EBUSY)
 
 
 def write_atomically(path: str | os.PathLike[str], data: bytes) -> None:
@@ -35,7 +40,19 @@ def _swap_in(target: Path, data: bytes) -> None:
             file.write(data)
             file.flush()
             os.fsync(file.fileno())
-        os.replace(draft, target)
+        _replace(draft, target)
     finally:
         with suppress(OSError):
             draft.unlink()
+
+
+def _replace(draft: Path, target: Path) -> None:
+    """The folder and the file are known to be writable, so a denial here means that a file is held open."""
+    for pause in (*LOCK_PAUSES, 0):
+        try:
+            return os.replace(draft, target)
+        except OSError as error:
+            if error.errno not in LOCKED:
+                raise
+            time.sleep(pause)
+    raise OSError(errno.EBUSY, "another program has it open. Close it there, and try again")

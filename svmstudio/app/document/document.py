@@ -2,14 +2,15 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import fields, replace
+from dataclasses import replace
+from itertools import chain, count
 from pathlib import Path
 
 import numpy as np
 from numpy.typing import ArrayLike
 from PySide6.QtCore import QObject, Signal
 
-from svmstudio.app.document.history import History, HistoryEntry, Source, as_selection
+from svmstudio.app.document.history import History, HistoryEntry, Source, as_selection, same_content
 from svmstudio.app.document.lanes import Lane, Pacer
 from svmstudio.app.document.notices import Notice, Remedy, describe_error
 from svmstudio.app.document.results import Results
@@ -125,17 +126,29 @@ class Document(QObject):
             self._guard = guard
 
     def visit(self, label: str, scene: Scene) -> None:
-        """Switch to another scene as one undo step. Save will not write it over the file that was open."""
+        """Switch, as one undo step, to a scene that is kept elsewhere, such as an example.
+
+        Save will not write it over the file that was open.
+        """
+        self._switch(label, scene, Source(scene.title or UNTITLED, saved=scene))
+
+    def adopt(self, label: str, scene: Scene, name: str = "") -> None:
+        """Switch, as one undo step, to a scene that is in no file, and so is unsaved work from the start."""
+        self._switch(label, scene, Source(name or scene.title or UNTITLED))
+
+    def _switch(self, label: str, scene: Scene, source: Source) -> None:
         self.give_back()
         self.end_gesture()
-        revision = object()
-        source = Source(scene.title or UNTITLED, None, revision)
-        self._history.push(HistoryEntry(scene, NOTHING, source, revision, label, reframes=True))
+        # A question about unsaved work must tell the scenes apart.
+        taken = {step.source.name for step in self.unsaved}
+        names = chain([source.name], (f"{source.name} {number}" for number in count(2)))
+        source.name = next(name for name in names if name not in taken)
+        self._history.push(HistoryEntry(scene, NOTHING, source, label, reframes=True))
         self._announce(reframed=True)
 
     def mark_saved(self, path: Path, step: HistoryEntry | None = None) -> None:
         step = step or self.present
-        step.source.name, step.source.path, step.source.saved = path.name, path, step.revision
+        step.source.name, step.source.path, step.source.saved = path.name, path, step.scene
         self.state_changed.emit()
 
     def edit(
@@ -157,7 +170,7 @@ class Document(QObject):
         except Refusal as refusal:
             self.report(refusal)
             return False
-        if _same_content(scene, old.scene):
+        if same_content(scene, old.scene):
             return True
         if selection is None:
             chosen = old.selection if len(scene) >= len(old.scene) and not reframe else NOTHING
@@ -165,7 +178,7 @@ class Document(QObject):
             chosen = as_selection(selection)
         if not reframe and scene.view is not old.scene.view:
             scene = replace(scene, view=old.scene.view)
-        step = HistoryEntry(scene, chosen, old.source, object(), label, reframe)
+        step = HistoryEntry(scene, chosen, old.source, label, reframe)
         if self._before_gesture is not None:
             step.reframes |= old.reframes
             self._history.present = step
@@ -181,7 +194,7 @@ class Document(QObject):
         self._in_gesture = True
 
     def end_gesture(self) -> None:
-        if self._before_gesture is not None and _same_content(self.scene, self._history.past[-1].scene):
+        if self._before_gesture is not None and same_content(self.scene, self._history.past[-1].scene):
             self.cancel_gesture()
         elif self._in_gesture:
             self._in_gesture, self._before_gesture = False, None
@@ -218,16 +231,23 @@ class Document(QObject):
 
     def set_view(self, view: View) -> None:
         if view != self.scene.view:
+            rearranged = replace(view, bounds=self.scene.view.bounds) != self.scene.view
             self._history.present.scene = replace(self.scene, view=view)
             self.results.show_pair(view.pair)
             self.view_changed.emit()
+            if rearranged:
+                self.state_changed.emit()
 
     def show_pair(self, pair: tuple[int, int] | None) -> None:
         self.set_view(replace(self.scene.view, pair=pair))
 
     def notify(self, text: str, *remedies: Remedy, problem: bool = False, sticky: bool = False) -> None:
-        """Show a message over the canvas until it is dismissed or, unless `sticky`, until the next edit."""
-        self.notice = Notice(text, remedies, problem, sticky)
+        """Show a message over the canvas.
+
+        A plain one fades once it has been read, a `problem` stays until the next edit, and a `sticky` one
+        until it is dismissed.
+        """
+        self.notice = Notice(text, remedies, problem, sticky, fades=not (problem or sticky))
         self.notice_changed.emit()
 
     def report(self, error: Exception) -> None:
@@ -260,11 +280,6 @@ class Document(QObject):
         if reselected:
             self.selection_changed.emit()
         self.state_changed.emit()
-
-
-def _same_content(one: Scene, other: Scene) -> bool:
-    pairs = ((getattr(one, f.name), getattr(other, f.name)) for f in fields(Scene) if f.name != "view")
-    return all(a is b or (np.array_equal(a, b) if isinstance(a, np.ndarray) else a == b) for a, b in pairs)
 
 
 def layers_on(document: Document) -> frozenset[str]:

@@ -1,26 +1,47 @@
 """The undo history: whole scenes, which share their unchanged arrays."""
 
+import hashlib
 from collections import deque
-from dataclasses import dataclass
+from dataclasses import dataclass, fields, replace
 from pathlib import Path
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from svmstudio.common.arrays import Indices, frozen
-from svmstudio.scene import Scene
+from svmstudio.figure.canvas.layers import DEFAULT_LAYERS
+from svmstudio.files.scene_file import encode_scene
+from svmstudio.scene import Scene, View
 
 UNDO_STEPS = 500
 
 
+def same_content(one: Scene, other: Scene) -> bool:
+    """Whether two scenes differ in nothing but their views."""
+    pairs = ((getattr(one, f.name), getattr(other, f.name)) for f in fields(Scene) if f.name != "view")
+    return all(a is b or (np.array_equal(a, b) if isinstance(a, np.ndarray) else a == b) for a, b in pairs)
+
+
+def fingerprint(scene: Scene) -> str:
+    return hashlib.sha256(encode_scene(scene)).hexdigest()
+
+
 @dataclass(eq=False)
 class Source:
-    """The file or example that a series of edits started from, and which revision of it is saved."""
+    """The file or example that a series of edits started from."""
 
     name: str
     path: Path | None = None
-    saved: object = None
-    """The `revision` that was last saved or opened."""
+    """The scene file that Save writes to."""
+    saved: Scene | None = None
+    """The scene as it was last read or written. None means that it is in no file, as with pasted data."""
+    recovered_fingerprint: str = ""
+    """For a recovered draft, the fingerprint of the file that its lost window had read."""
+
+    @property
+    def expected_fingerprint(self) -> str:
+        """The fingerprint of the scene at `path`, unless something else has written there."""
+        return fingerprint(self.saved) if self.saved else self.recovered_fingerprint
 
 
 @dataclass(eq=False)
@@ -28,8 +49,6 @@ class HistoryEntry:
     scene: Scene
     selection: Indices
     source: Source
-    revision: object
-    """A token that is new whenever the points or the model change, but not when the view does."""
     label: str = ""
     """The name of the edit that made this entry, as the Undo menu item shows it."""
     reframes: bool = False
@@ -37,7 +56,19 @@ class HistoryEntry:
 
     @property
     def unsaved(self) -> bool:
-        return self.revision is not self.source.saved
+        """Whether the scene differs from the saved one.
+
+        Panning and zooming never count. The layers and the pair count only in the user's own scene file.
+        """
+        saved = self.source.saved
+        if saved is None or not same_content(self.scene, saved):
+            return True
+        return self.source.path is not None and _arrangement(self.scene) != _arrangement(saved)
+
+
+def _arrangement(scene: Scene) -> View:
+    layers = scene.view.layers
+    return replace(scene.view, bounds=None, layers=DEFAULT_LAYERS if layers is None else layers)
 
 
 def as_selection(indices: ArrayLike) -> Indices:
@@ -56,9 +87,7 @@ class History:
     def of(
         cls, scene: Scene, name: str, selection: ArrayLike = (), path: Path | None = None, saved: bool = True
     ) -> "History":
-        revision = object()
-        source = Source(name, path, revision if saved else None)
-        return cls(HistoryEntry(scene, as_selection(selection), source, revision))
+        return cls(HistoryEntry(scene, as_selection(selection), Source(name, path, scene if saved else None)))
 
     def push(self, step: HistoryEntry) -> None:
         self._advance(step)

@@ -23,6 +23,8 @@ class Notice:
     """Whether it reports a failure rather than information."""
     sticky: bool = False
     """Whether it stays on screen after the next edit."""
+    fades: bool = False
+    """Whether it leaves by itself once there has been time to read it."""
 
 
 def describe_error(error: Exception) -> str:

@@ -11,7 +11,6 @@ from PySide6.QtCore import QLockFile, QObject, QStandardPaths, QTimer
 
 from svmstudio.app.document.document import UNTITLED, Document
 from svmstudio.app.document.history import Source
-from svmstudio.common.errors import Refusal
 from svmstudio.files.atomic import write_atomically
 from svmstudio.files.scene_file import SUFFIX, save_scene
 from svmstudio.scene import Scene
@@ -27,7 +26,7 @@ def drafts_folder() -> Path:
 
 @dataclass(frozen=True)
 class Draft:
-    """An autosaved file. Two files beside it hold the document's name and the lock."""
+    """An autosaved file. Files beside it hold the document's name, its origin and the lock."""
 
     path: Path
 
@@ -40,6 +39,14 @@ class Draft:
         with suppress(OSError):
             return self.path.with_suffix(".name").read_text("utf-8", "replace")
         return UNTITLED
+
+    @property
+    def origin(self) -> tuple[Path | None, str]:
+        """The scene file that the work belongs in, if any, and the fingerprint of what was read from it."""
+        with suppress(OSError):
+            expected, _, path = self.path.with_suffix(".origin").read_bytes().partition(b" ")
+            return Path(os.fsdecode(path)) if path else None, expected.decode(errors="replace")
+        return None, ""
 
     @property
     def time(self) -> datetime:
@@ -57,13 +64,15 @@ class Draft:
         lock.setStaleLockTime(0)  # A lock is freed when its process ends, and never because of its age.
         return lock if lock.tryLock(0) else None
 
-    def write(self, scene: Scene, name: str) -> None:
-        if name != self.name:
-            write_atomically(self.path.with_suffix(".name"), name.encode(errors="replace"))
+    def write(self, scene: Scene, source: Source) -> None:
+        if source.name != self.name:
+            write_atomically(self.path.with_suffix(".name"), source.name.encode(errors="replace"))
+        if (path := source.path) and (path, expected := source.expected_fingerprint) != self.origin:
+            write_atomically(self.path.with_suffix(".origin"), b"%s %s" % (expected.encode(), bytes(path)))
         save_scene(scene, self.path)
 
     def remove(self) -> None:
-        for path in (self.path, self.path.with_suffix(".name")):
+        for path in (self.path, self.path.with_suffix(".name"), self.path.with_suffix(".origin")):
             with suppress(OSError):
                 path.unlink()
 
@@ -88,8 +97,8 @@ class Autosave(QObject):
         self._note_unsaved()
         try:
             self._sync()
-        except Refusal as refusal:
-            self._warn(refusal)
+        except Exception as error:  # This is the last resort after other failures, so it must not raise.
+            self._warn(error)
             return False
         return True
 
@@ -115,9 +124,15 @@ class Autosave(QObject):
     def _sync(self) -> None:
         with self._disk:
             wanted = self._wanted
+            failures = []
             for source, scene in wanted.items():
-                if scene is not self._written.get(source):
-                    self._write(source, scene)
+                try:
+                    if scene is not self._written.get(source):
+                        self._write(source, scene)
+                except Exception as error:  # One scene's failure must not cost the others their drafts.
+                    failures.append(error)
+            if failures:
+                raise failures[0]
             self._written = wanted
             for source in self._drafts.keys() - wanted:
                 self._drafts[source][0].remove()  # Do this while locked, or another window may offer it.
@@ -129,7 +144,7 @@ class Autosave(QObject):
         with suppress(OSError):  # Writing the draft will say what is wrong.
             self._folder.mkdir(0o700, parents=True, exist_ok=True)
         self._drafts[source] = draft, claim or draft.claim()
-        draft.write(scene, source.name)
+        draft.write(scene, source)
 
     def _warn(self, error: Exception) -> None:
         if not self._warned:

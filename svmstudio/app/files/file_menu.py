@@ -25,9 +25,9 @@ class FileMenu(QObject):
     def __init__(self, window: QMainWindow, document: Document) -> None:
         super().__init__(window)
         self._window, self._document = window, document
-        self.saver = Saver(window, document)
-        self.opener = Opener(window, document, self.saver.may_discard)
         self.autosave = Autosave(document)
+        self.saver = Saver(window, document, self.autosave.save_now)
+        self.opener = Opener(window, document, self.saver.may_discard)
         self.recovery = Recovery(document, self.autosave, self.saver.may_discard)
         self.exports = TextExports(window, document)
 
@@ -52,10 +52,7 @@ class FileMenu(QObject):
             self.recovery.offer_once()
 
     def may_close(self) -> bool:
-        if not (self.saver.may_discard() and self.exports.may_abandon()):
-            return False
-        self.autosave.close()
-        return True
+        return self.saver.may_discard() and self.exports.may_abandon()
 
     def accepts(self, mime: QMimeData) -> bool:
         return any(url.isLocalFile() for url in mime.urls()) or (mime.hasText() and not mime.hasUrls())

@@ -1,10 +1,12 @@
 """The modal dialogs that ask for a file name or a confirmation."""
 
+import os
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
 
 from svmstudio.app.files import recent
@@ -36,7 +38,7 @@ def path_to_write(
         # Adding the suffix keeps a typed name from overwriting a data file or an image.
         path = path.with_name(path.name + suffixes[0])
         question = f"{path.name} already exists. Replace it?"
-        if path.exists() and ask(parent, question, Button.No, Button.Yes) != Button.Yes:
+        if os.path.exists(path) and ask(parent, question, Button.No, Button.Yes) != Button.Yes:
             return None
     return path
 
@@ -54,19 +56,28 @@ def offer_to_write(
 def proposal_for(name: str, ending: str) -> Path:
     """Suggest a path, not yet in use, for a file made from the document called `name`."""
     stem = re.sub(r'[\\/:*?"<>|\s]+', " ", re.sub(r"\.\w{1,9}$", "", name)).strip(" .")[:80] or "scene"
-    path, number = recent.folder() / f"{stem}{ending}", 1
-    while path.exists():
+    return unused_path(recent.folder(), stem, ending)
+
+
+def unused_path(folder: Path, stem: str, ending: str) -> Path:
+    path, number = folder / f"{stem}{ending}", 1
+    while os.path.exists(path):
         number += 1
         path = path.with_name(f"{stem} {number}{ending}")
     return path
 
 
-def ask(parent: QWidget, question: str, *buttons: Button) -> Button:
+def ask(
+    parent: QWidget, question: str, *buttons: Button, labels: Mapping[Button, str] | None = None
+) -> Button:
     """The first button is the default, and Escape gives Cancel."""
     box = QMessageBox(QMessageBox.Icon.Warning, "svmstudio", question, Button.Cancel, parent)
     box.setTextFormat(Qt.TextFormat.PlainText)
     for button in buttons:
         box.addButton(button)
+    for button, label in (labels or {}).items():
+        box.button(button).setText(label)
+        box.button(button).setIcon(QIcon())
     box.setDefaultButton(buttons[0])
     answer = Button(box.exec())
     box.deleteLater()

@@ -1,8 +1,9 @@
 """The files and the folder that were used last. All windows share them."""
 
+import os
 from pathlib import Path
 
-from PySide6.QtCore import QSettings
+from PySide6.QtCore import QSettings, QStandardPaths
 
 FILES, FOLDER = "files/recent", "files/folder"
 MOST = 10
@@ -24,8 +25,10 @@ def clear() -> None:
 
 
 def folder() -> Path:
-    stored = Path(str(QSettings().value(FOLDER, "")))
-    return stored if stored.is_dir() else Path()
+    """Where a file dialog starts: in the folder that was used last, or else in Documents."""
+    documents = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.DocumentsLocation)
+    choices = str(QSettings().value(FOLDER, "")), documents
+    return next((Path(choice) for choice in choices if os.path.isdir(choice)), Path.home())
 
 
 def set_folder(path: Path) -> None:

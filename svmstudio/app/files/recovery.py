@@ -45,7 +45,9 @@ class Recovery(QObject):
             return
         if self._document.notice is self._offer:
             self._document.dismiss_notice()
-        self._document.open(scene, name=draft.name, modified=True)
+        path, expected = draft.origin
+        self._document.open(scene, path, draft.name, modified=True)
+        self._document.present.source.recovered_fingerprint = expected
         if self._autosave.save_now():
             draft.remove()
 

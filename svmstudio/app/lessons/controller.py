@@ -108,7 +108,7 @@ class Lessons(QObject):
             self.editor.hide()
 
     def take_scene(self) -> None:
-        self._document.visit("Take the Lesson's Scene", self._document.scene)
+        self._document.adopt("Take the Lesson's Scene", self._document.scene, self._document.name)
 
     def may_close(self) -> bool:
         return self.editor is None or self.editor.draft.may_discard()

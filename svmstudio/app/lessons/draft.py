@@ -7,6 +7,7 @@ from PySide6.QtCore import QLockFile, QObject, QTimer, Signal
 from PySide6.QtWidgets import QWidget
 
 from svmstudio.app.document.document import Document
+from svmstudio.app.document.notices import describe_error
 from svmstudio.app.files import prompts, recent
 from svmstudio.app.files.autosave import DELAY_MS, Draft, drafts_folder
 from svmstudio.app.files.prompts import Button
@@ -73,8 +74,8 @@ class LessonDraft(QObject):
             return False
         try:
             write_atomically(path, encode_lesson(self.lesson))
-        except Refusal as refusal:
-            self.reported.emit(f"{refusal} Nothing was saved.")
+        except Exception as error:  # Whatever went wrong, the editor must stay open with its work.
+            self.reported.emit(f"{describe_error(error)} Nothing was saved.")
             return False
         self.path, self._saved = path, self.lesson
         self._copy.remove()

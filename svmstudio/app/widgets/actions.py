@@ -7,6 +7,8 @@ from functools import partial
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMainWindow, QMenu
 
+from svmstudio.app.widgets.pending_text import commit_typing
+
 MENUS = ("&File", "&Edit", "&View", "&Data", "&Model", "&Learn", "&Help")
 
 Shortcut = str | QKeySequence.StandardKey
@@ -53,6 +55,7 @@ class Actions:
 
     def __init__(self, window: QMainWindow, entries: Iterable[Entry]) -> None:
         self.menus = {title.replace("&", ""): window.menuBar().addMenu(title) for title in MENUS}
+        self._window = window
         self._actions: dict[str, QAction] = {}
         self._changing: list[Entry] = []
         entries = list(entries)
@@ -116,6 +119,7 @@ class Actions:
         return action
 
     def _run(self, entry: Action) -> None:
+        commit_typing(self._window)
         entry.run()
         self.refresh()
 

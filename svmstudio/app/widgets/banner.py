@@ -1,7 +1,7 @@
 """A message with its remedies, floating over the canvas so that the canvas never changes size."""
 
-from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QFrame, QHBoxLayout, QPushButton, QWidget
+from PySide6.QtCore import QPropertyAnimation, Qt, QTimer, Signal
+from PySide6.QtWidgets import QFrame, QGraphicsOpacityEffect, QHBoxLayout, QPushButton, QWidget
 
 from svmstudio.app.document.notices import Notice
 from svmstudio.app.widgets.actions import literal
@@ -9,6 +9,8 @@ from svmstudio.app.widgets.controls import icon_button
 from svmstudio.app.widgets.text import plain_label
 
 MAX_CHARACTERS = 700
+# A passing message stays for a glance, plus the time to read it at about 200 words a minute.
+GLANCE_MS, MS_PER_CHARACTER, FADE_MS = 1500, 50, 300
 
 
 class Banner(QFrame):
@@ -28,9 +30,20 @@ class Banner(QFrame):
         self._row.setContentsMargins(14, 7, 6, 7)
         self._row.addWidget(self.label, 1)
         self._row.addWidget(self.close_button)
+        self._opacity = QGraphicsOpacityEffect(self, enabled=False)
+        self.setGraphicsEffect(self._opacity)
+        self._fade = QPropertyAnimation(self._opacity, b"opacity", self)
+        self._fade.setDuration(FADE_MS)
+        self._fade.setStartValue(1.0)
+        self._fade.setEndValue(0.0)
+        self._fade.finished.connect(self.dismissed)
+        self._reading = QTimer(self, singleShot=True)
+        self._reading.timeout.connect(self._start_fading)
         self.hide()
 
     def show_notice(self, notice: Notice | None) -> None:
+        if notice is not self.notice:
+            self._allow_reading_time(notice)
         same, self.notice = notice == self.notice, notice
         if same:
             return
@@ -55,6 +68,21 @@ class Banner(QFrame):
     def one_line_width(self) -> int:
         text = self.label.fontMetrics().horizontalAdvance(self.label.text()) + 8
         return self._row.sizeHint().width() - self.label.sizeHint().width() + text
+
+    def _allow_reading_time(self, notice: Notice | None) -> None:
+        self._reading.stop()
+        self._fade.stop()
+        self._opacity.setEnabled(False)
+        if notice and notice.fades:
+            glances = 1 + 2 * len(notice.remedies)  # Reaching for a button takes longer than reading it.
+            self._reading.start(glances * GLANCE_MS + MS_PER_CHARACTER * len(notice.text[:MAX_CHARACTERS]))
+
+    def _start_fading(self) -> None:
+        if self.underMouse():
+            self._reading.start(GLANCE_MS)
+        else:
+            self._opacity.setEnabled(True)
+            self._fade.start()
 
     def _apply(self, index: int) -> None:
         if self.notice:

@@ -3,7 +3,8 @@
 import math
 from collections.abc import Callable
 
-from PySide6.QtCore import QEvent, Qt
+from PySide6.QtCore import QEvent, Qt, Signal
+from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QHBoxLayout, QLabel, QLineEdit, QWidget
 
 from svmstudio.app.document.document import Document
@@ -27,13 +28,31 @@ def read_number(text: str, name: str) -> float:
         raise Refusal(f"{name} must be a number, not “{text}”.") from None
 
 
+class _NumberField(QLineEdit):
+    """Escape takes the typing back, before any command can apply it."""
+
+    abandoned = Signal()
+
+    def event(self, event: QEvent) -> bool:
+        if isinstance(event, QKeyEvent) and event.key() == Qt.Key.Key_Escape and self.isModified():
+            if event.type() == QEvent.Type.KeyPress:
+                self.abandoned.emit()
+            event.accept()
+            return True
+        return super().event(event)
+
+
 class ParameterControl(QWidget):
     def __init__(self, parameter: Parameter, document: Document, choose: Callable[[float], object]) -> None:
         """`choose` makes the edit; the owner calls `show_value` when the document has changed."""
         super().__init__()
         self._parameter, self._document, self._choose = parameter, document, choose
         self._value = math.nan
-        self.label, self.slider, self.field = QLabel(parameter.symbol), GestureSlider(document), QLineEdit()
+        self.label, self.slider, self.field = (
+            QLabel(parameter.symbol),
+            GestureSlider(document),
+            _NumberField(),
+        )
         self.slider.setRange(*map(self._position, parameter.slider))
         self.slider.setPageStep(STEPS_PER_DECADE if parameter.logarithmic else 1 if parameter.whole else 10)
         self.field.setAlignment(Qt.AlignmentFlag.AlignRight)
@@ -48,6 +67,7 @@ class ParameterControl(QWidget):
         row.addWidget(self.field)
         self.slider.valueChanged.connect(self._slid)
         self.field.editingFinished.connect(self._typed)
+        self.field.abandoned.connect(self._revert)
         # While the field has the focus it takes the undo key for itself.
         self.field.returnPressed.connect(self.field.clearFocus)
 
@@ -95,11 +115,15 @@ class ParameterControl(QWidget):
     def _slid(self, position: int) -> None:
         self._choose(self._value_at(position))
 
+    def _revert(self) -> None:
+        shown, self._value = self._value, math.nan
+        self.show_value(shown)
+
     def _typed(self) -> None:
         if not self.field.isModified():
             return
-        text, shown, self._value = self.field.text(), self._value, math.nan
-        self.show_value(shown)
+        text = self.field.text()
+        self._revert()
         try:
             self._choose(read_number(text, self._parameter.name))
         except Refusal as refusal:

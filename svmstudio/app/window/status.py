@@ -23,6 +23,8 @@ class Status(QStatusBar):
         super().__init__()
         self._document = document
         self.summary, self.activity = Readout(muted=True), Readout(align=RIGHT, muted=True)
+        self._remark = ""
+        """The last passing message, which stays here after it has faded, until the next edit."""
         self.progress = QProgressBar(textVisible=False)
         self.progress.setFixedWidth(140)
         set_help(self.summary, "Status", TIP)
@@ -30,12 +32,22 @@ class Status(QStatusBar):
         self.setSizeGripEnabled(False)
         self.setContentsMargins(10, 0, 10, 0)
         self.addWidget(self.summary, 3)
-        self.addPermanentWidget(self.activity, 1)
+        self.addPermanentWidget(self.activity, 3)
         self.addPermanentWidget(self.progress)
         self.progress.hide()
         self._poll = QTimer(self, singleShot=True, interval=POLL_MS)
         self._poll.timeout.connect(self.refresh)
         document.results.changed.connect(lambda: document.pacer.request(self.refresh))
+        document.notice_changed.connect(self._follow_notice)
+        document.scene_changed.connect(self._forget_remark)
+
+    def _follow_notice(self) -> None:
+        if notice := self._document.notice:
+            self._remark = notice.text if notice.fades else ""
+        self._document.pacer.request(self.refresh)
+
+    def _forget_remark(self) -> None:
+        self._remark = ""
 
     def refresh(self) -> None:
         results = self._document.results
@@ -48,7 +60,9 @@ class Status(QStatusBar):
             parts.append(f"{solution.method}, {duration(solution.seconds)}")
         self.summary.show_text("  ·  ".join(parts))
         name, share = activity or ("", 0.0)
-        self.activity.show_text(name)
+        remark = "" if activity or self._document.notice else self._remark
+        self.activity.show_text(name or remark)
+        set_help(self.activity, "Activity", remark)
         self.progress.setVisible(activity is not None)
         self.progress.setMaximum(0 if share is None else 100)
         self.progress.setValue(round(100 * (share or 0)))

@@ -1,5 +1,6 @@
 """The main window, which puts the parts together."""
 
+import traceback
 from collections.abc import Iterator
 
 from PySide6.QtCore import QByteArray, QPoint, QSettings, Signal
@@ -17,6 +18,7 @@ from svmstudio.app.presenting.mode import Presenter
 from svmstudio.app.presenting.sweep_player import SweepPlayer
 from svmstudio.app.stage.crosshair import Crosshair
 from svmstudio.app.widgets.actions import Action, Actions, Entry
+from svmstudio.app.widgets.pending_text import commit_typing
 from svmstudio.app.window import class_menu, data_menu, edit_menu, help_menu, model_menu, view_menu
 from svmstudio.app.window.status import Status
 from svmstudio.app.window.toolbar import Toolbar
@@ -98,17 +100,31 @@ class Window(QMainWindow):
         self.file_menu.receive(event.mimeData())
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        self.sweeps.rewind()
-        if not (self.lessons.may_close() and self.file_menu.may_close()):
+        # No exception may leave this method, because one that passes through Qt's closing ends the process.
+        try:
+            commit_typing(self)
+            self.sweeps.rewind()
+            event.setAccepted(self.lessons.may_close() and self.file_menu.may_close())
+        except Exception as error:
             event.ignore()
-            return
-        self.presenter.stop()
-        self.explorers.close()
-        settings = QSettings()
-        settings.setValue("layout/window", self.saveGeometry())
-        self.workspace.remember(settings)
-        self.hide()
-        self.document.close()
+            self.survive(error)
+        if event.isAccepted():
+            self._shut_down()
+
+    def survive(self, error: Exception) -> None:
+        """Report an unexpected error, and put the unsaved work in a draft in case worse follows."""
+        traceback.print_exception(error)
+        self.document.report(error)
+        self.file_menu.autosave.save_now()
+
+    def _shut_down(self) -> None:
+        """The work is saved or discarded by now, so a step that fails must not keep the window open."""
+        steps = self.presenter.stop, self.explorers.close, self._remember_layout, self.hide
+        for step in (*steps, self.file_menu.autosave.close, self.document.close):
+            try:
+                step()
+            except Exception:
+                traceback.print_exc()
         self.closed.emit()
 
     def _entries(self) -> Iterator[Entry]:
@@ -128,6 +144,11 @@ class Window(QMainWindow):
         for part in parts:
             yield from part.entries()
         yield from help_menu.entries(self)
+
+    def _remember_layout(self) -> None:
+        settings = QSettings()
+        settings.setValue("layout/window", self.saveGeometry())
+        self.workspace.remember(settings)
 
     def _recall_layout(self) -> None:
         settings = QSettings()

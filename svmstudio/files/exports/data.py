@@ -10,11 +10,14 @@ from svmstudio.files.importing.choice import prefixes_for
 from svmstudio.files.importing.spelling import NO_LABEL, fold, is_blank, looks_numeric, to_number
 from svmstudio.machines import needs_labels
 from svmstudio.scene import Scene
+from svmstudio.scene.edits import with_test
 
 CSV_ENCODING = "utf-8-sig"  # Excel needs the byte-order mark to read UTF-8.
 
 
 def data_csv(scene: Scene) -> bytes:
+    """Write all the points. Any that are held out as test data come last."""
+    scene = with_test(scene, None)
     if not needs_labels(scene.model.machine) and len(scene) in scene.class_sizes:
         return delimited([*map(as_text_cell, scene.axis_names)], scene.points.tolist()).encode(CSV_ENCODING)
     labels = _labels(scene)
@@ -25,6 +28,7 @@ def data_csv(scene: Scene) -> bytes:
 
 def data_libsvm(scene: Scene) -> bytes:
     """Zeros are written too, so that a coordinate that is 0 throughout is not lost."""
+    scene = with_test(scene, None)
     if scene.machine.predicts_heights:
         return "".join(f"{y!r} 1:{x!r}\n" for x, y in scene.points.tolist()).encode()
     labels = ("-1", "+1") if len(scene.class_names) == 2 else range(1, len(scene.class_names) + 1)
