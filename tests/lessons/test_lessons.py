@@ -5,10 +5,10 @@ from dataclasses import replace
 
 import pytest
 
-from svmstudio.app.widgets import typesetting
 from svmstudio.cli.main import main
 from svmstudio.common.errors import Refusal
 from svmstudio.common.resources import RESOURCES
+from svmstudio.figure.paint import typesetting
 from svmstudio.files.examples import examples
 from svmstudio.files.scene_file import encode_scene
 from svmstudio.lessons.checks import faults, values_in

@@ -9,9 +9,9 @@ from PySide6.QtWidgets import QApplication, QSizePolicy, QWidget
 
 from svmstudio.app.document.document import Document
 from svmstudio.app.document.results import Overdue
-from svmstudio.app.widgets import typesetting
 from svmstudio.app.widgets.text import text_colour
 from svmstudio.common.progress import Progress
+from svmstudio.figure.paint import typesetting
 
 FIRST_DELAY_MS = 500
 """Loading ziamath competes for the interpreter, so it waits until the boundary is drawn and no drag is on."""

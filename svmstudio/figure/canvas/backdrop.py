@@ -47,9 +47,8 @@ class FieldRequest:
         scene = Scene(class_names=description.class_names, view=View(pair=description.pair))
         drawing = Drawing(self.frame, self.theme, self.layers, scene, description, progress=progress)
         drawing = sampled(drawing, math.sqrt(self.pixel_ratio))
-        return Backdrop(
-            self, description, {depth: self._image(drawing, depth) for depth in (Depth.GROUND, Depth.CURVES)}
-        )
+        images = {depth: self._image(drawing, depth) for depth in (Depth.GROUND, Depth.CURVES)}
+        return Backdrop(self, description, images, drawing)
 
     def _image(self, drawing: Drawing, depth: Depth) -> QImage:
         width, height = (math.ceil(side * self.pixel_ratio) for side in self.frame.size)
@@ -70,6 +69,8 @@ class Backdrop:
     request: FieldRequest
     description: Description
     images: dict[Depth, QImage]
+    drawing: Drawing
+    """What the images were painted from, with its sampled fields."""
 
     def paint(self, painter: QPainter, frame: Frame, depth: Depth) -> None:
         """Paint the image. If the view has changed, the image moves with it until a new one arrives."""

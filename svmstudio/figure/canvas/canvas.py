@@ -37,13 +37,13 @@ class Canvas(Plot):
         super().__init__(parent, theme)
         scene = Scene()
         self._wanted = bounds_of(scene.points)
-        self._overlay_keys: Callable[[Theme], list[Key]] = lambda theme: []
+        self._overlay_keys: dict[str, Callable[[Theme], list[Key]]] = {}
         self._box = self.plotItem.getViewBox()
         self._picture = Picture(self._box, Drawing(Frame(self._wanted, 1, 1), theme, DEFAULT_LAYERS, scene))
         self.setInteractive(False)
         self.setAccessibleName("Canvas")
         self._box.disableAutoRange()
-        self._box.sigResized.connect(self._reframe)
+        self._box.sigResized.connect(self._resized)
         self.set_axis_names(*scene.axis_names)
         self._show_legend()
         self._reframe()
@@ -59,9 +59,9 @@ class Canvas(Plot):
         before = self.drawing.scene
         self._picture.change(scene=scene)
         self.set_axis_names(*scene.axis_names)
-        renamed = scene.class_names != before.class_names
-        if renamed or scene.test is not before.test or scene.kind is not before.kind:
-            self._show_legend()
+        self.set_date_axes(scene.date_axes)
+        self.set_heading(scene.style.heading)
+        self._show_legend()
         if scene.model.scaling != before.model.scaling:
             self._reframe()
 
@@ -78,10 +78,12 @@ class Canvas(Plot):
         self._picture.backdrop = backdrop
         same = description and description.trained is self.drawing.solution
         self._picture.change(description=description, loo=self.drawing.loo if same else None)
+        self._show_legend()
 
     def show_loo(self, loo: LeaveOneOut | None) -> None:
         """Show the leave-one-out result, which must belong to the solution that is shown."""
         self._picture.change(loo=loo)
+        self._show_legend()
 
     def set_stale(self, stale: bool) -> None:
         if stale != self._picture.stale:
@@ -108,11 +110,10 @@ class Canvas(Plot):
             self._picture.overlays[name] = paint
         self._picture.update()
 
-    def set_overlay_keys(self, keys: Callable[[Theme], list[Key]]) -> None:
-        """Set the legend's entries for the overlays."""
-        before, self._overlay_keys = self._overlay_keys, keys
-        if keys(self.theme) != before(self.theme):
-            self._show_legend()
+    def set_overlay_keys(self, keys: Callable[[Theme], list[Key]], name: str = "explorer") -> None:
+        """Set the legend's entries for the overlays of one owner."""
+        self._overlay_keys[name] = keys
+        self._show_legend()
 
     def restyle(self) -> None:
         self._picture.change(theme=self.theme)
@@ -127,20 +128,22 @@ class Canvas(Plot):
 
     def show_selection(self, indices: ArrayLike) -> None:
         if not np.array_equal(indices, self._picture.pointer.selection):
-            self._point(selection=np.array(indices, np.intp))
+            self.show_pointer(selection=np.array(indices, np.intp))
 
     def show_rubber_band(self, rect: QRectF | None) -> None:
-        self._point(rubber_band=None if rect is None else rect.normalized().translated(-self._box.pos()))
+        self.show_pointer(
+            rubber_band=None if rect is None else rect.normalized().translated(-self._box.pos())
+        )
 
     def show_brush(self, position: QPointF | None, radius: float = 0.0) -> None:
-        self._point(brush=None if position is None else self._local(position), brush_radius=radius)
+        self.show_pointer(brush=None if position is None else self._local(position), brush_radius=radius)
 
     def show_crosshair(self, position: QPointF | None) -> None:
-        self._point(crosshair=None if position is None else self._local(position))
+        self.show_pointer(crosshair=None if position is None else self._local(position))
 
     def show_readout(self, position: QPointF | None) -> None:
         inside = position is not None and self.plot_rect.contains(position)
-        self._point(hover=self._local(position) if position is not None and inside else None)
+        self.show_pointer(hover=self._local(position) if position is not None and inside else None)
 
     # Geometry
 
@@ -220,6 +223,17 @@ class Canvas(Plot):
             finally:
                 self.set_view(wanted)
 
+    def _resized(self) -> None:
+        """Keep in view the points that were in view, as when an explorer takes half of the width."""
+        drawing, wanted = self.drawing, self._wanted
+        seen = drawing.scene.points[drawing.frame.holds(drawing.pixels)]
+        low, high = np.array([wanted.left, wanted.bottom]), np.array([wanted.right, wanted.top])
+        if self.isVisible() and not self.signalsBlocked() and len(seen):
+            least, most, room = seen.min(axis=0), seen.max(axis=0), 0.04 * (high - low)
+            low, high = np.where(least < low, least - room, low), np.where(most > high, most + room, high)
+            self._wanted = Bounds(*np.column_stack([low, high]).ravel().tolist())
+        self._reframe()
+
     def _reframe(self) -> None:
         width, height = (max(1.0, side) for side in self._box.size().toTuple())
         frame = Frame.showing(self._wanted, width, height, self.drawing.scene.model.scaling)
@@ -231,11 +245,13 @@ class Canvas(Plot):
             self.field_outdated.emit()
 
     def _show_legend(self, shown: bool | None = None) -> None:
-        self.set_legend(legend_keys(self.drawing) + self._overlay_keys(self.theme), shown)
+        added = [key for keys in self._overlay_keys.values() for key in keys(self.theme)]
+        self.set_legend(legend_keys(self.drawing) + added, shown)
 
     def _local(self, position: QPointF) -> QPointF:
         return QPointF(position) - self._box.pos()
 
-    def _point(self, **changes: object) -> None:
+    def show_pointer(self, **changes: object) -> None:
+        """Set fields of the `Pointer`, whose positions are in the frame's pixels."""
         vars(self._picture.pointer).update(changes)
         self._picture.update()

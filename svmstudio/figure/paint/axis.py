@@ -1,13 +1,13 @@
-"""A light axis with round ticks and a name in plain text."""
+"""A light axis with round ticks and a name."""
 
-import html
 import math
 from collections.abc import Callable
 
 import pyqtgraph as pg
 from PySide6.QtGui import QFontMetricsF
 
-from svmstudio.figure.paint.strokes import elided
+from svmstudio.figure.paint.inscription import Inscription
+from svmstudio.figure.paint.lettering import lettered
 from svmstudio.figure.paint.theme import Theme
 from svmstudio.figure.paint.ticks import LONGEST_DATE_LABEL, Ticks, dates_between, ticks_between
 
@@ -20,10 +20,11 @@ class Axis(pg.AxisItem):
     def __init__(self, side: str, theme: Theme, longest_label: str) -> None:
         self._longest_number = longest_label
         self._theme, self._name, self._ticks = theme, "", Ticks([], [])
-        self._shown_name: str | None = None
+        self.name_item: Inscription | None = None
         self.ticker: Callable[[float, float, float], Ticks] = ticks_between
         """Finds the ticks between two values, at least a step apart. It takes effect with the next range."""
         super().__init__(side)
+        self.name_item = Inscription(self, upright=side == "left")
         self.enableAutoSIPrefix(False)
         self.setStyle(tickLength=TICK_LENGTH, tickAlpha=255, maxTickLevel=0, hideOverlappingLabels=30)
         self.setCacheMode(self.CacheMode.DeviceCoordinateCache)
@@ -39,13 +40,12 @@ class Axis(pg.AxisItem):
         return LONGEST_DATE_LABEL if self.ticker is dates_between else self._longest_number
 
     def restyle(self, theme: Theme, name: str) -> None:
-        self._theme, self._name, self._shown_name = theme, name, None
+        self._theme, self._name = theme, name
         self.setPen(pg.mkPen(theme.faint, width=theme.hairline_width))
         self.setTextPen(theme.muted)
         self.setTickFont(theme.font(theme.tick_size))
-        self.label.setFont(theme.font())
         ticks = QFontMetricsF(theme.font(theme.tick_size))
-        beside = 2 * TICK_LENGTH + (1.25 * QFontMetricsF(theme.font()).height() if name else 0)
+        beside = 2 * TICK_LENGTH + (1.25 * lettered(name, theme.font()).height if name else 0)
         if self.orientation == "left":
             self.setWidth(math.ceil(ticks.horizontalAdvance(self._longest_label) + beside))
         else:
@@ -55,10 +55,6 @@ class Axis(pg.AxisItem):
     def setRange(self, mn: float, mx: float) -> None:
         super().setRange(mn, mx)
         self._place_ticks()
-
-    def resizeEvent(self, event: object = None) -> None:
-        super().resizeEvent(event)
-        self._place_name()
 
     def tickValues(self, minVal: float, maxVal: float, size: float) -> list[tuple[float, list[float]]]:
         return [(1.0, self._ticks.values)]
@@ -73,18 +69,18 @@ class Axis(pg.AxisItem):
         spacing = min(self._theme.tick_size * room, length / 3)
         if high > low:
             self._ticks = self.ticker(low, high, (high - low) * (spacing / length))
-        note, font = self._ticks.note, self._theme.font()
-        name = elided(self._name, font, length - QFontMetricsF(font).horizontalAdvance(note)) + note
-        if name != self._shown_name:
-            self._shown_name = name
-            style = {"color": self._theme.ink, "font-size": f"{self._theme.text_size}px"}
-            self.setLabel(html.escape(name) or None, **style)
-            super().resizeEvent()  # Nothing else centres a name of another length.
-        self._place_name()
+        self._place_name(length)
 
-    def _place_name(self) -> None:
-        """Keep the upright name beside the labels, however much room is held for longer ones."""
-        if self.orientation == "left" and self._name:
+    def _place_name(self, length: float) -> None:
+        if self.name_item is None:
+            return
+        name = lettered(self._name, self._theme.font(), length, ending=self._ticks.note)
+        self.name_item.write(name, self._theme.ink)
+        if self.orientation == "left":
+            # The name stays beside the labels, however much room is held for longer ones.
             metrics = QFontMetricsF(self._theme.font(self._theme.tick_size))
             widest = max(map(metrics.horizontalAdvance, [*self._ticks.labels, "−0.0"]))
-            self.label.setX(round(metrics.horizontalAdvance(self._longest_label) - widest) - TICK_LENGTH)
+            spare = max(0, metrics.horizontalAdvance(self._longest_label) - widest)
+            self.name_item.setPos(round(spare + name.height / 2), length / 2)
+        else:
+            self.name_item.setPos(length / 2, self.size().height() - name.height / 2)

@@ -3,7 +3,7 @@ import re
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 
-from svmstudio.app.widgets import typesetting
+from svmstudio.figure.paint import typesetting
 from svmstudio.kernels import parse_kernel
 from svmstudio.kernels.latex import latex_pieces
 from tests.app.hand import LEFT, keys, settle, type_into, wait_until
