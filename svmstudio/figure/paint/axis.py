@@ -31,7 +31,7 @@ class Axis(pg.AxisItem):
         self.geometryChanged.connect(self._place_ticks)
 
     def show_dates(self, on: bool) -> bool:
-        """Label the axis with dates or with numbers. Return whether that changed it, so it needs `restyle`."""
+        """Label the axis with dates or with numbers. Return whether it changed, and so needs `restyle`."""
         before, self.ticker = self.ticker, dates_between if on else ticks_between
         return self.ticker is not before
 

@@ -119,7 +119,7 @@ class Plot(pg.PlotWidget):
         self.legend_changed.emit()
 
     def set_outer_sides(self, sides: frozenset[str] | None) -> None:
-        """Make this one panel of a grid: it has no title or legend, and only the axes on `sides` have text."""
+        """Make this a panel of a grid, with no title or legend. Only the axes on `sides` have text."""
         if sides != self._outer:
             self._outer = sides
             self._describe_axes()
