@@ -11,6 +11,7 @@ from PySide6.QtGui import QPainter
 
 from svmstudio.analysis.parameters import Sweep, settings_of
 from svmstudio.common.arrays import Indices
+from svmstudio.common.dates import date_text
 from svmstudio.common.errors import Refusal
 from svmstudio.common.progress import Progress
 from svmstudio.common.wording import number, short
@@ -32,6 +33,7 @@ SUFFIXES = (".html", ".htm")
 USUAL_OPTIONS = as_on_screen(840, 620)
 PHONE = as_on_screen(400, 390)
 """A phone gets a layout of its own, because the text of the wide figure would shrink to five pixels."""
+COORDINATE_DIGITS = 7
 MOST_POINTS, MOST_POINTS_IN_ALL_FRAMES = 5000, 150_000
 MOST_CHARACTERS = 60_000_000
 """The limit for the figures when they are unpacked, which a phone must hold in memory."""
@@ -178,8 +180,9 @@ def _columns(scene: Scene, with_loo: bool) -> list[PointColumn]:
 def _introduction(scene: Scene, index: int) -> tuple[str, str]:
     """A point's name, and where it is."""
     kind = f", class {scene.class_names[scene.classes[index]]}" if scene.kind.labelled else ""
-    place = zip(scene.axis_names, scene.points[index].tolist(), strict=True)
-    return f"Point {index + 1}{kind}", ", ".join(f"{name} = {number(at, 6)}" for name, at in place)
+    axes = zip(scene.axis_names, scene.points[index].tolist(), scene.date_axes, strict=True)
+    place = (f"{name} = {date_text(at) if dated else number(at, COORDINATE_DIGITS)}" for name, at, dated in axes)
+    return f"Point {index + 1}{kind}", ", ".join(place)
 
 
 def _findings(still: Still, shown: Indices) -> dict[str, Any]:
