@@ -136,8 +136,15 @@ def generate(recipe: Recipe) -> tuple[Floats, NDArray[np.int8]]:
 
 
 def generated(scene: Scene, recipe: Recipe) -> Scene:
-    """Generate new points, keeping the model and layers of `scene` but not its names and notes."""
+    """Generate new points, keeping the model, layers and panels of `scene` but not its title and notes.
+
+    Another sample of the same shape also keeps the names, the style and the pinned boundaries.
+    """
     points, classes = generate(recipe)
     model = with_weights_of(scene.model, (NEGATIVE, POSITIVE))
     fresh = Scene(points, classes, model, replace(scene.view, bounds=None, pair=None), recipe=recipe)
+    fresh = replace(fresh, panels=scene.panels)
+    if scene.recipe and scene.recipe.shape == recipe.shape and len(scene.class_names) == 2:
+        kept = ("class_names", "axis_names", "style", "pins")
+        fresh = replace(fresh, **{name: getattr(scene, name) for name in kept})
     return standardized(fresh, scene.model.scaling is not None)

@@ -1,8 +1,9 @@
 """Everything that a saved file holds, as one immutable value."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import combinations
+from typing import ClassVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -27,7 +28,10 @@ from svmstudio.machines import (
     train,
 )
 from svmstudio.scene.annotations import Annotations
+from svmstudio.scene.panels import Panels
 from svmstudio.scene.style import Style
+
+MOST_PINS = 6
 
 
 @dataclass(frozen=True)
@@ -97,6 +101,37 @@ class TestSet:
 
 
 @dataclass(frozen=True, eq=False)
+class Pin:
+    """A boundary that stays for comparison, as the points and the model that it is solved from."""
+
+    LONGEST_LABEL: ClassVar[int] = 200
+
+    label: str
+    points: Floats
+    classes: NDArray[np.int8]
+    model: Model
+    class_count: int = 2
+    pair: tuple[int, int] | None = None
+    margins: bool = False
+    """Whether its margins are drawn too."""
+
+    def __post_init__(self) -> None:
+        if len(self.label) > self.LONGEST_LABEL:
+            raise Refusal(f"A pinned boundary's label has at most {self.LONGEST_LABEL} characters.")
+        _check_class_count(self.class_count)
+        for name in ("points", "classes"):
+            object.__setattr__(self, name, getattr(self.scene, name))
+
+    @cached_property
+    def scene(self) -> "Scene":
+        return Scene(self.points, self.classes, self.model, View(pair=self.pair), ("",) * self.class_count)
+
+    def keeps(self, scene: "Scene") -> bool:
+        """Whether this is the boundary that `scene` shows."""
+        return self.scene.trains_like(scene) and self.scene.chosen_pair == scene.chosen_pair
+
+
+@dataclass(frozen=True, eq=False)
 class Scene:
     """Labelled points with their model. Edit it with `dataclasses.replace`, which shares the arrays."""
 
@@ -116,14 +151,20 @@ class Scene:
     """Which coordinates are dates, counted in days from 1 January 1970."""
     style: Style = field(default_factory=Style)
     annotations: Annotations = field(default_factory=Annotations)
+    pins: tuple[Pin, ...] = ()
+    panels: Panels | None = None
+    """`model` is always the chosen panel's, so a change of a compared setting changes that panel's value."""
 
     def __post_init__(self) -> None:
         # A read-only array comes from another scene, so it is already checked. Sharing it keeps undo small.
         if not _is_frozen(self.points):
             object.__setattr__(self, "points", as_points(self.points))
         count = len(self.class_names)
-        if not 2 <= count <= MAX_CLASSES:
-            raise Refusal(f"A scene has from 2 to {MAX_CLASSES} classes, not {count}.")
+        _check_class_count(count)
+        if len(self.pins) > MOST_PINS:
+            raise Refusal(f"Up to {MOST_PINS} boundaries can be pinned. Clear the pinned boundaries first.")
+        if self.panels:
+            object.__setattr__(self, "panels", self.panels.following(self.model))
         if not _is_frozen(self.classes):
             if not np.isin(self.classes, range(count)).all():
                 raise _unknown_class(count)
@@ -178,6 +219,21 @@ class Scene:
     def chosen_pair(self) -> ClassPair | None:
         return self.view.pair if self.view.pair in self.pairs else None
 
+    @cached_property
+    def panel_models(self) -> tuple[Model, ...]:
+        """Each panel's model. There are none while the model lacks a setting that the panels differ in."""
+        try:
+            models = list(self.panels.models(self.model)) if self.panels else []
+        except Refusal:
+            return ()
+        if self.panels:
+            models[self.panels.chosen] = self.model
+        return tuple(models)
+
+    def panel(self, index: int) -> "Scene":
+        """What one panel shows, as a scene of its own."""
+        return replace(self, model=self.panel_models[index], panels=None)
+
     def trains_like(self, other: "Scene") -> bool:
         """Whether both have the same points, classes and model, and so the same solution."""
         arrays = (self.points, other.points), (self.classes, other.classes)
@@ -206,6 +262,11 @@ class Scene:
         """
         start = Start(previous, only_if_large=True, full_test=not moving)
         return train(self.points, self.classes, self.model, start, progress)
+
+
+def _check_class_count(count: int) -> None:
+    if not 2 <= count <= MAX_CLASSES:
+        raise Refusal(f"A scene has from 2 to {MAX_CLASSES} classes, not {count}.")
 
 
 def _need_two(count: int) -> None:

@@ -8,7 +8,7 @@ from functools import partial
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
 from svmstudio.app.document.lanes import Lane
-from svmstudio.app.document.shown import Diagnostics, Pinned, Shown
+from svmstudio.app.document.shown import Diagnostics, Shown
 from svmstudio.common.errors import NoSolution
 from svmstudio.common.progress import Progress
 from svmstudio.machines import Description, LeaveOneOut, Trained, describe, leave_one_out
@@ -72,8 +72,8 @@ class Results(QObject):
         self.training: Training | None = None
         """The newest result of training. During a drag it can be a step behind the scene."""
         self._diagnostics: Diagnostics | None = None
-        self._pinned: tuple[Pinned, ...] = ()
-        self._hidden = False
+        self.hidden = False
+        """Whether the answer is hidden."""
         self._scene = Scene()
         self._submitted = False
         """Whether the solver has been given the points and the model of `_scene`."""
@@ -105,7 +105,7 @@ class Results(QObject):
         scene = training.scene if training and not stale else self._scene
         description, error = (training.description, training.error) if training else (None, None)
         absence = "solving…" if stale or not training else "" if description else "no solution"
-        if self._hidden:  # The notes and the pinned boundaries could give the answer away too.
+        if self.hidden:  # The notes and the pinned boundaries could give the answer away too.
             return Shown(scene, absence or "the answer is hidden", error=error, stale=stale)
         return Shown(
             scene,
@@ -113,7 +113,7 @@ class Results(QObject):
             description,
             error,
             self._diagnostics,
-            self._pinned,
+            self._scene.pins,
             self._scene.notes,
             stale,
             self._diagnostics_due.late,
@@ -137,9 +137,9 @@ class Results(QObject):
             self._follow_scene()
             self.changed.emit()
 
-    def pin(self, pinned: tuple[Pinned, ...]) -> None:
-        self._pinned = pinned
-        self.changed.emit()
+    def start_from(self, solution: Trained) -> None:
+        """Warm-start the next training from `solution`, which is known to suit it."""
+        self._start = solution
 
     def activity(self) -> tuple[str, float | None] | None:
         """The work that is taking a noticeable time, and the share of it that is done."""
@@ -178,15 +178,15 @@ class Results(QObject):
 
     def hide_answer(self, hidden: bool) -> None:
         """Leave the solution, and everything that would reveal it, out of `shown`."""
-        if hidden != self._hidden:
-            self._hidden = hidden
+        if hidden != self.hidden:
+            self.hidden = hidden
             self.changed.emit()
 
     def forget(self) -> None:
         """Discard all results, because the next scene is unrelated to the last."""
         self.solving.cancel()
         self.training = self._diagnostics = self._start = None
-        self._pinned, self._submitted = (), False
+        self._submitted = False
 
     def make_way(self) -> None:
         """Keep the analysis paused a little longer, because the user is moving something."""

@@ -1,11 +1,10 @@
 """What the window shows of a scene, as one immutable value that the canvas and every panel read."""
 
 from dataclasses import dataclass
-from typing import NamedTuple
 
 from svmstudio.common.errors import NoSolution
 from svmstudio.machines import Description, LeaveOneOut, Trained
-from svmstudio.scene import Scene
+from svmstudio.scene import Pin, Scene
 
 
 @dataclass(frozen=True)
@@ -20,13 +19,6 @@ class Diagnostics:
     """The reason why the leave-one-out error cannot be computed."""
 
 
-class Pinned(NamedTuple):
-    """A boundary that the user keeps on the canvas for comparison."""
-
-    description: Description
-    label: str
-
-
 @dataclass(frozen=True)
 class Shown:
     """The window draws only what this holds, and dims the parts that are marked as stale."""
@@ -39,7 +31,7 @@ class Shown:
     error: Exception | None = None
     """Why the scene could not be trained."""
     diagnostics: Diagnostics | None = None
-    pinned: tuple[Pinned, ...] = ()
+    pins: tuple[Pin, ...] = ()
     notes: str = ""
     stale: bool = False
     diagnostics_stale: bool = False

@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
 from svmstudio.app.document.document import Document
 from svmstudio.app.document.notices import Notice
 from svmstudio.app.stage.canvas_link import CanvasLink
+from svmstudio.app.stage.pins import Pins
 from svmstudio.app.stage.problems import explain, offer_standardizing
 from svmstudio.app.stage.tools import TOOLS, MouseTools
 from svmstudio.app.widgets.banner import Banner
@@ -23,6 +24,7 @@ class Stage(QWidget):
         self.canvas = Canvas()
         self.canvas.setAccessibleName("Canvas")
         self.link = CanvasLink(document, self.canvas)
+        self.pins = Pins(document, self.canvas)
         self.tools = MouseTools(document, self.canvas)
         self.hint = Readout(muted=True)
         self.setBackgroundRole(QPalette.ColorRole.Base)

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from functools import partial
 
 from svmstudio.app.document.document import Document, layers_on, show_layer
-from svmstudio.app.stage.ghosts import Ghosts
 from svmstudio.app.widgets.actions import Action, Entry, Submenu
 from svmstudio.app.workspace import Workspace
 from svmstudio.figure.canvas.layers import LAYERS, Layer
@@ -40,6 +39,6 @@ def entries(document: Document, workspace: Workspace) -> Iterator[Entry]:
     yield Action("fit", "View", "&Fit to Points", canvas.fit, "Ctrl+0", "Bring all points into view")
     yield Submenu("layers", "View", "&Show", section=1)
     yield from map(layer_action, LAYERS)
-    yield from Ghosts(document, canvas).entries()
+    yield from workspace.stage.pins.entries()
     yield from map(part_action, workspace.parts)
     yield Action("reset_layout", "View", "&Reset Layout", workspace.reset, section=3)
