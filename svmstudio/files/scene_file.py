@@ -97,14 +97,16 @@ def encode_scene(scene: Scene) -> bytes:
     file = _SceneFile(
         FORMAT,
         VERSION,
-        title=scene.title,
-        notes=scene.notes,
-        axes=scene.axis_names,
-        classes=scene.class_names,
+        title=_writable(scene.title),
+        notes=_writable(scene.notes),
+        axes=(_writable(scene.axis_names[0]), _writable(scene.axis_names[1])),
+        classes=tuple(map(_writable, scene.class_names)),
         model=_saved_model(scene.model),
         view=_View(scene.view.bounds, None if layers is None else sorted(layers), scene.view.pair),
         **{name: getattr(scene, name) for name in SAVED_AS_THEY_ARE},
-        test=_Test(source=test.source, held_out=test.held_out, points=_rows(test)) if test else None,
+        test=_Test(source=_writable(test.source), held_out=test.held_out, points=_rows(test))
+        if test
+        else None,
         pins=tuple(_saved_pin(pin, scene) for pin in scene.pins),
         points=_rows(scene),
     )
@@ -136,6 +138,11 @@ def looks_like_scene(data: bytes) -> bool:
     return bool(re.match(rb'(\xef\xbb\xbf)?\s*\{\s*("|\}|$)', data))
 
 
+def _writable(text: str) -> str:
+    """A file's name that is not UTF-8 reaches Python with lone surrogates, which JSON cannot hold."""
+    return text.encode(errors="replace").decode()
+
+
 def _saved_model(model: Model) -> _Model:
     settings = {name: getattr(model, name) for name in _Model.__struct_fields__}
     return _Model(**settings | {"kernel": str(model.kernel)})
@@ -144,7 +151,7 @@ def _saved_model(model: Model) -> _Model:
 def _saved_pin(pin: Pin, scene: Scene) -> _Pin:
     moved = not (np.array_equal(pin.points, scene.points) and np.array_equal(pin.classes, scene.classes))
     return _Pin(
-        label=pin.label,
+        label=_writable(pin.label),
         margins=pin.margins,
         model=_saved_model(pin.model),
         class_count=pin.class_count,

@@ -122,6 +122,11 @@ class Pin:
         for name in ("points", "classes"):
             object.__setattr__(self, name, getattr(self.scene, name))
 
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Pin):
+            return NotImplemented
+        return (self.label, self.margins) == (other.label, other.margins) and self.keeps(other.scene)
+
     @cached_property
     def scene(self) -> "Scene":
         return Scene(self.points, self.classes, self.model, View(pair=self.pair), ("",) * self.class_count)

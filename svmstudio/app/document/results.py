@@ -72,8 +72,7 @@ class Results(QObject):
         self.training: Training | None = None
         """The newest result of training. During a drag it can be a step behind the scene."""
         self._diagnostics: Diagnostics | None = None
-        self.hidden = False
-        """Whether the answer is hidden."""
+        self._hiders: set[str] = set()
         self._scene = Scene()
         self._submitted = False
         """Whether the solver has been given the points and the model of `_scene`."""
@@ -105,7 +104,7 @@ class Results(QObject):
         scene = training.scene if training and not stale else self._scene
         description, error = (training.description, training.error) if training else (None, None)
         absence = "solving…" if stale or not training else "" if description else "no solution"
-        if self.hidden:  # The notes and the pinned boundaries could give the answer away too.
+        if self.answer_hidden:  # The notes and the pinned boundaries could give the answer away too.
             return Shown(scene, absence or "the answer is hidden", error=error, stale=stale)
         return Shown(
             scene,
@@ -176,10 +175,14 @@ class Results(QObject):
         if solution and not (self.pending or solution.fully_tested):
             self._submit()
 
-    def hide_answer(self, hidden: bool) -> None:
-        """Leave the solution, and everything that would reveal it, out of `shown`."""
-        if hidden != self.hidden:
-            self.hidden = hidden
+    @property
+    def answer_hidden(self) -> bool:
+        return bool(self._hiders)
+
+    def hide_answer(self, hidden: bool, by: str = "game") -> None:
+        """Leave the solution, and all that would reveal it, out of `shown` while anything hides it."""
+        if hidden != (by in self._hiders):
+            self._hiders ^= {by}
             self.changed.emit()
 
     def forget(self) -> None:

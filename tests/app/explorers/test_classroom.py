@@ -9,8 +9,6 @@ from PySide6.QtTest import QTest
 
 from svmstudio.app.explorers.catalogue import CLASSROOM, EXPLORERS
 from svmstudio.app.explorers.classroom import replay
-from svmstudio.app.stage.ghosts import Ghosts
-from svmstudio.figure.canvas.ghosts import MOST_GHOSTS
 from svmstudio.kernels import RBF
 from svmstudio.scene.edits import with_model
 from tests.app.explorers.test_generalising import drag_on, explore, finish, picture
@@ -53,7 +51,7 @@ def test_the_answer_is_hidden_everywhere_until_it_is_revealed(open_window):
     assert "the machine" not in [key.text for key in game.chart._keys] and "hidden" in game.lesson.text()
     assert window.workspace.stage.hint.text() != window.document.scene.notes
     hidden = picture(window.canvas)
-    window.commands["clear_ghosts"].trigger()
+    window.commands["clear_pins"].trigger()
     assert picture(window.canvas) == hidden
     tick(game.reveal)
     finish(window)
@@ -152,34 +150,3 @@ def test_no_view_shows_numbers_for_a_machine_that_it_is_not_about(open_window):
     for name in (name for name, listing in EXPLORERS.items() if listing.group == CLASSROOM):
         explorer = explore(window, name)
         assert explorer.result is None and explorer.message.isVisible() and window.canvas.drawing.solution
-
-
-def test_ghosts_keep_their_boundaries_follow_the_view_and_are_exported(open_window):
-    window = open_window(gap())
-    ghosts = window.findChild(Ghosts)
-    keys(window, "Ctrl+G")
-    keys(window, "Ctrl+G")
-    assert "already" in window.document.notice.text
-    change(window, kernel=RBF(), C=1.0)
-    keys(window, "Ctrl+G")
-    window.canvas.zoom(0.25)
-    wait_until(lambda: ghosts.settled and window.settled)
-    assert [ghost.label for ghost in ghosts.traced] == ["linear, C = 10", f"{RBF()}, C = 1"]
-    across, up = ghosts.traced[0].curves.points.T
-    assert np.abs(across).max() < 1e-9 and up.max() >= window.canvas.bounds.top
-    haunted = picture(window.canvas)
-    keys(window, "Ctrl+Shift+G")
-    assert not ghosts.traced and picture(window.canvas) != haunted
-
-
-def test_every_machine_leaves_a_ghost_up_to_the_limit(open_window):
-    window = open_window(replace(gap(kernel=RBF()), classes=[0, 1, 2, 2], class_names=("a", "b", "c")))
-    ghosts = window.findChild(Ghosts)
-    for count, machine in enumerate(("c", "one-class", "svr", "c", "svr", "c", "svr"), 1):
-        change(window, machine=machine, C=float(count))
-        keys(window, "Ctrl+G")
-    wait_until(lambda: ghosts.settled)
-    assert len(ghosts.traced) == MOST_GHOSTS and all(ghost.curves.joined.any() for ghost in ghosts.traced)
-    assert f"Up to {MOST_GHOSTS}" in window.document.notice.text
-    window.document.open(gap())
-    assert not ghosts.traced
