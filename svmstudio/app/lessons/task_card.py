@@ -6,6 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QLabel, QPushButton, QSizePolicy, QVBoxLayout
 
 from svmstudio.app.lessons.player import LessonPlayer
+from svmstudio.app.widgets.key_names import with_native_keys
 from svmstudio.app.widgets.text import plain_label, set_help
 from svmstudio.lessons.lesson import MOST_CHOICES
 from svmstudio.lessons.live_text import filled
@@ -21,7 +22,7 @@ def paragraph(name: str = "") -> QLabel:
 
 
 def show_or_hide(label: QLabel, text: str) -> None:
-    label.setText(text)
+    label.setText(with_native_keys(text))
     label.setVisible(bool(text))
 
 

@@ -100,7 +100,7 @@ def entries(document: Document, tools: MouseTools, copier: RowCopier) -> Iterato
         # The canvas handles the arrows itself, so that sliders and the table keep theirs.
         name = QKeySequence(key).toString()
         run = partial(tools.nudge, direction)
-        yield Action(f"nudge_{name.lower()}", "nudge", f"{name}\t{name}", run, enabled=selected)
+        yield Action(f"nudge_{name.lower()}", "nudge", f"{name} (arrow key)", run, enabled=selected)
     clear = partial(document.edit, "Clear Points", clear_points)
     yield Action(
         "clear",

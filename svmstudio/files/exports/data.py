@@ -5,6 +5,7 @@ import io
 from collections.abc import Iterable, Sequence
 from itertools import pairwise
 
+from svmstudio.common.dates import date_text
 from svmstudio.common.wording import exact_text
 from svmstudio.files.importing.choice import prefixes_for
 from svmstudio.files.importing.spelling import NO_LABEL, fold, is_blank, looks_numeric, to_number
@@ -19,10 +20,10 @@ def data_csv(scene: Scene) -> bytes:
     """Write all the points. Any that are held out as test data come last."""
     scene = with_test(scene, None)
     if not needs_labels(scene.model.machine) and len(scene) in scene.class_sizes:
-        return delimited([*map(as_text_cell, scene.axis_names)], scene.points.tolist()).encode(CSV_ENCODING)
+        return delimited([*map(as_text_cell, scene.axis_names)], zip(*coordinate_cells(scene), strict=True)).encode(CSV_ENCODING)
     labels = _labels(scene)
     header = [*map(as_text_cell, scene.axis_names), "class"]
-    rows = zip(*scene.points.T.tolist(), (labels[index] for index in scene.classes.tolist()), strict=True)
+    rows = zip(*coordinate_cells(scene), (labels[index] for index in scene.classes.tolist()), strict=True)
     return delimited(header, rows).encode(CSV_ENCODING)
 
 
@@ -50,6 +51,12 @@ def as_text_cell(name: str) -> str:
         name[:1].isalpha() or name[:1] in ("(", "[") or (name[:1].isdigit() and not looks_numeric(name))
     )
     return name if is_plain and not is_blank(name) and name[1:2] != "#" else f"'{name}"
+
+
+def coordinate_cells(scene: Scene) -> list[list[float] | list[str]]:
+    """The two columns of coordinates, with dates written as dates."""
+    columns = zip(scene.points.T.tolist(), scene.date_axes, strict=True)
+    return [[*map(date_text, values)] if are_dates else values for values, are_dates in columns]
 
 
 def class_cells(scene: Scene) -> list[str]:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable
 from typing import Any
 
 from svmstudio.common.wording import one_line
-from svmstudio.files.exports.data import CSV_ENCODING, as_text_cell, class_cells, delimited
+from svmstudio.files.exports.data import CSV_ENCODING, as_text_cell, class_cells, coordinate_cells, delimited
 from svmstudio.machines import ABSENT, LeaveOneOut, PointColumn, Trained
 from svmstudio.scene import Scene
 
@@ -81,7 +81,7 @@ def _headings(scene: Scene, of: Callable[[PointColumn], str]) -> list[str]:
 
 def _rows(scene: Scene, trained: Trained | None, loo: LeaveOneOut | None, names: list[str]) -> list[tuple]:
     kind, description = scene.kind, trained and scene.describe(trained)
-    columns: list[Iterable[object]] = [range(1, len(scene) + 1), *scene.points.T.tolist()]
+    columns: list[Iterable[object]] = [range(1, len(scene) + 1), *coordinate_cells(scene)]
     if kind.labelled:
         columns.append([names[index] for index in scene.classes.tolist()])
     words = ("right", "wrong") if kind.labelled else ("inside", "outside")

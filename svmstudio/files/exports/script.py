@@ -1,6 +1,7 @@
 """A short Python script that trains and draws the scene without svmstudio."""
 
 import textwrap
+from itertools import compress
 
 import numpy as np
 
@@ -48,7 +49,7 @@ marks.append(plt.scatter(*X[support].T, s=140, facecolors="none", edgecolors="k"
 plt.legend(marks, {keys!r})
 plt.gca().set(xlabel={x!r}, ylabel={y!r}, title={title!r}, aspect={aspect!r})
 plt.axis([{left}, {right}, {bottom}, {top}])
-plt.show()
+{dates}plt.show()
 """
 
 
@@ -125,5 +126,6 @@ def _plot(scene: Scene, trained: Trained) -> str:
         x=scene.axis_names[0],
         y=scene.axis_names[1],
         title=scene.title,
+        dates="".join(f"plt.gca().{axis}axis_date()\n" for axis in compress("xy", scene.date_axes)),
         aspect="auto" if scene.model.scaling or span.max() > 10 * span.min() else "equal",
     )
