@@ -47,13 +47,30 @@ class _Export:
     kind: str
     ending: str
     content: Callable[[_ExportInputs], bytes]
+    holds_answer: bool = True
 
 
 EXPORTS = (
     _Export("table_csv", "export_table", "As &CSV…", "CSV", " table.csv", lambda m: table_csv(*m.table())),
     _Export("table_latex", "export_table", "As &LaTeX…", "LaTeX", ".tex", lambda m: table_latex(*m.table())),
-    _Export("data_csv", "export_data", "As &CSV…", "CSV", " data.csv", lambda m: data_csv(m.scene)),
-    _Export("data_libsvm", "export_data", "As &LIBSVM…", "LIBSVM", ".libsvm", lambda m: data_libsvm(m.scene)),
+    _Export(
+        "data_csv",
+        "export_data",
+        "As &CSV…",
+        "CSV",
+        " data.csv",
+        lambda m: data_csv(m.scene),
+        holds_answer=False,
+    ),
+    _Export(
+        "data_libsvm",
+        "export_data",
+        "As &LIBSVM…",
+        "LIBSVM",
+        ".libsvm",
+        lambda m: data_libsvm(m.scene),
+        holds_answer=False,
+    ),
     _Export(
         "script",
         "File",
@@ -86,6 +103,9 @@ class TextExports:
 
     def _export(self, export: _Export) -> None:
         document = self._document
+        if export.holds_answer and document.results.answer_hidden:
+            document.notify("The answer is hidden, and this export would give it away. Reveal it first.")
+            return
         proposal = prompts.proposal_for(document.name, export.ending)
         path = prompts.path_to_write(self._window, f"Export as {export.kind}", export.kind, proposal)
         if path is None:

@@ -179,7 +179,7 @@ class Lessons(QObject):
     def _left(self) -> None:
         if self.pane and (step_layout := self._step_layout):
             self._step_layout = None
-            self.player.numbers.follow(None)
+            self.player.stop()
             self.pane.hide()
             step_layout.restore()
             self._workspace.stage.canvas.setFocus()

@@ -5,13 +5,33 @@ from functools import partial
 
 from PySide6.QtCore import QObject, Signal
 
-from svmstudio.app.document.document import Document
+from svmstudio.app.document.document import Document, layers_on
 from svmstudio.app.document.history import History
 from svmstudio.app.lessons.progress import LessonProgress
 from svmstudio.app.lessons.step_numbers import StepNumbers
 from svmstudio.lessons.controls import check_edit
 from svmstudio.lessons.lesson import Lesson, Step
 from svmstudio.lessons.quantities import Values
+
+# A step hides the answer if it has none of these layers or panels, and no explorer.
+ANSWER_LAYERS = frozenset(
+    [
+        "regions",
+        "field",
+        "band",
+        "slack",
+        "boundary",
+        "margins",
+        "w",
+        "support",
+        "outliers",
+        "loo",
+        "alpha",
+        "equations",
+        "values",
+    ]
+)
+ANSWER_PANELS = frozenset(("solution", "bars", "table"))
 
 
 @dataclass
@@ -38,6 +58,9 @@ class LessonPlayer(QObject):
         self._document = document
         self.numbers = StepNumbers(document, self)
         self.numbers.changed.connect(self._judge)
+        self._playing = False
+        document.view_changed.connect(self._hide_or_show_answer)
+        document.reframed.connect(self._hide_or_show_answer)
 
     def start(self, lesson: Lesson, index: int | None = None) -> None:
         self.lesson, self._attempts = lesson, [StepState() for _ in lesson.steps]
@@ -63,7 +86,7 @@ class LessonPlayer(QObject):
         )
 
     def go(self, index: int) -> None:
-        self.index = index
+        self.index, self._playing = index, True
         step, attempt = self.step, self.attempt
         self.numbers.follow(step)
         attempt.history = attempt.history or History.of(
@@ -74,6 +97,11 @@ class LessonPlayer(QObject):
         if not step.task:
             self.record.complete(index)
         self.moved.emit()
+
+    def stop(self) -> None:
+        self._playing = False
+        self.numbers.follow(None)
+        self._hide_or_show_answer()
 
     def restart_step(self) -> None:
         self._attempts[self.index] = StepState()
@@ -107,6 +135,14 @@ class LessonPlayer(QObject):
                 document.set_view(replace(view, bounds=document.scene.view.bounds))
             self.numbers.follow(self.step)
         self.changed.emit()
+
+    def _hide_or_show_answer(self) -> None:
+        """A solution that the step does not show must not be read out, copied or exported either."""
+        document = self._document
+        hidden = self._playing and not (
+            self.step.explorer or self.step.controls & ANSWER_PANELS or layers_on(document) & ANSWER_LAYERS
+        )
+        document.results.hide_answer(hidden, by="lesson")
 
     def _judge(self) -> None:
         task, attempt, values = self.step.task, self.attempt, self.numbers.values

@@ -57,7 +57,8 @@ class StepNumbers(QObject):
         if not step:
             return
         shown = results.shown
-        facts = facts_of(step, shown.scene, shown.solution, self._document.selection.tolist())
+        solution = results.training and results.training.solution  # A task is judged even while it is hidden.
+        facts = facts_of(step, shown.scene, solution, self._document.selection.tolist())
         self.values = measure(self._quick, facts) if results.training and not shown.stale else {}
         self.exact = not results.pending
         if self._slow:

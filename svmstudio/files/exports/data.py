@@ -20,7 +20,9 @@ def data_csv(scene: Scene) -> bytes:
     """Write all the points. Any that are held out as test data come last."""
     scene = with_test(scene, None)
     if not needs_labels(scene.model.machine) and len(scene) in scene.class_sizes:
-        return delimited([*map(as_text_cell, scene.axis_names)], zip(*coordinate_cells(scene), strict=True)).encode(CSV_ENCODING)
+        return delimited(
+            [*map(as_text_cell, scene.axis_names)], zip(*coordinate_cells(scene), strict=True)
+        ).encode(CSV_ENCODING)
     labels = _labels(scene)
     header = [*map(as_text_cell, scene.axis_names), "class"]
     rows = zip(*coordinate_cells(scene), (labels[index] for index in scene.classes.tolist()), strict=True)
