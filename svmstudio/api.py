@@ -11,12 +11,11 @@ from numpy.typing import ArrayLike
 
 from svmstudio.analysis.kernel_lab.spectrum import KernelReport, report_on
 from svmstudio.common.errors import Refusal
-from svmstudio.kernels import Kernel, parse_kernel
+from svmstudio.kernels import Kernel
 from svmstudio.machines import (
     Loss,
     MachineName,
     Model,
-    Scaling,
     Settings,
     Trained,
     as_labels,
@@ -24,7 +23,8 @@ from svmstudio.machines import (
     classes_of,
     needs_labels,
 )
-from svmstudio.machines.inputs import joined_with_heights
+from svmstudio.machines.array_likes import Axes
+from svmstudio.machines.inputs import training_data
 from svmstudio.scene import Scene
 from svmstudio.scene.edits import with_settings
 
@@ -41,8 +41,7 @@ def check_kernel(X: ArrayLike, kernel: str | Kernel = "rbf", standardize: bool =
         The Gram matrix's eigenvalues and rank, and the verdict, named as in `svmstudio kernel --json`.
     """
     points = as_points(X)
-    scaling = Scaling.standardizing(points) if standardize else None
-    return report_on(Model(parse_kernel(str(kernel)), scaling=scaling), points)
+    return report_on(Settings(str(kernel), standardize=standardize).applied_to(Model(), points, dict), points)
 
 
 def load(path: str | os.PathLike[str], **options: Any) -> Scene:
@@ -133,12 +132,13 @@ def notebook_png(solution: Trained) -> bytes:
 
 def _scene_of(trained: Trained) -> Scene:
     model = trained.model
+    scene = _on_axes(Scene(trained.points, np.ones(len(trained.points), np.int8), model), trained.axes)
     if not (classes := trained.classes):
-        return Scene(trained.points, trained.places.astype(np.int8), model)
+        return scene
     if model.class_weights != "balanced":
         weights = tuple((classes.index(label), by) for label, by in model.class_weights if label in classes)
         model = replace(model, class_weights=weights)
-    return Scene(trained.points, trained.places.astype(np.int8), model, class_names=_names(*classes))
+    return replace(scene, classes=trained.places.astype(np.int8), model=model, class_names=_names(*classes))
 
 
 def _scene_from(X: Any, y: Any, machine: MachineName | None) -> Scene:
@@ -148,23 +148,15 @@ def _scene_from(X: Any, y: Any, machine: MachineName | None) -> Scene:
         return _scene_of(X) if isinstance(X, Trained) else X or Scene()
     if y is None and needs_labels(machine):
         raise Refusal("The points need labels: show(X, y).")
-    columns = list(getattr(X, "columns", []))
-    if isinstance(y, str):
-        if y not in columns:
-            raise Refusal(f"There is no column {y!r} to take the labels from.")
-        columns.remove(y)
-        X, y = X[columns], X[y]
-    if (joined := joined_with_heights(machine, X, y)) is not None:
-        columns = [*(columns or [getattr(X, "name", None)]), getattr(y, "name", None)]
-        X, y = joined, None
-    points = as_points(X)
+    points, y, axes = training_data(X, y, machine)
     if y is None:
-        scene = Scene(points, np.ones(len(points), np.int8))
-    else:
-        scene = _labelled(Scene(points, np.zeros(len(points), np.int8)), as_labels(y, len(points)))
-    if len(columns) == 2 and all(isinstance(name, str) for name in columns):
-        return replace(scene, axis_names=tuple(columns))
-    return scene
+        return _on_axes(Scene(points, np.ones(len(points), np.int8)), axes)
+    return _on_axes(_labelled(Scene(points, np.zeros(len(points), np.int8)), as_labels(y, len(points))), axes)
+
+
+def _on_axes(scene: Scene, axes: Axes) -> Scene:
+    across, up = *axes.names, *scene.axis_names[len(axes.names) :]
+    return replace(scene, axis_names=(across, up), date_axes=(axes.dates[0], axes.dates[1]))
 
 
 def _labelled(scene: Scene, labels: np.ndarray) -> Scene:

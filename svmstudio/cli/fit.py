@@ -8,7 +8,7 @@ from typing import Any, cast
 
 import numpy as np
 
-from svmstudio.analysis.generalisation.test_scores import score_test_data
+from svmstudio.analysis.generalisation.test_scores import outlier_classes, score_test_data
 from svmstudio.common.arrays import Indices
 from svmstudio.common.wording import number, one_line
 from svmstudio.kernels.algebra.clip import sampling_remark
@@ -57,8 +57,12 @@ def run(scene: Scene, arguments: argparse.Namespace) -> None:
 
 def _summary(scene: Scene, trained: Trained, loo: LeaveOneOut | None) -> list[tuple[str, str]]:
     description = describe(trained, scene.class_names)
+    axes = (
+        name + " (dates, in days from 1970)" * dates
+        for name, dates in zip(scene.axis_names, scene.date_axes, strict=True)
+    )
     lines = [
-        ("Points", f"{len(scene):,}, on the axes {' and '.join(scene.axis_names)}"),
+        ("Points", f"{len(scene):,}, on the axes {' and '.join(axes)}"),
         *description.class_lines(),
         ("Model", ", ".join([str(scene.model.kernel), *description.settings()])),
     ]
@@ -67,11 +71,15 @@ def _summary(scene: Scene, trained: Trained, loo: LeaveOneOut | None) -> list[tu
         for each in description.quantities()
         if (text := description.text(each, loo, DIGITS))
     ]
+    if formula := description.unscaled_formula(DIGITS):
+        lines.append(("In the data's units", formula))
     if scene.test:
-        tested = score_test_data(trained, scene.test)
+        tested = score_test_data(trained, scene.test, to_reject=outlier_classes(scene))
         counted = f"{tested.errors} of {len(scene.test):,} ({tested.rate:.1%})"
         value = number(tested.rate, DIGITS) if tested.errors is None else counted
         lines.append((f"Test {tested.measure.total}", value))
+        if caught := tested.outlier_report(scene.class_names):
+            lines.append(("Test outliers", caught))
     notes = [description.flaw(), *(line for line, _ in description.remarks())]
     if scene.model.scaling and description.has_one_f:
         notes.append("w and b are in standardized units.")
@@ -88,6 +96,7 @@ def _json_fields(scene: Scene, trained: Trained, loo: LeaveOneOut | None) -> dic
     return {
         **_settings(scene),
         "axes": scene.axis_names,
+        "date_axes": scene.date_axes,
         "classes": scene.class_names if labelled else None,
         "method": trained.method,
         **{each.key: each.value(loo if each.needs_loo else trained) for each in IN_JSON},
@@ -117,7 +126,7 @@ def _settings(scene: Scene) -> dict[str, Any]:
 
 
 def _test(scene: Scene, trained: Trained) -> dict[str, Any]:
-    tested = score_test_data(trained, scene.test) if scene.test else None
+    tested = score_test_data(trained, scene.test, to_reject=outlier_classes(scene)) if scene.test else None
     return {
         "n_test": tested and len(tested.test),
         "test_errors": tested and tested.errors,

@@ -41,8 +41,7 @@ class _Version(argparse.Action):
 
 def main(argv: Sequence[str] | None = None) -> int:
     words = list(sys.argv[1:] if argv is None else argv)
-    if isinstance(sys.stdout, io.TextIOWrapper):  # Not every console can show α.
-        sys.stdout.reconfigure(errors="replace")
+    _prepare_streams()
     try:
         if words and words[0] in COMMANDS:
             _run_command(words[0], words[1:])
@@ -60,6 +59,17 @@ def main(argv: Sequence[str] | None = None) -> int:
     except KeyboardInterrupt:
         return 130
     return 0
+
+
+def _prepare_streams() -> None:
+    """Write UTF-8 to files and pipes, and nothing where the program was started without a console."""
+    for name in ("stdout", "stderr"):
+        stream = getattr(sys, name)
+        if stream is None:
+            setattr(sys, name, open(os.devnull, "w", encoding="utf-8", errors="replace"))  # noqa: SIM115
+        elif isinstance(stream, io.TextIOWrapper):
+            # A terminal keeps its own encoding, which may lack α.
+            stream.reconfigure(encoding=stream.encoding if stream.isatty() else "utf-8", errors="replace")
 
 
 def _run_command(name: str, words: list[str]) -> None:

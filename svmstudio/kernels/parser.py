@@ -6,6 +6,7 @@ power   = atom ["**" number]
 atom    = number | "(" sum ")" | kernel ["(" settings ")"] | wrapper "(" sum ["," settings] ")"
 """
 
+import math
 import re
 from functools import lru_cache
 from typing import NamedTuple
@@ -69,17 +70,20 @@ MAX_LENGTH = 2400
 
 
 @lru_cache(maxsize=64)
-def parse_kernel(text: str) -> Kernel:
-    """Reads `text`, or raises an `ExpressionError`. It is the inverse of `str(kernel)`."""
+def parse_kernel(text: str, scale: float | None = None) -> Kernel:
+    """Reads `text`, or raises an `ExpressionError`. It is the inverse of `str(kernel)`.
+
+    `scale` is the number that `gamma=scale` stands for, where there are points to measure it on.
+    """
     if len(text) > MAX_LENGTH:
         reason = f"A kernel is at most {MAX_LENGTH:,} characters long; this one has {len(text):,}."
         raise ExpressionError(reason, text, MAX_LENGTH, len(text))
-    return _Parser(text).whole()
+    return _Parser(text, scale).whole()
 
 
 class _Parser:
-    def __init__(self, source: str) -> None:
-        self._source, self._tokens = source, tokenize(source)
+    def __init__(self, source: str, scale: float | None) -> None:
+        self._source, self._tokens, self._scale = source, tokenize(source), scale
         self._at = self._parts = self._depth = 0
 
     def whole(self) -> Kernel:
@@ -167,11 +171,26 @@ class _Parser:
                 raise self._mistake(f"{name.text} is given twice.", name)
             if not self._accept("="):
                 raise self._mistake(f"Give {name.text} a value, as in {name.text}=2.", name)
-            values[name.text] = self._value(known[name.text], f"In {kind.name}, ", fractions=True)
+            if name.text == "gamma" and self._next.kind == "name":
+                values[name.text] = self._measured_gamma()
+            else:
+                values[name.text] = self._value(known[name.text], f"In {kind.name}, ", fractions=True)
             if not self._accept(","):
                 break
         self._close(opening)
         return values
+
+    def _measured_gamma(self) -> float:
+        word = self._take()
+        if word.text != "scale":
+            raise self._mistake("gamma must be a number, or scale.", word)
+        if self._scale is None:
+            raise self._mistake("There are no points here to measure gamma=scale on. Give a number.", word)
+        if not 0 < self._scale < math.inf:
+            raise self._mistake(
+                "The points' variance is too extreme for gamma=scale. Standardize them.", word
+            )
+        return self._scale
 
     def _value(self, parameter: Parameter, where: str, fractions: bool = False) -> float:
         first = self._next

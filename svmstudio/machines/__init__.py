@@ -36,7 +36,7 @@ from svmstudio.machines.refusals import (
     ValuesTooLarge,
     ValuesTooSmall,
 )
-from svmstudio.machines.settings import Settings, label_named
+from svmstudio.machines.settings import Settings, label_named, read_kernel
 from svmstudio.machines.single_machine import Role, SingleMachine
 from svmstudio.machines.trained import LeaveOneOut, Trained
 from svmstudio.machines.training import fit, leave_one_out, left_out, train, train_unadvised
@@ -98,6 +98,7 @@ __all__ = [
     "left_out",
     "machine_of",
     "needs_labels",
+    "read_kernel",
     "train",
     "train_unadvised",
 ]

@@ -4,6 +4,7 @@ The panels, the figure and the exports read a description, and never ask which k
 Each machine's folder has its own in `words.py`.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, ClassVar, NamedTuple
@@ -17,8 +18,11 @@ from svmstudio.kernels.algebra.clip import sampling_remark
 from svmstudio.machines.columns import ABSENT, PointColumn
 from svmstudio.machines.machine import Machine
 from svmstudio.machines.model import NEGATIVE, POSITIVE, Model
-from svmstudio.machines.quantities import PANEL_DIGITS, Quantity, Rows
+from svmstudio.machines.quantities import PANEL_DIGITS, W_NOISE, Quantity, Rows
 from svmstudio.machines.trained import LeaveOneOut, Trained
+
+CAPTION_SEPARATOR = "; "
+"""A dot or a comma could be read as part of the kernel's formula."""
 
 ClassPair = tuple[int, int]
 Remark = tuple[str, str]
@@ -209,8 +213,8 @@ class Description:
         ]
         return list(filter(None, parts))
 
-    def caption(self, loo: LeaveOneOut | None = None) -> str:
-        """One line that says which machine a figure shows."""
+    def caption(self, loo: LeaveOneOut | None = None, errors: Sequence[str] = ()) -> str:
+        """One line that says which machine a figure shows. It ends with any `errors` that it is to quote."""
         parts = [
             f"K(x, z) = {self.trained.model.kernel.formula()}",
             *filter(None, [sampling_remark(self.trained.model.kernel).removesuffix(".")]),
@@ -220,7 +224,22 @@ class Description:
             counted(self.subject.n_support, "support vector"),
             *self._findings(),
         ]
-        return " · ".join([*parts, self._loo_finding(loo)] if loo else parts)
+        return CAPTION_SEPARATOR.join([*parts, *([self._loo_finding(loo)] if loo else []), *errors])
+
+    def unscaled_formula(self, digits: int) -> str | None:
+        """A standardized linear machine's f on the data's own axes. Other machines have None."""
+        scaling = self.trained.model.scaling
+        if not (scaling and self.has_one_f and self.subject.w is not None and self.subject.w_norm):
+            return None
+        machine = self.subject
+        w = np.where(np.abs(machine.w) > W_NOISE * machine.w_norm, machine.w_in_data_units, 0.0)
+        # Far from the origin the terms cancel, and each needs so many more digits for f to keep its own.
+        mean, deviation = np.array([scaling.mean, scaling.deviation])[:, : len(w)]
+        cancelling = np.abs(w * mean).max() / np.abs(w * deviation).max()
+        digits = min(digits + int(np.log10(max(1, cancelling))), 17)
+        names = ("x₁", "x₂") if len(w) == 2 else ("x",)
+        terms = [f"{number(entry, digits)} {name}" for entry, name in zip(w, names, strict=True) if entry]
+        return "f(x) = " + " + ".join([*terms, number(machine.b_in_data_units, digits)]).replace("+ −", "− ")
 
     def class_lines(self) -> list[tuple[str, str]]:
         """A heading and a text for each thing that a printed summary says about the classes."""

@@ -1,5 +1,6 @@
 """Checks the points and the labels that callers hand in."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -7,22 +8,17 @@ from numpy.typing import ArrayLike, NDArray
 
 from svmstudio.common.arrays import Floats, Indices, frozen
 from svmstudio.common.errors import Refusal
+from svmstudio.machines.array_likes import Axes, as_numbers, column_names
 from svmstudio.machines.refusals import NoPoints, OneClass
 
 MAX_POINTS = 20_000
 MAX_CLASSES = 8
 
 
-def as_coordinates(values: ArrayLike) -> Floats:
-    """A read-only copy of `values` with one finite point in each row."""
-    try:
-        given = np.asarray(values)
-        if given.dtype.kind == "c":
-            raise TypeError("they are complex")
-        # Column by column, because kernels read one coordinate of all points at a time.
-        points = np.array(given, dtype=float, order="F")
-    except (TypeError, ValueError, OverflowError) as error:
-        raise Refusal(f"Coordinates must be real numbers, two to a point ({error}).") from None
+def as_coordinates(values: ArrayLike, names: Sequence[str] = ()) -> Floats:
+    """A read-only copy of `values` with one finite point in each row. A frame's columns go by `names`."""
+    # Column by column, because kernels read one coordinate of all points at a time.
+    points = np.array(as_numbers(values, names), order="F")
     if not points.size:
         points = np.empty((0, 2))
     if points.ndim != 2 or points.shape[1] != 2:
@@ -56,11 +52,15 @@ def check_count(count: int) -> None:
 def as_labels(values: ArrayLike, count: int) -> NDArray[Any]:
     """`values` as a flat array of `count` labels, none of them missing."""
     labels = np.asarray(values)
+    if np.ma.is_masked(values):
+        labels = np.where(np.ma.getmaskarray(values), np.array(None), labels)
     if labels.shape not in ((count,), (count, 1)):
         raise Refusal(f"There are {count} points, but the labels have the shape {labels.shape}.")
     labels = labels.ravel()
-    if labels.dtype.kind in "fO":
-        present = np.isfinite(labels) if labels.dtype.kind == "f" else np.array([*map(_is_label, labels)])
+    # In a list of text, numpy turns a NaN into the word "nan".
+    given = np.array(values, object).ravel() if labels.dtype.kind in "US" else labels
+    if given.dtype.kind in "fOMm":
+        present = np.array([*map(_is_label, given)]) if given.dtype.kind == "O" else np.isfinite(given)
         if not present.all():
             raise Refusal(f"The label of point {present.argmin() + 1} is missing (NaN) or infinite.")
     return labels
@@ -90,8 +90,33 @@ def classes_of(labels: NDArray[Any]) -> tuple[Indices, tuple[Any, ...]]:
     return places, tuple(classes)
 
 
-def joined_with_heights(machine: object, X: ArrayLike, y: ArrayLike | None) -> NDArray[Any] | None:
-    """The points, where a regression gets one column and its targets, as scikit-learn takes them."""
-    if machine == "svr" and y is not None and np.shape(X)[1:] in ((), (1,)) and np.size(X) == np.size(y):
-        return np.column_stack((np.ravel(X), np.ravel(y)))
-    return None
+def training_data(X: Any, y: Any, machine: object) -> tuple[Floats, Any, Axes]:
+    """The points, the labels as they were given, and what the columns say about the axes.
+
+    `y` may be the name of a column of X. For a regression, X may be one column with its heights in `y`.
+    """
+    names = list(column_names(X))
+    if isinstance(y, str):
+        if y not in names:
+            raise Refusal(f"There is no column {y!r} to take the labels from.")
+        names.remove(y)
+        X, y = X[names], X[y]
+    numbers = as_numbers(X)
+    columns = [X[name] for name in names] if names else [X]
+    if machine != "svr" or y is None:
+        return as_points(numbers), y, Axes.of(columns)
+    if numbers.shape[1:] in ((), (1,)):
+        heights = as_numbers(y)
+        if heights.shape not in ((numbers.size,), (numbers.size, 1)):
+            raise Refusal(f"There are {numbers.size} points, but the heights have the shape {heights.shape}.")
+        height_column = y[found[0]] if (found := column_names(y)) else y
+        return (
+            as_points(np.column_stack((numbers.ravel(), heights.ravel()))),
+            None,
+            Axes.of([*columns, height_column]),
+        )
+    points = as_points(numbers)
+    # Class labels are of no use here, but harmless. Targets would be ignored in silence.
+    if len(set(np.ravel(y).tolist())) > MAX_CLASSES and not np.array_equal(np.ravel(y), points[:, 1]):
+        raise Refusal("A regression predicts from one coordinate. Give X one column, with its heights in y.")
+    return points, y, Axes.of(columns)

@@ -127,6 +127,8 @@ _TABLE = (
     Quantity(
         "b", "b", "The offset: the constant term of f(x) = Σ αᵢyᵢK(xᵢ, x) + b.",
         in_lessons="b", in_json=True, error=lambda s: s.unit * s.optimum.uncertainty * 4),
+    Quantity("w_in_data_units", "w in the data's units", in_json=True),
+    Quantity("b_in_data_units", "b in the data's units", in_json=True),
     Quantity(
         "b_interval", "Optimal range of b", in_json=True,
         derive=lambda s: [end if math.isfinite(end) else None for end in s.b_interval]),

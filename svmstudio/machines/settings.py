@@ -3,7 +3,10 @@
 import math
 import re
 from collections.abc import Callable, Mapping
+from dataclasses import replace
 from typing import Any, NamedTuple
+
+import numpy as np
 
 from svmstudio.common.arrays import Floats
 from svmstudio.common.errors import Refusal
@@ -58,10 +61,15 @@ class Settings(NamedTuple):
             given["class_weights"] = _weights_by_key(given["class_weights"], classes())
         if self.standardize is not None and bool(self.standardize) != (model.scaling is not None):
             given["scaling"] = Scaling.standardizing(points) if self.standardize else None
-        return Model(**vars(model) | given)
+        model = Model(**vars(model) | given)
+        return (
+            replace(model, kernel=read_kernel(self.kernel, points, model))
+            if isinstance(self.kernel, str)
+            else model
+        )
 
     def _as_fields(self) -> dict[str, Any]:
-        """Those that are given, as the fields of a `Model`."""
+        """Those that are given, as the fields of a `Model`. A kernel's text is read later."""
         given: dict[str, Any] = {}
         if self.machine is not None:
             given["machine"] = str(self.machine)
@@ -69,9 +77,9 @@ class Settings(NamedTuple):
             given["loss"] = str(self.loss)
         if self.offset is not None:
             given["offset"] = bool(self.offset)
-        if isinstance(self.kernel, str | Kernel):
-            given["kernel"] = parse_kernel(self.kernel) if isinstance(self.kernel, str) else self.kernel
-        elif self.kernel is not None:
+        if isinstance(self.kernel, Kernel):
+            given["kernel"] = self.kernel
+        elif not isinstance(self.kernel, str | None):
             raise Refusal(f"kernel must be text such as 'rbf(gamma=2)', not {self.kernel!r}.")
         if self.C is not None:
             cost = as_number("C", self.C, "a number greater than 0, or inf")
@@ -82,6 +90,19 @@ class Settings(NamedTuple):
         if self.class_weight is not None:
             given["class_weights"] = _weights_by_name(self.class_weight)
         return given
+
+
+def read_kernel(text: str, points: Floats, model: Model) -> Kernel:
+    """The kernel that a user typed, with `gamma=scale` measured on `points` as `model` sees them.
+
+    That is scikit-learn's rule: 1/(d·v), where v is the variance of all d coordinates taken together.
+    """
+    if "scale" not in text.lower() or not len(points):
+        return parse_kernel(text)
+    dimensions = 1 if machine_of(model).predicts_heights else 2
+    with np.errstate(all="ignore"):
+        seen = model.scaled(points)[:, :dimensions]
+        return parse_kernel(text, float(1 / (dimensions * seen.var())) if np.ptp(seen) else 1.0)
 
 
 def _weights_by_name(given: Any) -> ClassWeights:

@@ -17,6 +17,7 @@ from svmstudio.dual.solve import Solved
 from svmstudio.dual.uniqueness import is_unique
 from svmstudio.kernels import Linear
 from svmstudio.machines.inputs import as_coordinates
+from svmstudio.machines.model import UNSCALED
 from svmstudio.machines.trained import Trained
 
 
@@ -135,6 +136,16 @@ class SingleMachine(Trained):
         return frozen(weights @ centres)
 
     @property
+    def w_in_data_units(self) -> Floats | None:
+        """With the linear kernel, f(x) = w·x + b on the data's own axes, whatever the scaling."""
+        return None if self.w is None else self.w / (self.model.scaling or UNSCALED).deviation
+
+    @property
+    def b_in_data_units(self) -> float | None:
+        w = self.w_in_data_units
+        return None if w is None else self.b - float(w @ (self.model.scaling or UNSCALED).mean)
+
+    @property
     def primal_objective(self) -> float:
         optimum, dual, size = self.optimum, self.optimum.dual, np.abs(self.optimum.beta)
         # Wherever there is slack, α is C under the hinge and 2Cξ under the quadratic hinge.
@@ -153,7 +164,7 @@ class SingleMachine(Trained):
             return is_unique(self.optimum)
 
     def decision_function(self, points: ArrayLike) -> Floats:
-        seen = self.model.scaled(as_coordinates(points)) - self.origin
+        seen = self.model.scaled(as_coordinates(points, self.axes.names)) - self.origin
         return self.model.kernel.expand(*self.terms, seen) + self.constant
 
     def decision_on_grid(self, xs: Floats, ys: Floats) -> Floats:

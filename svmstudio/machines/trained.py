@@ -2,13 +2,14 @@
 
 import pkgutil
 from abc import ABC, abstractmethod
-from dataclasses import dataclass, field
-from typing import Any
+from dataclasses import dataclass, field, replace
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from svmstudio.common.arrays import Floats, Indices, Mask
+from svmstudio.machines.array_likes import Axes
 from svmstudio.machines.model import POSITIVE, Model
 
 
@@ -25,6 +26,11 @@ class Trained(ABC):
     seconds: float
     classes: tuple[Any, ...] = field(default=(), kw_only=True)
     """A classifier's labels, from the least to the greatest. The other machines have none."""
+    axes: Axes = field(default=Axes(), kw_only=True)
+    """What the data given to `fit` said about its columns. A frame to predict on is matched to the names."""
+
+    def with_axes(self, axes: Axes) -> Self:
+        return replace(self, axes=axes)
 
     def __repr__(self) -> str:
         return (

@@ -19,10 +19,11 @@ from svmstudio.kernels.algebra.composite import Composite
 from svmstudio.kernels.gram.definiteness import Indefinite, counterexample
 from svmstudio.kernels.gram.spectrum import Overflow
 from svmstudio.machines.advice import advised
+from svmstudio.machines.array_likes import Axes
 from svmstudio.machines.c_svm.classifier import Classifier
 from svmstudio.machines.c_svm.solution import Solution
 from svmstudio.machines.catalogue import MACHINES, machine_of
-from svmstudio.machines.inputs import as_labels, as_points, classes_of, joined_with_heights
+from svmstudio.machines.inputs import as_labels, classes_of, training_data
 from svmstudio.machines.machine import Machine, Start, Unlabelled
 from svmstudio.machines.model import Loss, MachineName, Model
 from svmstudio.machines.nu_svc.solution import NuSolution
@@ -76,11 +77,12 @@ def fit(  # type: ignore[misc]  # The last three overloads pass these same setti
     ----------
     X : array-like of shape (m, 2)
         The points, which are copied. A regression may take one column, with its heights in `y`.
+        Dates count as days from 1970. A data frame's column names are kept, and `predict` goes by them.
     y : array-like of shape (m,), optional
         The labels, of up to eight classes. Of two classes, the greater is the positive one.
         The one-class SVM and the regression need none.
     kernel : str
-        A kernel, such as "linear", "poly(degree=2)" or "2*rbf(gamma=3) + linear".
+        A kernel, such as "linear", "rbf(gamma=scale)" or "2*rbf(gamma=3) + poly(degree=2)".
     C : float
         The price of slack, for the C-SVM and the regression. `math.inf` asks for a hard margin.
     loss : {"hinge", "squared-hinge"}
@@ -119,14 +121,15 @@ def fit(  # type: ignore[misc]  # The last three overloads pass these same setti
     """
     if not isinstance(start, Trained | None):
         raise Refusal(f"start must be an earlier solution or None, not a {type(start).__name__}.")
-    joined = joined_with_heights(machine, X, y)
-    points = as_points(X if joined is None else joined)
+    points, y, axes = training_data(X, y, machine)
     settings = Settings(kernel, C, loss, offset, standardize, machine, nu, epsilon, class_weight)
 
     def classes() -> dict[Any, Any]:
         return {label: label for label in classes_of(_labels(points, y, MACHINES["c"]))[1]}
 
-    return train(points, y, settings.applied_to(DEFAULT_MODEL, points, classes), Start(start))
+    trained = train(points, y, settings.applied_to(DEFAULT_MODEL, points, classes), Start(start))
+    # A warm start can hand on the pairs of an earlier vote, with that one's column names.
+    return trained.with_axes(axes) if axes != Axes() or (start and start.axes != axes) else trained
 
 
 def train(

@@ -1,4 +1,4 @@
-"""Decides whether a data file's units call for Standardize. The window, the commands and `load` all ask here."""
+"""Decides whether a data file's units call for Standardize, for the window, the commands and `load`."""
 
 from collections.abc import Callable
 from typing import Any

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from svmstudio.analysis.generalisation.refits import refits, subset
+from svmstudio.analysis.generalisation.scores import Score, ScoreName
 from svmstudio.analysis.parameters import price_of, spread_over, with_setting
 from svmstudio.common.arrays import Floats, Indices, frozen
 from svmstudio.common.errors import Refusal
@@ -16,6 +17,8 @@ from svmstudio.machines import NU, Model, machine_of
 from svmstudio.scene import Scene
 
 STEPS = 15
+TIE = 1e-12
+"""Sums of weights that differ by less than this share differ only by rounding."""
 NUS = (0.01, 0.02, 0.05, 0.1, 0.15, 0.2, 0.25, 0.3, 0.35, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9)
 NOTHING_TO_TUNE = "A one-class SVM has no error to minimise: a larger region always holds more points."
 
@@ -79,11 +82,18 @@ def axes_for(scene: Scene, parameter: Parameter | None) -> tuple[Floats, Floats]
 
 
 class ErrorMap:
-    def __init__(self, scene: Scene, parameter: Parameter | None, folds: int = 5, seed: int = 0) -> None:
+    def __init__(
+        self,
+        scene: Scene,
+        parameter: Parameter | None,
+        folds: int = 5,
+        seed: int = 0,
+        score: ScoreName = "errors",
+    ) -> None:
         if not scene.machine.measure.minimised:
             raise Refusal(NOTHING_TO_TUNE)
         self.scene, self.parameter = scene, parameter
-        self.price, self.measure = price_of(scene.model), scene.machine.measure
+        self.price, self.score = price_of(scene.model), Score.of(scene, score, folds)
         self.folds = frozen(stratified_folds(scene, folds, seed))
         self.costs, self.values = axes_for(scene, parameter)
         self.errors = np.full((len(self.costs), len(self.values)), np.nan)
@@ -95,8 +105,12 @@ class ErrorMap:
         return with_setting(model, self.parameter, float(self.values[column])) if self.parameter else model
 
     @property
+    def rates(self) -> Floats:
+        return self.errors / self.score.whole
+
+    @property
     def method(self) -> str:
-        return f"{'stratified ' * self.measure.is_share}{self.folds.max() + 1}-fold cross-validation"
+        return f"{'stratified ' * self.score.measure.is_share}{self.folds.max() + 1}-fold cross-validation"
 
     @property
     def complete(self) -> bool:
@@ -108,7 +122,8 @@ class ErrorMap:
         if np.isnan(self.errors).all():
             return None
         rows = np.arange(len(self.costs))[:: -1 if self.price == NU else 1]
-        row, column = divmod(int(np.nanargmin(self.errors[rows])), len(self.values))
+        tied = self.errors[rows] <= np.nanmin(self.errors) * (1 + TIE)
+        row, column = divmod(int(tied.argmax()), len(self.values))
         return int(rows[row]), column
 
     def fill(self, progress: Progress) -> Iterator[None]:
@@ -127,7 +142,7 @@ class ErrorMap:
             chains = [refits(part, models, report) for part in trained]
             for row, machines in enumerate(zip(*chains, strict=True), first):
                 self.errors[row, column] = sum(
-                    machine.errors_at(*part).sum() if machine else np.nan
+                    self.score.on_fold(machine, *part) if machine else np.nan
                     for machine, part in zip(machines, tested, strict=True)
                 )
                 self._done += 1

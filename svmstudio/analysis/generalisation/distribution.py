@@ -33,6 +33,12 @@ def data_to_test_on(scene: Scene) -> TestSet | None:
     return scene.test or (_generated_test(recipe) if recipe else None)
 
 
+def known_distribution(scene: Scene) -> Recipe | None:
+    """The generator, where its Bayes error is one to compare with. A test file may come from elsewhere."""
+    two_classes = scene.kind.labelled and scene.present_classes == (NEGATIVE, POSITIVE)
+    return scene.recipe if two_classes and (not scene.test or scene.test.held_out) else None
+
+
 @lru_cache(maxsize=1)
 def _generated_test(recipe: Recipe) -> TestSet:
     # The generator's own streams are [seed, 0] and [seed, 1].

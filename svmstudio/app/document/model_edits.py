@@ -23,6 +23,7 @@ from svmstudio.machines import (
     MachineName,
     Model,
     machine_of,
+    read_kernel,
 )
 from svmstudio.scene import Scene
 from svmstudio.scene.class_edits import balanced, with_class_weight
@@ -143,6 +144,9 @@ class ModelEdits(QObject):
         self._composing = kernel.name if name == CUSTOM else None
         self.write_kernel(kernel)
         self.kind_chosen.emit()
+
+    def read_kernel(self, text: str) -> Kernel:
+        return read_kernel(text, self._document.scene.points, self.model)
 
     def write_kernel(self, kernel: Kernel) -> None:
         if kernel.name not in KERNELS:

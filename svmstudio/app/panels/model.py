@@ -47,7 +47,7 @@ class ModelPanel(Panel):
         )
         set_help(self.machine, "Machine", MACHINE_TIP)
         self.kernel = DropDown(KERNEL_TITLES, edits.choose_kernel)
-        self.editor = KernelEditor(edits.write_kernel)
+        self.editor = KernelEditor(edits.write_kernel, edits.read_kernel)
         self.formula = Formula(document, most_lines=4)
         self._sliders = KernelParameters(document, edits.set_parameter)
         self.cost = ParameterControl(COST, document, edits.set_cost)

@@ -1,7 +1,7 @@
 """The points as a table model. It reads the arrays directly, so its cost is that of the visible rows."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
@@ -13,6 +13,7 @@ from svmstudio.app.document.document import NOTHING, Document
 from svmstudio.app.document.shown import Shown
 from svmstudio.app.widgets.parameter_control import read_number
 from svmstudio.app.widgets.text import tooltip
+from svmstudio.common.dates import date_text, read_date
 from svmstudio.common.errors import Refusal
 from svmstudio.common.wording import exact_text, short
 from svmstudio.machines import Description, PointColumn
@@ -33,6 +34,9 @@ class TableColumn:
     """The coordinate that changes when the user types in this column."""
     stale: Callable[[Shown], bool] = lambda shown: False
     of_classes: bool = False
+    exact: Callable[[Any], str] = exact_text
+    """The text in its tooltip and its editor."""
+    read: Callable[[str], float] = lambda text: read_number(text, "A coordinate")
 
 
 def _coordinate(axis: int, title: str) -> TableColumn:
@@ -67,8 +71,17 @@ CLASS = TableColumn(
 )
 
 
-def columns_for(kind: type[Description]) -> tuple[TableColumn, ...]:
-    return (*PLACE, *[CLASS] * kind.labelled, *map(_solved, kind.columns))
+DATE_WIDTH = 84
+
+
+def columns_for(kind: type[Description], date_axes: tuple[bool, bool]) -> tuple[TableColumn, ...]:
+    place = (
+        replace(column, text=partial(date_text, step=1), exact=date_text, read=read_date, width=DATE_WIDTH)
+        if column.axis is not None and date_axes[column.axis]
+        else column
+        for column in PLACE
+    )
+    return (*place, *[CLASS] * kind.labelled, *map(_solved, kind.columns))
 
 
 Index = QModelIndex | QPersistentModelIndex
@@ -88,14 +101,14 @@ class PointRows(QAbstractTableModel):
         self.scene = Scene()
         self._sorted_by = 0
         self._values: list[Any] = []
-        self._take_columns(document.scene.kind)
+        self._take_columns(document.scene.kind, document.scene.date_axes)
         self._descending = False
 
     def refresh(self, keep_order: bool = False) -> None:
         shown = self._document.results.shown
-        if shown.kind is not self._kind:
+        if (shown.kind, shown.scene.date_axes) != self._layout:
             self.beginResetModel()
-            self._take_columns(shown.kind)
+            self._take_columns(shown.kind, shown.scene.date_axes)
             self.endResetModel()
         count, before = len(shown.scene), len(self.order)
         if count > before:
@@ -159,7 +172,7 @@ class PointRows(QAbstractTableModel):
             return None
         exact = role != ItemRole.DisplayRole and values is not None and values.dtype.kind == "f"
         text = self.text(point, index.column())
-        text = exact_text(values[point]) if exact and text else text
+        text = self.columns[index.column()].exact(values[point]) if exact and text else text
         return tooltip(text) if role == ItemRole.ToolTipRole else text
 
     def setData(self, index: Index, value: Any, role: int = ItemRole.EditRole) -> bool:
@@ -168,14 +181,14 @@ class PointRows(QAbstractTableModel):
             return False
         position = self._document.scene.points[point].copy()
         try:
-            position[axis] = read_number(str(value), "A coordinate")
+            position[axis] = self.columns[index.column()].read(str(value))
         except Refusal as refusal:
             self._document.report(refusal)
             return False
         return self._document.edit("Move Point", partial(move_points, indices=[point], positions=position))
 
-    def _take_columns(self, kind: type[Description]) -> None:
-        self._kind, self.columns = kind, columns_for(kind)
+    def _take_columns(self, kind: type[Description], date_axes: tuple[bool, bool]) -> None:
+        self._layout, self.columns = (kind, date_axes), columns_for(kind, date_axes)
         self.stale = [False] * len(self.columns)
         self._values = [None] * len(self.columns)
         self._sorted_by = self._sorted_by if self._sorted_by < SHARED_COLUMNS else 0

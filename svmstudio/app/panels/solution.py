@@ -91,6 +91,9 @@ class SolutionPanel(Panel):
 def remarks(description: Description, diagnostics: Diagnostics | None) -> list[Remark]:
     """Return remarks on whatever is unusual about this optimum."""
     found = description.remarks()
+    if formula := description.unscaled_formula(3):
+        why = "w and b above are in standardized units. This is the same f on the axes as they are drawn."
+        found.insert(0, (f"In the data's units, {formula}.", why))
     if description.votes and description.members is None:
         found.append(("Choose a pair above to see its margins and b.", "Each pair has a machine of its own."))
     if diagnostics is None:

@@ -16,6 +16,7 @@ PAUSE_MS = 600
 TIP = (
     "Type a kernel and press Enter. Esc takes the typing back.\n"
     f"Kernels: {', '.join(KERNELS)}\n"
+    "A γ that suits the points: rbf(gamma=scale)\n"
     "Sums, multiples, products: 2*rbf(gamma=3) + linear*rbf\n"
     "Powers: (linear + 1)**2\n"
     "Maps: scale(rbf, x=2, y=0.5), rotate(scale(rbf, x=3), angle=30), polar(rbf)\n"
@@ -25,10 +26,12 @@ TIP = (
 
 
 class KernelEditor(QPlainTextEdit):
-    def __init__(self, choose: Callable[[Kernel], object]) -> None:
+    def __init__(
+        self, choose: Callable[[Kernel], object], parse: Callable[[str], Kernel] = parse_kernel
+    ) -> None:
         """`choose` makes the edit; the owner calls `show_kernel`, and puts `message` below the box."""
         super().__init__(tabChangesFocus=True, placeholderText="2*rbf(gamma=3) + linear")
-        self._choose, self._shown = choose, ""
+        self._choose, self._parse, self._shown = choose, parse, ""
         self.message = plain_label()
         self.message.hide()
         self.message.setObjectName("warning")
@@ -104,7 +107,7 @@ class KernelEditor(QPlainTextEdit):
         self._pause.stop()
         text = self.toPlainText()
         try:
-            return parse_kernel(text)
+            return self._parse(text)
         except ExpressionError as error:
             # While the user is still typing, an unfinished expression is not marked as a mistake.
             if finished or (error.end < len(text.rstrip()) and text[error.start] != "("):

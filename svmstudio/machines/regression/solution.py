@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from svmstudio.common.arrays import Floats, frozen
+from svmstudio.machines.array_likes import as_numbers
 from svmstudio.machines.inputs import as_coordinates
 from svmstudio.machines.model import UNSCALED, Model
 from svmstudio.machines.single_machine import SingleMachine
@@ -34,6 +35,16 @@ class RegressionSolution(SingleMachine):
         """The linear kernel's slope, as an array of one number. Other kernels have None."""
         w = super().w
         return None if w is None else w[:1]
+
+    @property
+    def w_in_data_units(self) -> Floats | None:
+        across, up = (self.model.scaling or UNSCALED).deviation
+        return None if self.w is None else self.w * (up / across)
+
+    @property
+    def b_in_data_units(self) -> float | None:
+        w, scaling = self.w_in_data_units, self.model.scaling or UNSCALED
+        return None if w is None else float(self._in_data_units(np.array(self.b)) - w[0] * scaling.mean[0])
 
     @property
     def slack_above(self) -> Floats:
@@ -83,7 +94,7 @@ class RegressionSolution(SingleMachine):
 
     def decision_function(self, points: ArrayLike) -> Floats:
         """The prediction at each first coordinate; `points` may be those alone."""
-        given = np.asarray(points)
+        given = as_numbers(points, self.axes.names[:1])
         if given.shape[1:] in ((), (1,)):
             given = np.column_stack((given.ravel(), np.zeros(given.size)))
         seen = first_coordinates(as_coordinates(given), self.model) - self.origin

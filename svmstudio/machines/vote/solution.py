@@ -1,15 +1,17 @@
 """The machines of every pair of classes, and their vote, which is counted as in LIBSVM."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from svmstudio.common.arrays import Floats, Indices, Mask, frozen
+from svmstudio.machines.array_likes import Axes
 from svmstudio.machines.c_svm.solution import Solution
+from svmstudio.machines.inputs import as_coordinates
 from svmstudio.machines.trained import Trained
 
 
@@ -41,6 +43,10 @@ class Vote(Trained):
     class_places: Indices
     pairs: tuple[Pair, ...]
     """In scikit-learn's order: (0, 1), (0, 2), …, (1, 2), …"""
+
+    def with_axes(self, axes: Axes) -> Self:
+        pairs = tuple(pair._replace(solution=pair.solution.with_axes(axes)) for pair in self.pairs)
+        return replace(self, axes=axes, pairs=pairs)
 
     @property
     def _settings(self) -> str:
@@ -125,6 +131,7 @@ class Vote(Trained):
         return self.training_errors / len(self.points)
 
     def _pair_values(self, points: ArrayLike) -> Floats:
+        points = as_coordinates(points, self.axes.names)
         return np.array([pair.solution.decision_function(points) for pair in self.pairs])
 
     def _scores(self, values: Floats) -> Floats:

@@ -29,7 +29,7 @@ from tests.app.hand import (
 )
 from tests.app.scenes import gap, scene_of
 
-COLUMNS = columns_for(TwoClass)
+COLUMNS = columns_for(TwoClass, (False, False))
 TITLES = [column.title for column in COLUMNS]
 
 

@@ -85,7 +85,7 @@ class PathExplorer(Explorer):
             max=0.2 + worst if result.measure.is_share else 2 * worst
         )
         up = error_scale(result.measure, result.training, telling, result.testing)
-        self.errors.show_marks(across, up, marks)
+        self.errors.show_marks(across, replace(up, name="weighted " * result.weighted + up.name), marks)
 
     def annotate(self, result: Path) -> None:
         value = settings_of(self.document.scene.model)[result.parameter]
@@ -152,8 +152,8 @@ def _summary(path: Path, stride: int) -> str:
     if path.loo_done.all() and not np.isnan(path.loo).all() and path.measure.minimised:
         best = int(np.nanargmin(path.loo))
         parts.append(
-            f"The least LOO {path.measure.name}, {path.measure.worded(path.loo[best])}, "
-            f"is at {symbol} = {number(path.values[best], 2)}."
+            f"The least {'weighted ' * path.weighted}LOO {path.measure.name}, "
+            f"{path.measure.worded(path.loo[best])}, is at {symbol} = {number(path.values[best], 2)}."
         )
     if path.majority_flips.any():
         parts.append("Where LOO runs off the plot, leaving a point out flips the majority.")

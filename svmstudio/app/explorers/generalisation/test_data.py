@@ -10,8 +10,13 @@ from PySide6.QtWidgets import QMenu, QPushButton
 
 from svmstudio.analysis.field.contours import Curves
 from svmstudio.analysis.field.sampling import sample_function
-from svmstudio.analysis.generalisation.distribution import bayes_error, bayes_rule, data_to_test_on
-from svmstudio.analysis.generalisation.test_scores import TestScores, score_test_data
+from svmstudio.analysis.generalisation.distribution import (
+    bayes_error,
+    bayes_rule,
+    data_to_test_on,
+    known_distribution,
+)
+from svmstudio.analysis.generalisation.test_scores import TestScores, outlier_classes, score_test_data
 from svmstudio.app.document.document import Document, show_layer
 from svmstudio.app.document.lanes import Job
 from svmstudio.app.explorers.base.explorer import Explorer
@@ -96,7 +101,13 @@ class TestDataExplorer(Explorer):
         self.remove.setEnabled(scene.test is not None)
 
     def inputs(self, scene: Scene) -> tuple:
-        return *super().inputs(scene), scene.test, scene.recipe, self.canvas.drawing.frame
+        return (
+            *super().inputs(scene),
+            scene.test,
+            scene.recipe,
+            self.canvas.drawing.frame,
+            "bayes" in self.canvas.layers,
+        )
 
     def plan(self, scene: Scene) -> Job:
         if (test := data_to_test_on(scene)) is None:
@@ -121,7 +132,10 @@ class TestDataExplorer(Explorer):
             self._show_confusion(confusion, shares, result.scene.class_names, verdict)
             if two:
                 self._show_roc(seen, shares, verdict)
-        lines = [f"{verdict}; training {measure.name} {measure.worded(result.training_error)}."]
+        own = result.scene.machine.measure
+        lines = [f"{verdict}; training {own.name} {own.worded(result.training_error)}."]
+        if caught := seen.outlier_report(result.scene.class_names):
+            lines.append(caught)
         if result.bayes_error is not None:
             lines.append(
                 f"Bayes error {result.bayes_error:.1%}: no classifier does better on this distribution."
@@ -160,7 +174,11 @@ class TestDataExplorer(Explorer):
             up = AxisScale.around("f", seen.values, 0)
             shares = (np.arange(len(seen.test)) + 0.5) / len(seen.test)
             marks.append(Rule(y=0, colour="muted", label="edge of the region", weight=0.5, dashed=True))
-            marks.append(Curve(shares, np.sort(seen.values), colour="purple"))
+            order = np.argsort(seen.values)
+            marks.append(Curve(shares, seen.values[order], colour="purple"))
+            if seen.outliers is not None:
+                marked = seen.outliers[order]
+                marks.append(Dots(shares[marked], seen.values[order][marked], label="outliers", size=0.7))
         else:
             heights, shown = seen.test.points[:, 1], subsample(len(seen.test), MOST_DOTS)
             across, up = (AxisScale.around(name, heights, seen.values) for name in ("true", "predicted"))
@@ -172,7 +190,10 @@ class TestDataExplorer(Explorer):
 
     def _overlay_canvas(self, result: TestReport) -> None:
         generated = result.scene.test is None  # Chosen test points are a layer of the canvas.
-        boundaries = [] if result.bayes_boundary is None else [result.bayes_boundary]
+        # The canvas has a layer for the Bayes boundary too.
+        boundaries = (
+            [] if result.bayes_boundary is None or "bayes" in self.canvas.layers else [result.bayes_boundary]
+        )
 
         def paint(painter: QPainter, drawing: Drawing) -> None:
             if generated and "test" in drawing.layers:
@@ -202,9 +223,9 @@ class TestDataExplorer(Explorer):
 
 
 def _measure(scene: Scene, solution: Trained, test: TestSet, frame: Frame, progress: Progress) -> TestReport:
-    known = scene, score_test_data(solution, test, progress), solution.mean_training_error
-    # A file's points need not follow the generator's distribution.
-    if scene.recipe is None or len(solution.classes) != 2 or (scene.test and not scene.test.held_out):
+    scores = score_test_data(solution, test, progress, outlier_classes(scene))
+    known = scene, scores, solution.mean_training_error
+    if (recipe := known_distribution(scene)) is None:
         return TestReport(*known)
-    odds = sample_function(partial(bayes_rule, scene.recipe), frame.bounds, frame.size)
-    return TestReport(*known, bayes_error(scene.recipe), odds.curves(0))
+    odds = sample_function(partial(bayes_rule, recipe), frame.bounds, frame.size)
+    return TestReport(*known, bayes_error(recipe), odds.curves(0))

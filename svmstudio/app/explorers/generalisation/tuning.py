@@ -8,6 +8,7 @@ import numpy as np
 from PySide6.QtWidgets import QPushButton
 
 from svmstudio.analysis.generalisation.cross_validation import ErrorMap, main_parameter
+from svmstudio.analysis.generalisation.scores import SCORE_TITLES
 from svmstudio.analysis.parameters import price_of, settings_of, with_setting
 from svmstudio.app.document.document import Document
 from svmstudio.app.document.lanes import Job
@@ -19,7 +20,7 @@ from svmstudio.app.widgets.controls import DropDown
 from svmstudio.app.widgets.text import set_help
 from svmstudio.common.arrays import Floats
 from svmstudio.common.progress import Progress
-from svmstudio.common.wording import number
+from svmstudio.common.wording import number, sentence_case
 from svmstudio.figure.canvas.canvas import Canvas
 from svmstudio.figure.charts.chart import Chart
 from svmstudio.figure.charts.heat_map import Cells, Outline
@@ -29,6 +30,11 @@ from svmstudio.machines import Model
 from svmstudio.scene import Scene
 
 FOLDS = (2, 3, 5, 10)
+SCORE_TIP = (
+    "Errors: each mistake costs its class's weight.\n"
+    "Balanced error: the mean of the classes' error rates, so that a rare class counts as much as any.\n"
+    "AUC: how well f ranks the points, whatever the threshold. The map shows 1 − AUC."
+)
 Cell = tuple[int, int]
 
 
@@ -42,16 +48,18 @@ class TuningExplorer(Explorer):
         )
         self.against = ParameterChoice("Against", self.changed)
         self.against.setPlaceholderText("No kernel parameter")
+        self.score = DropDown(SCORE_TITLES, self.changed)
+        set_help(self.score, "Score", SCORE_TIP)
         self.use_best = QPushButton("Use the best")
         self.use_best.setEnabled(False)
         ties = "Ties go to the smaller C or larger ν, then to the smaller parameter."
         set_help(self.use_best, "Use the best", ties)
-        self.add_controls(self.folds, self.against, self.use_best)
+        self.add_controls(self.score, self.folds, self.against, self.use_best)
         self.chart = self.add_plot(Chart("Cross-validation error"))
         self._hovered: tuple[float, float] | None = None
         self.use_best.clicked.connect(lambda: self._use(self.result.best))
         self.chart.pressed.connect(document.begin_gesture)
-        self.chart.dragged.connect(lambda *place: self._use(self._cell_at(*place)))
+        self.chart.dragged.connect(self._use_place)
         self.chart.released.connect(document.end_gesture)
         self.chart.hovered.connect(self._hover)
         self.computation.state_changed.connect(self._enable)
@@ -61,18 +69,33 @@ class TuningExplorer(Explorer):
         if parameter := self.against.offer(list(kernel.settings()), main_parameter(kernel)):
             kernel = kernel.with_value(parameter.name, parameter.slider[1])
         others = replace(with_setting(scene.model, price_of(scene.model), 1), kernel=kernel)
-        return scene.points, scene.classes, others, parameter, self.folds.currentData()
+        score = self.score.currentData() if scene.machine.needs_labels else "errors"
+        return scene.points, scene.classes, others, parameter, self.folds.currentData(), score
+
+    def refresh(self) -> None:
+        self.score.setVisible(self.document.scene.machine.needs_labels)
+        super().refresh()
 
     def plan(self, scene: Scene) -> Job:
         inputs = self.inputs(scene)
-        return partial(_fill, self.computation.kept(inputs, lambda: ErrorMap(scene, *inputs[3:])))
+        parameter, folds, score = inputs[3:]
+        return partial(
+            _fill, self.computation.kept(inputs, lambda: ErrorMap(scene, parameter, folds, score=score))
+        )
 
     def present(self, result: ErrorMap) -> None:
-        rates, across = result.errors / len(result.scene), _grid_scale(result.price.symbol, result.costs)
-        measure = result.measure
-        caption = f"{measure.name.capitalize()} in {result.method}"
+        rates, across = result.rates, _grid_scale(result.price.symbol, result.costs)
+        score, measure = result.score, result.score.measure
+        caption = f"{sentence_case(score.name)} in {result.method}"
         if result.parameter is None:
-            steps, up = np.arange(len(rates)), error_scale(measure, rates)
+            steps, up = (
+                np.arange(len(rates)),
+                replace(
+                    error_scale(measure, rates),
+                    name=score.name,
+                    percent=measure.is_share and score.kind != "auc",
+                ),
+            )
             line = steps, rates[:, 0]
             marks: list[Mark] = [Curve(*line, colour="purple"), Dots(*line, "purple")]
         else:
@@ -83,7 +106,7 @@ class TuningExplorer(Explorer):
             up = _grid_scale(result.parameter.symbol, result.values)
 
             def worded(rate: float) -> str:
-                return f"{'≥ ' * bool(rate >= high)}{measure.worded(rate)}"
+                return f"{'≥ ' * bool(rate >= high)}{score.worded(rate)}"
 
             marks = [Cells(rates.T, low, high, ("badge", "purple", "ink"), worded)]
         self.chart.show_marks(across, up, marks, caption)
@@ -105,7 +128,7 @@ class TuningExplorer(Explorer):
         else:
             marks.append(Rule(x=_grid_position(settings_of(model)[result.price], result.costs), weight=0.7))
         if best:
-            height = best[1] if result.parameter else result.errors[best] / len(result.scene)
+            height = best[1] if result.parameter else result.rates[best]
             marks.append(Tag(best[0], height, "★"))
         self.chart.highlight(*marks)
         lines = [f"★ Best: {_worded(result, best)}" if best else "Cross-validating…"]
@@ -114,7 +137,7 @@ class TuningExplorer(Explorer):
         else:
             lines.append(f"In use: {_worded(result, used)}" if used else "Click the plot to use a setting.")
         if best:
-            lines.append("The best was picked on these points, so its error is a little optimistic.")
+            lines.append("The best was picked on these points, so its score is a little optimistic.")
         self.summary.show_text("\n".join(lines))
 
     def _enable(self) -> None:
@@ -127,6 +150,10 @@ class TuningExplorer(Explorer):
     def _cell_at(self, x: float, y: float) -> Cell:
         rows, columns = self.result.errors.shape
         return min(round(x), rows - 1), min(round(y), columns - 1)
+
+    def _use_place(self, x: float, y: float) -> None:
+        if self.current:
+            self._use(self._cell_at(x, y))
 
     def _use(self, cell: Cell) -> None:
         if self.current and self.computation.follows(self.inputs(self.document.scene)):
@@ -158,9 +185,8 @@ def _holds(errors: ErrorMap, cell: Cell, model: Model) -> bool:
 
 def _worded(errors: ErrorMap, cell: Cell) -> str:
     text = f"{errors.price.symbol} = {errors.costs[cell[0]]:g}"
-    count, size = errors.errors[cell], len(errors.scene)
     if errors.parameter:
         text += f", {errors.parameter.symbol} = {errors.values[cell[1]]:g}"
-    if np.isnan(count):
+    if np.isnan(errors.errors[cell]):
         return f"{text}: {'no solution on some fold' if errors.complete else 'not known yet'}."
-    return f"{text}: {errors.measure.summed(count, size)}."
+    return f"{text}: {errors.score.summed(errors.errors[cell])}."
