@@ -175,7 +175,7 @@ def test_gamma_scale_in_a_regression_a_sum_and_on_one_place():
 
 @pytest.mark.parametrize("standardize", [False, True])
 def test_the_line_in_the_datas_units(standardize):
-    far = X + [2000, -50]
+    far = X + np.array([2000, -50])
     peer = make_pipeline(StandardScaler() if standardize else None, SVC(kernel="linear", tol=1e-9))
     trained = fit(far, Y, "linear", standardize=standardize)
     on_axes = far @ trained.w_in_data_units + trained.b_in_data_units

@@ -37,7 +37,7 @@ def run(tmp_path, capsys):
 
 
 def peers(found, weights):
-    return [SVC(kernel="linear", C=cost, class_weight=weights, tol=1e-7) for cost in found["C"][2:9]]
+    return [SVC(kernel="linear", C=cost, class_weight=weights, tol=1e-7) for cost in found["C"][3:10]]
 
 
 @pytest.mark.parametrize(("written", "weights"), [("balanced", "balanced"), ("ill=4.5", {0: 1, 1: 4.5})])
@@ -48,7 +48,7 @@ def test_a_mistake_costs_its_classs_weight(run, written, weights):
         costs @ (cross_val_predict(peer, POINTS, CLASSES, cv=folds) != CLASSES)
         for peer in peers(found, weights)
     ]
-    assert np.ravel(found["errors"])[2:9] == pytest.approx(expected)
+    assert np.ravel(found["errors"])[3:10] == pytest.approx(expected)
     assert found["measure"] == "weighted errors"
     assert found["best"]["errors"] == pytest.approx(np.min(found["errors"]))
 
@@ -62,7 +62,7 @@ def test_the_scores_are_scikit_learns(run, score, scorer):
         cross_val_score(peer, POINTS, CLASSES, cv=folds, scoring=scorer).mean()
         for peer in peers(found, {1: 4.5})
     ]
-    assert 1 - np.ravel(found["errors"])[2:9] == pytest.approx(expected)
+    assert 1 - np.ravel(found["errors"])[3:10] == pytest.approx(expected)
     least = np.min(found["errors"])
     assert (f"AUC {1 - least:.3f}" if score == "auc" else f"balanced error {least:.1%}") in run(
         "tune", SCENE, *options
@@ -84,7 +84,7 @@ def test_the_auc_of_several_classes_is_the_mean_over_pairs(run):
     areas = []
     for pair in combinations(range(3), 2):
         own = np.isin(classes, pair)
-        folds, peer = PredefinedSplit(np.array(found["folds"])[own]), peers(found, None)[4]
+        folds, peer = PredefinedSplit(np.array(found["folds"])[own]), peers(found, None)[3]
         areas.append(cross_val_score(peer, points[own], classes[own], cv=folds, scoring="roc_auc").mean())
     assert found["auc"][6] == pytest.approx([np.mean(areas)])
 

@@ -51,7 +51,7 @@ def test_tune_gives_its_axes_errors_folds_and_best(run, train):
 def test_tune_shows_a_bar_on_a_terminal_and_a_table(run, train, monkeypatch):
     monkeypatch.setattr(sys.stderr, "isatty", lambda: True)
     _, out, err = run("tune", train, "--kernel", "linear")
-    assert "#] 100%" in err and "* Best: --kernel 'linear' -C " in out
+    assert "#] 100%" in err and '* Best: --kernel "linear" -C ' in out
 
 
 @pytest.mark.parametrize(

@@ -181,7 +181,9 @@ def _introduction(scene: Scene, index: int) -> tuple[str, str]:
     """A point's name, and where it is."""
     kind = f", class {scene.class_names[scene.classes[index]]}" if scene.kind.labelled else ""
     axes = zip(scene.axis_names, scene.points[index].tolist(), scene.date_axes, strict=True)
-    place = (f"{name} = {date_text(at) if dated else number(at, COORDINATE_DIGITS)}" for name, at, dated in axes)
+    place = (
+        f"{name} = {date_text(at) if dated else number(at, COORDINATE_DIGITS)}" for name, at, dated in axes
+    )
     return f"Point {index + 1}{kind}", ", ".join(place)
 
 

@@ -31,7 +31,7 @@ def test_the_map_shows_the_chosen_score(open_window):
     wait_until(lambda: explorer.settled)
     QTest.mouseClick(explorer.use_best, LEFT)
     peer, folds = (
-        SVC(kernel="linear", C=window.document.scene.model.C),
+        SVC(kernel="linear", C=window.document.scene.model.C, tol=1e-12),
         PredefinedSplit(explorer.result.folds),
     )
     area = cross_val_score(peer, SCENE.points, SCENE.classes, cv=folds, scoring="roc_auc").mean()
@@ -66,8 +66,9 @@ def test_a_caption_quotes_the_errors_that_the_scene_has():
     assert quoted_errors(replace(SCENE, recipe=None), trained, QUOTABLE) == [f"LOO error {loo:.1%}"]
 
 
-def test_no_plot_minds_a_click_before_its_data(open_window):
+def test_no_plot_minds_a_click_before_its_data(open_window, monkeypatch):
     window = open_window(SCENE)
+    monkeypatch.setattr("svmstudio.app.explorers.base.computation.Computation.update", lambda *_: None)
     for name in EXPLORERS:
         explorer = window.explorers.open(name)
         assert explorer.result is None
