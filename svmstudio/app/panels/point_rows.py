@@ -197,5 +197,6 @@ class PointRows(QAbstractTableModel):
         keys = self._values[self._sorted_by]
         if keys is not None:
             self.order = np.argsort(-keys.astype(float) if self._descending else keys, kind="stable")
-        elif len(self.order) != len(self.scene):
+        # An order left over from sorting by α would give a hidden answer away.
+        elif len(self.order) != len(self.scene) or self._document.results.answer_hidden:
             self.order = np.arange(len(self.scene))
