@@ -34,6 +34,30 @@ class Training:
     def solution(self) -> Trained | None:
         return self.description.trained if self.description else None
 
+    def following(self, scene: Scene, pair: tuple[int, int] | None) -> "Training":
+        """This result for `scene`, which may differ only in what needs no training, such as a name."""
+        found = self.description
+        if found and (found.pair, found.class_names) != (pair, scene.class_names):
+            found = describe(found.trained, scene.class_names, pair)
+        return (
+            self
+            if scene is self.scene and found is self.description
+            else replace(self, scene=scene, description=found)
+        )
+
+
+def train_scene(
+    scene: Scene, start: Trained | None, asked: float, moving: bool, progress: Progress
+) -> Training:
+    """Runs on the solve lane."""
+    try:
+        description = scene.describe(scene.retrain(start, moving, progress))
+    except NoSolution as refusal:
+        # Drop the traceback, which would keep the solver's arrays alive.
+        return Training(scene, asked, error=refusal.with_traceback(None))
+    description.prepare()
+    return Training(scene, asked, description)
+
 
 class Overdue(QTimer):
     """A timer that fires when a new result is so late that the old one should be dimmed."""
@@ -201,15 +225,9 @@ class Results(QObject):
         self.solving.close()
 
     def _solve(self, scene: Scene, asked: float, moving: bool, progress: Progress) -> Training:
-        """Runs on the solve lane."""
-        try:
-            solution = self._start = scene.retrain(self._start, moving, progress)
-        except NoSolution as refusal:
-            # Drop the traceback, which would keep the solver's arrays alive.
-            return Training(scene, asked, error=refusal.with_traceback(None))
-        description = scene.describe(solution)
-        description.prepare()
-        return Training(scene, asked, description)
+        training = train_scene(scene, self._start, asked, moving, progress)
+        self._start = training.solution or self._start
+        return training
 
     def _trained(self, training: Training) -> None:
         self.training = training
@@ -231,15 +249,9 @@ class Results(QObject):
             self.come_to_rest()
 
     def _follow_scene(self) -> None:
-        """Bring the newest result in line with the edits that need no training, such as a new name."""
-        if not (training := self.training):
-            return
-        scene = self._scene if training.scene.trains_like(self._scene) else training.scene
-        found = training.description
-        if found and (found.pair, found.class_names) != (self._pair, scene.class_names):
-            found = describe(found.trained, scene.class_names, self._pair)
-        if scene is not training.scene or found is not training.description:
-            self.training = replace(training, scene=scene, description=found)
+        if training := self.training:
+            scene = self._scene if training.scene.trains_like(self._scene) else training.scene
+            self.training = training.following(scene, self._pair)
 
     def _crashed(self, error: Exception) -> None:
         if not self._solver.busy:

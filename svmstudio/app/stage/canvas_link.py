@@ -4,7 +4,7 @@ import time
 from dataclasses import replace
 from functools import partial
 
-from PySide6.QtCore import QObject, Qt, QTimer
+from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
 from svmstudio.app.document.document import Document
 from svmstudio.app.document.results import DRAG_PATIENCE, EDIT_PATIENCE, Overdue
@@ -20,6 +20,9 @@ HOLD_MS = 25
 
 
 class CanvasLink(QObject):
+    shown = Signal()
+    """The canvas was given another solution or leave-one-out result."""
+
     def __init__(self, document: Document, canvas: Canvas) -> None:
         super().__init__(canvas)
         self._document, self._results, self._canvas = document, document.results, canvas
@@ -142,3 +145,4 @@ class CanvasLink(QObject):
         loo = diagnostics.loo if diagnostics and diagnostics.solution is drawing.solution else None
         if loo is not drawing.loo:
             self._canvas.show_loo(loo)
+        self.shown.emit()

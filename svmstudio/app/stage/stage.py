@@ -1,17 +1,21 @@
 """The middle of the window: one line of hint, the canvas, and the messages that float over it."""
 
+from PySide6.QtCore import QRect
 from PySide6.QtGui import QPalette
-from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QVBoxLayout, QWidget
 
 from svmstudio.app.document.document import Document
 from svmstudio.app.document.notices import Notice
 from svmstudio.app.stage.canvas_link import CanvasLink
+from svmstudio.app.stage.panel_mouse import PanelMouse
+from svmstudio.app.stage.panels import PanelsLink
 from svmstudio.app.stage.pins import Pins
 from svmstudio.app.stage.problems import explain, offer_standardizing
 from svmstudio.app.stage.tools import TOOLS, MouseTools
 from svmstudio.app.widgets.banner import Banner
-from svmstudio.app.widgets.text import Readout, set_help
+from svmstudio.app.widgets.text import muted, plain_label, set_help
 from svmstudio.figure.canvas.canvas import Canvas
+from svmstudio.figure.canvas.panels import PanelGrid
 from svmstudio.scene.starting_model import reason_to_standardize
 
 BANNER_WIDTH, BANNER_GAP = 720, 10
@@ -25,8 +29,13 @@ class Stage(QWidget):
         self.canvas.setAccessibleName("Canvas")
         self.link = CanvasLink(document, self.canvas)
         self.pins = Pins(document, self.canvas)
+        self.grid = PanelGrid(self.canvas)
+        self.panels = PanelsLink(document, self.grid, self.link, self.pins)
+        PanelMouse(self.grid, self.panels.choose)
+        self.grid.is_current = lambda: self.panels.settled and self.pins.settled
         self.tools = MouseTools(document, self.canvas)
-        self.hint = Readout(muted=True)
+        self.hint = muted(plain_label())
+        self.hint.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self.setBackgroundRole(QPalette.ColorRole.Base)
         self.setAutoFillBackground(True)
         self.setMinimumSize(360, 280)
@@ -37,7 +46,7 @@ class Stage(QWidget):
         column.setContentsMargins(0, 0, 0, 0)
         column.setSpacing(0)
         column.addLayout(hint_row)
-        column.addWidget(self.canvas, 1)
+        column.addWidget(self.grid, 1)
 
         self.problem, self.message = Banner(self), Banner(self)
         """The first banner reports a problem with the scene, and the second the last command's result."""
@@ -51,12 +60,18 @@ class Stage(QWidget):
         document.scene_changed.connect(self._show_hint)
         document.results.changed.connect(self._show_hint)
         self.canvas.view_changed.connect(self._arrange)
+        self.grid.arranged.connect(self._arrange)
         self.tools.changed.connect(self._show_hint)
         self._advise()
         self._show_hint()
 
+    @property
+    def settled(self) -> bool:
+        """Whether the canvas, the other panels and the pinned boundaries are all final."""
+        return self.link.settled and self.grid.is_current()
+
     def add_above_canvas(self, widget: QWidget) -> None:
-        self._column.insertWidget(self._column.indexOf(self.canvas), widget)
+        self._column.insertWidget(self._column.indexOf(self.grid), widget)
 
     def _show_hint(self) -> None:
         notes = self._document.results.shown.notes if self.tools.tool is TOOLS[0] else ""
@@ -88,7 +103,9 @@ class Stage(QWidget):
             self._arrange()
 
     def _arrange(self) -> None:
-        area = self.canvas.plot_rect.toRect().translated(self.canvas.pos())
+        area, canvases = QRect(), self.grid.canvases or [self.canvas]
+        for canvas in canvases:
+            area |= canvas.plot_rect.toRect().translated(canvas.pos() + self.grid.pos())
         top, width = area.top() + BANNER_GAP, min(area.width() - 2 * BANNER_GAP, BANNER_WIDTH)
         for banner in (self.problem, self.message):
             if banner.notice:

@@ -4,9 +4,11 @@ from collections.abc import Iterator
 from functools import partial
 
 from svmstudio.app.document.document import Document, layers_on, show_layer
+from svmstudio.app.stage.stage import Stage
 from svmstudio.app.widgets.actions import Action, Entry, Submenu
 from svmstudio.app.workspace import Workspace
 from svmstudio.figure.canvas.layers import LAYERS, Layer
+from svmstudio.scene.comparing import without_panels
 
 ZOOM_STEP = 1.4
 
@@ -40,5 +42,40 @@ def entries(document: Document, workspace: Workspace) -> Iterator[Entry]:
     yield Submenu("layers", "View", "&Show", section=1)
     yield from map(layer_action, LAYERS)
     yield from workspace.stage.pins.entries()
+    yield from _compare_entries(document, workspace.stage)
     yield from map(part_action, workspace.parts)
     yield Action("reset_layout", "View", "&Reset Layout", workspace.reset, section=3)
+
+
+def _compare_entries(document: Document, stage: Stage) -> Iterator[Entry]:
+    def set_up() -> None:
+        from svmstudio.app.stage.compare_dialog import CompareDialog
+
+        dialog = CompareDialog(document, stage.window())
+        dialog.finished.connect(dialog.deleteLater)
+        dialog.open()
+
+    def choose_next() -> None:
+        stage.panels.choose((stage.grid.chosen + 1) % len(stage.grid.settings))
+
+    action, stop = (
+        partial(Action, menu="View", section=1),
+        partial(document.edit, "Stop Comparing", without_panels),
+    )
+    tip = "Split the canvas into panels that differ in C, the kernel or another setting"
+    yield action("compare", text="&Compare…", run=set_up, shortcut="Ctrl+K", tip=tip)
+    yield action(
+        "next_panel",
+        text="&Next Panel",
+        run=choose_next,
+        shortcut="K",
+        visible=lambda: bool(document.scene.panel_models),
+    )
+    yield action(
+        "stop_comparing",
+        text="St&op Comparing",
+        run=stop,
+        shortcut="Ctrl+Shift+K",
+        tip="Keep only the chosen panel",
+        visible=lambda: bool(document.scene.panels),
+    )

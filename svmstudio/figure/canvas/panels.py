@@ -1,0 +1,209 @@
+"""Canvases side by side, under one title and legend. They share a view, and each has a heading."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import partial
+
+from PySide6.QtCore import QMargins, QRect, QRectF, QSize, Qt, QTimer, Signal
+from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtWidgets import QWidget
+
+from svmstudio.figure.canvas.canvas import Canvas
+from svmstudio.figure.canvas.panel_headings import Heading, heading_height, headings, paint_reason
+from svmstudio.figure.canvas.picture import STALE_OPACITY
+from svmstudio.figure.paint.plot import Plot
+from svmstudio.figure.paint.theme import Theme, tint
+from svmstudio.scene import Scene
+
+TALLEST = 1.35
+"""A panel is at most this many times as high as it is wide."""
+
+
+@dataclass(frozen=True)
+class Cell:
+    heading: QRect
+    canvas: QRect
+    """It has the axes, so it is larger on the grid's outer edges. The plane inside has one size in all."""
+
+
+class Masthead(Plot):
+    """A plot that shows only its title and its legend."""
+
+    def __init__(self, parent: QWidget) -> None:
+        super().__init__(parent)
+        self.setAccessibleName("Legend")
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        for side in ("left", "bottom"):
+            self.plotItem.hideAxis(side)
+
+    def height_at(self, width: int) -> int:
+        self.plotItem.resize(width, self.plotItem.size().height())
+        return _margins(self).top()
+
+
+class PanelGrid(QWidget):
+    """It holds `canvas` alone, or in the chosen panel's place among the others.
+
+    So whatever works with the one canvas, such as a mouse tool or an explorer, works with the chosen panel.
+    """
+
+    panel_added = Signal(Canvas)
+    heading_clicked = Signal(int)
+    arranged = Signal()
+
+    def __init__(self, canvas: Canvas) -> None:
+        super().__init__()
+        self.canvas = canvas
+        self.others: list[Canvas] = []
+        """A canvas for each panel, and any that are left over. The chosen panel's lies under `canvas`."""
+        self.settings: tuple[str, ...] = ()
+        """What sets each panel apart. There are none while the canvas is alone."""
+        self.chosen, self.columns = 0, 1
+        self.cells: list[Cell] = []
+        self.headings: list[Heading] = []
+        self.is_current: Callable[[], bool] = lambda: True
+        """Whether every panel and pinned boundary is up to date."""
+        self._masthead: Masthead | None = None
+        self._stale: frozenset[int] = frozenset()
+        self._later = QTimer(self, singleShot=True, interval=0)
+        self._later.timeout.connect(self._arrange)
+        canvas.setParent(self)
+        canvas.view_changed.connect(self._share_view)
+        canvas.legend_changed.connect(self._arrange_later)
+
+    @property
+    def canvases(self) -> list[Canvas]:
+        """The canvas that shows each panel."""
+        panels = enumerate(self.others[: len(self.settings)])
+        return [self.canvas if index == self.chosen else other for index, other in panels]
+
+    @property
+    def masthead(self) -> Masthead:
+        self._masthead = self._masthead or Masthead(self)
+        return self._masthead
+
+    def split_for(self, scene: Scene) -> None:
+        """Make room for the panels of `scene`, or for the canvas alone."""
+        panels, models = scene.panels, scene.panel_models
+        before = len(self.settings), self.chosen, self.columns
+        self.settings = tuple(map(panels.heading, models)) if panels else ()
+        self.chosen, self.columns = (panels.chosen, panels.columns) if panels and models else (0, 1)
+        if before == (len(models), self.chosen, self.columns):
+            return
+        while len(self.others) < len(models):
+            self._add_panel()
+        for index, other in enumerate(self.others):
+            other.set_outer_sides(self._outer_sides(index))
+            other.setVisible(index < len(models))
+        self.masthead.setVisible(bool(models))
+        self.canvas.set_outer_sides(self._outer_sides(self.chosen) if models else None)
+        self.canvas.raise_()
+        self._arrange()
+
+    def show_headings(self, stale: frozenset[int] | None = None) -> None:
+        """Read the key numbers from the canvases again. Those of the `stale` panels are dimmed."""
+        before = self.headings, self._stale
+        self._stale = self._stale if stale is None else stale
+        self.headings = self.headings_for(self.cells, self.canvas.theme) if self.cells else []
+        if before != (self.headings, self._stale):
+            for cell in self.cells:
+                self.update(cell.heading)
+            self.setAccessibleDescription(
+                "; ".join(f"{each.setting}: {each.numbers}" for each in self.headings)
+            )
+
+    def headings_for(self, cells: Sequence[Cell], theme: Theme) -> list[Heading]:
+        drawings = [canvas.drawing for canvas in self.canvases]
+        return headings(self.settings, drawings, theme, cells[0].heading.width())
+
+    def lay_out(self, size: QSize, legend: bool) -> tuple[QRect, list[Cell]]:
+        """Fill in the masthead, and return its place and the panels' places in an area of `size`."""
+        canvases, columns, masthead = self.canvases, self.columns, self.masthead
+        keys = {key.text: key for canvas in (self.canvas, *canvases) for key in canvas.keys}
+        masthead.set_heading(self.canvas.heading)
+        masthead.set_legend(list(keys.values()), legend)
+        top, above = masthead.height_at(size.width()), heading_height(self.canvas.theme)
+        margins, rows = [_margins(canvas) for canvas in canvases], -(-len(canvases) // columns)
+        first_row, first_column = margins[:columns], margins[::columns]
+        width = max(1, (size.width() - sum(each.left() + each.right() for each in first_row)) // columns)
+        free = size.height() - top - sum(above + each.top() + each.bottom() for each in first_column)
+        height = max(1, min(free // rows, round(TALLEST * width)))
+        start, cells = max(0, free - rows * height) // 2, []
+        for index, margin in enumerate(margins):
+            row, column = divmod(index, columns)
+            x = sum(each.left() + width + each.right() for each in first_row[:column])
+            y = start + top + sum(above + each.top() + height + each.bottom() for each in first_column[:row])
+            plane = QRect(x + margin.left(), y + above + margin.top(), width, height)
+            cells.append(Cell(QRect(plane.left(), y, width, above), plane + margin))
+        return QRect(0, start, size.width(), top), cells
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._arrange()
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        for index, cell in enumerate(self.cells):
+            if cell.heading.contains(event.position().toPoint()):
+                self.heading_clicked.emit(index)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        if not self.cells:
+            return
+        theme = self.canvas.theme
+        with QPainter(self) as painter:
+            painter.fillRect(event.rect(), tint(theme.paper, 1))
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            for index, (cell, heading) in enumerate(zip(self.cells, self.headings, strict=True)):
+                if not event.region().intersects(cell.heading):
+                    continue
+                if index == self.chosen:
+                    painter.setPen(Qt.PenStyle.NoPen)
+                    painter.setBrush(tint(theme.selection, 0.25))
+                    painter.drawRoundedRect(cell.heading, 5, 5)
+                opacity = STALE_OPACITY if index in self._stale else 1
+                heading.paint(painter, QRectF(cell.heading), theme, opacity)
+
+    def _add_panel(self) -> None:
+        other = Canvas(self)
+        other.setAccessibleName(f"Panel {len(self.others) + 1}")
+        other.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        other.legend_changed.connect(self._arrange_later)
+        self.others.append(other)
+        self.panel_added.emit(other)
+
+    def _outer_sides(self, index: int) -> frozenset[str]:
+        outer = {"left": index % self.columns == 0, "bottom": index + self.columns >= len(self.settings)}
+        return frozenset(side for side, on_edge in outer.items() if on_edge)
+
+    def _arrange_later(self) -> None:
+        if self.settings:
+            self._later.start()
+
+    def _arrange(self) -> None:
+        self.cells = []
+        if self.settings:
+            top, self.cells = self.lay_out(self.size(), self.canvas.legend_shown)
+            self.masthead.setGeometry(top)
+            for other, cell in zip(self.others, self.cells, strict=False):
+                other.setGeometry(cell.canvas)
+        self.canvas.setGeometry(self.cells[self.chosen].canvas if self.cells else self.rect())
+        self._share_view()
+        self.show_headings()
+        self.update()
+        self.arranged.emit()
+
+    def _share_view(self) -> None:
+        for other in self.others[: len(self.settings)]:
+            other.set_view(self.canvas.bounds)
+
+
+def show_reason(canvas: Canvas, reason: str) -> None:
+    """Say on a panel why it has no solution. An empty `reason` takes that away."""
+    canvas.set_overlay("reason", partial(paint_reason, reason) if reason else None)
+
+
+def _margins(plot: Plot) -> QMargins:
+    """The room that a plot needs around its plane."""
+    left, top, right, bottom = plot.plotItem.layout.getContentsMargins()
+    left += plot.getAxis("left").maximumWidth()
+    bottom += plot.getAxis("bottom").maximumHeight()
+    return QMargins(*map(round, (left, top, right, bottom)))
