@@ -70,7 +70,7 @@ def kernel_words(kernel: Kernel, without: tuple[str, ...] = ()) -> str:
         for place, (each, value) in enumerate(kernel.settings().items())
         if each.name not in without and (place == 0 or value != usual[each])
     )
-    return ", ".join([kernel.title, *stated])
+    return ", ".join([kernel.title.partition(" (")[0], *stated])
 
 
 def _equation(symbol: str, value: str) -> str:

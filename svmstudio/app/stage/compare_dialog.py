@@ -16,7 +16,7 @@ from svmstudio.scene.panels import KERNEL, LOSS, Varied, comparable, value_of
 
 NOTHING = ""
 USUAL_VALUES = {
-    "C": "0.01, 0.1, 1, 100",
+    "C": "0.1, 1, 10, 100",
     "nu": "0.1, 0.3, 0.5, 0.7",
     "epsilon": "0.05, 0.1, 0.3, 0.6",
     KERNEL: "linear, poly(degree=2), poly(degree=3), rbf",
@@ -25,16 +25,25 @@ USUAL_VALUES = {
 MOST_BESIDE_ANOTHER = 3
 
 
-def usual_values(model: Model, name: str) -> tuple[str, ...]:
-    """Values to start from. Those of a kernel's parameter lie about its present value."""
+def usual_values(model: Model, name: str, most: int = 4) -> tuple[str, ...]:
+    """Values to start from. The model's own is among them, so that comparing never loses it."""
+    own = value_of(model, name)
     if name in USUAL_VALUES:
-        return split_values(USUAL_VALUES[name])
-    parameter = next(each for each in model.kernel.settings() if each.name == name)
-    now = float(value_of(model, name))
-    if parameter.whole:
-        return ("1", "2", "3", "5")
-    values = [now * factor for factor in (0.1, 1, 10, 100)] if now else [0, 0.5, 1, 2]
-    return tuple(exact_text(float(f"{value:.12g}")) for value in values if not parameter.fault(value))
+        values = list(split_values(USUAL_VALUES[name]))
+    else:
+        parameter = next(each for each in model.kernel.settings() if each.name == name)
+        about = [float(own) * factor for factor in (0.1, 1, 10, 100)] if float(own) else [0, 0.5, 1, 2]
+        numbers = [1, 2, 3, 5] if parameter.whole else [float(f"{value:.12g}") for value in about]
+        values = [exact_text(value) for value in numbers if not parameter.fault(value)]
+    values = values[:most]
+    if own not in values and name == KERNEL:
+        alike = [text for text in values if text.startswith(model.kernel.name)] or values
+        values[values.index(alike[-1])] = own
+    elif own not in values:
+        values[
+            min(range(len(values)), key=lambda index: abs(float(values[index]) - min(float(own), 1e9)))
+        ] = own
+    return tuple(values)
 
 
 class SettingRow:
@@ -50,7 +59,7 @@ class SettingRow:
         }
         self.setting = DropDown(({NOTHING: "Nothing else"} if optional else {}) | titles, self._suggest)
         self.setting.setAccessibleName(name)
-        self.setting.setMinimumWidth(18 * self.setting.fontMetrics().averageCharWidth())
+        self.setting.setMinimumWidth(24 * self.setting.fontMetrics().averageCharWidth())
         self.values = QLineEdit(enabled=not optional)
         self.values.setAccessibleName(f"{name}: values")
         self.values.setMinimumWidth(42 * self.values.fontMetrics().averageCharWidth())
@@ -116,7 +125,7 @@ class CompareDialog(QDialog):
         for row in (self.first, self.second) if self.second.varied else ():
             (varied,) = row.varied
             if varied.values == usual_values(model, varied.name):
-                row.show(Varied(varied.name, varied.values[:MOST_BESIDE_ANOTHER]))
+                row.show(Varied(varied.name, usual_values(model, varied.name, MOST_BESIDE_ANOTHER)))
 
     def _check(self) -> None:
         try:

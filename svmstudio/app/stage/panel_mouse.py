@@ -9,6 +9,15 @@ from PySide6.QtWidgets import QApplication
 from svmstudio.figure.canvas.canvas import Canvas
 from svmstudio.figure.canvas.panels import PanelGrid
 
+HANDLED = {
+    QEvent.Type.MouseButtonPress,
+    QEvent.Type.MouseButtonDblClick,
+    QEvent.Type.MouseMove,
+    QEvent.Type.MouseButtonRelease,
+    QEvent.Type.Wheel,
+    QEvent.Type.Leave,
+}
+
 
 class PanelMouse(QObject):
     def __init__(self, grid: PanelGrid, choose: Callable[[int], None]) -> None:
@@ -20,6 +29,8 @@ class PanelMouse(QObject):
             self._watch(other)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() not in HANDLED:
+            return False
         index, canvas = self._panels[watched], self._grid.canvas
         other = self._grid.others[index]
         if isinstance(event, QWheelEvent):
@@ -36,8 +47,7 @@ class PanelMouse(QObject):
             else:
                 self._hover(other, event.position())
         else:
-            if event.type() == QEvent.Type.Leave:
-                other.show_readout(None)
+            other.show_readout(None)
             return False
         return True
 

@@ -14,11 +14,13 @@ from svmstudio.app.stage.problems import explain, offer_standardizing
 from svmstudio.app.stage.tools import TOOLS, MouseTools
 from svmstudio.app.widgets.banner import Banner
 from svmstudio.app.widgets.text import muted, plain_label, set_help
+from svmstudio.common.wording import shortened
 from svmstudio.figure.canvas.canvas import Canvas
 from svmstudio.figure.canvas.panels import PanelGrid
 from svmstudio.scene.starting_model import reason_to_standardize
 
 BANNER_WIDTH, BANNER_GAP = 720, 10
+LONGEST_HINT = 240
 
 
 class Stage(QWidget):
@@ -75,9 +77,12 @@ class Stage(QWidget):
 
     def _show_hint(self) -> None:
         notes = self._document.results.shown.notes if self.tools.tool is TOOLS[0] else ""
-        text = notes.strip().partition("\n")[0] or self.tools.tool.hint_for(self._document.scene)
+        scene = self._document.scene
+        text = shortened(notes.strip().partition("\n")[0], LONGEST_HINT) or self.tools.tool.hint_for(scene)
+        if scene.panels and not scene.panel_models:
+            text = f"The panels come back when the model has {' and '.join(scene.panels.names)} again."
         if text != self.hint.text():
-            self.hint.show_text(text)
+            self.hint.setText(text)
             set_help(self.hint, "Hint", notes or text)
 
     def _advise(self) -> None:

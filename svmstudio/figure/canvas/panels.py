@@ -119,7 +119,8 @@ class PanelGrid(QWidget):
     def lay_out(self, size: QSize, legend: bool) -> tuple[QRect, list[Cell]]:
         """Fill in the masthead, and return its place and the panels' places in an area of `size`."""
         canvases, columns, masthead = self.canvases, self.columns, self.masthead
-        keys = {key.text: key for canvas in (self.canvas, *canvases) for key in canvas.keys}
+        listed = [key for canvas in (self.canvas, *canvases) for key in canvas.keys]
+        keys = {key.text: key for key in listed} | {key.text: key for key in listed if key.drawn}
         masthead.set_heading(self.canvas.heading)
         masthead.set_legend(list(keys.values()), legend)
         top, above = masthead.height_at(size.width()), heading_height(self.canvas.theme)
@@ -185,6 +186,7 @@ class PanelGrid(QWidget):
             self.masthead.setGeometry(top)
             for other, cell in zip(self.others, self.cells, strict=False):
                 other.setGeometry(cell.canvas)
+                other.viewport().update()  # A view that moves while its axes change keeps stale pixels.
         self.canvas.setGeometry(self.cells[self.chosen].canvas if self.cells else self.rect())
         self._share_view()
         self.show_headings()
