@@ -43,8 +43,8 @@ def extract_scene(image: bytes, name: str = "This image") -> Scene:
         packed = found[1] if (found := SVG_SCENE.search(image)) else b""
     if not packed:
         raise Refusal(
-            f"{name} holds no scene. Only images exported by svmstudio with their points can be opened, "
-            "and other programs may strip the points when they save."
+            f"{name} holds no scene. Only images exported by svmstudio with their scene can be opened, "
+            "and other programs may strip it when they save."
         )
     try:
         if not image.startswith(PNG_SIGNATURE):

@@ -37,6 +37,7 @@ def remove_class(scene: Scene, class_index: int) -> Scene:
         model=with_weights_of(scene.model, kept),
         view=replace(scene.view, pair=None),
         test=test,
+        style=replace(scene.style, classes=tuple(map(scene.style.look, kept)) if scene.style.classes else ()),
     )
 
 

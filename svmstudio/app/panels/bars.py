@@ -3,7 +3,7 @@
 import math
 
 import numpy as np
-from PySide6.QtCore import QSize, Qt
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QContextMenuEvent, QMouseEvent
 from PySide6.QtWidgets import QMenu
 
@@ -16,7 +16,7 @@ from svmstudio.figure.charts.chart import Chart
 from svmstudio.figure.charts.marks import Bars, Dots, Mark, Rule
 from svmstudio.figure.charts.scale import AxisScale
 from svmstudio.figure.paint.markers import Glyph
-from svmstudio.figure.paint.recording import PaintCall
+from svmstudio.figure.paint.plot import ExportLayout, Recording
 from svmstudio.figure.paint.theme import Theme
 from svmstudio.machines import Description
 
@@ -56,14 +56,14 @@ class BarsChart(Chart):
         set_help(self, self.title, TIP)
         self._draw()
 
-    def record(self, size: QSize, theme: Theme, legend: bool) -> list[PaintCall]:
+    def record(self, layout: ExportLayout) -> Recording:
         """Record the chart without the selection, and with an axis for the points' numbers."""
         self.highlight()
         self.plotItem.showAxis("bottom")
         order = self._description.depth_name if self._description and self._run > 1 else ""
         self.set_axis_names(f"points, by {order}" if order else "point", "")
         try:
-            return super().record(size, theme, legend)
+            return super().record(layout)
         finally:
             self.set_axis_names("", "")
             self.plotItem.hideAxis("bottom")

@@ -1,26 +1,31 @@
 """The plane with its points, curves and regions."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 
 import numpy as np
 from numpy.typing import ArrayLike
-from PySide6.QtCore import QEvent, QPointF, QRectF, QSignalBlocker, QSize, Signal
+from PySide6.QtCore import QEvent, QPointF, QRectF, QSignalBlocker, Signal
 from PySide6.QtWidgets import QWidget
 
 from svmstudio.common.arrays import Floats, Indices
 from svmstudio.figure.canvas.backdrop import Backdrop, FieldRequest
+from svmstudio.figure.canvas.grid import grid_step
 from svmstudio.figure.canvas.layers import DEFAULT_LAYERS, legend_keys
-from svmstudio.figure.canvas.measure_layers import grid_step
 from svmstudio.figure.canvas.picture import Picture
 from svmstudio.figure.canvas.pointer import distances, point_under
 from svmstudio.figure.paint.drawing import Drawing, Paint
-from svmstudio.figure.paint.frame import Frame, bounds_of
+from svmstudio.figure.paint.frame import Frame, bounds_of, spare_room, within_limits
 from svmstudio.figure.paint.legend import Key
-from svmstudio.figure.paint.plot import Plot
+from svmstudio.figure.paint.looks import Looks
+from svmstudio.figure.paint.plot import ExportLayout, Plot
 from svmstudio.figure.paint.theme import LIGHT, Theme
 from svmstudio.machines import Description, LeaveOneOut
 from svmstudio.scene import Bounds, Scene
+
+QUESTION_LAYERS = frozenset({"grid", "numbers", "test", "legend"})
+"""The layers that say nothing about the answer."""
 
 
 class Canvas(Plot):
@@ -32,6 +37,10 @@ class Canvas(Plot):
     view_changed = Signal()
     field_outdated = Signal()
     """The backdrop no longer fits: render `field_request()` again."""
+
+    inherits_looks = False
+    _exact = False
+    """Whether the view is at the scene's axis limits, and so must not be widened."""
 
     def __init__(self, parent: QWidget | None = None, theme: Theme = LIGHT) -> None:
         super().__init__(parent, theme)
@@ -55,15 +64,20 @@ class Canvas(Plot):
         return self._picture.drawing
 
     def show_scene(self, scene: Scene) -> None:
-        """Show its points, names and chosen pair at once. The view and the layers stay as they are."""
+        """Show its points, names, style and pair at once. Only new axis limits move the view."""
         before = self.drawing.scene
         self._picture.change(scene=scene)
         self.set_axis_names(*scene.axis_names)
         self.set_date_axes(scene.date_axes)
         self.set_heading(scene.style.heading)
+        self.set_looks(Looks.of(scene))
         self._show_legend()
-        if scene.model.scaling != before.model.scaling:
+        if scene.style.limits != before.style.limits:
+            self.fit()
+        elif scene.model.scaling != before.model.scaling:
+            self._arrange()
             self._reframe()
+        self._follow_grid()
 
     def field_request(self) -> FieldRequest:
         """Return what a worker needs in order to render the backdrop for `show_solution`."""
@@ -100,6 +114,7 @@ class Canvas(Plot):
         if layers != self.layers:
             self._picture.change(layers=layers)
             self._show_legend("legend" in layers)
+            self._follow_grid()
             self.field_outdated.emit()
 
     def set_overlay(self, name: str, paint: Paint | None) -> None:
@@ -120,9 +135,9 @@ class Canvas(Plot):
         self._show_legend()
         self.field_outdated.emit()
 
-    def caption(self) -> str:
+    def caption(self, errors: Sequence[str] = ()) -> str:
         description = self.drawing.description
-        return description.caption(self.drawing.loo) if description else ""
+        return description.caption(None if errors else self.drawing.loo, errors) if description else ""
 
     # The pointer and the selection
 
@@ -161,7 +176,7 @@ class Canvas(Plot):
 
     @property
     def grid_step(self) -> Floats:
-        return grid_step(self.drawing.frame)
+        return grid_step(self.drawing)
 
     def to_data(self, position: QPointF) -> Floats:
         return self.drawing.frame.to_data(self._local(position).toTuple())
@@ -187,12 +202,15 @@ class Canvas(Plot):
     # The view
 
     def set_view(self, bounds: Bounds | None) -> None:
-        """Show at least `bounds`; None means all the points."""
+        """Show at least `bounds`; None means the scene's axis limits, or else all the points."""
         scene = self.drawing.scene
         if bounds is None:
             points = np.vstack([scene.points, scene.test.points]) if scene.test else scene.points
-            bounds = bounds_of(points, scene.model.scaling)
-        self._wanted = bounds
+            bounds = within_limits(bounds_of(points, scene.model.scaling), scene.style.limits)
+        limits, was_exact = scene.style.limits, self._exact
+        self._wanted, self._exact = bounds, any(limits) and bounds == within_limits(bounds, limits)
+        if self._exact or was_exact:
+            self._arrange()
         self._reframe()
 
     def fit(self) -> None:
@@ -213,22 +231,44 @@ class Canvas(Plot):
         return super().event(event)
 
     @contextmanager
-    def _laid_out(self, size: QSize, theme: Theme, legend: bool) -> Iterator[None]:
-        wanted = self._wanted
+    def _laid_out(self, layout: ExportLayout) -> Iterator[None]:
+        wanted, shown, picture = self._wanted, self.drawing, self._picture
+        overlays, keys = picture.overlays, self._overlay_keys
+        view = self.bounds if self.isVisible() else wanted
         with QSignalBlocker(self):
             try:
-                self._wanted = self.bounds if self.isVisible() else wanted
-                with super()._laid_out(size, theme, legend):
+                if not layout.answer:
+                    picture.overlays, self._overlay_keys = {}, {}
+                    picture.change(description=None, loo=None, layers=shown.layers & QUESTION_LAYERS)
+                    self._show_legend()
+                self.set_view(within_limits(view, shown.scene.style.limits) if layout.exact else view)
+                with super()._laid_out(layout):
                     yield
             finally:
+                picture.overlays, self._overlay_keys = overlays, keys
+                picture.change(description=shown.description, loo=shown.loo, layers=shown.layers)
+                self._show_legend()
                 self.set_view(wanted)
+
+    def _spare_room(self, width: float, height: float) -> tuple[float, float]:
+        if not (self._exact or (self._export and not self._export.fill)):
+            return 0.0, 0.0
+        across, down = spare_room(
+            self._wanted, (width, height), self.drawing.scene.model.scaling, self._exact
+        )
+        return across, down
+
+    def _follow_grid(self) -> None:
+        chosen = self.drawing.scene.style.grid_steps
+        for axis, own, step in zip(self._axes.values(), chosen, self.grid_step.tolist(), strict=True):
+            axis.follow_grid(step if own or "grid" in self.layers else None)
 
     def _resized(self) -> None:
         """Keep in view the points that were in view, as when an explorer takes half of the width."""
         drawing, wanted = self.drawing, self._wanted
         seen = drawing.scene.points[drawing.frame.holds(drawing.pixels)]
         low, high = np.array([wanted.left, wanted.bottom]), np.array([wanted.right, wanted.top])
-        if self.isVisible() and not self.signalsBlocked() and len(seen):
+        if self.isVisible() and not self.signalsBlocked() and not self._exact and len(seen):
             least, most, room = seen.min(axis=0), seen.max(axis=0), 0.04 * (high - low)
             low, high = np.where(least < low, least - room, low), np.where(most > high, most + room, high)
             self._wanted = Bounds(*np.column_stack([low, high]).ravel().tolist())
@@ -236,17 +276,26 @@ class Canvas(Plot):
 
     def _reframe(self) -> None:
         width, height = (max(1.0, side) for side in self._box.size().toTuple())
-        frame = Frame.showing(self._wanted, width, height, self.drawing.scene.model.scaling)
+        frame = Frame(self._wanted, width, height)
+        if not self._exact:
+            frame = Frame.showing(self._wanted, width, height, self.drawing.scene.model.scaling)
         if frame != self.drawing.frame:
             self._picture.change(frame=frame)
             view = frame.bounds
             self._box.setRange(xRange=(view.left, view.right), yRange=(view.bottom, view.top), padding=0)
+            self._follow_grid()
             self.view_changed.emit()
             self.field_outdated.emit()
 
     def _show_legend(self, shown: bool | None = None) -> None:
         added = [key for keys in self._overlay_keys.values() for key in keys(self.theme)]
-        self.set_legend(legend_keys(self.drawing) + added, shown)
+        scene = self.drawing.scene
+        names = {usual: own for usual, own in scene.style.legend_names if usual not in scene.class_names}
+        keys = [
+            replace(key, text=names[key.text], usual_text=key.text) if key.text in names else key
+            for key in legend_keys(self.drawing) + added
+        ]
+        self.set_legend(keys, shown)
 
     def _local(self, position: QPointF) -> QPointF:
         return QPointF(position) - self._box.pos()

@@ -10,6 +10,7 @@ from PySide6.QtGui import QPainter
 from svmstudio.figure.canvas import field_layers as field
 from svmstudio.figure.canvas import measure_layers as measure
 from svmstudio.figure.canvas import point_layers as point
+from svmstudio.figure.canvas.grid import paint_grid
 from svmstudio.figure.paint.drawing import Drawing, Paint
 from svmstudio.figure.paint.legend import Key
 from svmstudio.figure.paint.markers import class_glyph
@@ -85,7 +86,7 @@ LAYERS = (
         "grid",
         "Grid",
         "Lines at round coordinates: the ones that points snap to.",
-        paint=measure.paint_grid,
+        paint=paint_grid,
         depth=Depth.GUIDES,
     ),
     Layer(

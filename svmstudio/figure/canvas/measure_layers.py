@@ -1,7 +1,7 @@
-"""The layers that measure: the grid, slack, w and the margin's width."""
+"""The layers that measure: slack, w and the margin's width."""
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtCore import QPointF
 from PySide6.QtGui import QColor, QPainter, QPainterPath
 
 from svmstudio.analysis.field.contours import Curves
@@ -10,31 +10,10 @@ from svmstudio.common.wording import styled
 from svmstudio.figure.paint.drawing import Drawing
 from svmstudio.figure.paint.frame import Frame
 from svmstudio.figure.paint.strokes import Line, paint_tag, stroke, tag_rect
-from svmstudio.figure.paint.theme import Theme, tint
-from svmstudio.figure.paint.ticks import multiples, round_step
+from svmstudio.figure.paint.theme import Theme
 
-GRID_PIXELS = 18
 # These are fractions of the visible boundary's length, with the best first.
 W_PLACES, WIDTH_PLACES = (0.3, 0.36, 0.24, 0.42), (0.7, 0.8, 0.6, 0.88, 0.5)
-
-
-def grid_step(frame: Frame) -> Floats:
-    """The grid's round spacing along each axis, in the data's units."""
-    return np.array([round_step(GRID_PIXELS * pixel) for pixel in frame.pixel_size])
-
-
-def paint_grid(painter: QPainter, drawing: Drawing) -> None:
-    frame, colour = drawing.frame, tint(drawing.theme.muted, 0.15)
-    view, (across, up), width = frame.bounds, grid_step(frame), drawing.theme.hairline_width
-    columns = [(x - view.left) / frame.pixel_size[0] for x in multiples(across, view.left, view.right)]
-    rows = [(view.top - y) / frame.pixel_size[1] for y in multiples(up, view.bottom, view.top)]
-    # On screen each line keeps to whole pixels, or some would look bolder than others.
-    painter.setRenderHint(QPainter.RenderHint.Antialiasing, drawing.vector)
-    for x in columns:
-        painter.fillRect(QRectF(x - width / 2, 0, width, frame.height), colour)
-    for y in rows:
-        painter.fillRect(QRectF(0, y - width / 2, frame.width, width), colour)
-    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
 
 
 def slack_line(theme: Theme, class_index: int) -> Line:

@@ -28,12 +28,13 @@ SCALES_BY_ALPHA = (0.55, 0.75, 0.9, 1.04, 1.17, 1.29, 1.4, 1.5)
 
 def support_ring(theme: Theme, scale: float = 1.0) -> Glyph:
     width = theme.line_width * max(scale, 0.75) if scale < 1 else theme.line_width
-    return Glyph("circle", 1.78 * theme.marker_radius * scale, None, theme.ink, width)
+    return Glyph("circle", 1.72 * theme.marker_radius * scale, None, theme.ink, width)
 
 
 def outlier_ring(theme: Theme, scale: float = 1.0) -> Glyph:
+    """A diamond that fits round the support vector's ring."""
     width = 1.1 * theme.hairline_width * min(scale + 0.1, 1)
-    return Glyph("diamond", 2.1 * theme.marker_radius * scale, None, theme.muted, width)
+    return Glyph("diamond", 2.72 * theme.marker_radius * scale, None, theme.muted, width)
 
 
 def loo_badge(theme: Theme, scale: float = 1.0) -> Glyph:
@@ -106,10 +107,7 @@ def _mark(
 
 def paint_support(painter: QPainter, drawing: Drawing) -> None:
     if description := drawing.description:
-        ringed = description.alpha > 0
-        if "outliers" in drawing.layers:
-            ringed = ringed & ~description.outliers
-        _mark(painter, drawing, ringed, support_ring)
+        _mark(painter, drawing, description.alpha > 0, support_ring)
 
 
 def paint_outliers(painter: QPainter, drawing: Drawing) -> None:

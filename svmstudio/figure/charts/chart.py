@@ -106,7 +106,7 @@ class Chart(Plot):
         self.set_legend([key for mark in self._marks.marks for key in mark.keys(self.theme)])
         self._reframe()
 
-    def caption(self) -> str:
+    def caption(self, errors: Sequence[str] = ()) -> str:
         return self._caption
 
     def mousePressEvent(self, event: QMouseEvent) -> None:

@@ -13,6 +13,7 @@ from svmstudio.common.errors import Refusal
 from svmstudio.common.progress import Progress
 from svmstudio.common.wording import one_line
 from svmstudio.figure.export.options import ExportOptions
+from svmstudio.figure.paint.theme import SERIF_FAMILIES
 
 Painting = Callable[[QPainter, QSize, Progress], None]
 """Paints a whole figure of the given size."""
@@ -59,13 +60,20 @@ def _svg(paint: Painting, options: ExportOptions, progress: Progress) -> bytes:
     generator.setSize(size)
     generator.setViewBox(QRect(0, 0, options.width, options.height))
     generator.setResolution(options.dpi)
-    generator.setTitle(one_line(options.title))
+    generator.setTitle(one_line(options.title or ""))
+    generator.setDescription("")
     with QPainter(generator) as painter:
         paint(painter, size, progress)
-    # Qt names the system's font by an alias that other programs do not know.
+    return re.sub(rb'(?<= font-family=")[^"<>]*(?=" font-size=)', _families, bytes(buffer.data().data()))
+
+
+def _families(named: re.Match[bytes]) -> bytes:
+    """Qt names the system's font by an alias that other programs lack. Add fonts of about the same width."""
+    if named[0].decode() in SERIF_FAMILIES:
+        return b"'Times New Roman', 'Liberation Serif', Times, serif"
     family = re.sub(r"[^\w -]", "", QFontInfo(QFont()).family())
-    named = f"font-family=\"'{family}', Verdana, sans-serif\"".encode()
-    return re.sub(rb'font-family="[^"]*"', lambda _: named, bytes(buffer.data().data()))
+    similar = "Verdana" if family.startswith("DejaVu") else "Helvetica, Arial"
+    return f"'{family}', {similar}, sans-serif".encode()
 
 
 def _pdf(paint: Painting, options: ExportOptions, progress: Progress) -> bytes:
@@ -76,7 +84,7 @@ def _pdf(paint: Painting, options: ExportOptions, progress: Progress) -> bytes:
     writer.setPageSize(QPageSize(inches, QPageSize.Unit.Inch, "", QPageSize.SizeMatchPolicy.ExactMatch))
     writer.setPageMargins(QMarginsF())
     writer.setResolution(options.dpi)
-    writer.setTitle(one_line(options.title))
+    writer.setTitle(one_line(options.title or ""))
     writer.setCreator("svmstudio")
     painter = QPainter(writer)
     try:

@@ -1,16 +1,18 @@
 """Figures with no window: for the command line and for notebooks."""
 
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 
 from PySide6.QtCore import QEvent
 from PySide6.QtWidgets import QApplication
 
+from svmstudio.analysis.generalisation.quoted_errors import quoted_errors
 from svmstudio.figure.canvas.canvas import Canvas
 from svmstudio.figure.export.figure import Figure
 from svmstudio.figure.export.options import ExportOptions
+from svmstudio.figure.paint.lettering import waiting
 from svmstudio.machines import LeaveOneOut, Trained, leave_one_out
 from svmstudio.scene import Scene
 
@@ -35,7 +37,7 @@ def _application() -> Iterator[None]:
 
 @contextmanager
 def hidden_canvas() -> Iterator[Canvas]:
-    with _application():
+    with _application(), waiting():
         canvas = Canvas()
         try:
             yield canvas
@@ -51,6 +53,7 @@ def figure_of(
     loo: LeaveOneOut | None,
     options: ExportOptions,
     label: str = "",
+    errors: Sequence[str] = (),
 ) -> Figure:
     """Lay out `scene`, with its own view and layers, on a `canvas` that is not on screen."""
     canvas.show_scene(scene)
@@ -58,16 +61,18 @@ def figure_of(
     canvas.set_layers(scene.view.layers)
     canvas.show_solution(scene.describe(solution) if solution else None)
     canvas.show_loo(loo)
-    return Figure(canvas, replace(options, legend=options.legend and canvas.legend_shown), label)
+    return Figure(canvas, replace(options, legend=options.legend and canvas.legend_shown), label, errors)
 
 
 def image_bytes(
-    scene: Scene, solution: Trained, extension: str, options: ExportOptions, embed: bool
+    scene: Scene, solution: Trained | None, extension: str, options: ExportOptions, embed: bool
 ) -> bytes:
     """The file that the window would export for `scene`, with the scene's own view and layers."""
     with hidden_canvas() as canvas:
-        loo = leave_one_out(solution) if "loo" in (scene.view.layers or ()) else None
-        figure = figure_of(canvas, scene, solution, loo, options)
+        loo = leave_one_out(solution) if solution and "loo" in (scene.view.layers or ()) else None
+        wanted = scene.style.errors if options.caption else ()
+        errors = quoted_errors(scene, solution, wanted, loo=loo) if solution else []
+        figure = figure_of(canvas, scene, solution, loo, options, errors=errors)
         return figure.encode(extension, scene if embed else None)
 
 

@@ -19,7 +19,9 @@ LEAST_LAYOUT = (220, 130)
 def format_of(path: Path) -> str:
     extension = path.suffix.lower().removeprefix(".")
     if extension not in FORMATS:
-        raise Refusal(f"Cannot tell the format of {path.name or path}: end its name with .png, .svg or .pdf.")
+        raise Refusal(
+            f"Cannot tell the format of {path.name or path}: end its name with .png, .svg, .pdf or .html."
+        )
     return extension
 
 
@@ -34,10 +36,15 @@ class ExportOptions:
     greyscale: bool = False
     transparent: bool = False
     legend: bool = True
-    title: str = ""
+    title: str | None = None
+    """None takes the plot's own heading."""
     caption: bool = False
     theme: str | None = None
     """The name of a theme to take the colours from. None keeps the plot's own."""
+    answer: bool = True
+    """Without it the figure is a question, which shows only the points."""
+    exact: bool = True
+    """Whether to show exactly the scene's axis limits, if it has any, wherever the view has moved."""
 
     def __post_init__(self) -> None:
         if self.width not in SIDES or self.height not in SIDES:

@@ -14,6 +14,12 @@ from svmstudio.figure.paint.ticks import LONGEST_DATE_LABEL, Ticks, dates_betwee
 TICK_LENGTH = 4
 
 
+def least_tick_step(extent: float, length: float, theme: Theme, upright: bool, dates: bool) -> float:
+    """The least distance between ticks, on an axis of `length` pixels that spans `extent`."""
+    room = 4 if upright else 7 if dates else 5
+    return extent * (min(theme.tick_size * room, length / 3) / length)
+
+
 class Axis(pg.AxisItem):
     """The axis's thickness depends only on the theme and on having a name, so zooming never shifts it."""
 
@@ -23,6 +29,7 @@ class Axis(pg.AxisItem):
         self.name_item: Inscription | None = None
         self.ticker: Callable[[float, float, float], Ticks] = ticks_between
         """Finds the ticks between two values, at least a step apart. It takes effect with the next range."""
+        self._grid: float | None = None
         super().__init__(side)
         self.name_item = Inscription(self, upright=side == "left")
         self.enableAutoSIPrefix(False)
@@ -34,6 +41,12 @@ class Axis(pg.AxisItem):
         """Label the axis with dates or with numbers. Return whether it changed, and so needs `restyle`."""
         before, self.ticker = self.ticker, dates_between if on else ticks_between
         return self.ticker is not before
+
+    def follow_grid(self, step: float | None) -> None:
+        """Put the ticks on multiples of `step`."""
+        if step != self._grid:
+            self._grid = step
+            self.setRange(*self.range)
 
     @property
     def _longest_label(self) -> str:
@@ -65,10 +78,12 @@ class Axis(pg.AxisItem):
     def _place_ticks(self) -> None:
         upright, (low, high) = self.orientation == "left", sorted(self.range)
         length = max(1.0, self.size().height() if upright else self.size().width())
-        room = 4 if upright else 7 if self.ticker is dates_between else 5
-        spacing = min(self._theme.tick_size * room, length / 3)
         if high > low:
-            self._ticks = self.ticker(low, high, (high - low) * (spacing / length))
+            least = least_tick_step(high - low, length, self._theme, upright, self.ticker is dates_between)
+            on_grid = self._grid and self.ticker is ticks_between
+            self._ticks = (
+                ticks_between(low, high, least, self._grid) if on_grid else self.ticker(low, high, least)
+            )
         self._place_name(length)
 
     def _place_name(self, length: float) -> None:

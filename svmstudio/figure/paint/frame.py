@@ -10,13 +10,15 @@ from numpy.typing import ArrayLike
 from svmstudio.common.arrays import Floats, Mask
 from svmstudio.machines import Scaling
 from svmstudio.scene import Bounds
+from svmstudio.scene.style import FARTHEST, NARROWEST, NARROWEST_SHARE, Limits
 
 MAX_ASPECT = 10
 """If the ranges of the axes differ by more than this factor, each axis gets its own scale."""
+MAX_EXACT_ASPECT = 4
+"""The same for exact limits, which at one scale would leave only a strip."""
+MOST_WIDENING, WIDENING = 1.45, 1.12
+"""An export that would have to widen the view by more than the first factor widens it by the second."""
 PADDING = 0.09
-FARTHEST = 1e300
-# A view keeps enough digits for every pixel to have coordinates of its own.
-NARROWEST, NARROWEST_SHARE = 1e-290, 1e-11
 OFF_SCREEN = 1e7
 """Pixel coordinates are clipped to this, because Qt's painter needs them to fit an integer."""
 
@@ -48,6 +50,23 @@ def bounds_of(points: Floats, scaling: Scaling | None = None) -> Bounds:
     if len(points) < 4 or not extent.all():
         extent = np.maximum(extent, extent.max() / 2 or 5.0)
     return _bounds_around((low + high) / 2, extent * units * (1 + 2 * PADDING))
+
+
+def within_limits(bounds: Bounds, limits: tuple[Limits | None, Limits | None]) -> Bounds:
+    """`bounds` with the exact `limits` of the axes that have them."""
+    return Bounds(*limits[0] or (bounds.left, bounds.right), *limits[1] or (bounds.bottom, bounds.top))
+
+
+@np.errstate(all="ignore")
+def spare_room(wanted: Bounds, size: tuple[float, float], scaling: Scaling | None, exact: bool) -> Floats:
+    """How much of `size` to leave blank, so that a plot with axes at one scale keeps close to `wanted`."""
+    extent = Frame(wanted, *size).extent / _units(scaling)
+    if not extent.max() <= (MAX_EXACT_ASPECT if exact else MAX_ASPECT) * extent.min():
+        return np.zeros(2)
+    used = extent / (extent / size).max()
+    if not exact:
+        used = np.where(size <= MOST_WIDENING * used, size, np.maximum(WIDENING * used, np.divide(size, 2)))
+    return np.maximum(0, size - used)
 
 
 @dataclass(frozen=True)

@@ -23,6 +23,8 @@ class Key:
     swatch: Glyph | Line | Callable[[QPainter, QRectF], None]
     drawn: bool = True
     """A key that is not drawn is left out. On screen it keeps its room, so that the plot does not jump."""
+    usual_text: str = ""
+    """The text that it had before the user renamed it."""
 
 
 def _rows(widths: Sequence[float], gap: float, limit: float) -> list[list[int]]:
@@ -68,6 +70,10 @@ class Legend(pg.GraphicsWidget):
         self.resize(width, len(rows) * row_height)
         self.update()
         return len(rows) * row_height
+
+    def entries(self) -> list[tuple[Key, QRectF]]:
+        """Each key on show, with its place in the plot."""
+        return [(key, self.mapRectToScene(whole)) for key, _, _, whole in self._placed]
 
     def paint(self, painter: QPainter, *_: object) -> None:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)

@@ -5,7 +5,7 @@ import math
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import cycle
-from typing import Literal
+from typing import Literal, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -20,17 +20,6 @@ from svmstudio.figure.paint.theme import LIGHT, Theme, tint
 Shape = Literal[
     "circle", "square", "diamond", "badge", "triangle", "plus", "wedge", "star", "cross", "hourglass"
 ]
-# No class is a diamond: that is the outliers' mark.
-CLASS_SHAPES: tuple[Shape, ...] = (
-    "square",
-    "circle",
-    "triangle",
-    "plus",
-    "wedge",
-    "star",
-    "cross",
-    "hourglass",
-)
 OUTLINES_PER_BATCH = 100
 
 
@@ -98,7 +87,7 @@ class Glyph:
 def class_glyph(class_index: int, theme: Theme, scale: float = 1.0) -> Glyph:
     fill, edge = theme.marker_fills[class_index], theme.marker_edges[class_index]
     width = theme.hairline_width * min(scale, 1)
-    return Glyph(CLASS_SHAPES[class_index], theme.marker_radius * scale, fill, edge, width)
+    return Glyph(cast(Shape, theme.shapes[class_index]), theme.marker_radius * scale, fill, edge, width)
 
 
 def class_icon(class_index: int, theme: Theme = LIGHT) -> QIcon:
@@ -115,7 +104,10 @@ def stamp(
     which: NDArray[np.integer] | None = None,
 ) -> None:
     """Draw glyphs[which[i]] at each pixels[i], in order. Without `which`, draw the first glyph at all."""
-    shown = drawing.frame.holds(pixels, -2 * max(glyph.radius for glyph in glyphs))
+    # A file must not keep the place of a point that is out of view, even under its clip.
+    shown = drawing.frame.holds(
+        pixels, -0.5 if drawing.vector else -2 * max(glyph.radius for glyph in glyphs)
+    )
     which = np.zeros(len(pixels), int) if which is None else which
     if not shown.all():
         pixels, which = pixels[shown], which[shown]

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Any
 
 import pyqtgraph as pg
 from PySide6.QtCore import QObject, QRectF, QSize, QSizeF, Signal
@@ -12,12 +14,33 @@ from svmstudio.figure.paint.axis import TICK_LENGTH, Axis
 from svmstudio.figure.paint.inscription import Inscription
 from svmstudio.figure.paint.legend import Key, Legend
 from svmstudio.figure.paint.lettering import lettered, typesetter, waiting
+from svmstudio.figure.paint.looks import Looks, styled_theme
 from svmstudio.figure.paint.recording import PaintCall, RecordingDevice
 from svmstudio.figure.paint.theme import LIGHT, Theme
 from svmstudio.figure.paint.ticks import LONGEST_LABEL
 
 EDGE = 4
-THEME_PROPERTY = "plotTheme"
+THEME_PROPERTY, LOOKS_PROPERTY = "plotTheme", "plotLooks"
+
+
+@dataclass(frozen=True)
+class ExportLayout:
+    size: QSize
+    theme: Theme
+    legend: bool
+    answer: bool = True
+    """Without it a canvas shows only the points, as a question."""
+    exact: bool = False
+    """Whether a canvas shows exactly its scene's axis limits, if there are any, in place of its view."""
+    fill: bool = False
+    """Whether a canvas fills the size, however much more of the plane that shows."""
+
+
+@dataclass(frozen=True)
+class Recording:
+    steps: list[PaintCall]
+    spare: float = 0.0
+    """The height that is left blank above the plot, and again below it."""
 
 
 def dress_plots(container: QWidget, theme: Theme | None) -> None:
@@ -25,6 +48,20 @@ def dress_plots(container: QWidget, theme: Theme | None) -> None:
     container.setProperty(THEME_PROPERTY, theme)
     for plot in container.findChildren(Plot):
         plot.inherit_theme()
+
+
+def style_plots(container: QWidget, looks: Looks) -> None:
+    """Give a scene's `looks` to all plots inside `container`, also later ones."""
+    container.setProperty(LOOKS_PROPERTY, looks)
+    for plot in container.findChildren(Plot):
+        plot.inherit_theme()
+
+
+def inherited(holder: QObject | None, name: str) -> Any:
+    """The property `name` of `holder`, or of the nearest parent that has it."""
+    while holder is not None and holder.property(name) is None:
+        holder = holder.parent()
+    return None if holder is None else holder.property(name)
 
 
 class Plot(pg.PlotWidget):
@@ -36,10 +73,13 @@ class Plot(pg.PlotWidget):
     longest_tick_label = LONGEST_LABEL
     """The left axis leaves room for this label. A plot with shorter tick labels can ask for less."""
 
+    inherits_looks = True
+
     def __init__(self, parent: QWidget | None = None, theme: Theme = LIGHT) -> None:
         axes = {side: Axis(side, theme, self.longest_tick_label) for side in ("bottom", "left")}
         super().__init__(parent, background=theme.paper, axisItems=axes, enableMenu=False)
-        self.theme = theme
+        self.theme = self._plain_theme = theme
+        self._looks = Looks()
         self._axes = axes
         self._axis_names = ("", "")
         self._keys: Sequence[Key] = ()
@@ -48,7 +88,8 @@ class Plot(pg.PlotWidget):
         """The title above the plot on screen. An export sets its own, which may take several lines."""
         self._heading_item = Inscription(self.plotItem)
         self._outer: frozenset[str] | None = None
-        self._exporting = False
+        self._export: ExportLayout | None = None
+        self._spare_height = 0.0
         self._legend = Legend(self.plotItem, theme)
         self.plotItem.hideButtons()
         self.plotItem.setMouseEnabled(False, False)
@@ -60,8 +101,8 @@ class Plot(pg.PlotWidget):
     def restyle(self) -> None:
         """Called after the theme has changed, on screen or for an export."""
 
-    def caption(self) -> str:
-        """A line that says what is plotted, for an export to print below it."""
+    def caption(self, errors: Sequence[str] = ()) -> str:
+        """A line that says what is plotted, for an export to print below it. It may quote `errors`."""
         return ""
 
     @property
@@ -77,18 +118,29 @@ class Plot(pg.PlotWidget):
         return self._legend_shown and self.has_legend
 
     def set_theme(self, theme: Theme) -> None:
+        self._plain_theme, theme = theme, styled_theme(theme, self._looks)
         if theme != self.theme:
             self.theme = theme
             self.setBackground(theme.paper)
             self._describe_axes()
             self.restyle()
 
+    def set_looks(self, looks: Looks) -> None:
+        self._looks = looks
+        self.set_theme(self._plain_theme)
+
     def inherit_theme(self) -> None:
-        holder: QObject | None = self
-        while holder is not None and holder.property(THEME_PROPERTY) is None:
-            holder = holder.parent()
-        if holder is not None:
-            self.set_theme(holder.property(THEME_PROPERTY))
+        if self.inherits_looks:
+            self._looks = inherited(self, LOOKS_PROPERTY) or self._looks
+        self.set_theme(inherited(self, THEME_PROPERTY) or self._plain_theme)
+
+    def names(self) -> Iterator[tuple[Key | str, QRectF]]:
+        """Where the user's texts are: "heading", the names of the axes "bottom" and "left", and each key."""
+        items = {"heading": self._heading_item} | {side: axis.name_item for side, axis in self._axes.items()}
+        for name, item in items.items():
+            if item and not item.boundingRect().isEmpty():
+                yield name, item.sceneBoundingRect()
+        yield from self._legend.entries()
 
     def showEvent(self, event: QShowEvent) -> None:
         self.inherit_theme()
@@ -124,10 +176,11 @@ class Plot(pg.PlotWidget):
             self._outer = sides
             self._describe_axes()
 
-    def record(self, size: QSize, theme: Theme, legend: bool) -> list[PaintCall]:
-        """Record the plot at `size` pixels, without a background, as steps that any thread can replay."""
+    def record(self, layout: ExportLayout) -> Recording:
+        """Record the plot, without a background, as steps that any thread can replay."""
+        size = layout.size
         device = RecordingDevice(size)
-        with waiting(), self._laid_out(size, theme, legend), QPainter(device) as painter:
+        with waiting(), self._laid_out(layout), QPainter(device) as painter:
             items = self.scene().items()
             caches = [item.cacheMode() for item in items]
             exporting = [item for item in items if hasattr(item, "setExportMode")]
@@ -145,18 +198,22 @@ class Plot(pg.PlotWidget):
                     item.setCacheMode(cache)
                 for item in exporting:
                     item.setExportMode(False)
-        return device.recorder.steps
+            return Recording(device.recorder.steps, self._spare_height / 2)
 
     @contextmanager
-    def _laid_out(self, size: QSize, theme: Theme, legend: bool) -> Iterator[None]:
-        on_screen = (self.plotItem.size(), self.theme, self._legend_shown)
+    def _laid_out(self, layout: ExportLayout) -> Iterator[None]:
+        on_screen = (self.plotItem.size(), self._plain_theme, self._legend_shown)
         try:
-            self._exporting = True
-            self._lay_out(QSizeF(size), theme, legend)
+            self._export = layout
+            self._lay_out(QSizeF(layout.size), layout.theme, layout.legend)
             yield
         finally:
-            self._exporting = False
+            self._export = None
             self._lay_out(*on_screen)
+
+    def _spare_room(self, width: float, height: float) -> tuple[float, float]:
+        """How much of the room inside the axes is to stay blank."""
+        return 0.0, 0.0
 
     def _lay_out(self, size: QSizeF, theme: Theme, legend: bool) -> None:
         self._legend_shown = legend
@@ -184,11 +241,11 @@ class Plot(pg.PlotWidget):
         keys = self._keys if self._legend_shown and alone else ()
         left = EDGE + self._axes["left"].maximumWidth()
         room = max(1, width - left - size)
-        text = self.heading if alone and not self._exporting else ""
+        text = self.heading if alone and not self._export else ""
         heading = lettered(text, theme.font(theme.title_size, bold=True), room)
         top = round(heading.height) + EDGE if text else 0
         self._heading_item.write(heading, theme.ink)
-        self._heading_item.setPos(left + room / 2, EDGE + heading.height / 2)
+        middle, inner_width = left + room / 2, room
         # The legend is centred over the data if it fits there in one row, and else takes the full width.
         height = self._legend.arrange(keys, theme, room)
         if height > 2 * size:
@@ -196,8 +253,12 @@ class Plot(pg.PlotWidget):
             height = self._legend.arrange(keys, theme, room)
         if len(drawn := [key for key in keys if key.drawn]) < len(keys):
             used = self._legend.arrange(drawn, theme, room)
-            height = used if self._exporting else height
-        self._legend.setPos(left, top + EDGE)
-        top += max(height + 2 * EDGE, size) if alone else EDGE
-        self.plotItem.layout.setContentsMargins(EDGE, top, size, EDGE)
+            height = used if self._export else height
+        above = top + (max(height + 2 * EDGE, size) if alone else EDGE)
+        inner_height = self.plotItem.size().height() - above - EDGE - self._axes["bottom"].maximumHeight()
+        across, self._spare_height = self._spare_room(inner_width, max(1, inner_height))
+        beside, over = across / 2, self._spare_height / 2
+        self._heading_item.setPos(middle, round(over) + EDGE + heading.height / 2)
+        self._legend.setPos(left, round(over) + top + EDGE)
+        self.plotItem.layout.setContentsMargins(EDGE + beside, above + over, size + beside, EDGE + over)
         self.plotItem.layout.activate()

@@ -5,6 +5,20 @@ from dataclasses import dataclass, replace
 from PySide6.QtGui import QColor, QFont
 
 from svmstudio.machines import MAX_CLASSES
+from svmstudio.scene.style import CLASS_SHAPES
+
+SERIF_FAMILIES = ["Times New Roman", "Liberation Serif", "Times", "DejaVu Serif"]
+SERIF_SCALE = 1.2
+"""The letters of Times are small for its size."""
+SIZES = (
+    "text_size",
+    "tick_size",
+    "title_size",
+    "marker_radius",
+    "boundary_width",
+    "line_width",
+    "hairline_width",
+)
 
 
 @dataclass(frozen=True)
@@ -45,6 +59,12 @@ class Theme:
     region_opacities: tuple[float, ...] = (0.17,) * MAX_CLASSES
     band_opacities: tuple[float, ...] = (0.06,) * MAX_CLASSES
     field_opacities: tuple[float, ...] = (0.55,) * MAX_CLASSES
+    shapes: tuple[str, ...] = CLASS_SHAPES
+    monochrome: bool = False
+    """Whether it ignores the colours that a scene chooses."""
+    serif: bool = False
+    marker_size: float = 1.0
+    """The scene's own factor, which `marker_radius` includes."""
 
     text_size: int = 13
     tick_size: int = 12
@@ -56,7 +76,10 @@ class Theme:
 
     def font(self, size: int | None = None, bold: bool = False) -> QFont:
         font = QFont()
-        font.setPixelSize(size or self.text_size)
+        if self.serif:
+            font.setFamilies(SERIF_FAMILIES)
+            font.setStyleHint(QFont.StyleHint.Serif)
+        font.setPixelSize(round((size or self.text_size) * (SERIF_SCALE if self.serif else 1)))
         font.setBold(bold)
         # Without sideways hinting, text keeps its width at every scale, so one layout serves every export.
         font.setHintingPreference(QFont.HintingPreference.PreferVerticalHinting)
@@ -64,8 +87,7 @@ class Theme:
 
     def sized_like(self, other: "Theme") -> "Theme":
         """These colours with the sizes of `other`."""
-        sizes = {name: value for name, value in vars(other).items() if isinstance(value, int | float)}
-        return replace(self, **sizes)  # type: ignore[arg-type]
+        return replace(self, marker_size=other.marker_size, **{name: getattr(other, name) for name in SIZES})
 
 
 def tint(colour: str, opacity: float) -> QColor:
@@ -77,6 +99,7 @@ def tint(colour: str, opacity: float) -> QColor:
 LIGHT = Theme()
 GREYSCALE = replace(
     LIGHT,
+    monochrome=True,
     ink="#000000",
     muted="#404040",
     faint="#b8b8b8",
@@ -110,7 +133,7 @@ def contrast(one: str, other: str) -> float:
     return (lighter + 0.05) / (darker + 0.05)
 
 
-def _standing_out(colours: tuple[str, ...], paper: str, ratio: float) -> tuple[str, ...]:
+def standing_out(colours: tuple[str, ...], paper: str, ratio: float) -> tuple[str, ...]:
     """Each colour in its own hue, made lighter or darker until it has that contrast with `paper`."""
     step = 0.01 if _luminance(paper) < 0.5 else -0.01
 
@@ -127,15 +150,15 @@ def _standing_out(colours: tuple[str, ...], paper: str, ratio: float) -> tuple[s
 
 def _on_paper(paper: str, marks: float, text: float) -> Theme:
     """The light theme's hues, with at least these contrast ratios."""
-    classes = _standing_out(LIGHT.classes, paper, marks)
+    classes = standing_out(LIGHT.classes, paper, marks)
     return replace(
         LIGHT,
         paper=paper,
         classes=classes,
         marker_fills=classes,
         marker_edges=(paper,) * len(classes),
-        class_inks=_standing_out(LIGHT.class_inks, paper, text),
-        accents=_standing_out(LIGHT.accents, paper, marks),
+        class_inks=standing_out(LIGHT.class_inks, paper, text),
+        accents=standing_out(LIGHT.accents, paper, marks),
     )
 
 
@@ -173,7 +196,7 @@ def theme_title(name: str) -> str:
 
 def enlarged(theme: Theme, factor: float) -> Theme:
     """`theme` with all type, markers and lines `factor` times as large."""
-    sizes = {name: value for name, value in vars(theme).items() if isinstance(value, int | float)}
+    sizes = {name: getattr(theme, name) for name in SIZES}
     grown = {
         name: round(factor * size) if isinstance(size, int) else factor * size for name, size in sizes.items()
     }

@@ -24,8 +24,20 @@ def round_step(least: float) -> float:
     return next(step for digit in (1, 2, 5, 10) if (step := float(f"{digit}e{power}")) >= least * (1 - 1e-9))
 
 
+def step_on_grid(least: float, grid: float) -> float:
+    """A multiple of `grid` that is at least `least`, and round if such a one is near."""
+    if least <= grid:
+        return grid
+    first = round_step(least)
+    for step in (first, round_step(1.1 * first)):
+        if math.isclose(step / grid, round(step / grid), rel_tol=1e-9):
+            return step
+    return float(f"{grid * round_step(least / grid):.12g}")
+
+
 def multiples(step: float, low: float, high: float) -> list[float]:
-    return [count * step for count in range(math.ceil(low / step), math.floor(high / step) + 1)]
+    # The slack keeps a multiple that is an end, such as 0.3 for the step 0.1.
+    return [count * step for count in range(math.ceil(low / step - 1e-9), math.floor(high / step + 1e-9) + 1)]
 
 
 @dataclass(frozen=True)
@@ -37,12 +49,12 @@ class Ticks:
 
 
 @lru_cache(maxsize=64)  # One change of layout asks for the same ticks many times.
-def ticks_between(low: float, high: float, least_step: float) -> Ticks:
-    step = round_step(least_step)
+def ticks_between(low: float, high: float, least_step: float, grid: float | None = None) -> Ticks:
+    step = step_on_grid(least_step, grid) if grid else round_step(least_step)
     values = multiples(step, low, high)
     # Decimals are needed because, in a deep zoom, the labels differ only in a float's last digits.
     exact_step = Decimal(repr(step)).normalize()
-    exact, power = [round(value / step) * exact_step for value in values], exact_step.adjusted()
+    exact, power = [round(value / step) * exact_step for value in values], int(exact_step.as_tuple().exponent)
     offset, shift = Decimal(0), 0
     if not _fit(exact, power, 0):
         if not _fit(exact, power, power):

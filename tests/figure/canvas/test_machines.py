@@ -9,11 +9,11 @@ from PySide6.QtGui import QColor
 from svmstudio.figure.canvas.layers import LAYERS, switchable_layers
 from svmstudio.figure.export.figure import Figure
 from svmstudio.figure.export.options import ExportOptions
-from svmstudio.figure.paint.markers import CLASS_SHAPES
 from svmstudio.figure.paint.theme import LIGHT
 from svmstudio.kernels import Linear
 from svmstudio.machines import MAX_CLASSES, Model
 from svmstudio.scene import Scene
+from svmstudio.scene.style import CLASS_SHAPES
 from tests.scene.samples import ring
 
 KINDS = {
