@@ -81,7 +81,7 @@ class Figure:
         self.options = replace(options, title=title)
         theme = THEMES[options.theme] if options.theme else plot.theme
         theme = GREYSCALE.sized_like(theme) if options.greyscale else theme
-        self._theme = theme = replace(theme, serif=plot.theme.serif)
+        self.theme = theme = replace(theme, serif=plot.theme.serif)
         self._layout = room = QSize(
             round(options.width / options.scale), round(options.height / options.scale)
         )
@@ -112,7 +112,7 @@ class Figure:
 
     def _paint(self, painter: QPainter, size: QSize, progress: Progress) -> None:
         if not self.options.transparent:
-            painter.fillRect(0, 0, size.width(), size.height(), QColor(self._theme.paper))
+            painter.fillRect(0, 0, size.width(), size.height(), QColor(self.theme.paper))
         width, height = self._layout.width(), self._layout.height()
         scale = min(size.width() / width, size.height() / height)
         painter.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.LosslessImageRendering)

@@ -44,7 +44,10 @@ def raster(paint: Painting, size: QSize, options: ExportOptions, progress: Progr
 
 
 def _png(paint: Painting, options: ExportOptions, progress: Progress) -> bytes:
-    image = raster(paint, QSize(options.width, options.height), options, progress)
+    return png_of(raster(paint, QSize(options.width, options.height), options, progress))
+
+
+def png_of(image: QImage) -> bytes:
     buffer = QBuffer()
     writer = QImageWriter(buffer, b"png")
     writer.setCompression(PNG_COMPRESSION)

@@ -1,10 +1,11 @@
 """The dialog that previews any plot's export, then saves or copies it."""
 
 import re
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QRectF, QSize, QSizeF, Qt, QTimer, Signal
-from PySide6.QtGui import QBrush, QGuiApplication, QImage, QPainter, QPaintEvent, QResizeEvent, QTransform
+from PySide6.QtGui import QBrush, QImage, QPainter, QPaintEvent, QResizeEvent, QTransform
 from PySide6.QtWidgets import (
     QDialog,
     QDialogButtonBox,
@@ -14,23 +15,24 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from svmstudio.analysis.generalisation.quoted_errors import quoted_errors
 from svmstudio.app.document.lanes import Job, Lane
+from svmstudio.app.files.images.clipboard import Clipping
 from svmstudio.app.files.images.form import FORMAT_TITLES, ExportForm
 from svmstudio.app.files.prompts import offer_to_write
 from svmstudio.app.widgets.text import plain_label
 from svmstudio.common.progress import Progress
-from svmstudio.figure.export.figure import Figure
+from svmstudio.figure.export.figure import Figure, Subject
 from svmstudio.figure.export.options import FORMATS, format_of
-from svmstudio.figure.paint.plot import Plot
 from svmstudio.figure.paint.theme import LIGHT, tint
 from svmstudio.files.atomic import write_atomically
+from svmstudio.machines import LeaveOneOut, Trained
 from svmstudio.scene import Scene
+from svmstudio.scene.style import Style
 
 BORDER, CHEQUER = 12, 8
 PREVIEW_DELAY_MS = 40
 FORM_WIDTH = 310
-MOST_COPIED_PIXELS = 4096 * 4096
-"""Copied images are limited in size, because the system converts them on the GUI thread."""
 
 
 class ExportPreview(QWidget):
@@ -78,14 +80,21 @@ class ExportDialog(QDialog):
 
     def __init__(
         self,
-        plot: Plot,
+        plot: Subject,
         parent: QWidget | None = None,
         scene: Scene | None = None,
         folder: Path | None = None,
+        solution: Trained | None = None,
+        loo: LeaveOneOut | None = None,
     ) -> None:
+        """The user may embed `scene` in the image, and quote the errors of its `solution`."""
         super().__init__(parent)
         self.setWindowTitle("Export image")
         self.written: Path | None = None
+        self.delivered_style: Style | None = None
+        """The scene's style, with the title and the quoted errors that were last saved or copied."""
+        self._solution, self._loo = solution, loo
+        self._quotes: dict[tuple[str, ...], list[str]] = {(): []}
         self._plot, self._folder = plot, Path(folder or "")
         self._scene_title = "" if scene is None else scene.title
         self.form, self.preview = ExportForm(plot, scene), ExportPreview()
@@ -110,6 +119,9 @@ class ExportDialog(QDialog):
 
         self._lane = Lane("export", self)
         self._previewer, self._exporter = self._lane.worker(), self._lane.worker()
+        self._quoter = self._lane.worker()
+        self._quoter.finished.connect(self._quoted)
+        self._quoter.failed.connect(self._cannot_quote)
         self._previewer.finished.connect(self.preview.show_image)
         self._exporter.finished.connect(self._deliver)
         self._previewer.failed.connect(self._report)
@@ -117,14 +129,16 @@ class ExportDialog(QDialog):
         self._delay = QTimer(self, singleShot=True, interval=PREVIEW_DELAY_MS)
         self._delay.timeout.connect(self._start_preview)
         self.form.changed.connect(self._delay.start)
+        self.form.changed.connect(self._quote)
         self.preview.resized.connect(self._delay.start)
         self.copy_button.clicked.connect(self._copy)
         buttons.accepted.connect(self._choose_file)
         buttons.rejected.connect(self.reject)
+        self._quote()
 
     def save(self, path: Path) -> None:
         """Write the figure in the format that `path`'s extension names, then close."""
-        figure, scene = Figure(self._plot, self.form.options()), self.form.scene_to_embed
+        figure, scene = self._figure(), self.form.scene_to_embed
 
         def write(progress: Progress) -> Path:
             data = figure.encode(format_of(path), scene, progress)
@@ -139,10 +153,31 @@ class ExportDialog(QDialog):
         self._lane.close_later()
         super().done(result)
 
+    def _figure(self) -> Figure:
+        return Figure(self._plot, self.form.options(), errors=self._quotes.get(self.form.quoted, []))
+
+    def _quote(self) -> None:
+        """Work out the errors that the caption is to quote. Nothing can be exported until they are known."""
+        wanted, scene, solution, loo = self.form.quoted, self.form.scene(), self._solution, self._loo
+        if missing := bool(wanted not in self._quotes and scene and solution):
+            assert scene is not None and solution is not None
+            self._quoter.submit(
+                lambda progress: {wanted: quoted_errors(scene, solution, wanted, progress, loo)}
+            )
+        else:
+            self._quoter.cancel()
+        self.message.setText("Working out the errors…" if missing else "")
+        for button in (self.copy_button, self.save_button):
+            button.setEnabled(not missing)
+
+    def _quoted(self, quotes: dict[tuple[str, ...], list[str]]) -> None:
+        self._quotes |= quotes
+        self.form.changed.emit()
+
     def _start_preview(self) -> None:
         options = self.form.options()
         fitted = self.preview.fitted(QSize(options.width, options.height))
-        figure = Figure(self._plot, options)
+        figure = self._figure()
         shrink = fitted.width() * self.devicePixelRatioF() / options.width
         self._previewer.submit(lambda progress: figure.image(shrink, progress))
 
@@ -158,24 +193,26 @@ class ExportDialog(QDialog):
         self.save(path if path.suffix.lower()[1:] in FORMATS or completed.exists() else completed)
 
     def _copy(self) -> None:
-        options = self.form.options()
-        figure = Figure(self._plot, options)
-        shrink = min(1.0, (MOST_COPIED_PIXELS / (options.width * options.height)) ** 0.5)
-        self._start(lambda progress: figure.image(shrink, progress), "Copying…")
+        self._start(partial(Clipping.of, self._figure()), "Copying…")
 
     def _start(self, job: Job, message: str) -> None:
         self._show_state(message, busy=True)
         self._exporter.submit(job)
 
-    def _deliver(self, result: Path | QImage) -> None:
-        if isinstance(result, QImage):
-            QGuiApplication.clipboard().setImage(result)
-            self._show_state(
-                f"Copied as an image of {result.width()} × {result.height()} pixels.", busy=False
-            )
+    def _deliver(self, result: Path | Clipping) -> None:
+        self.form.remember()
+        if (scene := self.form.scene()) is not None:
+            self.delivered_style = scene.style
+        if isinstance(result, Clipping):
+            result.copy()
+            width, height = result.bitmap.width(), result.bitmap.height()
+            self._show_state(f"Copied as an image of {width} × {height} pixels.", busy=False)
         else:
             self.written = result
             self.accept()
+
+    def _cannot_quote(self, error: Exception) -> None:
+        self.message.setText(f"The caption cannot quote these errors. {error}")
 
     def _report(self, error: Exception) -> None:
         self._show_state(str(error), busy=False)
@@ -185,13 +222,3 @@ class ExportDialog(QDialog):
         self._busy.setVisible(busy)
         for control in (self.form, self.copy_button, self.save_button):
             control.setEnabled(not busy)
-
-
-def export_plot(
-    plot: Plot, parent: QWidget | None, scene: Scene | None = None, folder: Path | None = None
-) -> Path | None:
-    """Run the dialog, and return the file that it wrote. The user may embed `scene` in the image."""
-    dialog = ExportDialog(plot, parent, scene, folder)
-    dialog.exec()
-    dialog.deleteLater()
-    return dialog.written

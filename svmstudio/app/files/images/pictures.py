@@ -5,13 +5,16 @@ from collections.abc import Callable, Iterator
 from functools import partial
 
 from PySide6.QtCore import QObject, Signal
-from PySide6.QtGui import QGuiApplication, QImage
+from PySide6.QtGui import QGuiApplication
 
 from svmstudio.app.document.document import Document, layers_on
+from svmstudio.app.files import recent
+from svmstudio.app.files.images.clipboard import Clipping
 from svmstudio.app.widgets.actions import Action, Entry
 from svmstudio.figure.canvas.canvas import Canvas
 from svmstudio.figure.export.figure import Figure, screen_options
 from svmstudio.figure.paint.plot import Plot
+from svmstudio.scene.style_edits import restyled
 
 
 def entries(document: Document, canvas: Canvas, bars: Plot) -> Iterator[Entry]:
@@ -32,12 +35,20 @@ def entries(document: Document, canvas: Canvas, bars: Plot) -> Iterator[Entry]:
 
 
 def export(plot: Plot, document: Document, with_scene: bool = False) -> None:
-    from svmstudio.app.files.images.dialog import export_plot
+    from svmstudio.app.files.images.dialog import ExportDialog
 
-    if _is_current(plot, document):
-        folder = document.path.parent if document.path else None
-        if path := export_plot(plot, plot.window(), document.scene if with_scene else None, folder):
-            document.notify(f"Exported {path.name}.")
+    if not _is_current(plot, document):
+        return
+    results = document.results
+    scene = document.scene if with_scene and not results.answer_hidden else None
+    folder = document.path.parent if document.path else recent.folder()
+    dialog = ExportDialog(plot, plot.window(), scene, folder, results.solution, results.loo)
+    dialog.exec()
+    dialog.deleteLater()
+    if style := dialog.delivered_style:
+        document.edit("Title and Caption", partial(restyled, heading=style.heading, errors=style.errors))
+    if dialog.written:
+        document.notify(f"Exported {dialog.written.name}.")
 
 
 def copy(plot: Plot, document: Document) -> None:
@@ -60,15 +71,15 @@ def _is_current(plot: Plot, document: Document) -> bool:
 class _ClipboardRelay(QObject):
     """Carries an image from a worker to the clipboard, which only the GUI thread may touch."""
 
-    painted = Signal(QImage)
+    painted = Signal(object)
     copied = Signal()
 
     def __init__(self, parent: QObject | None) -> None:
         super().__init__(parent)
         self.painted.connect(self._deliver)
 
-    def _deliver(self, image: QImage) -> None:
-        QGuiApplication.clipboard().setImage(image)
+    def _deliver(self, clipping: Clipping) -> None:
+        clipping.copy()
         self.copied.emit()
         self.deleteLater()
 
@@ -78,4 +89,4 @@ def copy_to_clipboard(plot: Plot, when_copied: Callable[[], None] | None = None)
     figure, relay = Figure(plot, screen_options(plot)), _ClipboardRelay(QGuiApplication.instance())
     if when_copied:
         relay.copied.connect(when_copied)
-    threading.Thread(target=lambda: relay.painted.emit(figure.image()), name="copy").start()
+    threading.Thread(target=lambda: relay.painted.emit(Clipping.of(figure)), name="copy").start()
