@@ -61,7 +61,7 @@ def test_frames_with_no_solution_are_drawn_and_counted(render, tmp_path, capsys)
     [
         ("a.gif", "", "need a sweep"),
         ("a.png", "--frames 5", "need a sweep"),
-        ("a.pdf", "--sweep C", ".gif or .png"),
+        ("a.pdf", "--sweep C", ".gif, .png or .html"),
         ("a.gif", "--sweep C --frames 301", "2 to 300 frames"),
         ("a.gif", "--sweep C --fps 0", "1 to 50"),
         ("a.gif", "--sweep C --size 5000x100", "4,096 pixels"),

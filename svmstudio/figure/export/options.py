@@ -19,9 +19,7 @@ LEAST_LAYOUT = (220, 130)
 def format_of(path: Path) -> str:
     extension = path.suffix.lower().removeprefix(".")
     if extension not in FORMATS:
-        raise Refusal(
-            f"Cannot tell the format of {path.name or path}: end its name with .png, .svg, .pdf or .html."
-        )
+        raise Refusal(f"Cannot tell the format of {path.name or path}: end its name with .png, .svg or .pdf.")
     return extension
 
 

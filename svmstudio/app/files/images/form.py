@@ -251,7 +251,10 @@ class ExportForm(QWidget):
                 "Anyone who has it can open it in svmstudio."
             )
         elif self._may_embed:
-            note = "The file holds only the picture. This adds every point, the model, the notes and any test data."
+            note = (
+                "This adds every point, the model, the notes and the test data. Without it, "
+                "the file holds only the picture."
+            )
         else:
             note = f"A {'question' if self.question.isChecked() else 'PDF'} holds only the picture."
         self.embed_note.setText(note)
