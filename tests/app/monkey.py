@@ -3,7 +3,7 @@
 It fails on any exception or warning, on a number that differs from a fresh fit, and on an undo that does not
 restore. It finds its commands and controls in the window, so a new feature needs no code here.
 
-Each round starts with a new window and profile, and each step has its own random numbers, so `--first` replays
+Each round has a new window and profile, and each step has its own random numbers, so `--first` replays
 one round alone. A fault that depends on how far a worker had got may take several replays.
 """
 

@@ -78,7 +78,7 @@ class Window(QMainWindow):
     def settled(self) -> bool:
         """Whether everything on screen is final: the boundary, the leave-one-out error and the panels."""
         return (
-            self.workspace.stage.link.settled
+            self.workspace.stage.settled
             and not self.document.results.diagnosing
             and self.document.pacer.idle
         )
