@@ -30,11 +30,12 @@ function showList(id, entries) {
 function showFrame() {
   frame = page.frames[slider.valueAsNumber];
   const layout = frame.figures.at(phone.matches ? -1 : 0);
-  const source = layout.lines.map((line) => page.lines[line]).join("\n");
+  let line = 0;
+  const source = layout.lines.map((step) => page.lines[(line += step)]).join("\n");
   const svg = new DOMParser().parseFromString(source, "image/svg+xml").documentElement;
   svg.querySelector("title")?.remove(); // A browser would show it as a tooltip over every point.
   byId("picture").replaceChildren(svg);
-  places = layout.places;
+  places = page.places[layout.places];
   size = svg.viewBox.baseVal;
   figure.style.setProperty("--aspect", size.width / size.height);
   slider.setAttribute("aria-valuetext", frame.label);

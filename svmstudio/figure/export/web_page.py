@@ -74,9 +74,12 @@ def _nearest(values: list[float], wanted: float) -> int:
     return min(range(len(values)), key=lambda index: abs(values[index] - wanted))
 
 
+Places = dict[int, tuple[int, int]]
+
+
 class Layout(NamedTuple):
     figure: Figure
-    places: dict[int, tuple[int, int]]
+    places: Places
     """Where each point that is in view lands in the SVG. Painting the figure fills it in."""
 
 
@@ -97,7 +100,8 @@ class WebPage(SweepExport[Position]):
         self._options = options
         self._lines = SharedLines()
         self._frames: list[dict[str, Any]] = []
-        self._in_view: set[int] = set()
+        self._places: list[Places] = []
+        """Each arrangement of the points once, since they seldom move from one frame to the next."""
         self._first_size = 0
 
     def lay_out(self, still: Still, canvas: Canvas) -> Position:
@@ -113,8 +117,10 @@ class WebPage(SweepExport[Position]):
         # A figure of another shape shows more of the plane. It must not give away points that were cropped.
         if not narrow.places.keys() <= wide.places.keys():
             del drawn[1]
-        self._in_view |= wide.places.keys()
-        figures = [{"lines": self._lines.add(svg), "places": layout.places} for layout, svg in drawn]
+        self._places += [layout.places for layout, _ in drawn if layout.places not in self._places]
+        figures = [
+            {"lines": self._lines.add(svg), "places": self._places.index(layout.places)} for layout, svg in drawn
+        ]
         shown = np.array(list(wide.places), np.intp)
         self._frames.append({"label": still.label, "figures": figures, **_findings(still, shown)})
         self._check_size()
@@ -138,7 +144,8 @@ class WebPage(SweepExport[Position]):
             "opening": _nearest(sweep.values, settings_of(scene.model)[sweep.parameter]),
             "help": sweep.parameter.help,
             "columns": [(each.title, each.tip) for each in _columns(scene, self._needs_loo())],
-            "points": {index: _introduction(scene, index) for index in sorted(self._in_view)},
+            "points": {index: _introduction(scene, index) for index in sorted(set().union(*self._places))},
+            "places": self._places,
             "frames": self._frames,
         }
         theme = GREYSCALE if self._options.greyscale else THEMES[self._options.theme or "light"]
@@ -156,7 +163,7 @@ def _check_points(points: int, frames: int) -> None:
 
 
 def _layout(still: Still, canvas: Canvas, options: ExportOptions) -> Layout:
-    places: dict[int, tuple[int, int]] = {}
+    places: Places = {}
 
     def note_places(painter: QPainter, drawing: Drawing) -> None:
         transform = painter.combinedTransform()
