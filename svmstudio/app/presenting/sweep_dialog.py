@@ -74,6 +74,8 @@ class SweepDialog(QDialog):
     def save(self, path: Path) -> None:
         """Write the animation or the page, then close."""
         try:
+            if self._document.results.answer_hidden:
+                raise Refusal("The answer is hidden, and the file would give it away. Show it first.")
             export = self._kind(
                 self._document.scene, self.form.sweep(), self.form.options(remembered_theme()), path
             )

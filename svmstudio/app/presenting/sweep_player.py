@@ -1,6 +1,7 @@
 """Plays a sweep on the canvas."""
 
 from collections.abc import Iterator
+from functools import partial
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 from PySide6.QtWidgets import QWidget
@@ -46,9 +47,10 @@ class SweepPlayer(QObject):
         yield Action("play_sweep", "Model", title, self.toggle, "A", tip, section=8)
         tip = "Choose what to sweep, then play it or save it as a GIF or as numbered PNGs"
         yield Action("sweep", "Model", "&Animate…", self.open_dialog, "Shift+A", tip, section=8)
-        yield Action("export_sweep", "File", "Export &Animation…", self.open_dialog, tip=tip, section=2)
+        export = partial(Action, section=2, enabled=lambda: not self._document.results.answer_hidden)
+        yield export("export_sweep", "File", "Export &Animation…", self.open_dialog, tip=tip)
         tip = "Save one HTML file with the figure, a slider and the numbers, which opens in any browser"
-        yield Action("export_page", "File", "Export &Web Page…", self.open_page_dialog, tip=tip, section=2)
+        yield export("export_page", "File", "Export &Web Page…", self.open_page_dialog, tip=tip)
 
     def choose(self, sweep: Sweep) -> None:
         self._chosen = sweep

@@ -12,6 +12,7 @@ from typing import Any
 
 import numpy as np
 
+from svmstudio.common.arrays import Floats
 from svmstudio.common.resources import RESOURCES
 from svmstudio.common.wording import one_line
 from svmstudio.figure.paint.theme import Theme
@@ -21,8 +22,9 @@ UNTITLED = "Support vector machine"
 NUMBER = r"-?[\d.]+(?:e[-+]\d+)?"
 POLYLINE = rf"(?<=M){NUMBER},{NUMBER} (?:L{NUMBER},{NUMBER} ){{12,}}"
 PNG = r"data:image/png;base64,([\w+/=]+)"
-SMALLEST_CURVE = 20
-"""A shape of fewer pixels, such as a letter or a marker, keeps all its digits."""
+LONG_NUMBER = r"(?<![\d.])\d{2,}\.\d{2,}(?![\de])"
+THINNINGS, STRAIGHT = 3, 0.06
+"""Curves come with a corner every pixel or so. Each thinning moves them by at most `STRAIGHT` pixels."""
 
 
 class SharedLines:
@@ -43,22 +45,32 @@ class SharedLines:
 
 
 def _shortened(svg: str) -> str:
-    """The same picture in a form that compresses three times better."""
+    """The same picture, to within a quarter of a pixel, in a form that compresses far better."""
+    svg = re.sub(r"<image [^>]*>", lambda tag: re.sub(PNG, _as_webp, tag[0]), svg[svg.index("<svg") :])
+    return re.sub(r"<path [^>]*>", _short_path, svg)
 
-    def shortened(tag: re.Match[str]) -> str:
-        return re.sub(PNG, _as_webp, re.sub(POLYLINE, _as_steps, tag[0]))
 
-    return re.sub(r"<(?:path|image) [^>]*>", shortened, svg[svg.index("<svg") :])
+def _short_path(tag: re.Match[str]) -> str:
+    return re.sub(LONG_NUMBER, lambda value: f"{float(value[0]):.1f}", re.sub(POLYLINE, _as_steps, tag[0]))
 
 
 def _as_steps(polyline: re.Match[str]) -> str:
     """Write a curve as steps between its corners. They are rounded first, so that no error builds up."""
     corners = np.array(re.findall(NUMBER, polyline[0]), float).reshape(-1, 2)
-    if np.ptp(corners, axis=0).max() < SMALLEST_CURVE:
-        return polyline[0]
+    for _ in range(THINNINGS):
+        corners = _thinned(corners)
     corners = corners.round(1)
     steps = np.diff(corners, axis=0).round(1) + 0.0
     return "{:.1f},{:.1f} l".format(*corners[0]) + "".join(f"{x:g},{y:g} " for x, y in steps.tolist())
+
+
+def _thinned(corners: Floats) -> Floats:
+    """Drop every other corner, unless it is farther than `STRAIGHT` from the segment between its neighbours."""
+    before, after = corners[:-2:2], corners[2::2]
+    chords, offsets = after - before, corners[1:-1:2] - before
+    along = (offsets * chords).sum(axis=1) / np.maximum((chords**2).sum(axis=1), 1e-12)
+    gaps = np.hypot(*(offsets - along.clip(0, 1)[:, None] * chords).T)
+    return np.delete(corners, 1 + 2 * np.flatnonzero(gaps < STRAIGHT), axis=0)
 
 
 def _as_webp(png: re.Match[str]) -> str:
