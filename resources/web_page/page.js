@@ -20,6 +20,8 @@ function element(tag, ...children) {
   return made;
 }
 
+const unbroken = (text) => text.replaceAll(" = ", "\u00a0=\u00a0");
+
 function showList(id, entries) {
   const items = entries.map(([name, value, meaning]) =>
     Object.assign(element("div", element("dt", name), element("dd", value)), { title: meaning }),
@@ -41,7 +43,7 @@ function showFrame() {
   slider.setAttribute("aria-valuetext", frame.label);
   byId("value").textContent = frame.label;
   byId("remark").textContent = frame.remark;
-  byId("model").textContent = frame.model;
+  byId("model").textContent = unbroken(frame.model);
   showList("numbers", frame.numbers);
   showPoint();
 }
@@ -53,7 +55,7 @@ function showPoint() {
     ? ["Hover over a point, or tap it", "Click it to follow it as the slider moves. The arrow keys on the figure also go from point to point."]
     : page.points[point];
   byId("point-name").textContent = name;
-  byId("point-place").textContent = place;
+  byId("point-place").textContent = unbroken(place);
   const values = (!ring.hidden && frame.values[point]) || [];
   showList("point-values", values.map((value, at) => [page.columns[at][0], value, page.columns[at][1]]));
   if (!ring.hidden) {

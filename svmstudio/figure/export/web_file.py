@@ -65,7 +65,7 @@ def _as_steps(polyline: re.Match[str]) -> str:
 
 
 def _thinned(corners: Floats) -> Floats:
-    """Drop every other corner, unless it is farther than `STRAIGHT` from the segment between its neighbours."""
+    """Drop every other corner, if it is within `STRAIGHT` of the segment between its neighbours."""
     before, after = corners[:-2:2], corners[2::2]
     chords, offsets = after - before, corners[1:-1:2] - before
     along = (offsets * chords).sum(axis=1) / np.maximum((chords**2).sum(axis=1), 1e-12)

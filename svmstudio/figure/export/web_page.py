@@ -119,7 +119,8 @@ class WebPage(SweepExport[Position]):
             del drawn[1]
         self._places += [layout.places for layout, _ in drawn if layout.places not in self._places]
         figures = [
-            {"lines": self._lines.add(svg), "places": self._places.index(layout.places)} for layout, svg in drawn
+            {"lines": self._lines.add(svg), "places": self._places.index(layout.places)}
+            for layout, svg in drawn
         ]
         shown = np.array(list(wide.places), np.intp)
         self._frames.append({"label": still.label, "figures": figures, **_findings(still, shown)})

@@ -108,7 +108,9 @@ def test_the_slider_and_the_pointer_show_what_a_fresh_fit_gives(browser, small):
     scene, page = small
     show(browser, page)
     assert browser.text("#value") == "C = 1"
-    left, right, middle = browser.value("(r => [r.left, r.right, r.y + r.height / 2])(slider.getBoundingClientRect())")
+    left, right, middle = browser.value(
+        "(r => [r.left, r.right, r.y + r.height / 2])(slider.getBoundingClientRect())"
+    )
     pictures = set()
     for x, cost in ((left + 3, 0.1), (right - 3, 10)):
         browser.click(x, middle)
@@ -173,7 +175,8 @@ def test_users_text_stays_text(browser, tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("name", "label", "column"), [("nu", "ν", "yf"), ("one-class", "ν", "f"), ("regression", "C", "α−α*"), ("iris", "C", "wins")]
+    ("name", "label", "column"),
+    [("nu", "ν", "yf"), ("one-class", "ν", "f"), ("regression", "C", "α−α*"), ("iris", "C", "wins")],
 )
 def test_each_machine_opens_at_its_own_value_with_its_own_columns(name, label, column, tmp_path):
     scene = example(name)
@@ -206,7 +209,11 @@ def test_200_points_and_30_frames_take_under_2_megabytes(tmp_path):
 
 @pytest.mark.parametrize(
     ("count", "frames", "message"),
-    [(5001, 2, "at most 5,000 points"), (1000, 151, "at most 150 frames"), (20, 300, "too large for a phone")],
+    [
+        (5001, 2, "at most 5,000 points"),
+        (1000, 151, "at most 150 frames"),
+        (20, 300, "too large for a phone"),
+    ],
 )
 def test_a_page_that_is_too_large_is_refused(count, frames, message, tmp_path, capsys, monkeypatch):
     monkeypatch.setattr(web_page, "MOST_CHARACTERS", 200_000)
