@@ -24,7 +24,8 @@ def test_the_file_menu_writes_a_page_that_opens_at_the_scenes_own_value(window, 
 
 def test_no_sweep_carries_out_a_hidden_answer(window, tmp_path):
     window.document.results.hide_answer(True)
-    wait_until(lambda: not window.commands["export_page"].isEnabled())
+    window.commands.menus["File"].aboutToShow.emit()
+    assert not window.commands["export_page"].isEnabled()
     assert not window.commands["export_sweep"].isEnabled()
     keys(window, "Shift+A")
     dialog = window.findChild(SweepDialog)
