@@ -190,7 +190,7 @@ def test_each_machine_opens_at_its_own_value_with_its_own_columns(name, label, c
 def test_it_holds_only_what_it_shows(tmp_path):
     points = np.array([[-3, 0], [3, 0], [-2, 0.5], [2, 0.5], [0.7654321, 3.3], [91.2345, 0]])
     plain = Scene(points, np.arange(6) % 2, view=View(Bounds(-4, 4, -1, 1), frozenset({"boundary"})))
-    secret = replace(plain, notes="Secret", test=Held(np.array([[0.25, 0.25]]), np.array([1])))
+    secret = replace(plain, notes="Secret", test=Held(np.array([[0.25, 0.25]]), np.array([1]), "secret.csv"))
     expected = page_of(plain, tmp_path, "--frames", "2").read_bytes()
     page = page_of(secret, tmp_path, "--frames", "2")
     assert page.read_bytes() == expected
@@ -216,6 +216,6 @@ def test_200_points_and_30_frames_take_under_2_megabytes(tmp_path):
     ],
 )
 def test_a_page_that_is_too_large_is_refused(count, frames, message, tmp_path, capsys, monkeypatch):
-    monkeypatch.setattr(web_page, "MOST_CHARACTERS", 200_000)
+    monkeypatch.setattr(web_page, "MOST_CHARACTERS", 20_000)
     assert render(blobs(count), tmp_path, "--frames", str(frames))
     assert message in capsys.readouterr().err and not (tmp_path / "page.html").exists()
