@@ -26,7 +26,11 @@ class SweepForm(QWidget):
         self.parameter, self.format, self.pixels = QComboBox(), QComboBox(), QComboBox()
         self.parameter.addItems([each.symbol for each in self._offered])
         self.parameter.setCurrentIndex(self._offered.index(sweep.parameter))
-        self.first, self.last, self.title = QLineEdit(), QLineEdit(), QLineEdit(placeholderText="None")
+        self.first, self.last, self.title = (
+            QLineEdit(),
+            QLineEdit(),
+            QLineEdit(placeholderText="As on the canvas"),
+        )
         self.frames, self.rate = spin_box(FRAMES, "", "Frames"), spin_box(RATES, " frames a second", "Speed")
         self.frames.setValue(sweep.frames)
         self.rate.setValue(sweep.rate)
@@ -64,7 +68,7 @@ class SweepForm(QWidget):
 
     def options(self, theme: str) -> ExportOptions:
         size = self._sizes[self.pixels.currentIndex()]
-        return replace(size, title=self.title.text(), caption=self.caption.isChecked(), theme=theme)
+        return replace(size, title=self.title.text() or None, caption=self.caption.isChecked(), theme=theme)
 
     def _show_ends(self, sweep: Sweep) -> None:
         self.first.setText(exact_text(sweep.first))
