@@ -1,0 +1,174 @@
+"""Guesses a small C-SVM's optimum for one C after another, with its whole Gram matrix at hand.
+
+A map has thousands of small fits, whose time in the general solver goes on setting up and on single pivots.
+This active-set method keeps its state between fits and moves many variables at once. It proves nothing: each
+guess must pass the certificate.
+"""
+
+import numpy as np
+
+from svmstudio.common.arrays import Floats, Indices
+from svmstudio.dual.finish.factorisations import solve_square
+from svmstudio.dual.problem import JITTER
+
+AIM = 1e-11
+"""A violation of the KKT conditions that is small enough to stop at, besides the rounding in f."""
+SNAP = 1e-11
+"""A variable this near to a bound, as a share of the largest α, is on it."""
+FEW_TO_FLIP = 3
+"""With fewer pairs of violators than this, pivots are quicker than a flip."""
+FEW_FREE = 12
+"""With fewer free variables than this, the kernel is so flat that freeing several at once overshoots."""
+ROUNDS_PER_POINT = 3
+
+
+class DenseGuess:
+    """β = α∘y stays feasible and the dual objective never falls. The problem has the hinge and an offset."""
+
+    def __init__(self, gram: Floats, y: Floats, factors: Floats) -> None:
+        """`factors` multiply C for each point."""
+        self._gram, self._y = gram, y
+        self._largest = float(gram.diagonal().max())
+        self._unit_lower, self._unit_upper = np.minimum(y * factors, 0), np.maximum(y * factors, 0)
+        # As C tends to 0, the lighter class is all at its bound, and the other matches its total.
+        total = min(self._unit_upper.sum(), -self._unit_lower.sum())
+        before = np.where(y > 0, self._unit_upper.cumsum(), -self._unit_lower.cumsum()) - factors
+        self._beta, self._cost = y * np.clip(total - before, 0, factors), 1.0
+        self._lower, self._upper = self._unit_lower, self._unit_upper
+        self._free = self._interior()
+        self._gradient = y.copy()
+        """y − Kβ, which equals b at each free variable once they are at their optimum."""
+
+    def at(self, cost: float) -> tuple[Floats, float] | None:
+        """β and b for this C, or None if the method stalls."""
+        at_lower, at_upper = self._beta <= self._lower, self._beta >= self._upper
+        self._lower, self._upper = cost * self._unit_lower, cost * self._unit_upper
+        scaled = np.clip(self._beta * (cost / self._cost), self._lower, self._upper)
+        self._beta, self._cost = np.where(at_lower, self._lower, np.where(at_upper, self._upper, scaled)), cost
+        self._gradient = self._y - self._gram @ self._beta
+        if not self._optimise():
+            return None
+        beta, near = self._beta, SNAP * np.abs(self._beta).max()
+        for bound in self._lower, self._upper:
+            np.copyto(beta, bound, where=np.abs(beta - bound) <= near)
+        self._free = self._interior()
+        if len(self._free):
+            return beta.copy(), float(self._gradient[self._free].mean())
+        rising, falling = self._movable()
+        return beta.copy(), float(rising.max() + falling.min()) / 2
+
+    def _optimise(self) -> bool:
+        block, flipping = max(len(self._free), FEW_FREE), True
+        if len(self._free) < FEW_FREE or not self._block_step(self._free):
+            self._descend()
+        for _ in range(ROUNDS_PER_POINT * len(self._y)):
+            rising, falling = self._movable()
+            up, down = rising.argmax(), falling.argmin()
+            high, low = rising[up], falling[down]
+            if high - low <= AIM or high - low <= 1e-15 * self._largest * np.abs(self._beta).sum():
+                return True
+            free = self._free
+            if flipping and (flipping := self._flip(rising, falling)):
+                self._descend()
+                continue
+            if not len(free):
+                self._free = np.array([up, down])
+                self._descend()
+                continue
+            offset = self._gradient[free[0]]
+            if block > 2 and len(free) >= FEW_FREE:
+                violations = np.maximum(rising - offset, offset - falling)
+                violations[free] = 0
+                worst = np.argsort(-violations)[: min(block, np.count_nonzero(violations > AIM))]
+                if len(worst) > 1:
+                    done = self._block_step(np.concatenate((free, worst)))
+                    block = 2 * block if done else len(worst) // 3
+                    if done:
+                        continue
+            entering = up if high - offset > offset - low else down
+            if entering not in free.tolist():  # A free one only needs the step refined.
+                self._free = np.append(free, entering)
+            self._descend()
+        return False
+
+    def _descend(self) -> None:
+        """Move to the optimum over the free variables. One that meets a bound on the way stays there."""
+        beta = self._beta
+        while len(free := self._free) > 1:
+            rows = self._gram.take(free, axis=0)
+            step, values = self._newton_step(rows.take(free, axis=1), self._gradient[free], 0.0), beta[free]
+            bounds = np.where(step > 0, self._upper[free], self._lower[free])
+            reach = np.abs(bounds - values) / (np.abs(step) + 1e-300)
+            blocker = reach.argmin()
+            if blocked := reach[blocker] < 1:
+                step *= reach[blocker]
+            beta[free] = values + step
+            self._gradient -= step @ rows
+            if not blocked:
+                return
+            beta[free[blocker]] = bounds[blocker]
+            self._free = free[free != free[blocker]]
+
+    def _block_step(self, variables: Indices) -> bool:
+        """Solve for `variables`, pin all that overshoot, and repeat. Keep the result only if it is better."""
+        rows = self._gram.take(variables, axis=0)
+        block, start, gradient = rows.take(variables, axis=1), self._beta[variables], self._gradient[variables]
+        lower, upper = self._lower[variables], self._upper[variables]
+        values, free = start.copy(), np.arange(len(variables))
+        while len(free):
+            moved = values - start
+            wanted = values[free] + self._newton_step(
+                block.take(free, axis=0).take(free, axis=1), (gradient - block @ moved)[free], -moved.sum()
+            )
+            values[free] = wanted.clip(lower[free], upper[free])
+            if (inside := values[free] == wanted).all():
+                moved = values - start
+                if not moved @ (gradient - block @ moved / 2) > 0:
+                    return False
+                self._beta[variables], self._free = values, variables[free]
+                self._gradient -= moved @ rows
+                return True
+            free = free[inside]
+        return False
+
+    def _flip(self, rising: Floats, falling: Floats) -> bool:
+        """Send the worst violators to their other bounds, in balanced pairs, for as long as that gains."""
+        rising[self._free], falling[self._free] = -np.inf, np.inf
+        ups, downs = np.argsort(-rising), np.argsort(falling)
+        gaps = rising[ups] - falling[downs]
+        count = np.count_nonzero(gaps > 0)
+        if count < FEW_TO_FLIP:
+            return False
+        widths = self._upper - self._lower
+        ups, downs, width = ups[:count], downs[:count], widths[ups[:count]]
+        width *= width == widths[downs]  # Under class weights, only some pairs balance.
+        changes = ((self._gram[ups] - self._gram[downs]) * width[:, None]).cumsum(axis=0)
+        curvatures = ((changes[:, ups] - changes[:, downs]) * width).cumsum(axis=1).diagonal()
+        gains = (gaps[:count] * width).cumsum() - curvatures / 2
+        last = gains.argmax()
+        if not gains[last] > 0:
+            return False
+        flipped = np.flatnonzero(width[: last + 1])
+        self._beta[ups[flipped]] = self._upper[ups[flipped]]
+        self._beta[downs[flipped]] = self._lower[downs[flipped]]
+        self._gradient -= changes[last]
+        return True
+
+    def _newton_step(self, block: Floats, gradient: Floats, imbalance: float) -> Floats:
+        """The change in the block's variables that equalises their gradients and sums to `imbalance`."""
+        size = len(block)
+        system, right = np.ones((size + 1, size + 1)), np.empty(size + 1)
+        system[:size, :size], right[:size], right[size] = block, gradient, imbalance
+        system.ravel()[:: size + 2] += JITTER * self._largest
+        system[size, size] = 0.0
+        return solve_square(system.T, right)[:size]
+
+    def _movable(self) -> tuple[Floats, Floats]:
+        """The gradient where a variable can rise, and where it can fall. Elsewhere it is out of reach."""
+        return (
+            np.where(self._beta < self._upper, self._gradient, -np.inf),
+            np.where(self._beta > self._lower, self._gradient, np.inf),
+        )
+
+    def _interior(self) -> Indices:
+        return np.flatnonzero((self._beta > self._lower) & (self._beta < self._upper))
