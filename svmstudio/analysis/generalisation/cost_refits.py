@@ -61,7 +61,11 @@ def _guessed(scene: Scene, models: Sequence[Model], progress: Progress) -> Itera
         progress(None)
         with np.errstate(all="ignore"):
             pairs = tuple(map(next, chains))
-        yield Vote(scene.points, model, ROUTE, 0.0, places, pairs, classes=classes) if pairs[1:] else pairs[0].solution
+        yield (
+            Vote(scene.points, model, ROUTE, 0.0, places, pairs, classes=classes)
+            if pairs[1:]
+            else pairs[0].solution
+        )
 
 
 def _pair_refits(scene: Scene, low: int, high: int, models: Sequence[Model]) -> Iterator[Pair]:

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from svmstudio.analysis.generalisation.refits import refits, subset
+from svmstudio.analysis.generalisation.cost_refits import cost_refits
+from svmstudio.analysis.generalisation.refits import subset
 from svmstudio.analysis.generalisation.scores import Score, ScoreName
 from svmstudio.analysis.parameters import price_of, spread_over, with_setting
 from svmstudio.common.arrays import Floats, Indices, frozen
@@ -139,7 +140,7 @@ class ErrorMap:
         while not self.complete:
             column, first = divmod(self._done, rows)
             models = [self.model_at(row, column) for row in range(first, rows)]
-            chains = [refits(part, models, report) for part in trained]
+            chains = [cost_refits(part, models, report) for part in trained]
             for row, machines in enumerate(zip(*chains, strict=True), first):
                 self.errors[row, column] = sum(
                     self.score.on_fold(machine, *part) if machine else np.nan

@@ -44,7 +44,10 @@ class DenseGuess:
         at_lower, at_upper = self._beta <= self._lower, self._beta >= self._upper
         self._lower, self._upper = cost * self._unit_lower, cost * self._unit_upper
         scaled = np.clip(self._beta * (cost / self._cost), self._lower, self._upper)
-        self._beta, self._cost = np.where(at_lower, self._lower, np.where(at_upper, self._upper, scaled)), cost
+        self._beta, self._cost = (
+            np.where(at_lower, self._lower, np.where(at_upper, self._upper, scaled)),
+            cost,
+        )
         self._gradient = self._y - self._gram @ self._beta
         if not self._optimise():
             return None
@@ -112,7 +115,11 @@ class DenseGuess:
     def _block_step(self, variables: Indices) -> bool:
         """Solve for `variables`, pin all that overshoot, and repeat. Keep the result only if it is better."""
         rows = self._gram.take(variables, axis=0)
-        block, start, gradient = rows.take(variables, axis=1), self._beta[variables], self._gradient[variables]
+        block, start, gradient = (
+            rows.take(variables, axis=1),
+            self._beta[variables],
+            self._gradient[variables],
+        )
         lower, upper = self._lower[variables], self._upper[variables]
         values, free = start.copy(), np.arange(len(variables))
         while len(free):

@@ -16,9 +16,10 @@ def subset(scene: Scene, rows: Indices | Mask) -> Scene:
     return Scene(scene.points[rows], scene.classes[rows], scene.model, class_names=scene.class_names)
 
 
-def refits(scene: Scene, models: Iterable[Model], progress: Progress) -> Iterator[Trained | None]:
+def refits(
+    scene: Scene, models: Iterable[Model], progress: Progress, start: Trained | None = None
+) -> Iterator[Trained | None]:
     """Yield the solution for each model, warm-started from the one before, or None if there is none."""
-    start = None
     for model in models:
         progress(None)
         try:

@@ -78,9 +78,7 @@ class Window(QMainWindow):
     def settled(self) -> bool:
         """Whether everything on screen is final: the boundary, the leave-one-out error and the panels."""
         return (
-            self.workspace.stage.settled
-            and not self.document.results.diagnosing
-            and self.document.pacer.idle
+            self.workspace.stage.settled and not self.document.results.diagnosing and self.document.pacer.idle
         )
 
     def show_on_screen(self) -> None:
