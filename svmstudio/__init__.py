@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from svmstudio.api import check_kernel, load, save, show
+    from svmstudio.api import check_kernel, load, render, save, show
     from svmstudio.common.errors import NoSolution, Refusal
     from svmstudio.machines import Solution, Trained, fit, leave_one_out
     from svmstudio.scene import Scene
@@ -18,6 +18,7 @@ __all__ = [
     "fit",
     "leave_one_out",
     "load",
+    "render",
     "save",
     "show",
 ]

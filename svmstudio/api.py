@@ -4,6 +4,7 @@ import os
 import warnings
 from collections.abc import Mapping
 from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -121,6 +122,28 @@ def show(
     from svmstudio.app.launch import run
 
     return run(scene=scene)
+
+
+def render(scene_or_solution: Scene | Trained, path: str | os.PathLike[str], /, **options: Any) -> None:
+    """Draw a figure into a file, as `svmstudio render` does. No window opens.
+
+    Args:
+        scene_or_solution: A scene, or a result of `fit`.
+        path: The file to write. Its extension chooses the format.
+        **options: The options of the command, such as `size=(800, 600)`, and any setting of `show`.
+
+    Raises:
+        Refusal: An option cannot be used, the model has no solution, or the file cannot be written.
+    """
+    from svmstudio.figure.export import render as rendering
+
+    if not isinstance(scene_or_solution, Scene | Trained):
+        raise Refusal(f"render needs a scene or a solution, not a {type(scene_or_solution).__name__}.")
+    settings = {name: options.pop(name) for name in Settings._fields if name in options}
+    scene = with_settings(_scene_from(scene_or_solution, None, None), **settings)
+    solution = scene_or_solution if isinstance(scene_or_solution, Trained) and not settings else None
+    if remark := rendering.render(scene, Path(path), rendering.RenderOptions.read(options), solution):
+        warnings.warn(remark, stacklevel=2)
 
 
 def notebook_png(solution: Trained) -> bytes:

@@ -186,3 +186,15 @@ def test_the_line_in_the_datas_units(standardize):
         [*line.coef_, line.intercept_]
     )
     assert fit(far, Y, standardize=standardize).b_in_data_units is None
+
+
+def test_render_draws_a_solution_with_its_own_labels_and_columns(tmp_path, qapp):
+    trained = fit(FRAME, WORDS, "linear", class_weight={"yes": 2})
+    svmstudio.render(trained, tmp_path / "as-is.svg", scene=True, xlim=(-5, 40))
+    svmstudio.render(trained, tmp_path / "changed.png", scene=True, C=7)
+    as_is, changed = (svmstudio.load(tmp_path / name) for name in ("as-is.svg", "changed.png"))
+    assert (as_is.axis_names, as_is.class_names) == (("a", "b"), ("no", "yes"))
+    assert as_is.solve().decision == pytest.approx(trained.decision)
+    assert changed.model.C == 7
+    with pytest.raises(Refusal, match="scene or a solution"):
+        svmstudio.render(X, tmp_path / "no.png")

@@ -120,6 +120,19 @@ class RBF(Kernel):
         exponent *= -self.gamma
         return np.exp(exponent, out=exponent)
 
+    def truncated_matrix(self, left: Floats, right: Floats) -> Floats:
+        exponent = np.ascontiguousarray(squared_distances(left, right))
+        exponent *= -self.gamma
+        near = exponent > -NEGLIGIBLE_EXPONENT
+        if 2 * np.count_nonzero(near) > near.size:
+            return np.exp(np.maximum(exponent, -2 * NEGLIGIBLE_EXPONENT, out=exponent), out=exponent)
+        # Picking out the few near pairs costs less than an exponential for each pair.
+        places, flat = np.flatnonzero(near), exponent.ravel()
+        values = np.exp(flat[places])
+        flat[:] = 0.0
+        flat[places] = values
+        return exponent
+
     def diagonal(self, points: Floats) -> Floats:
         return np.ones(len(points))
 

@@ -8,8 +8,6 @@ from svmstudio.common.progress import Progress, unwatched
 from svmstudio.machines import LeaveOneOut, Trained, leave_one_out
 from svmstudio.scene import Scene
 
-QUOTABLE = ("loo", "test", "bayes")
-
 
 def quoted_errors(
     scene: Scene,

@@ -12,13 +12,14 @@ from sklearn.svm import SVC
 
 from svmstudio.analysis.generalisation.distribution import bayes_error, data_to_test_on
 from svmstudio.analysis.generalisation.path import Path
-from svmstudio.analysis.generalisation.quoted_errors import QUOTABLE, quoted_errors
+from svmstudio.analysis.generalisation.quoted_errors import quoted_errors
 from svmstudio.app.explorers.catalogue import EXPLORERS
 from svmstudio.common.progress import unwatched
 from svmstudio.machines import COST
 from svmstudio.scene import Recipe, Scene
 from svmstudio.scene.edits import with_settings
 from svmstudio.scene.generators import generated
+from svmstudio.scene.style import QUOTABLE
 from tests.app.hand import LEFT, PLAIN, keys, settle, wait_until
 
 SCENE = with_settings(generated(Scene(), Recipe("overlapping", 30, 0.6, 0.25)), kernel="linear")
