@@ -1,11 +1,15 @@
-"""A switch for each layer of the canvas."""
+"""A switch for each layer of the canvas. The common ones are in view, and the rest are a click away."""
 
-from PySide6.QtWidgets import QCheckBox
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QCheckBox, QToolButton, QVBoxLayout, QWidget
 
 from svmstudio.app.document.document import Document, layers_on, show_layer
 from svmstudio.app.panels.panel import Panel
 from svmstudio.app.widgets.text import set_help
-from svmstudio.figure.canvas.layers import LAYERS, switchable_layers
+from svmstudio.figure.canvas.layers import LAYERS, Layer, switchable_layers
+
+COMMON = ("boundary", "margins", "support", "slack", "numbers")
+SPACING = 4
 
 
 class LayersPanel(Panel):
@@ -14,13 +18,26 @@ class LayersPanel(Panel):
     def __init__(self, document: Document) -> None:
         super().__init__(document)
         self.boxes = {layer.name: QCheckBox(layer.title) for layer in LAYERS}
-        self.column.setSpacing(4)
-        for layer in LAYERS:
-            box = self.boxes[layer.name]
-            box.clicked.connect(lambda on, name=layer.name: show_layer(document, name, on))
-            self.column.addWidget(box)
+        self.more, rare = QToolButton(checkable=True, autoRaise=True), QWidget()
+        self.more.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        set_help(self.more, "More layers", "Equations, α and ξ beside the points, w, the grid and others")
+        rare_column = QVBoxLayout(rare)
+        rare_column.setContentsMargins(0, 0, 0, 0)
+        for column in (self.column, rare_column):
+            column.setSpacing(SPACING)
+        for name in COMMON:
+            self.column.addWidget(self.boxes[name])
+        self.column.addWidget(self.more)
+        self.column.addWidget(rare)
         self.column.addStretch()
-        self._kind: type | None = None
+        for name, box in self.boxes.items():
+            box.clicked.connect(lambda on, name=name: show_layer(document, name, on))
+            if name not in COMMON:
+                rare_column.addWidget(box)
+        self._rare = rare
+        self.more.toggled.connect(self._unfold)
+        self._unfold(False)
+        self._offered: dict[str, Layer] = {}
         self._reword()
         document.scene_changed.connect(self._reword)
         document.view_changed.connect(self._reword)
@@ -32,10 +49,15 @@ class LayersPanel(Panel):
         for name, box in self.boxes.items():
             box.setChecked(name in on)
 
+    def _unfold(self, unfolded: bool) -> None:
+        self.more.setText("Fewer layers ▴" if unfolded else "More layers ▾")
+        self._rare.setVisible(unfolded)
+
     def _reword(self) -> None:
-        if (kind := self.document.scene.kind) is self._kind:
+        offered = {layer.name: layer for layer in switchable_layers(self.document.scene)}
+        if offered == self._offered:
             return
-        self._kind, offered = kind, {layer.name: layer for layer in switchable_layers(self.document.scene)}
+        self._offered = offered
         for name, box in self.boxes.items():
             box.setVisible(name in offered)
             if layer := offered.get(name):

@@ -9,7 +9,6 @@ from PySide6.QtCore import QPointF
 from PySide6.QtGui import QColor, QPainter
 
 from svmstudio.analysis.field.contours import Curves, Field
-from svmstudio.figure.canvas.margin_labels import label_place
 from svmstudio.figure.paint.drawing import Drawing
 from svmstudio.figure.paint.strokes import Line, fill_zones, paint_tag, shade, stroke, tag_rect
 from svmstudio.figure.paint.theme import Theme, tint
@@ -115,14 +114,7 @@ def paint_margins(painter: QPainter, drawing: Drawing) -> None:
     field, description = drawing.field, drawing.description
     if field is None or description is None or not description.edge:
         return
-    theme, font = drawing.theme, drawing.theme.font(drawing.theme.tick_size, bold=True)
+    theme = drawing.theme
     levels = (-description.edge, description.edge)
     for level, side in zip(levels, description.sides, strict=True):
         stroke(painter, drawing, field.curves(level), margin_line(theme, side))
-    taken = drawing.frame.to_pixels(description.trained.points)
-    for level, side, text in zip(levels, description.sides, description.edge_names, strict=True):
-        if (place := label_place(drawing.frame, field, level, taken, theme.tick_size)) is not None:
-            paint_tag(
-                painter, theme, tag_rect(text, font, QPointF(*place)), text, font, theme.class_inks[side]
-            )
-            taken = np.vstack([taken, place])

@@ -3,10 +3,12 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from enum import Enum, auto
+from functools import lru_cache
 
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter
 
+from svmstudio.figure.canvas import bayes_layer as bayes
 from svmstudio.figure.canvas import field_layers as field
 from svmstudio.figure.canvas import measure_layers as measure
 from svmstudio.figure.canvas import point_layers as point
@@ -16,7 +18,7 @@ from svmstudio.figure.paint.legend import Key
 from svmstudio.figure.paint.markers import class_glyph
 from svmstudio.figure.paint.strokes import Line
 from svmstudio.figure.paint.theme import Theme
-from svmstudio.machines import POSITIVE
+from svmstudio.machines import POSITIVE, Description
 from svmstudio.scene import Scene
 
 
@@ -40,10 +42,20 @@ class Layer:
     tooltip: str
     default: bool = False
     paint: Paint | None = None
+    """Labels have none: `labelling.py` lays them all out together."""
     depth: Depth = Depth.MARKS
     key: Callable[[Theme], Key] | None = None
+    has_marks: Callable[[Drawing], bool] = lambda drawing: True
+    """Whether it has anything to draw just now. If not, the legend leaves it out."""
+    applies: Callable[[Scene], bool] = lambda scene: True
+    """Whether the scene can have it at all."""
 
 
+def _of_solution(test: Callable[[Description], object]) -> Callable[[Drawing], bool]:
+    return lambda drawing: bool(drawing.description and test(drawing.description))
+
+
+@lru_cache(maxsize=8)  # Keys are compared to see whether the legend has changed.
 def _graded_key(theme: Theme) -> Key:
     def swatch(painter: QPainter, rect: QRectF) -> None:
         # The shades go in steps, because PDF viewers disagree about translucent gradients.
@@ -73,6 +85,7 @@ LAYERS = (
         paint=field.paint_graded,
         depth=Depth.GROUND,
         key=_graded_key,
+        has_marks=lambda drawing: drawing.description is not None,
     ),
     Layer(
         "band",
@@ -97,6 +110,7 @@ LAYERS = (
         paint=measure.paint_slack,
         depth=Depth.GROUND,
         key=lambda theme: Key("slack", Line(theme.muted, theme.line_width, opacity=0.6)),
+        has_marks=_of_solution(lambda solution: solution.slack.any()),
     ),
     Layer(
         "boundary",
@@ -106,6 +120,7 @@ LAYERS = (
         paint=field.paint_boundary,
         depth=Depth.CURVES,
         key=lambda theme: Key("boundary", field.boundary_line(theme)),
+        has_marks=_of_solution(lambda solution: not solution.flaw()),
     ),
     Layer(
         "margins",
@@ -115,14 +130,13 @@ LAYERS = (
         paint=field.paint_margins,
         depth=Depth.CURVES,
         key=lambda theme: Key("margins", Line(theme.muted, theme.line_width, dashed=True)),
+        has_marks=_of_solution(lambda solution: solution.edge and not solution.flaw()),
     ),
     Layer(
         "w",
         "w and width",
         "For the linear kernel: the direction of w, at right angles to the boundary,\n"
         "and the band's width 2/‖w‖, which is twice the margin.",
-        paint=measure.paint_w,
-        depth=Depth.CURVES,
     ),
     Layer(
         "support",
@@ -131,6 +145,7 @@ LAYERS = (
         default=True,
         paint=point.paint_support,
         key=lambda theme: Key("support vector", point.support_ring(theme, 0.72)),
+        has_marks=_of_solution(lambda solution: solution.alpha.any()),
     ),
     Layer(
         "outliers",
@@ -141,6 +156,7 @@ LAYERS = (
         paint=point.paint_outliers,
         depth=Depth.GUIDES,
         key=lambda theme: Key("outlier", point.outlier_ring(theme, 0.72)),
+        has_marks=_of_solution(lambda solution: solution.outliers.any()),
     ),
     Layer(
         "loo",
@@ -148,6 +164,7 @@ LAYERS = (
         "Puts a badge on each point that the machine gets wrong when it is trained without that point.",
         paint=point.paint_loo,
         key=lambda theme: Key("LOO error", point.loo_badge(theme)),
+        has_marks=lambda drawing: bool(drawing.loo and drawing.loo.errors.any()),
     ),
     Layer(
         "test",
@@ -157,6 +174,23 @@ LAYERS = (
         paint=point.paint_test_points,
         depth=Depth.GUIDES,
     ),
+    Layer(
+        "bayes",
+        "Bayes boundary",
+        "For generated points: the boundary of the best possible classifier for their distribution.",
+        paint=bayes.paint_bayes,
+        depth=Depth.GUIDES,
+        key=lambda theme: Key("Bayes boundary", bayes.bayes_line(theme)),
+        applies=bayes.has_bayes_boundary,
+    ),
+    Layer("numbers", "Point numbers", "Numbers the points as the table does, wherever there is room."),
+    Layer(
+        "equations",
+        "Equations",
+        "Writes the equation of each line along it. With the linear kernel it has w and b in the data's units.",
+        applies=lambda scene: scene.kind.has_one_f,
+    ),
+    Layer("values", "α and ξ values", "Writes each support vector's α beside it, and its ξ if it has slack."),
     Layer("alpha", "Size by α", "Draws each point larger the more weight α it has; smallest where α = 0."),
     Layer("legend", "Legend", "Names the classes, lines and marks above the plot.", default=True),
 )
@@ -178,12 +212,12 @@ def switchable_layers(scene: Scene) -> list[Layer]:
         if (words := look.words.get(layer.name))
         else layer
         for layer in LAYERS
-        if layer.name not in look.lacks
+        if layer.name not in look.lacks and layer.applies(scene)
     ]
 
 
 def legend_keys(drawing: Drawing) -> list[Key]:
-    """Return the legend's entries. They ignore the solution, so that edits do not resize the legend."""
+    """Return the legend's entries. The solution only decides which are `drawn`, so edits do not resize it."""
     scene, theme, kind = drawing.scene, drawing.theme, drawing.scene.kind
     look = kind.layers
     named = (
@@ -191,11 +225,14 @@ def legend_keys(drawing: Drawing) -> list[Key]:
         if kind.labelled
         else {POSITIVE: "point"}
     )
-    keys = [Key(name, class_glyph(index, theme)) for index, name in named.items()]
+    sizes = dict(enumerate(scene.class_sizes)) if kind.labelled else {POSITIVE: len(scene)}
+    keys = [Key(name, class_glyph(index, theme), sizes[index] > 0) for index, name in named.items()]
     if scene.test and "test" in drawing.layers:
         keys.append(point.faint_key(theme))
+    drawn = look.drawn(drawing.layers)
     for layer in LAYERS:
         words = look.words.get(layer.name)
-        if layer.key and layer.name in look.drawn(drawing.layers) and (not words or words.key):
-            keys.append(replace(layer.key(theme), text=words.key) if words else layer.key(theme))
+        if layer.key and layer.name in drawn and (not words or words.key) and layer.applies(scene):
+            key = layer.key(theme)
+            keys.append(replace(key, text=words.key if words else key.text, drawn=layer.has_marks(drawing)))
     return keys

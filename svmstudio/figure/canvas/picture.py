@@ -10,6 +10,9 @@ from PySide6.QtGui import QColor, QPainter
 from svmstudio.common.progress import Progress
 from svmstudio.figure.canvas.backdrop import Backdrop, sampled
 from svmstudio.figure.canvas.layers import Depth, paint_depth
+from svmstudio.figure.canvas.labelling import Labelling, lay_out
+from svmstudio.figure.canvas.arrows import Mark
+from svmstudio.figure.canvas.notes import note_shape
 from svmstudio.figure.canvas.point_layers import paint_points
 from svmstudio.figure.canvas.pointer import Pointer
 from svmstudio.figure.paint.drawing import Drawing, Paint
@@ -31,6 +34,7 @@ class Picture(pg.GraphicsObject):
         self.pointer = Pointer()
         self.stale = False
         self._area = QRectF()
+        self._laid_out: tuple[object, Labelling] = None, Labelling()
         self.setParentItem(view)
         self.setZValue(-1000)
 
@@ -51,8 +55,22 @@ class Picture(pg.GraphicsObject):
             recorder.add(_exported(drawing, tuple(self.overlays.values())))
             return
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        _compose(painter, drawing, self._paint_backdrop, [*self.overlays.values(), self.pointer.paint_halos])
+        overlays = [*self.overlays.values(), self.pointer.paint_halos]
+        opacity = STALE_OPACITY if self.stale else 1
+        _compose(painter, drawing, self._paint_backdrop, overlays, self.labelling, opacity)
         self.pointer.paint_tools(painter, drawing)
+
+    @property
+    def labelling(self) -> Labelling:
+        """The labels on screen. They are kept while only the mouse moves."""
+        drawing = self.drawing
+        # A note changes its size when its formula has been typeset.
+        rects = [note_shape(drawing, note).rect for note in drawing.scene.annotations.notes]
+        if (inputs := (drawing, self.backdrop, rects)) != self._laid_out[0]:
+            if self.backdrop:
+                drawing = replace(drawing, field=self.backdrop.drawing.field, votes=self.backdrop.drawing.votes)
+            self._laid_out = inputs, lay_out(drawing)
+        return self._laid_out[1]
 
     def _paint_backdrop(self, painter: QPainter, drawing: Drawing, depth: Depth) -> None:
         if self.backdrop:
@@ -66,6 +84,8 @@ def _compose(
     drawing: Drawing,
     paint_backdrop: Callable[[QPainter, Drawing, Depth], None],
     overlays: Sequence[Paint],
+    labelling: Labelling,
+    solution_opacity: float = 1,
 ) -> None:
     """Paint all layers in order. The screen and exports both use this function."""
     paint_backdrop(painter, drawing, Depth.GROUND)
@@ -78,11 +98,21 @@ def _compose(
             overlay(painter, drawing)
         finally:
             painter.restore()
+    _paint_marks(painter, labelling.pulls, solution_opacity)
     paint_points(painter, drawing)
     paint_depth(painter, drawing, Depth.MARKS)
     if drawing.crowded:
         paint_backdrop(painter, drawing, Depth.CURVES)
+    _paint_marks(painter, labelling.of_solution, solution_opacity)
+    _paint_marks(painter, labelling.of_scene, 1)
     _paint_border(painter, drawing)
+
+
+def _paint_marks(painter: QPainter, marks: Sequence[Mark], opacity: float) -> None:
+    painter.setOpacity(opacity)
+    for mark in marks:
+        mark(painter)
+    painter.setOpacity(1)
 
 
 def _exported(shown: Drawing, overlays: Sequence[Paint]) -> PaintCall:
@@ -93,7 +123,8 @@ def _exported(shown: Drawing, overlays: Sequence[Paint]) -> PaintCall:
         if not (shown.field or shown.votes):
             detail = max(LEAST_EXPORT_DETAIL, painter.transform().m11())
             shown = sampled(replace(shown, progress=progress), detail)
-        _compose(painter, replace(shown, vector=True, progress=progress), paint_depth, overlays)
+        drawing = replace(shown, vector=True, progress=progress)
+        _compose(painter, drawing, paint_depth, overlays, lay_out(drawing))
 
     return step
 

@@ -65,6 +65,11 @@ class Placer:
         cells = self._covered(box.centre[None], box.size + self._cell, np.array([box.angle]), 0.7)
         self._block(cells, Obstacle.LABEL)
 
+    def covers(self, box: Box) -> bool:
+        """Whether `box` lies over a curve or a marker."""
+        costs = self._map.take(self._covered(box.centre[None], box.size, np.array([box.angle]), 2))
+        return bool(np.isin(costs, (Obstacle.CURVE, Obstacle.MARKER)).any())
+
     def best_of(
         self, centres: Floats, size: Floats, angles: ArrayLike = 0.0, over: Obstacle = Obstacle.NEAR_MARKER
     ) -> Box | None:
@@ -126,7 +131,7 @@ class Placer:
         column, row = ((part / self._cell).astype(np.intp) for part in (x, y))
         return row.clip(0, self._last[1]) * self._map.shape[1] + column.clip(0, self._last[0])
 
-    def _covered(self, centres: Floats, size: Sequence[float] | Floats, angles: Floats, stride: float) -> Indices:
+    def _covered(self, centres: Floats, size: Floats, angles: Floats, stride: float) -> Indices:
         """Return a row of cells for each rectangle, sampled every `stride` cells."""
         along, across = (np.linspace(-side / 2, side / 2, 2 + int(side / stride / self._cell)) for side in size)
         samples = np.exp(1j * angles)[:, None] * (along + 1j * across[:, None]).ravel()

@@ -4,10 +4,13 @@ from dataclasses import dataclass, field
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
-from PySide6.QtGui import QPainter
+from PySide6.QtGui import QPainter, QPainterPath
 
 from svmstudio.common.arrays import Floats, Indices
+from svmstudio.common.dates import date_text
 from svmstudio.common.wording import styled
+from svmstudio.figure.canvas.notes import Handle, outlines
+from svmstudio.figure.canvas.probes import answer_shown
 from svmstudio.figure.paint.drawing import Drawing
 from svmstudio.figure.paint.markers import Glyph, stamp
 from svmstudio.figure.paint.strokes import Line, elided, paint_tag, tag_rect
@@ -15,6 +18,7 @@ from svmstudio.figure.paint.theme import tint
 
 GRAB_RADIUS = 2.0
 """This is a multiple of the marker's radius."""
+SPOT_COLOUR = "#f0203c"
 
 
 def distances(drawing: Drawing, pixel: QPointF) -> Floats:
@@ -38,13 +42,15 @@ def readout(drawing: Drawing, pixel: QPointF) -> str:
     index = point_under(drawing, pixel)
     place = frame.to_data(pixel.toTuple()) if index is None else drawing.scene.points[index]
     parts = []
-    for name, value, step in zip(drawing.scene.axis_names, place, frame.pixel_size, strict=True):
+    scene = drawing.scene
+    for name, value, step, dated in zip(scene.axis_names, place, frame.pixel_size, scene.date_axes, strict=True):
         decimals = -int(np.floor(np.log10(step)))
         digits = np.clip(np.log10(max(abs(value), step)) + decimals + 1, 1, 16)
         style = f"z.{max(decimals, 0)}f" if -9 < decimals < 9 and abs(value) < 1e12 else f".{int(digits)}g"
-        parts.append(f"{elided(name, font, frame.width / 6)} = {styled(value, style)}")
-    if drawing.description:
-        parts.append(elided(drawing.description.readout(place), font, frame.width / 2.5))
+        text = date_text(value, step) if dated else styled(value, style)
+        parts.append(f"{elided(name, font, frame.width / 6)} = {text}")
+    if description := answer_shown(drawing):
+        parts.append(elided(description.readout(place), font, frame.width / 2.5))
     return "    ".join(parts)
 
 
@@ -58,8 +64,17 @@ class Pointer:
     brush: QPointF | None = None
     brush_radius: float = 0.0
     crosshair: QPointF | None = None
+    picked: Handle | None = None
+    """The selected annotation."""
+    spot: QPointF | None = None
+    """Where the presenter's pointer is."""
 
     def paint_halos(self, painter: QPainter, drawing: Drawing) -> None:
+        if self.picked:
+            area = QPainterPath()
+            for handle, outline in outlines(drawing):
+                area |= outline if handle[:2] == self.picked[:2] else QPainterPath()
+            painter.fillPath(area, tint(drawing.theme.selection, 0.45))
         selected = self.selection[self.selection < len(drawing.scene)]
         hovered = None if self.hover is None else point_under(drawing, self.hover)
         if len(selected) or hovered is not None:
@@ -84,6 +99,10 @@ class Pointer:
                 painter.setPen(Line(colour, width * theme.line_width).pen())
                 for arm in arms:
                     painter.drawLine(self.crosshair + arm, self.crosshair + arm * 3)
+        if self.spot is not None:
+            Glyph("circle", 3.4 * theme.marker_radius, SPOT_COLOUR, opacity=0.2).paint(painter, self.spot)
+            ring = Glyph("circle", 3.4 * theme.marker_radius, None, SPOT_COLOUR, theme.boundary_width)
+            ring.paint(painter, self.spot)
         if self.hover is not None:
             text, font = readout(drawing, self.hover), theme.font()
             rect = tag_rect(text, font, QPointF())

@@ -14,7 +14,8 @@ from svmstudio.common.arrays import Floats
 from svmstudio.common.progress import Progress
 from svmstudio.common.wording import styled
 from svmstudio.figure.canvas.field_layers import paint_boundary, paint_graded
-from svmstudio.figure.canvas.margin_labels import label_place
+from svmstudio.figure.canvas.equations import level_label
+from svmstudio.figure.canvas.placer import Placer
 from svmstudio.figure.paint.drawing import Drawing
 from svmstudio.figure.paint.frame import Frame
 from svmstudio.figure.paint.legend import Key
@@ -108,16 +109,13 @@ def contour_line(theme: Theme) -> Line:
 
 def paint_contours(painter: QPainter, drawing: Drawing, field: Field, levels: Sequence[float]) -> None:
     """Draw the contour at each level, and label it with its value."""
-    theme, font = drawing.theme, drawing.theme.font(drawing.theme.tick_size, bold=True)
+    theme = drawing.theme
     for level in levels:
         stroke(painter, drawing, field.curves(level), contour_line(theme))
-    taken = drawing.pixels
+    placer = Placer(drawing.frame, theme.text_size)
+    placer.block_discs(drawing.pixels, 2 * theme.marker_radius * drawing.marker_scale)
     for level in levels:
-        # Passing level 0 keeps the label on its curve.
-        place = label_place(
-            drawing.frame, replace(field, values=field.values - level), 0, taken, theme.tick_size
-        )
-        if place is not None:
-            text = styled(level)
-            paint_tag(painter, theme, tag_rect(text, font, QPointF(*place)), text, font, theme.accents[1])
-            taken = np.vstack([taken, np.tile(place, (50, 1))])  # A label weighs more than any point.
+        placer.block_curves(field.curves(level).mapped(drawing.frame.to_pixels))
+    for level in levels:
+        if label := level_label(drawing, placer, field, level, styled(level), theme.accents[1]):
+            label(painter)
