@@ -18,7 +18,8 @@ from svmstudio.app.widgets.text import set_help
 from svmstudio.figure.canvas.canvas import Canvas
 from svmstudio.kernels import Kernel, Parameter
 
-SLIDERS_IN_ROW, MOST_SLIDERS = 4, 8
+SLIDERS_IN_ROW, MOST_SLIDERS = 3, 8
+AIDS = {"tool_pointer": "Pointer", "tool_pen": "Pen", "reveal": "Reveal"}
 
 
 class PresenterBar(QWidget):
@@ -29,7 +30,7 @@ class PresenterBar(QWidget):
         canvas: Canvas,
         lessons: Lessons,
         menus: list[QAction],
-        play: QAction,
+        commands: dict[str, QAction],
     ) -> None:
         super().__init__()
         self._document, self._edits, self._canvas, self._lessons = document, edits, canvas, lessons
@@ -39,13 +40,18 @@ class PresenterBar(QWidget):
         self.kernel = DropDown(KERNEL_TITLES, self._edits.choose_kernel)
         self.kernel.setAccessibleName("Kernel")
         self.kernel.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
-        self.editor = KernelEditor(self._edits.write_kernel)
+        self.editor = KernelEditor(self._edits.write_kernel, self._edits.read_kernel)
         self.play, self.menu, self.leave = QToolButton(), QToolButton(), QToolButton()
-        self.play.setDefaultAction(play)
+        self.play.setDefaultAction(commands["play_sweep"])
         self.play.setAccessibleName("Play sweep")
         self.play.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
         self.play.defaultAction().setIcon(icon("play"))
         self.play.defaultAction().setIconVisibleInMenu(False)
+        self.aids = {name: QToolButton() for name in AIDS}
+        for name, button in self.aids.items():
+            commands[name].setIconText(AIDS[name])
+            button.setDefaultAction(commands[name])
+            button.setAccessibleName(AIDS[name])
         popup = QMenu(self)
         popup.addActions(menus)
         self.menu.setMenu(popup)
@@ -61,7 +67,7 @@ class PresenterBar(QWidget):
         row.addWidget(self.kernel)
         row.addLayout(self._sliders, 1)
         row.addStretch()
-        for button in (self.play, self.menu, self.leave):
+        for button in (*self.aids.values(), self.play, self.menu, self.leave):
             button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
             row.addWidget(button)
         column.setContentsMargins(14, 6, 14, 6)

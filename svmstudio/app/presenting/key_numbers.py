@@ -11,19 +11,8 @@ from svmstudio.figure.canvas.canvas import Canvas
 from svmstudio.figure.canvas.picture import STALE_OPACITY
 from svmstudio.figure.paint.theme import tint
 from svmstudio.machines import NO_VALUE
+from svmstudio.machines.key_quantities import key_quantities
 
-KEY_QUANTITIES = (
-    "margin",
-    "n_support",
-    "n_outliers",
-    "training_errors",
-    "n_outside",
-    "n_outside_tube",
-    "squared_error",
-    "loo_errors",
-    "loo_squared_error",
-)
-"""Those of these quantities that the machine has are shown, in this order."""
 AWAITED = "…"
 WIDEST = "000 (00.0%)"
 VALUE_SIZE, GAP = 1.35, 1.1
@@ -47,7 +36,6 @@ class KeyNumbers(Panel):
     def refresh(self) -> None:
         results, shown = self.document.results, self.document.results.shown
         found = shown.description
-        offered = {each.key: each for each in shown.kind.quantities()}
         refused = bool(shown.diagnostics and shown.diagnostics.refusal)
         missing = AWAITED if results.pending or (found and not refused) else NO_VALUE
         self.shown = {
@@ -55,7 +43,7 @@ class KeyNumbers(Panel):
                 (found and found.text(each, shown.loo)) or missing,
                 shown.stale or (each.needs_loo and shown.diagnostics_stale),
             )
-            for each in (offered[name] for name in KEY_QUANTITIES if name in offered)
+            for each in key_quantities(shown.kind)
         }
         self.setAccessibleDescription(", ".join(f"{label} {text}" for label, (text, _) in self.shown.items()))
         self._arrange()

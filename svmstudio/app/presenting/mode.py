@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import ExitStack
+from functools import partial
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QEvent, QObject, Signal
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QMainWindow, QToolBar, QWidget
 
@@ -15,6 +16,8 @@ from svmstudio.app.document.model_edits import ModelEdits
 from svmstudio.app.explorers.area import Explorers
 from svmstudio.app.lessons.controller import Lessons
 from svmstudio.app.presenting.appearance import Appearance
+from svmstudio.app.presenting.reveal import Reveal
+from svmstudio.app.stage.tools import PEN, POINTER, TOOLS
 from svmstudio.app.widgets.actions import Action, Entry
 from svmstudio.app.workspace import Workspace
 
@@ -45,6 +48,7 @@ class Presenter(QObject):
         self._workspace, self._canvas, self._appearance = workspace, workspace.stage.canvas, appearance
         self._explorers, self._lessons = explorers, lessons
         self._restore: ExitStack | None = None
+        self._reveal = Reveal(document)
         self.bar: PresenterBar | None = None
         self.numbers: KeyNumbers | None = None
         workspace.stage.tools.escaped.connect(self.stop)
@@ -57,6 +61,16 @@ class Presenter(QObject):
         tip = "Full screen, with large markers and type"
         keys = ("F5", "F11")
         yield Action("present", "View", "&Presenter Mode", self.toggle, keys, tip, 4, checked=lambda: self.on)
+        step = partial(Action, menu="View", section=4, enabled=lambda: self.on and not self._lessons.running)
+        tip = "In presenter mode: hide the solution, then bring its layers back one by one"
+        yield step("reveal", text="Re&veal Next Layer", run=self._reveal.advance, shortcut="R", tip=tip)
+        yield step("unreveal", text="Hide Last La&yer", run=self._reveal.go_back, shortcut="Shift+R")
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        # The system has its own ways out of full screen, such as a Mac's green button.
+        if event.type() == QEvent.Type.WindowStateChange and not self._window.isFullScreen():
+            self.stop()
+        return False
 
     def toggle(self) -> None:
         if self.on:
@@ -88,6 +102,11 @@ class Presenter(QObject):
         self._offer_numbers()
         restore.callback(window.setWindowState, window.windowState())
         window.showFullScreen()
+        window.installEventFilter(self)
+        restore.callback(window.removeEventFilter, self)
+        restore.callback(self._reveal.finish)
+        restore.callback(self._put_pen_away)
+        self.changed.emit()
 
     def stop(self) -> None:
         if restore := self._restore:
@@ -95,6 +114,10 @@ class Presenter(QObject):
             self._canvas.setFocus()
             restore.close()
             self.changed.emit()
+
+    def _put_pen_away(self) -> None:
+        if (tools := self._workspace.stage.tools).tool in (PEN, POINTER):
+            tools.choose_tool(TOOLS[0])
 
     def _magnify(self) -> None:
         if self.on:
@@ -116,10 +139,10 @@ class Presenter(QObject):
             from svmstudio.app.presenting.bar import PresenterBar
             from svmstudio.app.presenting.key_numbers import KeyNumbers
 
-            menus, play = self._window.menuBar().actions(), self._window.findChild(QAction, "play_sweep")
-            assert play
+            menus = self._window.menuBar().actions()
+            commands = {action.objectName(): action for action in self._window.findChildren(QAction)}
             self.bar = PresenterBar(
-                self._document, self._model_edits, self._canvas, self._lessons, menus, play
+                self._document, self._model_edits, self._canvas, self._lessons, menus, commands
             )
             self.bar.leave.clicked.connect(self.stop)
             self.numbers = KeyNumbers(self._document, self._canvas)

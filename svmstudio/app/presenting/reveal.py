@@ -16,10 +16,6 @@ class Reveal:
         self._hidden: list[str] = []
         document.reframed.connect(self._hidden.clear)
 
-    @property
-    def under_way(self) -> bool:
-        return bool(self._hidden)
-
     def advance(self) -> None:
         """Show the next hidden layer. If none is hidden, begin by hiding them all."""
         if self._hidden:

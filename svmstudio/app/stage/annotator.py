@@ -42,12 +42,8 @@ class Annotator(QObject):
             self.picked = handle
             self._canvas.show_pointer(picked=handle)
 
-    def new_handle(self, like: Handle) -> Handle:
-        """Return the handle that the next annotation of that kind will have."""
-        return like._replace(number=len(getattr(self._document.scene.annotations, like.kind)))
-
     def put(self, verb: str, handle: Handle, annotation: Note | Place | Stroke | None) -> bool:
-        """Add or replace the annotation at `handle`, or remove it if it is None. Return whether that worked."""
+        """Add or replace the annotation at `handle`; None removes it. Return whether that worked."""
 
         def change(scene: Scene) -> Scene:
             old = getattr(scene.annotations, handle.kind)
@@ -79,7 +75,7 @@ class Annotator(QObject):
         self.put("Edit" if known else "Add", handle, replace(note, text=text) if text or note.arrow else None)
 
     def _scene_changed(self) -> None:
-        if self.picked and not self._document.in_gesture:
+        if self.picked:
             # After an undo or a deletion, the same number may stand for another annotation.
             kind = self.picked.kind
             if len(getattr(self._document.scene.annotations, kind)) != len(getattr(self._picked_from, kind)):

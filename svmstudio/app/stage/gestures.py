@@ -7,6 +7,7 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
 
 from svmstudio.app.document.document import NOTHING, Document
+from svmstudio.app.stage.annotator import Annotator
 from svmstudio.common.arrays import Floats
 from svmstudio.figure.canvas.canvas import Canvas
 from svmstudio.scene.edits import add_points, delete_points, move_points
@@ -26,9 +27,17 @@ class Press:
     extending: bool
     """Whether a key is held that adds to the selection."""
     snapping: bool
+    annotator: Annotator
 
     def placed(self, points: Floats) -> Floats:
         return snapped(points, self.canvas.grid_step) if self.snapping else points
+
+    def inside(self, pos: QPointF) -> QPointF:
+        """Return the nearest position in the plot. What is dropped outside it would be lost from sight."""
+        area = self.canvas.plot_rect
+        return QPointF(
+            min(max(pos.x(), area.left()), area.right()), min(max(pos.y(), area.top()), area.bottom())
+        )
 
 
 def snapped(points: Floats, step: Floats) -> Floats:
@@ -101,12 +110,9 @@ class Move(Gesture):
         self._grip = points[self._index] - self.canvas.to_data(self.press.pos)
 
     def drag(self, pos: QPointF) -> None:
-        # A point dropped outside the plot would be lost from sight.
-        area = self.canvas.plot_rect
-        inside = QPointF(
-            min(max(pos.x(), area.left()), area.right()), min(max(pos.y(), area.top()), area.bottom())
+        positions = (
+            self.press.placed(self.canvas.to_data(self.press.inside(pos)) + self._grip) + self._offsets
         )
-        positions = self.press.placed(self.canvas.to_data(inside) + self._grip) + self._offsets
         label = "Move Point" if len(self._rows) == 1 else "Move Points"
         self.document.edit(label, partial(move_points, indices=self._rows, positions=positions))
 

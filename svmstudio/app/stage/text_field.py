@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import QEvent, QPointF, Qt
+from PySide6.QtCore import QEvent, QPointF, Qt, Signal
 from PySide6.QtGui import QFocusEvent, QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QLineEdit, QWidget
 
@@ -13,6 +13,8 @@ PASSING = (Qt.FocusReason.PopupFocusReason, Qt.FocusReason.ActiveWindowFocusReas
 
 class TextField(QLineEdit):
     """Enter or a click elsewhere gives the text to `done`, and Esc discards it. Either closes the field."""
+
+    closed = Signal()
 
     def __init__(self, parent: QWidget, centre: QPointF, text: str, done: Callable[[str], object]) -> None:
         super().__init__(text, parent)
@@ -33,8 +35,12 @@ class TextField(QLineEdit):
                 parent.setFocus()
             self.hide()
             self.deleteLater()
+            self.closed.emit()
             if keep:
                 self._done(self.text().strip())
+
+    def discard(self) -> None:
+        self.finish(keep=False)
 
     def event(self, event: QEvent) -> bool:
         if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.ShortcutOverride:
@@ -62,7 +68,9 @@ class TextField(QLineEdit):
         parent, metrics = self.parentWidget(), self.fontMetrics()
         assert parent
         digit, height = metrics.horizontalAdvance("0"), self.sizeHint().height()
-        width = min(max(metrics.horizontalAdvance(self.text()) + PADDING * digit, LEAST_WIDTH * digit), parent.width())
+        width = min(
+            max(metrics.horizontalAdvance(self.text()) + PADDING * digit, LEAST_WIDTH * digit), parent.width()
+        )
         left = min(max(self._centre.x() - width / 2, 0), parent.width() - width)
         top = min(max(self._centre.y() - height / 2, 0), parent.height() - height)
         self.setGeometry(round(left), round(top), width, height)

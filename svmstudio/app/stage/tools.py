@@ -6,9 +6,11 @@ from functools import partial
 
 import numpy as np
 from PySide6.QtCore import QEvent, QObject, QPoint, QPointF, Qt, QTimer, Signal
-from PySide6.QtGui import QKeyEvent, QMouseEvent, QWheelEvent
+from PySide6.QtGui import QKeyEvent, QMouseEvent
 
 from svmstudio.app.document.document import Document
+from svmstudio.app.stage.annotation_gestures import DrawArrow, MoveAnnotation, Pen, PlaceProbe, Write
+from svmstudio.app.stage.annotator import Annotator
 from svmstudio.app.stage.gestures import (
     BRUSH_PIXELS,
     AddOrPan,
@@ -21,8 +23,10 @@ from svmstudio.app.stage.gestures import (
     Spray,
     snapped,
 )
+from svmstudio.app.stage.navigation import follow_native_gesture, follow_wheel
 from svmstudio.app.widgets.gesture_slider import HeldKeys
 from svmstudio.figure.canvas.canvas import Canvas
+from svmstudio.figure.canvas.notes import Handle
 from svmstudio.machines import POSITIVE
 from svmstudio.scene import Scene
 from svmstudio.scene.edits import move_points
@@ -30,7 +34,7 @@ from svmstudio.scene.edits import move_points
 Button, Modifier, Cursor = Qt.MouseButton, Qt.KeyboardModifier, Qt.CursorShape
 
 HOLD_MS = 70
-ZOOM_PER_NOTCH = 1.2
+DELETE_KEYS = (Qt.Key.Key_Delete, Qt.Key.Key_Backspace)
 NUDGE_PIXELS, LONG_NUDGE = 2, 10
 ARROWS = {Qt.Key.Key_Left: (-1, 0), Qt.Key.Key_Right: (1, 0), Qt.Key.Key_Up: (0, 1), Qt.Key.Key_Down: (0, -1)}
 
@@ -41,8 +45,9 @@ class Tool:
     key: str
     hint: str
     gesture: Callable[[Press], Gesture]
+    grabs: tuple[str, ...] = ("points", "probes", "notes", "strokes")
+    """A press on one of these takes hold of it, in place of the tool's own gesture."""
     brush: bool = False
-    """A brush works over points too; with the other tools a press on a point grabs it."""
     unlabelled_hint: str = ""
 
     def hint_for(self, scene: Scene) -> str:
@@ -71,10 +76,40 @@ TOOLS = (
         "S",
         "Hold the button to spray points. The right button sprays the other class.",
         Spray,
+        grabs=(),
         brush=True,
         unlabelled_hint="Hold the button to spray points.",
     ),
-    Tool("Erase", "E", "Drag over points to erase them.", Erase, brush=True),
+    Tool("Erase", "E", "Drag over points to erase them.", Erase, grabs=(), brush=True),
+)
+POINTER = Tool(
+    "Pointer", "L", "Point at things. Clicks change nothing. Esc puts the pointer away.", Gesture, ()
+)
+PEN = Tool("Pen", "D", "Drag to draw. Shift+D wipes the drawing, and Esc puts the pen away.", Pen, ())
+ANNOTATING_TOOLS = (
+    Tool(
+        "Text",
+        "X",
+        "Click to write a note, or click a point to tie one to it. Esc ends this.",
+        Write,
+        ("notes",),
+    ),
+    Tool(
+        "Arrow",
+        "W",
+        "Drag to a point or any place. Double-click the arrow to add a text. Esc ends this.",
+        DrawArrow,
+        ("notes",),
+    ),
+    Tool(
+        "Probe",
+        "O",
+        "Click to place a test point, and drag it to see what pulls it. Esc ends this.",
+        PlaceProbe,
+        ("probes",),
+    ),
+    PEN,
+    POINTER,
 )
 
 
@@ -89,18 +124,22 @@ class MouseTools(QObject):
         super().__init__(canvas)
         self._document, self._canvas, self._surface = document, canvas, canvas.viewport()
         self.tool, self._class_index, self.snapping = TOOLS[0], POSITIVE, False
+        self.annotator = Annotator(document, canvas)
         self._gesture: Gesture | None = None
         self._button = Button.NoButton
         self._acting = False
+        self._hovered: QPointF | None = None
         self._readout: QPointF | None = None
+        self._spot: QPointF | None = None
         self._holding = QTimer(self, interval=HOLD_MS)
         self._holding.timeout.connect(self._hold)
         self._handlers: dict[QEvent.Type, Callable] = {
             QEvent.Type.MouseButtonPress: self._pressed,
-            QEvent.Type.MouseButtonDblClick: self._pressed,
+            QEvent.Type.MouseButtonDblClick: self._double_clicked,
             QEvent.Type.MouseMove: self._moved,
             QEvent.Type.MouseButtonRelease: self._released,
-            QEvent.Type.Wheel: self._wheeled,
+            QEvent.Type.Wheel: partial(follow_wheel, canvas),
+            QEvent.Type.NativeGesture: partial(follow_native_gesture, canvas),
         }
         self._surface.installEventFilter(self)
         canvas.installEventFilter(self)
@@ -115,6 +154,7 @@ class MouseTools(QObject):
     def choose_tool(self, tool: Tool) -> None:
         self.tool = tool
         self._canvas.show_brush(None, BRUSH_PIXELS)
+        self._hover(self._hovered)
         self.changed.emit()
 
     def choose_class(self, class_index: int) -> None:
@@ -128,10 +168,15 @@ class MouseTools(QObject):
         self.changed.emit()
 
     def escape(self) -> None:
-        """Take back the gesture in progress, or else select nothing."""
+        """Take back the gesture in progress, or else select nothing and put an annotating tool away."""
         if self._gesture or self._document.in_gesture:
             self._document.cancel_gesture()
             self._finish()
+        elif self.tool in ANNOTATING_TOOLS:
+            self.annotator.pick(None)
+            self.choose_tool(TOOLS[0])
+        elif self.annotator.picked:
+            self.annotator.pick(None)
         elif len(self._document.selection):
             self._document.select([])
         else:
@@ -159,12 +204,36 @@ class MouseTools(QObject):
             far = event.modifiers() & Modifier.ShiftModifier
             self.nudge(ARROWS[Qt.Key(event.key())], LONG_NUDGE if far else 1)
             return True
+        elif kind == QEvent.Type.KeyPress and isinstance(event, QKeyEvent) and event.key() in DELETE_KEYS:
+            self._finish()
+            self.annotator.delete_picked()  # While points are selected, the Edit menu takes these keys.
+            return True
         return False
+
+    def _double_clicked(self, event: QMouseEvent) -> None:
+        held = self._grabbed(event.position())
+        if isinstance(held, Handle) and held.kind == "notes" and event.button() == Button.LeftButton:
+            self.annotator.write(self._document.scene.annotations.notes[held.number])
+        else:
+            self._pressed(event)
+
+    def _grabbed(self, pos: QPointF) -> Handle | int | None:
+        """Return the annotation or the point that a press would take hold of. Only a probe hides a point."""
+        grabs = self.tool.grabs
+        if not (grabs and self._canvas.plot_rect.contains(pos)):
+            return None
+        handle = self.annotator.handle_at(pos)
+        handle = handle if handle and handle.kind in grabs else None
+        point = self._canvas.point_at(pos) if "points" in grabs else None
+        return handle if point is None or (handle and handle.kind == "probes") else point
 
     def _pressed(self, event: QMouseEvent) -> None:
         if self._gesture or not self._canvas.plot_rect.contains(event.position()):
             return
         self._canvas.setFocus()
+        if self.annotator.typing:  # This click only ends the typing.
+            return
+        self.annotator.pick(None)
         if gesture := self._gesture_for(event):
             self._gesture, self._button = gesture, event.button()
             self._document.begin_gesture()
@@ -177,11 +246,19 @@ class MouseTools(QObject):
         control = bool(event.modifiers() & Modifier.ControlModifier)
         class_index = (self.class_index + (right or shift)) % len(self._document.scene.class_names)
         press = Press(
-            self._document, self._canvas, event.position(), class_index, shift or control, self.snapping
+            self._document,
+            self._canvas,
+            event.position(),
+            class_index,
+            shift or control,
+            self.snapping,
+            self.annotator,
         )
-        if not right and event.button() != Button.LeftButton:
+        if event.button() != Button.LeftButton and (not right or self.tool in ANNOTATING_TOOLS):
             return Pan(press)
-        index = None if self.tool.brush else self._canvas.point_at(press.pos)
+        index = self._grabbed(press.pos)
+        if isinstance(index, Handle):
+            return MoveAnnotation(press, index)
         if index is None:
             return BoxSelect(press) if control else self.tool.gesture(press)
         if not right:
@@ -204,9 +281,6 @@ class MouseTools(QObject):
                 gesture.click()
             self._hover(event.position())
 
-    def _wheeled(self, event: QWheelEvent) -> None:
-        self._canvas.zoom(ZOOM_PER_NOTCH ** (event.angleDelta().y() / 120), event.position())
-
     def _hold(self) -> None:
         if self._gesture:
             self._act(self._gesture.hold)
@@ -216,19 +290,25 @@ class MouseTools(QObject):
         if pos is not None and not canvas.plot_rect.contains(pos):
             pos = None
         dragging = gesture is not None and gesture.dragging
-        readout = None if dragging else pos
+        self._hovered, pointing = pos, self.tool is POINTER
+        spot = pos - canvas.plot_rect.topLeft() if pointing and pos is not None else None
+        if spot != self._spot:
+            self._spot = spot
+            canvas.show_pointer(spot=spot)
+        readout = None if dragging or pointing or self.tool is PEN else pos
         if readout != self._readout:  # Each call repaints the canvas, which would slow a drag.
             self._readout = readout
             canvas.show_readout(readout)
         if self.tool.brush:
             canvas.show_brush(pos, BRUSH_PIXELS)
-        if gesture and dragging:
+        if spot is not None:
+            cursor = Cursor.BlankCursor
+        elif gesture and dragging:
             cursor = gesture.cursor or Cursor.CrossCursor
         elif pos is None:
             cursor = Cursor.ArrowCursor
         else:
-            grabs = not self.tool.brush and canvas.point_at(pos) is not None
-            cursor = Cursor.OpenHandCursor if grabs else Cursor.CrossCursor
+            cursor = Cursor.CrossCursor if self._grabbed(pos) is None else Cursor.OpenHandCursor
         if cursor != self._surface.cursor().shape():
             self._surface.setCursor(cursor)
 

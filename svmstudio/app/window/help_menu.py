@@ -17,6 +17,7 @@ from PySide6.QtWidgets import (
 )
 
 from svmstudio.app.widgets.actions import Action, Entry
+from svmstudio.app.widgets.key_names import with_native_keys
 
 GESTURES = {
     "Mouse": {
@@ -26,7 +27,9 @@ GESTURES = {
         "Drag a point": "Move the selection",
         "Shift-click a point": "Extend the selection",
         "Ctrl-drag": "Select in a box",
+        "Double-click a text": "Edit it",
         "Drag, wheel": "Pan, zoom",
+        "Two fingers, pinch": "Pan, zoom",
     },
     "Keys on the canvas": {
         "Arrows": "Move the selection or crosshair",
@@ -77,7 +80,10 @@ class ShortcutSheet(QDialog):
         super().__init__(window)
         self.setWindowTitle("Mouse and Keys")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        sections = {title: list(rows.items()) for title, rows in GESTURES.items()}
+        sections = {
+            title: [(with_native_keys(keys), effect) for keys, effect in rows.items()]
+            for title, rows in GESTURES.items()
+        }
         sections |= {
             _plain(menu): rows for menu in window.menuBar().actions() if (rows := [*_shortcuts(menu)])
         }

@@ -28,7 +28,10 @@ def boundary_equations(description: Description, frame: Frame, axis_names: tuple
     symbols = axis_names if all(map(SYMBOL.fullmatch, axis_names)) else ("x₁", "x₂")
     w, b = machine.w_in_data_units, machine.b_in_data_units
     if machine.is_graph:
-        return [f"f(x) = {_linear_sum(np.array([w[0], 0, b]), np.array([w[0], -1]), frame, ('x', ''))}", general]
+        return [
+            f"f(x) = {_linear_sum(np.array([w[0], 0, b]), np.array([w[0], -1]), frame, ('x', ''))}",
+            general,
+        ]
     return [f"{_linear_sum(np.array([*w, b]), w, frame, symbols)} = 0", general]
 
 

@@ -5,12 +5,11 @@ from functools import lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
-from PySide6.QtCore import QPointF
 from PySide6.QtGui import QColor, QPainter
 
 from svmstudio.analysis.field.contours import Curves, Field
 from svmstudio.figure.paint.drawing import Drawing
-from svmstudio.figure.paint.strokes import Line, fill_zones, paint_tag, shade, stroke, tag_rect
+from svmstudio.figure.paint.strokes import Line, fill_zones, shade, stroke
 from svmstudio.figure.paint.theme import Theme, tint
 from svmstudio.machines import NEGATIVE, POSITIVE, ClassPair, Description
 

@@ -187,7 +187,7 @@ LAYERS = (
     Layer(
         "equations",
         "Equations",
-        "Writes the equation of each line along it. With the linear kernel it has w and b in the data's units.",
+        "Writes each line's equation along it. With the linear kernel, w and b are in the data's units.",
         applies=lambda scene: scene.kind.has_one_f,
     ),
     Layer("values", "α and ξ values", "Writes each support vector's α beside it, and its ξ if it has slack."),

@@ -8,10 +8,10 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QPainter
 
 from svmstudio.common.progress import Progress
-from svmstudio.figure.canvas.backdrop import Backdrop, sampled
-from svmstudio.figure.canvas.layers import Depth, paint_depth
-from svmstudio.figure.canvas.labelling import Labelling, lay_out
 from svmstudio.figure.canvas.arrows import Mark
+from svmstudio.figure.canvas.backdrop import Backdrop, sampled
+from svmstudio.figure.canvas.labelling import Labelling, lay_out
+from svmstudio.figure.canvas.layers import Depth, paint_depth
 from svmstudio.figure.canvas.notes import note_shape
 from svmstudio.figure.canvas.point_layers import paint_points
 from svmstudio.figure.canvas.pointer import Pointer
@@ -68,7 +68,9 @@ class Picture(pg.GraphicsObject):
         rects = [note_shape(drawing, note).rect for note in drawing.scene.annotations.notes]
         if (inputs := (drawing, self.backdrop, rects)) != self._laid_out[0]:
             if self.backdrop:
-                drawing = replace(drawing, field=self.backdrop.drawing.field, votes=self.backdrop.drawing.votes)
+                drawing = replace(
+                    drawing, field=self.backdrop.drawing.field, votes=self.backdrop.drawing.votes
+                )
             self._laid_out = inputs, lay_out(drawing)
         return self._laid_out[1]
 

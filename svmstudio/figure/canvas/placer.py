@@ -1,7 +1,7 @@
 """Finds room for labels. It keeps a coarse map of what is drawn, and adds each label that it places."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import IntEnum
 
@@ -103,7 +103,7 @@ class Placer:
         return self.best_of(places[order] + side * reach * normals, size, angles * turned, over)
 
     def beside(self, centres: Floats, radii: Floats, sizes: Floats) -> Iterator[Box | None]:
-        """For each disc in turn, place a label of its own size next to it, or give None if there is no room."""
+        """Place a label next to each disc in turn, or give None where there is no room."""
         places = around(centres, radii + self._cell, sizes)
         low, high = (
             np.clip((places + way * sizes[:, None] / 2) // self._cell, 0, self._last).astype(np.intp)
@@ -133,7 +133,9 @@ class Placer:
 
     def _covered(self, centres: Floats, size: Floats, angles: Floats, stride: float) -> Indices:
         """Return a row of cells for each rectangle, sampled every `stride` cells."""
-        along, across = (np.linspace(-side / 2, side / 2, 2 + int(side / stride / self._cell)) for side in size)
+        along, across = (
+            np.linspace(-side / 2, side / 2, 2 + int(side / stride / self._cell)) for side in size
+        )
         samples = np.exp(1j * angles)[:, None] * (along + 1j * across[:, None]).ravel()
         return self._cells(centres[:, :1] + samples.real, centres[:, 1:] + samples.imag)
 

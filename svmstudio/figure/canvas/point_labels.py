@@ -60,7 +60,9 @@ def value_labels(drawing: Drawing, placer: Placer) -> Iterator[Label]:
         star = "*" if starred and groups[index] == description.sides[0] else ""
         values = (("α", alpha[index]), ("ξ", slack[index]))
         colour = theme.class_inks[groups[index]]
-        lines = tuple((f"{prefix}{name}{star} = {number(value, 3)}", colour) for name, value in values if value)
+        lines = tuple(
+            (f"{prefix}{name}{star} = {number(value, 3)}", colour) for name, value in values if value
+        )
         return LabelText(lines, theme, theme.tick_size)
 
     return _placed(drawing, placer, order[alpha[order] > 0], MOST_VALUES, words)

@@ -43,7 +43,9 @@ def readout(drawing: Drawing, pixel: QPointF) -> str:
     place = frame.to_data(pixel.toTuple()) if index is None else drawing.scene.points[index]
     parts = []
     scene = drawing.scene
-    for name, value, step, dated in zip(scene.axis_names, place, frame.pixel_size, scene.date_axes, strict=True):
+    for name, value, step, dated in zip(
+        scene.axis_names, place, frame.pixel_size, scene.date_axes, strict=True
+    ):
         decimals = -int(np.floor(np.log10(step)))
         digits = np.clip(np.log10(max(abs(value), step)) + decimals + 1, 1, 16)
         style = f"z.{max(decimals, 0)}f" if -9 < decimals < 9 and abs(value) < 1e12 else f".{int(digits)}g"

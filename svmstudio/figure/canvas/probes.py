@@ -80,14 +80,17 @@ def reading_label(drawing: Drawing, placer: Placer, place: Floats, reading: Read
     lines = [(reading.verdict, theme.ink)]
     if np.isfinite(pulls).all():
         totals = pulls[pulls < 0].sum(), pulls[pulls > 0].sum()
-        parts = [
-            (totals[way], reading.ways[way], theme.class_inks[reading.sides[way]]) for way in (1, 0)
-        ] + [(reading.offset, "from b", theme.muted)]
+        parts = [(totals[way], reading.ways[way], theme.class_inks[reading.sides[way]]) for way in (1, 0)] + [
+            (reading.offset, "from b", theme.muted)
+        ]
         for value, words, colour in parts:
             if value:
                 lines.append((f"{styled(value, '+z.3f' if abs(value) < 1e9 else '+.6g')} {words}", colour))
     lines = [(shortened(one_line(text), LONGEST_LINE), colour) for text, colour in lines]
-    centre, gaps = drawing.frame.to_pixels(place[None]), 2 * probe_glyph(theme).radius + np.array([0, theme.text_size])
+    centre, gaps = (
+        drawing.frame.to_pixels(place[None]),
+        2 * probe_glyph(theme).radius + np.array([0, theme.text_size]),
+    )
     for count in (len(lines), 1):
         words = LabelText(tuple(lines[:count]), theme, theme.tick_size, maths=False)
         places = around(centre.repeat(2, axis=0), gaps, words.size[None]).reshape(-1, 2)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter
 
 from svmstudio.analysis.field.contours import Field
@@ -13,14 +13,14 @@ from svmstudio.analysis.field.sampling import sample_field, sample_function
 from svmstudio.common.arrays import Floats
 from svmstudio.common.progress import Progress
 from svmstudio.common.wording import styled
-from svmstudio.figure.canvas.field_layers import paint_boundary, paint_graded
 from svmstudio.figure.canvas.equations import level_label
+from svmstudio.figure.canvas.field_layers import paint_boundary, paint_graded
 from svmstudio.figure.canvas.placer import Placer
 from svmstudio.figure.paint.drawing import Drawing
 from svmstudio.figure.paint.frame import Frame
 from svmstudio.figure.paint.legend import Key
 from svmstudio.figure.paint.markers import Glyph
-from svmstudio.figure.paint.strokes import Line, paint_tag, shade, stroke, tag_rect
+from svmstudio.figure.paint.strokes import Line, shade, stroke
 from svmstudio.figure.paint.theme import Theme, tint
 from svmstudio.machines import Solution
 
