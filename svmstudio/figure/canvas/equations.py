@@ -15,7 +15,7 @@ from svmstudio.figure.paint.frame import Frame
 from svmstudio.machines import Description
 
 SYMBOL = re.compile(r"[A-Za-zα-ω][₀-₉]?")
-PIXELS_OFF = 1.0
+PIXELS_OFF = 3.0
 """An equation has enough digits for the line that it describes to be this near the one that is drawn."""
 
 
@@ -77,7 +77,7 @@ def curve_labels(drawing: Drawing, placer: Placer) -> Iterator[Label]:
         for text in texts:
             words = LabelText(((text, colour),), theme, theme.text_size)
             for side in (*sides, 0):
-                over = Obstacle.NEAR_MARKER if side else Obstacle.CURVE
+                over = Obstacle.NEAR if side else Obstacle.CURVE
                 if box := placer.along(curves, words.size, side, True, over):
                     return Label(words, box)
         return None

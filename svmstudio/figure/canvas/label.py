@@ -71,15 +71,15 @@ def _runs(
 class Label:
     words: LabelText
     box: Box
-    leader: tuple[Floats, Floats] | None = None
-    """The ends of a thin line to the point that the label is about, if it had to stand farther off."""
 
     def __call__(self, painter: QPainter) -> None:
         theme, box = self.words.theme, self.box
-        if self.leader:
+        if box.leader is not None:
             painter.setPen(Line(theme.muted, 0.8 * theme.hairline_width).pen())
-            painter.drawLine(*(QPointF(*end) for end in self.leader))
+            painter.drawLine(*(QPointF(*end) for end in box.leader))
         painter.save()
+        # Without this, the letters of a slanted line each snap to a row of pixels, and wobble.
+        painter.setRenderHint(QPainter.RenderHint.VerticalSubpixelPositioning, bool(box.angle))
         painter.translate(*box.centre)
         painter.rotate(math.degrees(box.angle))
         if box.covers:

@@ -59,7 +59,7 @@ def lay_out(drawing: Drawing) -> Labelling:
 def _block_markers(drawing: Drawing, placer: Placer) -> None:
     theme, pixels, radii = drawing.theme, drawing.pixels, marker_radii(drawing)
     if drawing.drawn & LABELLING_LAYERS and not drawing.crowded:
-        placer.block_discs(pixels, theme.marker_radius + 2 * theme.text_size, Obstacle.NEAR_MARKER)
+        placer.block_discs(pixels, theme.marker_radius + 2 * theme.text_size, Obstacle.NEAR)
     for radius in np.unique(radii):
         placer.block_discs(pixels[radii == radius], radius)
     if "loo" in drawing.drawn and drawing.solution and drawing.loo:

@@ -23,8 +23,8 @@ class Obstacle(IntEnum):
     """What a cell holds. The value is the cost of covering the cell."""
 
     NONE = 0
-    NEAR_MARKER = 1
-    """This cell is empty, but a point's own label may need it."""
+    NEAR = 1
+    """This cell is empty, but so near a marker or a label that other places look better."""
     CURVE = 12
     MARKER = 80
     LABEL = 255
@@ -40,6 +40,8 @@ class Box:
     angle: float = 0.0
     covers: bool = False
     """Whether it lies over a curve or a marker, and so needs a patch of background."""
+    leader: Floats | None = None
+    """The ends of a thin line to the point that it is about, if it had to stand farther off."""
 
 
 class Placer:
@@ -64,6 +66,8 @@ class Placer:
     def block_box(self, box: Box) -> None:
         cells = self._covered(box.centre[None], box.size + self._cell, np.array([box.angle]), 0.7)
         self._block(cells, Obstacle.LABEL)
+        room = box.size + 3 * CELLS_PER_TEXT_SIZE * self._cell
+        self._block(self._covered(box.centre[None], room, np.array([box.angle]), 0.9), Obstacle.NEAR)
 
     def covers(self, box: Box) -> bool:
         """Whether `box` lies over a curve or a marker."""
@@ -71,7 +75,7 @@ class Placer:
         return bool(np.isin(costs, (Obstacle.CURVE, Obstacle.MARKER)).any())
 
     def best_of(
-        self, centres: Floats, size: Floats, angles: ArrayLike = 0.0, over: Obstacle = Obstacle.NEAR_MARKER
+        self, centres: Floats, size: Floats, angles: ArrayLike = 0.0, over: Obstacle = Obstacle.NEAR
     ) -> Box | None:
         """Take the first of the emptiest places, among those that cover nothing worse than `over`."""
         angles = np.broadcast_to(angles, len(centres))
@@ -85,7 +89,7 @@ class Placer:
         return box
 
     def along(
-        self, curves: Curves, size: Floats, side: int, turned: bool, over: Obstacle = Obstacle.NEAR_MARKER
+        self, curves: Curves, size: Floats, side: int, turned: bool, over: Obstacle = Obstacle.NEAR
     ) -> Box | None:
         """Place a label as high up the curves as there is room, and parallel to them if it is `turned`.
 
@@ -99,12 +103,15 @@ class Placer:
         normals = tangents[order, ::-1] * (1, -1)
         # Text never stands on its head, and an upright line is read upwards.
         angles = (np.arctan2(tangents[order, 1], tangents[order, 0]) + 1.6) % math.pi - 1.6
-        reach = (size[1] if turned else np.abs(normals) @ size[:, None]) / 2 + 2.4 * self._cell
+        reach = (size[1] if turned else np.abs(normals) @ size[:, None]) / 2 + 2.9 * self._cell
         return self.best_of(places[order] + side * reach * normals, size, angles * turned, over)
 
-    def beside(self, centres: Floats, radii: Floats, sizes: Floats) -> Iterator[Box | None]:
-        """Place a label next to each disc in turn, or give None where there is no room."""
-        places = around(centres, radii + self._cell, sizes)
+    def beside(self, centres: Floats, radii: Floats, sizes: Floats, gap: float = 0) -> Iterator[Box | None]:
+        """Place a label next to each disc in turn, or give None where there is no room.
+
+        Across a `gap`, a leader joins the two. It may cross a curve, but no marker or label.
+        """
+        places = around(centres, radii + self._cell + gap, sizes)
         low, high = (
             np.clip((places + way * sizes[:, None] / 2) // self._cell, 0, self._last).astype(np.intp)
             for way in (-1, 1)
@@ -113,16 +120,25 @@ class Placer:
         for row, choices in enumerate(corners):
             box = None
             for choice, (left, top, right, bottom) in enumerate(choices):
-                if self._map[top:bottom, left:right].max() <= Obstacle.NEAR_MARKER:
-                    self._map[top:bottom, left:right] = Obstacle.LABEL
-                    box = Box(places[row, choice], sizes[row])
-                    break
+                if self._map[top:bottom, left:right].max() > Obstacle.NEAR:
+                    continue
+                leader = None
+                if gap:
+                    distances = radii[row] + np.linspace(0, gap, 2 + int(gap / self._cell))
+                    path = centres[row] + distances[:, None] * DIRECTIONS[choice]
+                    if self._map.take(crossed := self._cells(*path[2:].T)).max() > Obstacle.CURVE:
+                        continue
+                    self._block(crossed, Obstacle.MARKER)
+                    leader = path[[0, -1]]
+                self._map[top:bottom, left:right] = Obstacle.LABEL
+                box = Box(places[row, choice], sizes[row], leader=leader)
+                break
             yield box
 
     def with_room(self, centres: Floats, distance: float) -> Indices:
         """Return the centres that have an empty cell at `distance`. This is quick for any number of them."""
         x, y = (centres[:, axis, None] + distance * DIRECTIONS[:8, axis] for axis in (0, 1))
-        return np.flatnonzero((self._map.take(self._cells(x, y)) <= Obstacle.NEAR_MARKER).any(axis=1))
+        return np.flatnonzero((self._map.take(self._cells(x, y)) <= Obstacle.NEAR).any(axis=1))
 
     def _block(self, cells: Indices, obstacle: Obstacle) -> None:
         self._map.put(cells, np.maximum(self._map.take(cells), np.uint8(obstacle)))

@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterator
 
 import numpy as np
 
-from svmstudio.analysis.field.contours import Curves
 from svmstudio.common.arrays import Floats, Indices
 from svmstudio.common.wording import number
 from svmstudio.figure.canvas.label import Label, LabelText
@@ -15,7 +14,7 @@ from svmstudio.figure.paint.drawing import Drawing
 MOST_NUMBERS, MOST_VALUES = 150, 60
 """More labels than these could not be read, and would slow a drag."""
 MOST_WITH_LEADERS = 60
-LEADER_LENGTHS = (1.0, 2.2)
+LEADER_LENGTHS = (1.0, 2.0, 3.2)
 """These are multiples of the text's size."""
 
 
@@ -82,14 +81,6 @@ def _placed(
         if not (rows := list(waiting)):
             break
         centres, sizes = drawing.pixels[rows], np.array([waiting[index].size for index in rows])
-        boxes = placer.beside(centres, radii[rows] + length * size, sizes)
-        for index, centre, box in zip(rows, centres, boxes, strict=True):
-            if box is None:
-                continue
-            leader = None
-            if length:
-                reach = box.size / 2 + 1
-                end = np.clip(centre, box.centre - reach, box.centre + reach)
-                leader = centre + (end - centre) * radii[index] / np.hypot(*end - centre), end
-                placer.block_curves(Curves.segments(leader[0][None], leader[1][None]))
-            yield Label(waiting.pop(index), box, leader)
+        for index, box in zip(rows, placer.beside(centres, radii[rows], sizes, length * size), strict=True):
+            if box:
+                yield Label(waiting.pop(index), box)
