@@ -1,5 +1,6 @@
 """What the user has placed on the plane besides the training points. All places are in the data's units."""
 
+import sys
 from dataclasses import dataclass, replace
 from typing import Self
 
@@ -37,6 +38,8 @@ class Note:
             raise Refusal(f"A note can have at most {LONGEST_NOTE} characters, not {len(self.text):,}.")
         if self.target is None and (self.arrow or self.point is not None):
             raise Refusal("A note that has an arrow, or is tied to a point, needs a target.")
+        if self.point is not None and not 0 <= self.point <= sys.maxsize:
+            raise Refusal("A note is tied to a point by its index, but there is no such point.")
         _check_finite([self.place, self.target or self.place])
 
     def tied_to(self, points: Floats) -> int | None:
@@ -48,7 +51,7 @@ class Note:
         if self.point is None:
             return None
         there = np.flatnonzero((points == self.target).all(axis=1))
-        return int(there[np.abs(there - float(self.point)).argmin()]) if len(there) else None
+        return int(there[np.abs(there - self.point).argmin()]) if len(there) else None
 
     def following(self, before: Floats, after: Floats) -> Self:
         """Return the note after the points have moved from `before` to `after`."""

@@ -62,6 +62,7 @@ class Annotator(QObject):
         self.typing = True
         field = TextField(self._canvas, centre, note.text, partial(self._written, note))
         field.setMaxLength(LONGEST_NOTE)
+        field.selectAll()
         field.closed.connect(lambda: QTimer.singleShot(0, self, self._stop_typing))
         self._document.reframed.connect(field.discard)
 

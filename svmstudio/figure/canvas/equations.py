@@ -82,7 +82,7 @@ def curve_labels(drawing: Drawing, placer: Placer) -> Iterator[Label]:
                     return Label(words, box)
         return None
 
-    if {"equations", "boundary"} <= drawn:
+    if "equations" in drawn:
         texts = boundary_equations(description, drawing.frame, drawing.scene.axis_names)
         if label := equation(0, texts, theme.ink, (1, -1)):
             yield label

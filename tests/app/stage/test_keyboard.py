@@ -67,6 +67,7 @@ def test_every_control_has_a_name_and_takes_the_focus(window):
 
 
 def test_tab_goes_round_all_controls_with_no_trap(window):
+    window.workspace.layers.more.click()
     wanted, seen = {widget for widget in tab_stops(window) if widget.isEnabled()}, set()
     for _ in range(len(wanted) + 5):
         keys(window, "Tab")

@@ -40,7 +40,7 @@ def test_regions_boundary_and_markers_are_where_the_mathematics_puts_them(show, 
     assert patch(image, canvas, -2.5, 0.5)[0, 0].tolist() == [0xD5, 0x5E, 0x00]
 
 
-@pytest.mark.parametrize("name", EVERY_LAYER)
+@pytest.mark.parametrize("name", [name for name in EVERY_LAYER if name != "bayes"])  # It needs a recipe.
 def test_each_layer_changes_the_picture(show, scene, pixels, name):
     scene = with_test(scene, scenes.TestSet([(2, 0.5)], [1], "a file"))
     plain, layered = show(scene, []), show(scene, [name])
