@@ -1,7 +1,11 @@
-// This script only shows what svmstudio has worked out. Text goes in by textContent, so it stays text.
+// This script only shows what svmstudio has worked out. Text goes in as text nodes, never as HTML.
 
 const REACH = 22; // How near to a point, in pixels, a finger or the pointer must be.
 const STEPS = { ArrowRight: 1, ArrowDown: 1, ArrowLeft: -1, ArrowUp: -1 };
+const INVITATION = [
+  ["Hover over a point, or tap it"],
+  ["Click it to follow it as the slider moves. The arrow keys on the figure also go from point to point."],
+];
 const byId = (id) => document.getElementById(id);
 const [figure, slider, ring, play] = ["figure", "slider", "ring", "play"].map(byId);
 const phone = matchMedia("(max-width: 600px), (max-height: 500px)");
@@ -22,9 +26,17 @@ function element(tag, ...children) {
 
 const unbroken = (text) => text.replaceAll(" = ", "\u00a0=\u00a0");
 
+// A name that has a formula in it comes as a picture.
+function written(text) {
+  if (!Object.hasOwn(page.typeset, text)) return unbroken(text);
+  const { svg, height, descent } = page.typeset[text];
+  const src = `data:image/svg+xml,${encodeURIComponent(svg)}`;
+  return Object.assign(element("img"), { src, alt: text, style: `height:${height}em;vertical-align:${-descent}em` });
+}
+
 function showList(id, entries) {
   const items = entries.map(([name, value, meaning]) =>
-    Object.assign(element("div", element("dt", name), element("dd", value)), { title: meaning }),
+    Object.assign(element("div", element("dt", name), element("dd", written(value))), { title: meaning }),
   );
   byId(id).replaceChildren(...items);
 }
@@ -51,11 +63,9 @@ function showFrame() {
 function showPoint() {
   const point = hovered ?? chosen;
   ring.hidden = !(point in places);
-  const [name, place] = ring.hidden
-    ? ["Hover over a point, or tap it", "Click it to follow it as the slider moves. The arrow keys on the figure also go from point to point."]
-    : page.points[point];
-  byId("point-name").textContent = name;
-  byId("point-place").textContent = unbroken(place);
+  const [name, place] = ring.hidden ? INVITATION : page.points[point];
+  byId("point-name").replaceChildren(...name.map(written));
+  byId("point-place").replaceChildren(...place.map(written));
   const values = (!ring.hidden && frame.values[point]) || [];
   showList("point-values", values.map((value, at) => [page.columns[at][0], value, page.columns[at][1]]));
   if (!ring.hidden) {

@@ -8,7 +8,6 @@ from svmstudio.common.errors import Refusal
 from svmstudio.common.progress import Progress
 from svmstudio.figure.canvas.canvas import Canvas
 from svmstudio.figure.export.figure import Figure
-from svmstudio.figure.export.headless import figure_of
 from svmstudio.figure.export.options import ExportOptions
 from svmstudio.figure.export.sweep_export import Still, SweepExport
 from svmstudio.files.atomic import write_atomically
@@ -32,7 +31,7 @@ class Animation(SweepExport[Figure]):
     def lay_out(self, still: Still, canvas: Canvas) -> Figure:
         lack = "LOO error" if still.solution else "solution"
         label = f"{still.label}: no {lack}" if still.refusal else still.label
-        return figure_of(canvas, still.scene, still.solution, still.loo, self._options, label)
+        return still.figure(canvas, self._options, label)
 
     def _check(self, path: Path) -> None:
         width, height = self._options.width, self._options.height

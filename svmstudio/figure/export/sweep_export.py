@@ -10,7 +10,10 @@ from svmstudio.common.blas_threads import one_blas_thread
 from svmstudio.common.errors import NoSolution, Refusal
 from svmstudio.common.progress import Progress, at_share, unwatched, within
 from svmstudio.figure.canvas.canvas import Canvas
-from svmstudio.figure.export.headless import hidden_canvas
+from svmstudio.figure.canvas.pins import SolvedPin, show_pins
+from svmstudio.figure.export.figure import Figure
+from svmstudio.figure.export.headless import figure_of, hidden_canvas
+from svmstudio.figure.export.options import ExportOptions
 from svmstudio.machines import LeaveOneOut, Trained, leave_one_out
 from svmstudio.scene import Scene
 
@@ -23,10 +26,15 @@ class Still:
 
     scene: Scene
     label: str
+    pins: list[SolvedPin]
     solution: Trained | None = None
     loo: LeaveOneOut | None = None
     refusal: str = ""
     """Why there is no solution, or else why there is no leave-one-out error."""
+
+    def figure(self, canvas: Canvas, options: ExportOptions, label: str) -> Figure:
+        show_pins(canvas, self.pins)
+        return figure_of(canvas, self.scene, self.solution, self.loo, options, label)
 
 
 class SweepExport(ABC, Generic[LaidOut]):
@@ -47,6 +55,7 @@ class SweepExport(ABC, Generic[LaidOut]):
         self.unsolved: list[str] = []
         """For each frame that shows only the points, the reason why it has no solution."""
         self._start: Trained | None = None
+        self._pins: list[SolvedPin] = []
 
     def run(self, progress: Progress = unwatched) -> None:
         """Do the whole export on this thread, with no window."""
@@ -62,6 +71,8 @@ class SweepExport(ABC, Generic[LaidOut]):
             if frame:
                 self._paint(frame, watched)
                 self.drawn += 1
+            else:
+                self._pins = [SolvedPin.of(pin, watched) for pin in self._scene.pins]
             if self.drawn < self.count:
                 return self._solve(self._sweep.values[self.drawn], watched)
             self._write(within(progress, self.drawing_share, 1))
@@ -94,9 +105,9 @@ class SweepExport(ABC, Generic[LaidOut]):
             self.unsolved.append(f"At {label}: {refusal}")
             if len(self.unsolved) == self.count:
                 raise Refusal(self.remark()) from None
-            return Still(scene, label, refusal=str(refusal))
+            return Still(scene, label, self._pins, refusal=str(refusal))
         try:
             loo = leave_one_out(solution, progress) if self._needs_loo() else None
         except NoSolution as refusal:
-            return Still(scene, label, solution, refusal=str(refusal))
-        return Still(scene, label, solution, loo)
+            return Still(scene, label, self._pins, solution, refusal=str(refusal))
+        return Still(scene, label, self._pins, solution, loo)

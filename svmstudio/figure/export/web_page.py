@@ -7,22 +7,24 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
+from PySide6.QtCore import QPointF
 from PySide6.QtGui import QPainter
 
 from svmstudio.analysis.parameters import Sweep, settings_of
 from svmstudio.common.arrays import Indices
 from svmstudio.common.dates import date_text
 from svmstudio.common.errors import Refusal
-from svmstudio.common.progress import Progress
+from svmstudio.common.progress import Progress, unwatched
 from svmstudio.common.wording import number, short
 from svmstudio.figure.canvas.canvas import Canvas
 from svmstudio.figure.export.figure import Figure
-from svmstudio.figure.export.headless import figure_of
-from svmstudio.figure.export.options import ExportOptions, as_on_screen
+from svmstudio.figure.export.formats import ENCODERS
+from svmstudio.figure.export.options import SIDES, ExportOptions, as_on_screen
 from svmstudio.figure.export.sweep_export import Still, SweepExport
 from svmstudio.figure.export.web_file import SharedLines, page_bytes
 from svmstudio.figure.paint.drawing import Drawing
-from svmstudio.figure.paint.theme import GREYSCALE, THEMES
+from svmstudio.figure.paint.lettering import FORMULA, lettered, waiting
+from svmstudio.figure.paint.theme import LIGHT, Theme
 from svmstudio.files.atomic import write_atomically
 from svmstudio.machines import NO_VALUE, Description, LeaveOneOut, Model
 from svmstudio.machines.columns import PointColumn
@@ -34,6 +36,7 @@ USUAL_OPTIONS = as_on_screen(840, 620)
 PHONE = as_on_screen(400, 390)
 """A phone gets a layout of its own, because the text of the wide figure would shrink to five pixels."""
 COORDINATE_DIGITS = 7
+TYPESET_SIZE = 48
 MOST_POINTS, MOST_POINTS_IN_ALL_FRAMES = 5000, 150_000
 MOST_CHARACTERS = 60_000_000
 """The limit for the figures when they are unpacked, which a phone must hold in memory."""
@@ -102,7 +105,7 @@ class WebPage(SweepExport[Position]):
         self._frames: list[dict[str, Any]] = []
         self._places: list[Places] = []
         """Each arrangement of the points once, since they seldom move from one frame to the next."""
-        self._first_size = 0
+        self._first_size, self._title, self._theme = 0, "", LIGHT
 
     def lay_out(self, still: Still, canvas: Canvas) -> Position:
         phone = replace(self._options, width=PHONE.width, height=PHONE.height, text_size=PHONE.text_size)
@@ -124,6 +127,7 @@ class WebPage(SweepExport[Position]):
         ]
         shown = np.array(list(wide.places), np.intp)
         self._frames.append({"label": still.label, "figures": figures, **_findings(still, shown)})
+        self._title, self._theme = wide.figure.options.title or "", wide.figure.theme
         self._check_size()
 
     def _check_size(self) -> None:
@@ -139,7 +143,8 @@ class WebPage(SweepExport[Position]):
             )
 
     def _write(self, progress: Progress) -> None:
-        scene, sweep = self._scene, self._sweep
+        scene, sweep, theme = self._scene, self._sweep, self._theme
+        names = [*scene.axis_names, *scene.class_names * scene.kind.labelled]
         content = {
             "rate": sweep.rate,
             "opening": _nearest(sweep.values, settings_of(scene.model)[sweep.parameter]),
@@ -147,10 +152,10 @@ class WebPage(SweepExport[Position]):
             "columns": [(each.title, each.tip) for each in _columns(scene, self._needs_loo())],
             "points": {index: _introduction(scene, index) for index in sorted(set().union(*self._places))},
             "places": self._places,
+            "typeset": {name: _typeset(name, theme) for name in names if FORMULA.search(name)},
             "frames": self._frames,
         }
-        theme = GREYSCALE if self._options.greyscale else THEMES[self._options.theme or "light"]
-        page = page_bytes(self._options.title or scene.style.heading, theme, content, self._lines)
+        page = page_bytes(self._title, theme, content, self._lines)
         progress(1.0)
         write_atomically(self.paths[0], page)
 
@@ -176,7 +181,7 @@ def _layout(still: Still, canvas: Canvas, options: ExportOptions) -> Layout:
     try:
         # The slider names the value. A label is needed only to keep the layout steady under a caption.
         label = still.label if options.caption else ""
-        return Layout(figure_of(canvas, still.scene, still.solution, still.loo, options, label), places)
+        return Layout(still.figure(canvas, options, label), places)
     finally:
         canvas.set_overlay("places", None)
 
@@ -185,14 +190,28 @@ def _columns(scene: Scene, with_loo: bool) -> list[PointColumn]:
     return [column for column in scene.kind.columns if with_loo or not column.needs_loo]
 
 
-def _introduction(scene: Scene, index: int) -> tuple[str, str]:
-    """A point's name, and where it is."""
-    kind = f", class {scene.class_names[scene.classes[index]]}" if scene.kind.labelled else ""
-    axes = zip(scene.axis_names, scene.points[index].tolist(), scene.date_axes, strict=True)
-    place = (
-        f"{name} = {date_text(at) if dated else number(at, COORDINATE_DIGITS)}" for name, at, dated in axes
+def _introduction(scene: Scene, index: int) -> tuple[list[str], list[str]]:
+    """A point's name and its place, in pieces. Each of the user's names is a piece, so it can be typeset."""
+    kind = [", class ", scene.class_names[scene.classes[index]]] if scene.kind.labelled else []
+    x, y = (
+        date_text(at) if dated else number(at, COORDINATE_DIGITS)
+        for at, dated in zip(scene.points[index].tolist(), scene.date_axes, strict=True)
     )
-    return f"Point {index + 1}{kind}", ", ".join(place)
+    across, up = scene.axis_names
+    return [f"Point {index + 1}", *kind], [across, f" = {x}, ", up, f" = {y}"]
+
+
+@waiting()
+def _typeset(name: str, theme: Theme) -> dict[str, Any]:
+    """A name with a formula in it as an SVG, with its height and descent in units of the type's size."""
+    line = lettered(name, theme.font(TYPESET_SIZE), SIDES[-1])
+    width, height = (max(SIDES[0], math.ceil(side)) for side in (line.width, line.height))
+    svg = ENCODERS["svg"](
+        lambda painter, *_: line.paint(painter, QPointF(0, line.ascent), theme.ink),
+        ExportOptions(width, height),
+        unwatched,
+    )
+    return {"svg": svg.decode(), "height": height / TYPESET_SIZE, "descent": line.descent / TYPESET_SIZE}
 
 
 def _findings(still: Still, shown: Indices) -> dict[str, Any]:

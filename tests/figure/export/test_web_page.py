@@ -16,7 +16,7 @@ import svmstudio
 from svmstudio.cli.main import main
 from svmstudio.common.resources import RESOURCES
 from svmstudio.figure.export import web_page
-from svmstudio.scene import Bounds, Scene, View
+from svmstudio.scene import Bounds, Pin, Scene, View
 from svmstudio.scene import TestSet as Held
 from tests.browser import CHROMIUM, Browser
 
@@ -202,8 +202,24 @@ def test_it_holds_only_what_it_shows(tmp_path):
     assert not re.search(r"91\.23|7654", json.dumps(data))
 
 
+def test_formulas_and_pinned_boundaries_come_along(browser, tmp_path):
+    scene = replace(blobs(8), axis_names=("$x_1$", "$5 and $6"))
+    show(
+        browser,
+        page_of(
+            replace(scene, pins=(Pin("Before", scene.points[:6], scene.classes[:6], scene.model),)),
+            tmp_path,
+            "--frames",
+            "2",
+        ),
+    )
+    browser.press("Tab", "ArrowRight")
+    assert browser.value("(img => img.decode().then(() => img.alt))(point.querySelector('img'))") == "$x_1$"
+    assert "$5 and $6" in browser.text("#point-place") and "Before" in browser.text("#picture")
+
+
 def test_200_points_and_30_frames_take_under_2_megabytes(tmp_path):
-    page = page_of(blobs(200), tmp_path, "--sweep", "gamma=0.1:30")
+    page = page_of(blobs(200), tmp_path)
     assert len(unpacked(page)["frames"]) == 30 and page.stat().st_size < 2_000_000
 
 
