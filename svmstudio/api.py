@@ -46,24 +46,23 @@ def check_kernel(X: ArrayLike, kernel: str | Kernel = "rbf", standardize: bool =
 
 
 def load(path: str | os.PathLike[str], **options: Any) -> Scene:
-    """Read a scene from a file. If any rows are left out, a warning says so.
+    """Read a scene from a file. A warning says so if rows are left out or Standardize starts on.
 
     Args:
         path: A scene file, an exported image that holds a scene, or a data file.
-        **options: Any setting of `show`. For a data file, also the command line's column options:
-            x, y, label, positive, negative, classes, sheet, decimal, sample and seed.
+        **options: Any setting of `show`, and `test` and `test_labels` for files of test data. For a data
+            file, also the command line's column options: x, y, label, labels, positive, negative, classes,
+            similar, na, sheet, transpose, decimal, dates, sample and seed.
 
     Raises:
         Refusal: The file cannot be read, or an option is needed to choose its columns or classes.
     """
-    from svmstudio.files.importing.open_file import load_scene
+    from svmstudio.files.importing.load import load_scene
 
-    settings = {name: options.pop(name) for name in Settings._fields if name in options}
-    imported = load_scene(path, needs_labels(settings.get("machine")), **options)
-    scene = with_settings(imported.scene, **settings)
+    imported = load_scene(path, **options)
     if imported.remarks:
         warnings.warn(" ".join(imported.remarks), stacklevel=2)
-    return scene
+    return imported.scene
 
 
 def save(scene: Scene, path: str | os.PathLike[str]) -> None:

@@ -24,6 +24,7 @@ def run(path: Path | str | None = None, scene: Scene | None = None) -> Scene:
     window = Window(scene or opening_scene())
     if scene is not None and path:
         window.document.open(scene, name=Path(path).name)
+        window.file_menu.opener.columns.remember(Path(path))
     unread = Path(path) if path and scene is None else None
 
     def show_uncaught(kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:

@@ -19,7 +19,7 @@ MODEL: Options = {
     },
     "--kernel": {
         "metavar": "EXPR",
-        "help": "such as linear, 'rbf(gamma=2)' or '2*rbf + (linear + 1)**2' (default: rbf)",
+        "help": 'such as linear, "rbf(gamma=2)", "rbf(gamma=scale)" or "2*rbf + linear" (default: rbf)',
     },
     "-C": {"metavar": "VALUE", "help": "the price of slack, or inf for a hard margin (default: 1)"},
     "--nu": {"metavar": "VALUE", "help": "for nu and one-class, a share up to 1 (default: 0.5)"},
@@ -33,20 +33,38 @@ MODEL: Options = {
     "--offset": {"action": argparse.BooleanOptionalAction, "help": "with or without b (default: with)"},
     "--standardize": {
         "action": argparse.BooleanOptionalAction,
-        "help": "give each coordinate mean 0 and standard deviation 1 (default: off)",
+        "help": "give each coordinate mean 0 and standard deviation 1 "
+        "(default: on where no kernel is named and the units defeat gamma = 1)",
     },
 }
 COLUMNS: Options = {
     "--x": {"metavar": "COL", "help": "the horizontal coordinate, by name or by number from 1"},
     "--y": {"metavar": "COL", "help": "the vertical coordinate"},
     "--label": {"metavar": "COL", "help": "the column of classes"},
+    "--labels": {"metavar": "FILE", "help": "take the labels, or a regression's targets, from a second file"},
     "--positive": {"metavar": "VALUE", "help": "the class +1; without --negative, all others are -1"},
     "--negative": {"metavar": "VALUE", "help": "the class -1"},
     "--classes": {"metavar": "A,B,C", "help": "up to 8 classes to use, or 'all' to keep rare ones too"},
-    "--sheet": {"metavar": "NAME", "help": "a workbook's sheet (default: the first with data)"},
+    "--similar": {
+        "choices": ["merge", "keep"],
+        "help": "whether labels like Co and CO, or 3.1 and 3.10, are one class",
+    },
+    "--na": {
+        "choices": ["missing", "class"],
+        "help": "whether a label like NA is a class (default: missing)",
+    },
+    "--sheet": {"metavar": "NAME", "help": "a workbook's sheet, or a matrix (default: the first with data)"},
+    "--transpose": {
+        "action": argparse.BooleanOptionalAction,
+        "help": "read each column as a point (default: for two or three long rows)",
+    },
     "--decimal": {
         "choices": ["point", "comma"],
         "help": "the decimal mark, if a number like 1,234 is ambiguous",
+    },
+    "--dates": {
+        "choices": ["day-first", "month-first"],
+        "help": "the order, if a date like 03/04/2021 is ambiguous",
     },
     "--sample": {"metavar": "N", "type": int, "help": "take a stratified sample of N rows"},
     "--seed": {"metavar": "N", "type": int, "help": "the sample's seed (default: 0)"},
@@ -56,6 +74,7 @@ TEST: Options = {
         "metavar": "FILE",
         "help": "points to measure the error on, with the same columns and classes",
     },
+    "--test-labels": {"metavar": "FILE", "help": "the test points' labels, if they are in a second file"},
 }
 
 
@@ -72,31 +91,21 @@ def any_given(arguments: argparse.Namespace) -> bool:
 
 
 def scene_from(arguments: argparse.Namespace) -> "Scene":
-    """Build the scene that the arguments describe, and report on stderr any rows that are left out."""
+    """Build the scene that the arguments describe, and print the remarks about it on stderr."""
     from svmstudio.files.examples import opening_scene
-    from svmstudio.files.importing.open_file import load_scene
-    from svmstudio.files.importing.test_data import load_test_set
-    from svmstudio.machines import needs_labels
-    from svmstudio.scene.edits import scales_differ_wildly, with_settings, with_test
+    from svmstudio.files.importing.load import load_scene
+    from svmstudio.scene.edits import with_settings
 
-    settings: dict[str, Any] = _values(arguments, MODEL) | {"as_option": option_for}
+    settings, data = _values(arguments, MODEL), _values(arguments, COLUMNS | TEST)
     settings["class_weight"] = arguments.class_weight and ",".join(arguments.class_weight)
     if arguments.file is None:
-        if arguments.test is not None:
-            raise Refusal("--test needs a FILE to train on.")
-        return with_settings(opening_scene(), **settings)
-    imported = load_scene(arguments.file, needs_labels(arguments.machine), **_values(arguments, COLUMNS))
-    scene, remarks = with_settings(imported.scene, machine=arguments.machine), list(imported.remarks)
-    if arguments.test is not None:
-        test, on_test = load_test_set(arguments.test, scene, **_values(arguments, COLUMNS))
-        scene = with_test(scene, test)
-        remarks += [f"In the test data: {remark}" for remark in on_test]
-    scene = with_settings(scene, **settings)
-    if arguments.standardize is None and scales_differ_wildly(scene):
-        remarks.append("The two coordinates differ widely in scale; consider --standardize.")
-    for remark in remarks:
+        if given := next((name for name, value in data.items() if value is not None), None):
+            raise Refusal(f"{option_for(given)} needs a FILE to train on.")
+        return with_settings(opening_scene(), option_for, **settings)
+    imported = load_scene(arguments.file, option_for, **settings, **data)
+    for remark in imported.remarks:
         print(f"svmstudio: {remark}", file=sys.stderr)
-    return scene
+    return imported.scene
 
 
 def option_for(setting: str) -> str:

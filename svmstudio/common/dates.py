@@ -18,7 +18,8 @@ _TIME = r"(?:(?:T|,? +)\d\d?(?::\d\d){1,2}(?:\.\d+)?(?: ?[ap]m)?(?: ?(?:Z|UTC|GM
 _DATE = re.compile(
     rf"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? )?(?:"
     rf"\d{{4}}(?P<a>[-/.])\d\d?(?P=a)\d\d?|(?P<first>\d\d?)(?P<b>[-/.])(?P<second>\d\d?)(?P=b){_YEAR}|"
-    rf"{_DAY}[- /]?{_MONTH}[-, /]*{_YEAR}|{_MONTH}[- ]{_DAY}[-, ]+{_YEAR}|\d{{4}}[- ]{_MONTH}[- ]\d\d?){_TIME}|"
+    rf"{_DAY}[- /]?{_MONTH}[-, /]*{_YEAR}|{_MONTH}[- ]{_DAY}[-, ]+{_YEAR}|"
+    rf"\d{{4}}[- ]{_MONTH}[- ]\d\d?){_TIME}|"
     rf"\d{{4}}[-/]{_MONTH_NUMBER}|{_MONTH_NUMBER}[-/]\d{{4}}|\d{{4}}[- ]{_MONTH}|"
     rf"(?P<month>{_MONTH})[-, /]+(?P<year>{_YEAR})|(?P<of>\d{{4}})[- ]?Q(?P<quarter>[1-4])",
     re.IGNORECASE | re.ASCII,

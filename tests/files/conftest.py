@@ -1,6 +1,6 @@
 import pytest
 
-from svmstudio.files.importing.open_file import load_scene
+from svmstudio.files.importing.load import load_scene
 
 
 @pytest.fixture

@@ -41,6 +41,7 @@ class FileMenu(QObject):
             Action("save", "File", "&Save", self.saver.save, Key.Save, section=1),
             Action("save_as", "File", "Save &As…", self.saver.save_as, "Ctrl+Shift+S", section=1),
             *self.exports.actions(),
+            self.opener.columns.action(),
             Action("paste", "Edit", "&Paste Data", self._paste, Key.Paste, paste_tip, section=1),
         ]
 

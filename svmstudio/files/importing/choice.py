@@ -4,11 +4,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from svmstudio.common.arrays import Indices, Mask
+from svmstudio.common.arrays import Floats, Indices, Mask
 from svmstudio.common.errors import Refusal
 from svmstudio.common.wording import counted
+from svmstudio.files.importing.column_roles import counts_rows
+from svmstudio.files.importing.labels import MISSING, MOST_LABELS, Classes, MarkedMissing, Similar
 from svmstudio.files.importing.spelling import Mark, marks_that_read, quoted
-from svmstudio.files.importing.table import MISSING, MOST_LABELS, Classes, Table
+from svmstudio.files.importing.table import Table
 from svmstudio.machines import MAX_CLASSES, NEGATIVE, POSITIVE, check_count
 from svmstudio.scene import Scene
 
@@ -35,6 +37,12 @@ class Choice:
     """The decimal mark of the columns that leave it in doubt."""
     several: tuple[int, ...] | None = None
     """The classes to keep as separate classes. If it is given, `positive` and `negative` are ignored."""
+    day_first: bool | None = None
+    """The order of day and month in the columns that leave it in doubt."""
+    similar: Similar | None = None
+    """Whether labels such as Yes and yes are one class. None goes by what they look like."""
+    na: MarkedMissing | None = None
+    """Whether a label such as NA is a class."""
 
 
 @dataclass(frozen=True)
@@ -44,10 +52,10 @@ class Imported:
     """Messages for the user that account for every row that was left out."""
 
 
-def classes_of(table: Table, label: int | None) -> Classes:
-    if label is None:
+def classes_of(table: Table, choice: Choice) -> Classes:
+    if (label := choice.label) is None:
         return Classes((Scene.class_names[POSITIVE],), np.zeros(len(table), np.int32))
-    if (classes := table.columns[label].classes) is None:
+    if (classes := table.columns[label].classes_with(choice.similar, choice.na)) is None:
         raise Refusal(
             f"{table.title(label)} cannot be the label: it has over {MOST_LABELS} different values."
         )
@@ -56,13 +64,13 @@ def classes_of(table: Table, label: int | None) -> Classes:
 
 def complete_rows(table: Table, choice: Choice) -> Mask:
     """The rows with a value in every chosen column."""
-    has_label = classes_of(table, choice.label).codes != MISSING
+    has_label = classes_of(table, choice).codes != MISSING
     return has_label & ~table.columns[choice.x].blank & ~table.columns[choice.y].blank
 
 
 def class_counts(table: Table, choice: Choice) -> Indices:
     """How many complete rows each class has."""
-    classes = classes_of(table, choice.label)
+    classes = classes_of(table, choice)
     return np.bincount(classes.codes[complete_rows(table, choice)], minlength=len(classes.names))
 
 
@@ -72,7 +80,7 @@ def prefixes_for(count: int) -> tuple[str, ...]:
 
 def chosen_rows(table: Table, choice: Choice) -> tuple[Indices, Indices]:
     """The complete rows of the chosen classes, and each one's class in the scene."""
-    codes, complete = classes_of(table, choice.label).codes, complete_rows(table, choice)
+    codes, complete = classes_of(table, choice).codes, complete_rows(table, choice)
     if choice.several is not None:
         rows = np.flatnonzero(complete & np.isin(codes, choice.several))
         return rows, np.searchsorted(choice.several, codes[rows])
@@ -86,19 +94,28 @@ def import_table(table: Table, choice: Choice) -> Imported:
     _check_choice(choice)
     rows, places = chosen_rows(table, choice)
     for index in (choice.x, choice.y):
-        _check_numbers(table, index, rows, choice.decimal)
+        if not table.columns[index].dates:  # Dates are slow to parse, so only the sample's are checked.
+            _coordinates(table, index, rows, choice)
     if not len(rows):
         raise Refusal(f"No row of {table.name} has a value in all the chosen columns.")
-    remarks = [*table.remarks, *_left_out(table, choice, len(rows))]
+    remarks = [
+        *table.remarks,
+        *_on_axes(table, choice),
+        *classes_of(table, choice).remarks(),
+        *_left_out(table, choice, len(rows)),
+    ]
     class_names = _class_names(table, choice, rows, places)
     if choice.sample is not None and choice.sample < len(rows):
         remarks.append(f"A stratified sample of {choice.sample:,} of {len(rows):,} rows, seed {choice.seed}.")
         kept = _stratified(places, choice.sample, choice.seed)
         rows, places = rows[kept], places[kept]
     check_count(len(rows))
-    points = np.column_stack([table.columns[i].values(choice.decimal)[rows] for i in (choice.x, choice.y)])
+    points = np.column_stack([_coordinates(table, index, rows, choice) for index in (choice.x, choice.y)])
     axis_names = _axis_name(table, choice.x, 0), _axis_name(table, choice.y, 1)
-    scene = Scene(points, places.astype(np.int8), class_names=class_names, axis_names=axis_names)
+    dated = bool(table.columns[choice.x].dates), bool(table.columns[choice.y].dates)
+    scene = Scene(
+        points, places.astype(np.int8), class_names=class_names, axis_names=axis_names, date_axes=dated
+    )
     return Imported(scene, tuple(remarks))
 
 
@@ -108,6 +125,16 @@ def doubt_about_decimals(table: Table, choice: Choice) -> str | None:
             return (
                 f"On {table.where(doubt.row)}, {table.title(index)} is {quoted(doubt.text)}, "
                 "which may have a decimal mark or a thousands separator."
+            )
+    return None
+
+
+def doubt_about_dates(table: Table, choice: Choice) -> str | None:
+    for index in (choice.x, choice.y):
+        if (dates := table.columns[index].dates) and (row := dates.doubted_row) is not None:
+            return (
+                f"On {table.where(row)}, {table.title(index)} is {quoted(dates.cells[row])}, "
+                "and no date shows whether the day or the month comes first."
             )
     return None
 
@@ -124,19 +151,34 @@ def _check_choice(choice: Choice) -> None:
         raise Refusal(f"Choose from 2 to {MAX_CLASSES} classes, not {len(choice.several)}.")
 
 
-def _check_numbers(table: Table, index: int, rows: Indices, decimal: Mark | None) -> None:
+def _coordinates(table: Table, index: int, rows: Indices, choice: Choice) -> Floats:
     column = table.columns[index]
-    bad = rows[~np.isfinite(column.values(decimal)[rows])]
+    values = column.values(rows, choice.decimal, choice.day_first)
+    bad = rows[~np.isfinite(values)]
     if len(bad):
-        other_mark = marks_that_read(column.text(bad[0]))
-        fault = (
-            "but the other rows use another decimal mark" if other_mark else "which is not a finite number"
-        )
+        if column.dates:
+            fault = "which is not a date like the others"
+        elif marks_that_read(column.text(bad[0])):
+            fault = "but the other rows use another decimal mark"
+        else:
+            fault = "which is not a finite number"
         more = f" The column has {counted(len(bad) - 1, 'row')} more like it." if len(bad) > 1 else ""
         raise Refusal(
             f"On {table.where(bad[0])} of {table.name}, {table.title(index)} is "
             f"{quoted(column.text(bad[0]))}, {fault}.{more}"
         )
+    return values
+
+
+def _on_axes(table: Table, choice: Choice) -> list[str]:
+    """Point out a coordinate that may be mere row numbers, and dates that a regression might have wanted."""
+    remarks = []
+    if len(table.columns) > 2 and len(table.columns[choice.x].name) < 2 and counts_rows(table, choice.x):
+        remarks.append(f"The horizontal axis is {table.title(choice.x)}, which counts like row numbers.")
+    dated = [index for index, column in enumerate(table.columns) if column.dates]
+    if choice.label is None and dated and not {choice.x, choice.y} & {*dated}:
+        remarks.append(f"The dates in {table.title(dated[0])} can also be chosen as an axis.")
+    return remarks
 
 
 def _left_out(table: Table, choice: Choice, kept: int) -> list[str]:
@@ -151,7 +193,7 @@ def _left_out(table: Table, choice: Choice, kept: int) -> list[str]:
 
 
 def _class_names(table: Table, choice: Choice, rows: Indices, places: Indices) -> tuple[str, ...]:
-    classes = classes_of(table, choice.label)
+    classes = classes_of(table, choice)
     if choice.several is not None:
         written = [classes.names[index] for index in choice.several]
         prefixes = prefixes_for(len(written))

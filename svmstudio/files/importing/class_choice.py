@@ -6,8 +6,8 @@ import numpy as np
 
 from svmstudio.common.errors import Refusal
 from svmstudio.files.importing.choice import SIDE_PREFIXES, Choice, class_counts, classes_of
-from svmstudio.files.importing.spelling import fold, quoted, to_number
-from svmstudio.files.importing.table import Table, listed
+from svmstudio.files.importing.spelling import fold, listed, quoted, to_number
+from svmstudio.files.importing.table import Table
 from svmstudio.machines import MAX_CLASSES
 
 # A label is a likely typo if it has at most this many rows and the largest class is this many times larger.
@@ -27,7 +27,7 @@ class ClassOptions:
 
 def with_default_classes(table: Table, choice: Choice) -> Choice:
     """Choose the largest classes that fit in a scene, without likely typos. Of two, the later is positive."""
-    counts, names = class_counts(table, choice), classes_of(table, choice.label).names
+    counts, names = class_counts(table, choice), classes_of(table, choice).names
     by_size = [index for index in np.argsort(-counts, kind="stable").tolist() if counts[index]]
     largest = sorted(by_size[: min(MAX_CLASSES, max(2, len(by_size) - len(_strays(table, choice))))])
     if len(largest) >= 2:
@@ -42,7 +42,7 @@ def guess_classes(table: Table, choice: Choice, wishes: ClassOptions) -> tuple[C
     """Return the choice with its classes filled in, and a question for the user if they were guessed."""
     if choice.label is None or not wishes.named():
         return with_default_classes(table, choice), _question(table, choice)
-    classes, title = classes_of(table, choice.label), table.title(choice.label)
+    classes, title = classes_of(table, choice), table.title(choice.label)
 
     def found(name: str) -> int:
         if (index := classes.find(name.strip())) is None:
@@ -72,6 +72,28 @@ def doubt_about_classes(table: Table, choice: Choice) -> str | None:
         what = "a stray label" if len(strays) == 1 else "stray labels"
         return f"In {title}, {_described(table, choice, strays)} may be {what}."
     return None
+
+
+def doubt_about_similar(table: Table, choice: Choice) -> str | None:
+    if choice.label is None or not (similar := classes_of(table, choice).similar):
+        return None
+    return f"In {table.title(choice.label)}, {' and '.join(map(quoted, similar[:4]))} may be the same label."
+
+
+def doubt_about_na(table: Table, choice: Choice) -> str | None:
+    if choice.label is None or not (marker := classes_of(table, choice).marker):
+        return None
+    return f"In {table.title(choice.label)}, {quoted(marker)} may be a class or a missing value."
+
+
+def label_questions(table: Table, choice: Choice) -> list[str]:
+    """The questions that must be answered before it is known which classes there are."""
+    questions = []
+    if choice.similar is None and (doubt := doubt_about_similar(table, choice)):
+        questions.append(f"{doubt} Make them one class with --similar merge, or several with --similar keep.")
+    if choice.na is None and (doubt := doubt_about_na(table, choice)):
+        questions.append(f"{doubt} Keep its rows with --na class, or drop them with --na missing.")
+    return questions
 
 
 def _with_classes(choice: Choice, chosen: list[int]) -> Choice:
@@ -105,7 +127,7 @@ def _present(table: Table, choice: Choice) -> str:
 
 def _described(table: Table, choice: Choice, indices: list[int]) -> str:
     """List the classes with their sizes, and say where each likely typo first occurs."""
-    classes, counts = classes_of(table, choice.label), class_counts(table, choice)
+    classes, counts = classes_of(table, choice), class_counts(table, choice)
     strays, entries = _strays(table, choice), []
     for index in indices:
         where = ""

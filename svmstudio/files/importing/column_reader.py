@@ -10,7 +10,10 @@ from itertools import chain, islice
 import numpy as np
 
 from svmstudio.common.arrays import Floats
+from svmstudio.common.dates import looks_like_date
 from svmstudio.common.errors import Refusal
+from svmstudio.files.importing.date_column import Dates
+from svmstudio.files.importing.labels import MOST_LABELS
 from svmstudio.files.importing.spelling import (
     Mark,
     is_blank,
@@ -19,7 +22,7 @@ from svmstudio.files.importing.spelling import (
     to_number,
     unit_of,
 )
-from svmstudio.files.importing.table import MOST_LABELS, NUMBER, AmbiguousDecimals, Column, Table, check_shape
+from svmstudio.files.importing.table import NUMBER, AmbiguousDecimals, Column, Table, check_shape
 
 Row = tuple[int, list[str]]
 """A line number and its cells."""
@@ -81,6 +84,10 @@ class _ColumnReader:
         self.doubted: tuple[int, str] | None = None
         self.numbers, self.with_comma, self.codes = array("d"), array("d"), array("i")
         self.texts: dict[str, int] = {}
+        self.few: dict[str, int] | None = {}
+        """The code of every distinct cell, while there are few enough of them to be labels."""
+        dated = 2 * sum(map(looks_like_date, self.filled)) > len(self.filled)
+        self.dates: list[str] | None = [] if dated else None
 
     def settle_mark(self, proven: set[Mark], usual: Mark) -> None:
         """If this column does not show its decimal mark, infer it from other columns and the separator."""
@@ -98,8 +105,14 @@ class _ColumnReader:
 
     def add(self, cells: Sequence[str]) -> None:
         numbers = self._numbers(cells, self.mark or ".")
-        others = np.flatnonzero(np.isnan(numbers)).tolist()
-        if others:
+        if self.dates is not None:
+            self.dates += cells
+        if self.few is not None and len(unseen := set(cells) - self.few.keys()) + len(self.few) > MAX_TEXTS:
+            self.few = None
+        if self.few is not None:
+            self.few |= {cell: self._code(cell) for cell in unseen}
+            self.codes.extend(map(self.few.__getitem__, cells))
+        elif others := np.flatnonzero(np.isnan(numbers)).tolist():
             codes = np.full(len(cells), NUMBER, np.int32)
             texts = [cells[row] for row in others]
             code_of = {text: self._code(text) for text in dict.fromkeys(texts)}
@@ -113,15 +126,14 @@ class _ColumnReader:
     def column(self) -> Column:
         if self.texts:
             self._pad_codes()
-        padded = [text for cell in self.filled if (text := cell.strip()).isdecimal() and text[0] == "0"]
         return Column(
             self.name,
             np.frombuffer(self.numbers),
             np.frombuffer(self.codes, np.int32) if self.texts else None,
             tuple(self.texts),
-            self.unit,
-            {float(text): text for text in reversed(padded)},
+            "" if self.dates else self.unit,
             AmbiguousDecimals(*self.doubted, np.frombuffer(self.with_comma)) if self.doubted else None,
+            Dates(self.dates) if self.dates else None,
         )
 
     def _numbers(self, cells: Sequence[str], mark: Mark) -> Floats:
@@ -148,7 +160,7 @@ class _ColumnReader:
 
     def _code(self, text: str) -> int:
         text = text.strip()
-        if len(self.texts) >= MAX_TEXTS and text not in self.texts:
+        if len(self.texts) >= 2 * MAX_TEXTS and text not in self.texts:
             text = "" if is_blank(text) else DISCARDED_TEXT
         return self.texts.setdefault(text, len(self.texts))
 

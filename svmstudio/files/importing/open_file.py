@@ -8,57 +8,40 @@ from typing import Any
 
 from svmstudio.common.errors import Refusal
 from svmstudio.files.embedding import extract_scene, is_image
-from svmstudio.files.importing.choice import Imported, import_table
-from svmstudio.files.importing.column_choice import ImportOptions, suggest
-from svmstudio.files.importing.formats import arff, delimited, libsvm, matrices
+from svmstudio.files.importing.formats import arff, delimited, libsvm, matlab, matrices, unreadable
 from svmstudio.files.importing.formats.text import decode
-from svmstudio.files.importing.spelling import Mark
-from svmstudio.files.importing.table import MAX_BYTES, Table, check_bytes, listed
+from svmstudio.files.importing.label_file import with_labels
+from svmstudio.files.importing.orientation import has_points_in_columns, transposed
+from svmstudio.files.importing.table import MAX_BYTES, Table, check_bytes
 from svmstudio.files.scene_file import SUFFIX, decode_scene, looks_like_scene
 from svmstudio.scene import Scene
 
-DECIMAL_MARKS: dict[str, Mark] = {"point": ".", "comma": ","}
 OLD_EXCEL = b"\xd0\xcf\x11\xe0"
-PICKLE = (b"\x80\x02", b"\x80\x03", b"\x80\x04", b"\x80\x05")
-UNREADABLE = {
-    (b"%PDF",): "It is a PDF. Only exported PNG and SVG images carry their scene.",
-    (b"\xff\xd8\xff", b"GIF8"): "It is a picture. Only exported PNG and SVG images carry their scene.",
-    (b"\x1f\x8b", b"BZh91AY", b"\xfd7zXZ", b"7z\xbc\xaf"): "It is compressed. Unpack it first.",
-    PICKLE: "It is a pickle, which could run code. Save it as CSV.",
-    (b"PAR1", b"\x89HDF"): "Parquet and HDF5 are not read. Save the data as CSV.",
-    (b"<!DOCTYPE", b"<!doctype", b"<html"): "It is a web page. Download the raw file instead.",
-}
 
 
-def load_scene(path: str | os.PathLike[str], needs_labels: bool = True, **options: Any) -> Imported:
-    """Load a scene for the command line or the API, and refuse it if anything would have to be guessed.
+def table_as_asked(table: Table, options: dict[str, Any], targets: bool) -> tuple[Table, dict[str, Any]]:
+    """Apply the options `sheet`, `transpose` and `labels`. Return the table, and the options that remain.
 
-    The `options` are `sheet` and the fields of `ImportOptions`.
+    If the file of labels holds a regression's `targets`, they become the vertical coordinate.
     """
-    given = {name: value for name, value in options.items() if value is not None}
-    opened = open_file(path)
-    if isinstance(opened, Scene):
-        if given:
-            raise Refusal(f"--{next(iter(given))} is for data files, and {path} holds a scene.")
-        return Imported(opened, ())
-    remarks = []
-    if "sheet" in given:
-        opened = opened.on_sheet(str(given.pop("sheet")))
-    elif opened.other_sheets:
-        others = listed([table.sheet for table in opened.other_sheets])
-        remarks.append(f"Read the sheet {opened.sheet}; --sheet chooses another ({others}).")
-    if "decimal" in given:
-        if given["decimal"] not in DECIMAL_MARKS:
-            raise Refusal(f"The decimal mark is {' or '.join(DECIMAL_MARKS)}, not {given['decimal']!r}.")
-        given["decimal"] = DECIMAL_MARKS[given["decimal"]]
-    given |= {name: str(given[name]) for name in ("x", "y", "label", "positive", "negative") if name in given}
-    if not isinstance(given.get("classes", ""), str):
-        given["classes"] = tuple(map(str, given["classes"]))
-    suggestion = suggest(opened, ImportOptions(**given), needs_labels)
-    if suggestion.questions:
-        raise Refusal("\n".join(suggestion.questions))
-    imported = import_table(opened, suggestion.choice)
-    return Imported(imported.scene, (*remarks, *imported.remarks))
+    rest = dict(options)
+    sheet, transpose, labels = (rest.pop(name, None) for name in ("sheet", "transpose", "labels"))
+    if sheet is not None:
+        table = table.on_sheet(str(sheet))
+    if has_points_in_columns(table) if transpose is None else transpose:
+        table = transposed(table)
+    if labels is not None:
+        wanted = rest.pop("y" if targets and rest.get("y") else "label", None)
+        table = with_labels(table, open_labels(labels), None if wanted is None else str(wanted))
+        if targets:
+            table, rest["y"] = replace(table, label=None), len(table.columns)
+    return table, rest
+
+
+def open_labels(path: str | os.PathLike[str]) -> Table:
+    if isinstance(opened := open_file(path), Scene):
+        raise Refusal(f"{Path(path).name} holds a scene, and not a list of labels.")
+    return opened
 
 
 def open_file(path: str | os.PathLike[str]) -> Scene | Table:
@@ -91,9 +74,7 @@ def open_bytes(data: bytes, name: str) -> Scene | Table:
 
 
 def _read_table(data: bytes) -> Table:
-    for signatures, reason in UNREADABLE.items():
-        if data.startswith(signatures):
-            raise Refusal(reason)
+    unreadable.refuse_known(data)
     if data.startswith(b"PK\3\4"):
         return _read_archive(data)
     if data.startswith(OLD_EXCEL):
@@ -102,11 +83,13 @@ def _read_table(data: bytes) -> Table:
         return spreadsheet.read(data)
     if data.startswith(b"\x93NUMPY"):
         return matrices.read_numpy(data)
-    if data.startswith(b"MATLAB") and data[126:128] in (b"IM", b"MI"):
-        from svmstudio.files.importing.formats import matlab
-
+    if matlab.recognises(data):
         return matlab.read(data)
     text = decode(data)
+    if "\0" in text[:10_000].rstrip("\0"):
+        raise Refusal("It is not text, nor in any other format that svmstudio reads.")
+    if matlab.is_octave_text(text):
+        return matlab.read_octave_text(text)
     for known in (arff, libsvm):
         if known.recognises(text):
             return known.read(text)

@@ -7,12 +7,13 @@ from collections import Counter
 from collections.abc import Iterable
 from typing import Literal
 
+from svmstudio.common.dates import looks_like_date
 from svmstudio.common.wording import shortened
 
 Mark = Literal[".", ","]
 MARKS: tuple[Mark, Mark] = (".", ",")
 
-NO_LABEL = frozenset({"", "?", "na", "n/a", "n.a.", "nan", "null", "#n/a", "<na>", "<null>"})
+NO_LABEL = frozenset({"", "?", "na", "n/a", "n.a.", "nan", "null", "#n/a", "<na>", "<null>", "~"})
 # These can name a class, but never a coordinate.
 NO_NUMBER = NO_LABEL | {"-", "--", "–", "—", ".", "none", "missing", "-nan"}
 
@@ -55,6 +56,10 @@ def looks_numeric(text: str) -> bool:
     return bool(_NUMBER["."].fullmatch(text) or marks_that_read(text, unit_of(text)))
 
 
+def is_coordinate(text: str) -> bool:
+    return looks_numeric(text) or looks_like_date(text)
+
+
 def is_blank(text: str) -> bool:
     """Whether `text` stands for a missing number."""
     return text.strip().lower() in NO_NUMBER
@@ -74,3 +79,8 @@ def fold(name: str) -> str:
 def quoted(text: str) -> str:
     """A user's text, short and on one line, for a message."""
     return repr(shortened(text, 40))
+
+
+def listed(names: list[str], most: int = 20) -> str:
+    shown = [name if name.isprintable() and len(name) <= 90 else quoted(name) for name in names[:most]]
+    return ", ".join(shown) + (f" and {len(names) - most:,} more" if len(names) > most else "")

@@ -1,21 +1,31 @@
 """The table that every data format is read into, and the limits on its size."""
 
-from collections import Counter
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 
-from svmstudio.common.arrays import Floats, Mask
+from svmstudio.common.arrays import Floats, Indices, Mask
 from svmstudio.common.errors import Refusal
 from svmstudio.common.wording import exact_text
-from svmstudio.files.importing.spelling import NO_LABEL, Mark, fold, is_blank, quoted, to_number
+from svmstudio.files.importing.date_column import Dates
+from svmstudio.files.importing.labels import (
+    MOST_LABELS,
+    Classes,
+    Codes,
+    MarkedMissing,
+    Similar,
+    Spelling,
+    read_classes,
+)
+from svmstudio.files.importing.spelling import Mark, fold, is_blank, listed, quoted
 
 MAX_BYTES = 100_000_000
 MAX_COLUMNS = 10_000
 MAX_LINE = 400_000
 MAX_CELLS = 50_000_000
+NUMBER = -1
 
 
 def check_bytes(count: int, state: str = "") -> None:
@@ -30,28 +40,9 @@ def check_shape(rows: int, columns: int, most_cells: int = MAX_CELLS) -> None:
         raise Refusal(f"It spans {rows:,} rows by {columns:,} columns; the limit is {most_cells:,} cells.")
 
 
-Codes = NDArray[np.int32]
-
-MOST_LABELS = 200
-NUMBER = -1
-MISSING = -1
-
-
-@dataclass(frozen=True, eq=False)
-class Classes:
-    """A column read as labels."""
-
-    names: tuple[str, ...]
-    """The numbers in ascending order, then the sorted texts. Of two classes, the later is positive."""
-    codes: Codes
-    """Each row's index into `names`, or `MISSING`."""
-
-    def find(self, wanted: str) -> int | None:
-        for same in (str, to_number, fold):
-            for index, name in enumerate(self.names):
-                if same(name) == same(wanted):
-                    return index
-        return None
+def is_on_its_side(rows: int, columns: int) -> bool:
+    """Whether a table of this shape is far likelier to have a column for each point than a row."""
+    return rows in (2, 3) and columns >= 5
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,15 +63,22 @@ class Column:
     codes: Codes | None = None
     """Each row's index into `texts`, or `NUMBER`. None where the column holds no text."""
     texts: tuple[str, ...] = ()
+    """The cells that are not numbers. A column of few values also has its numbers here, as written."""
     unit: str = ""
-    padded: dict[float, str] = field(default_factory=dict)
-    """Numbers written with leading zeros, to be named as they were written."""
     doubt: AmbiguousDecimals | None = None
+    dates: Dates | None = None
+    declared: bool = False
+    """Whether the file lists the column's values, so that each of them is a class."""
+    _readings: dict[tuple[str | None, str | None], Classes] = field(default_factory=dict, init=False)
 
-    def values(self, decimal: Mark | None) -> Floats:
-        return self.doubt.with_comma if self.doubt and decimal == "," else self.numbers
+    def values(self, rows: Indices, decimal: Mark | None, day_first: bool | None) -> Floats:
+        if self.dates:
+            return self.dates.days(rows, day_first)
+        return (self.doubt.with_comma if self.doubt and decimal == "," else self.numbers)[rows]
 
     def text(self, row: int) -> str:
+        if self.dates:
+            return self.dates.cells[row]
         if self.codes is None or self.codes[row] == NUMBER:
             return exact_text(self.numbers[row])
         return self.texts[self.codes[row]]
@@ -97,34 +95,34 @@ class Column:
         count = np.isfinite(self.numbers).sum()
         return bool(count and 2 * count >= (~self.blank).sum())
 
-    @cached_property
+    @property
     def classes(self) -> Classes | None:
-        """The column read as labels, or None if it has too many distinct values."""
-        is_number = np.isfinite(self.numbers)
-        numbers = self.numbers[is_number]
-        if len(self.texts) > MOST_LABELS or len(np.unique(numbers[: 10 * MOST_LABELS])) > MOST_LABELS:
-            return None
-        values = np.unique(numbers)
-        if len(values) > MOST_LABELS:
-            return None
-        names = [self.padded.get(value, exact_text(value + 0.0)) for value in values.tolist()]
-        codes = np.full(len(self.numbers), MISSING, np.int32)
-        if self.codes is not None:
-            spelling = self._usual_spellings(self.codes)
-            names += sorted(set(spelling.values()))
-            table = [names.index(spelling[text]) if text in spelling else MISSING for text in self.texts]
-            codes = np.array([*table, MISSING], np.int32)[self.codes]
-        codes[is_number] = np.searchsorted(values, numbers)
-        return Classes(tuple(names), codes)
+        return self.classes_with(None, None)
 
-    def _usual_spellings(self, codes: Codes) -> dict[str, str]:
-        """Yes, yes and YES are one class, under the commonest spelling."""
-        counts = np.bincount(codes[codes != NUMBER], minlength=len(self.texts)).tolist()
-        used = +Counter({t: n for t, n in zip(self.texts, counts, strict=True) if fold(t) not in NO_LABEL})
-        usual = {fold(text): text for text, _ in reversed(used.most_common())}
-        if len(usual) == 1 and not self.is_numeric:  # Letter case is all that tells A from a.
-            return {text: text for text in used}
-        return {text: usual[fold(text)] for text in used}
+    def classes_with(self, similar: Similar | None, na: MarkedMissing | None) -> Classes | None:
+        """The column read as labels, or None if it has too many distinct values."""
+        if self._spellings and (similar, na) not in self._readings:
+            settled = ("keep", "class") if self.declared else (similar, na)
+            classes = read_classes(*self._spellings, *settled)
+            self._readings[similar, na] = (
+                replace(classes, similar=(), marker="") if self.declared else classes
+            )
+        return self._readings.get((similar, na))
+
+    @cached_property
+    def _spellings(self) -> tuple[list[Spelling], Codes] | None:
+        """The distinct cells, and each row's index into them."""
+        if len(self.texts) > MOST_LABELS or len(np.unique(self.numbers[: 10 * MOST_LABELS])) > MOST_LABELS:
+            return None
+        keys = self.numbers if self.codes is None else self.codes
+        if self.codes is not None and (self.codes == NUMBER).any():
+            return None
+        _, firsts, codes, counts = np.unique(keys, return_index=True, return_inverse=True, return_counts=True)
+        if len(firsts) > MOST_LABELS:
+            return None
+        pairs = zip(firsts.tolist(), counts.tolist(), strict=True)
+        spellings = [Spelling(self.text(row), float(self.numbers[row]), count) for row, count in pairs]
+        return spellings, codes.astype(np.int32)
 
 
 @dataclass(frozen=True, eq=False)
@@ -133,7 +131,7 @@ class Table:
     lines: NDArray[np.integer]
     """Where each row is in its file, counted from 1."""
     place: str = "line"
-    """The word for a position in the file: "line" or "row"."""
+    """The word for a position in the file: "line", "row" or "column"."""
     label: int | None = None
     """The label column, where the format declares one."""
     ignored: frozenset[int] = frozenset()
@@ -141,7 +139,18 @@ class Table:
     remarks: tuple[str, ...] = ()
     name: str = "The data"
     sheet: str = ""
+    """The name of the workbook's sheet, or of the matrix in a file of arrays."""
     other_sheets: tuple["Table", ...] = ()
+    for_testing: bool = False
+    """Whether its name marks it as the test data of the file's first table."""
+    sparse: bool = False
+    """Whether a feature that the file never mentions is 0 throughout."""
+
+    @property
+    def test_sheet(self) -> "Table | None":
+        """The table to test on. One named for testing goes before one named for validation."""
+        found = [table for table in self.other_sheets if table.for_testing]
+        return min(found, key=lambda table: "test" not in fold(table.sheet), default=None)
 
     def __len__(self) -> int:
         return len(self.lines)
@@ -175,11 +184,6 @@ class Table:
             f"Sheets with data: {listed([t.sheet for t in sheets])}" if self.sheet else "It is not a workbook"
         )
         raise Refusal(f"{self.name} has no data on a sheet named {quoted(wanted)}. {known}.")
-
-
-def listed(names: list[str], most: int = 20) -> str:
-    shown = [name if name.isprintable() and len(name) <= 90 else quoted(name) for name in names[:most]]
-    return ", ".join(shown) + (f" and {len(names) - most:,} more" if len(names) > most else "")
 
 
 def _letters_only(name: str) -> str:

@@ -7,7 +7,7 @@ from itertools import chain, islice, zip_longest
 
 from svmstudio.common.errors import Refusal
 from svmstudio.files.importing.column_reader import Row, read_rows
-from svmstudio.files.importing.spelling import Mark, fold, is_blank, looks_numeric
+from svmstudio.files.importing.spelling import Mark, fold, is_blank, is_coordinate, looks_numeric
 from svmstudio.files.importing.table import Table, check_shape
 from svmstudio.files.importing.table_header import COMMENT, TableHeader, find_header
 
@@ -79,7 +79,7 @@ def _is_misshapen(cells: list[str], heading: TableHeader, keeps_empty_cells: boo
     if len(cells) > width:
         return bool("".join(cells[width:]).strip())
     numbers = [cells[index] for index in heading.numeric if index < len(cells)]
-    in_place = all(looks_numeric(cell) or is_blank(cell) for cell in numbers)
+    in_place = all(is_coordinate(cell) or is_blank(cell) for cell in numbers)
     is_footnote = not any(map(looks_numeric, cells)) and not DIGIT_FIRST.match(cells[0])
     is_footnote |= bool(SUMMARY.fullmatch(cells[0].strip()))
     return not (is_footnote or (keeps_empty_cells and in_place and numbers))
@@ -87,7 +87,8 @@ def _is_misshapen(cells: list[str], heading: TableHeader, keeps_empty_cells: boo
 
 def _is_rule(cells: list[str]) -> bool:
     """An empty row, or a line drawn with dashes."""
-    return bool(RULE.fullmatch("".join(cells)))
+    # Alone on its line, a + or a - is a label.
+    return bool(RULE.fullmatch("".join(cells))) and cells not in (["+"], ["-"])
 
 
 def _is_comment(cells: list[str], heading: TableHeader) -> bool:
@@ -96,7 +97,7 @@ def _is_comment(cells: list[str], heading: TableHeader) -> bool:
         return False
     if 0 in heading.numeric or len(cells) != len(heading.names):
         return True
-    return not any(looks_numeric(cells[index]) for index in heading.numeric)
+    return not any(is_coordinate(cells[index]) for index in heading.numeric)
 
 
 def _without_summary(rows: Iterator[Row], remarks: list[str]) -> Iterator[Row]:

@@ -4,17 +4,19 @@ import re
 from collections import Counter
 from dataclasses import dataclass
 
-from svmstudio.common.errors import Refusal
+from svmstudio.common.dates import looks_like_date
 from svmstudio.files.importing.spelling import is_blank, looks_numeric
 
-# "#N/A" and "#DIV/0!" are cells that a spreadsheet wrote.
-COMMENT = re.compile(r"\s*(#(?!N/A|[A-Z/0]+[!?])|%|//)+\s*")
+# "#N/A" and "#DIV/0!" are cells that a spreadsheet wrote, and "#ff8800" is a colour.
+COMMENT = re.compile(r"\s*(#(?!N/A|[A-Z/0]+[!?]|[\da-fA-F]{6}$)|%|//)+\s*")
 UNIT = re.compile(
     r"[(\[].*[)\]]|[-–%$€£°]|°[CF]|([kcmµμn]?[mgslVAW]|mol|min|h|K|k?Hz|k?Pa|in|ft|lbs?)(/\w+)?|"
     r"years?|days?|units?|deg(rees)?|USD|EUR"
 )
 ORANGE_NUMBERS = ("c", "continuous", "numeric")
 ORANGE_FLAG = re.compile(r"(c(?:lass)?|m(?:eta)?|i(?:gnore)?|w(?:eight)?)(?: |$)")
+ORANGE_LETTERS = re.compile(r"[cmi]?[CDST]|[CDST]?[cmi]")
+ORANGE_TYPE = re.compile(r"[cdst]|continuous|numeric|discrete|categorical|string|text|time")
 ORANGE_PREFIX = re.compile(r"([cmi]?[CDST]|[CDST]?[cmi])#(?=.)")
 
 
@@ -33,12 +35,14 @@ class TableHeader:
 def find_header(rows: list[list[str]]) -> TableHeader:
     """Find the column names and the start of the data in a table's first rows, which are not empty."""
     trimmed = [_trim(row) for row in rows]
-    data = [row for row in trimmed if sum(map(looks_numeric, row)) >= 2]
+    data = _with_two_numbers(trimmed)
+    if 2 * len(data) < len(trimmed):  # Dates may be a coordinate, so they now count as numbers.
+        undated = [["0.5" if looks_like_date(cell) else cell for cell in row] for row in trimmed]
+        if len(_with_two_numbers(undated)) > 2 * len(data):
+            trimmed, data = undated, _with_two_numbers(undated)
     data = [row for row in data if not COMMENT.match(row[0])] or data
     if not data:
-        raise Refusal(
-            "It has no rows with two numbers in them. Each point needs two coordinates and a label."
-        )
+        return _list_header(trimmed)
     width = max(Counter(map(len, data)).items(), key=lambda item: item[::-1])[0]
     data = [row for row in data if len(row) == width]
     numeric = [
@@ -69,9 +73,32 @@ def find_header(rows: list[list[str]]) -> TableHeader:
     names = above[header]
     if len(names) == width - 1 and _names_the_rows([row[0] for row in data]):
         names = ["", *names]
-    if header + 1 < first and familiar[header + 1] and not _is_type_row(above[header + 1]):
+    if (
+        header + 1 < first
+        and familiar[header + 1]
+        and not _is_type_row(above[header + 1])
+        and not _is_role_row(above[header + 1])
+    ):
         above = above[: header + 1]  # A faulty row of data is not a row of units.
     return _with_notes(above, header + 1, _fitted(names, max(full_width, len(names))), numeric)
+
+
+def _with_two_numbers(rows: list[list[str]]) -> list[list[str]]:
+    return [row for row in rows if sum(map(looks_numeric, row)) >= 2]
+
+
+def _list_header(rows: list[list[str]]) -> TableHeader:
+    """The header of a table that is not one of points, such as a list of labels."""
+    first = next((index for index, row in enumerate(rows) if not COMMENT.match(row[0])), 0)
+    top, *below = rows[first:]
+    width = max(map(len, rows[first:]))
+    filled = [[row[i] for row in below if i < len(row) and not is_blank(row[i])] for i in range(width)]
+    numeric = [i for i, cells in enumerate(filled) if 2 * sum(map(looks_numeric, cells)) > len(cells)]
+    # Two columns of words have a header if it is all new. One column's is known only by counting the points.
+    is_new = width > 1 and all(name not in cells for name, cells in zip(top, filled, strict=False))
+    if _words(top, numeric) or (is_new and below and not any(map(looks_numeric, top))):
+        return TableHeader(first + 1, _fitted(top, width), numeric, [], [])
+    return TableHeader(first, [""] * width, numeric, [], [])
 
 
 def _header_row(
@@ -89,7 +116,7 @@ def _header_row(
             continue
         if comments[index] and len(row) != width:
             continue
-        is_note = _is_type_row(row) or all(map(UNIT.fullmatch, words))
+        is_note = _is_type_row(row) or _is_role_row(row) or all(map(UNIT.fullmatch, words))
         if not (is_note and scores):
             named = len({cell for cell in row[:width] if cell})
             scores[index] = (not comments[index], not familiar[index], len(row) <= width, named, index)
@@ -104,12 +131,18 @@ def _with_notes(above: list[list[str]], body: int, names: list[str], numeric: li
         _without_apostrophe(name[found.end() :] if (found := ORANGE_PREFIX.match(name)) else name)
         for name in names
     ]
-    if body < len(above) and _is_type_row(above[body]):
+    typed = body < len(above) and _is_type_row(above[body])
+    if typed:  # In a header of two rows, the letters of a type and a role share a cell, as in cD.
+        lettered = [ORANGE_LETTERS.fullmatch(cell) and cell != "c" for cell in above[body]]
+        if any(lettered):
+            flags = [cell.strip("CDST")[:1] if ORANGE_LETTERS.fullmatch(cell) else "" for cell in above[body]]
         body += 1
-        if body < len(above) and not any(map(looks_numeric, above[body])):
-            flags = [cell[0] if ORANGE_FLAG.match(cell) else "" for cell in above[body]]
-            body += 1
-    elif body < len(above):
+    if body < len(above) and (
+        _is_role_row(above[body]) or (typed and not any(map(looks_numeric, above[body])))
+    ):
+        flags = [cell[0] if ORANGE_FLAG.match(cell) else "" for cell in above[body]]
+        body += 1
+    elif body < len(above) and not typed:
         cells = _at(above[body], numeric)
         if not any(map(looks_numeric, cells)) and not all(map(is_blank, cells)) and len(above[body]) > 1:
             units = ["" if is_blank(cell) else cell.strip("()[]") for cell in above[body]]
@@ -118,8 +151,19 @@ def _with_notes(above: list[list[str]], body: int, names: list[str], numeric: li
 
 
 def _is_type_row(row: list[str]) -> bool:
-    """Orange's second row, which marks each column of numbers as continuous."""
-    return sum(cell in ORANGE_NUMBERS for cell in row) >= 2
+    """Orange's second row, which gives each column's type. It may leave some out."""
+    cells = [cell for cell in row if cell]
+    if sum(cell in ORANGE_NUMBERS for cell in cells) >= 2:
+        return True
+    are_types = all(ORANGE_TYPE.fullmatch(cell) or ORANGE_LETTERS.fullmatch(cell) for cell in cells)
+    are_units = {*cells} <= {"m", "s", "t", "c", "i", "mS", "mT"}
+    return bool(cells) and are_types and not are_units
+
+
+def _is_role_row(row: list[str]) -> bool:
+    """Orange's third row. Metres are also m, so that letter alone does not make one."""
+    cells = [cell for cell in row if cell]
+    return len(row) > 1 and {*cells} != {"m"} and bool(cells) and all(map(ORANGE_FLAG.match, cells))
 
 
 def _is_damaged_row(row: list[str], numeric: list[int]) -> bool:

@@ -1,20 +1,23 @@
 """Reads a second file as a scene's test data, with its columns and classes matched to the scene's by name."""
 
 import os
+import re
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 from numpy.typing import NDArray
 
 from svmstudio.common.errors import Refusal
-from svmstudio.files.importing.choice import Imported, classes_of, import_table, prefixes_for
-from svmstudio.files.importing.column_choice import ImportOptions, suggest
+from svmstudio.files.importing.choice import Imported, import_table, prefixes_for
+from svmstudio.files.importing.column_choice import WORDS, ImportOptions, suggest
 from svmstudio.files.importing.column_roles import label_columns
-from svmstudio.files.importing.open_file import DECIMAL_MARKS, open_file
-from svmstudio.files.importing.table import Classes, Table, listed
+from svmstudio.files.importing.labels import Classes
+from svmstudio.files.importing.open_file import open_file, table_as_asked
+from svmstudio.files.importing.spelling import listed
+from svmstudio.files.importing.table import Column, Table
 from svmstudio.machines import NEGATIVE, POSITIVE, needs_labels
 from svmstudio.scene import Scene, TestSet
 
@@ -25,12 +28,11 @@ Sides = list[int | None]
 def load_test_set(
     path: str | os.PathLike[str], scene: Scene, **options: Any
 ) -> tuple[TestSet, tuple[str, ...]]:
-    """Return the test set and messages about it. Only the options x, y, label and decimal are used."""
+    """Return the test set and messages about it. The options that choose classes or a sample are not used."""
     opened, name = open_file(path), Path(path).name
     labelled = needs_labels(scene.model.machine)
     if isinstance(opened, Table):
-        imported = _from_table(opened, scene, options, labelled)
-        return TestSet(imported.scene.points, imported.scene.classes, name), imported.remarks
+        return read_test_set(opened.test_sheet or opened, scene, **options)
     order = slice(None, None, -1 if opened.axis_names == scene.axis_names[::-1] else 1)
     if not labelled:
         return TestSet(opened.points[:, order], _in_own_class(scene, len(opened)), name), ()
@@ -40,11 +42,27 @@ def load_test_set(
     return TestSet(opened.points[:, order], classes, name), ()
 
 
+def read_test_set(table: Table, scene: Scene, **options: Any) -> tuple[TestSet, tuple[str, ...]]:
+    used = {name: options.get(name) for name in ("x", "y", "label", "labels", "transpose", *WORDS)}
+    source = f"{table.sheet} in {table.name}" if table.for_testing else table.name
+    table, used = table_as_asked(_with_unmentioned(table, scene), used, scene.machine.predicts_heights)
+    imported = _from_table(table, scene, used, needs_labels(scene.model.machine))
+    if imported.scene.date_axes != scene.date_axes:
+        raise Refusal(f"{source} must have dates on the same axes as the training data.")
+    return TestSet(imported.scene.points, imported.scene.classes, source), imported.remarks
+
+
+def _with_unmentioned(table: Table, scene: Scene) -> Table:
+    """Add the scene's features that a sparse file leaves out, because they are 0 in all of its rows."""
+    known = {column.name for column in table.columns}
+    absent = [name for name in scene.axis_names if re.fullmatch(r"feature \d+", name) and name not in known]
+    zeros = [Column(name, np.zeros(len(table))) for name in absent if table.sparse]
+    return replace(table, columns=(*table.columns, *zeros))
+
+
 def _from_table(table: Table, scene: Scene, options: dict[str, Any], labelled: bool) -> Imported:
     x, y = (options.get(axis) or _column_for(table, scene, index) for index, axis in enumerate("xy"))
-    wishes = ImportOptions(
-        x=x, y=y, label=options.get("label"), decimal=DECIMAL_MARKS.get(options.get("decimal") or "")
-    )
+    wishes = ImportOptions.parsed(options | {"x": x, "y": y})
     if not labelled:
         imported = _settled(
             table, replace(wishes, label=None), labelled, label=None, positive=0, negative=None
@@ -53,21 +71,28 @@ def _from_table(table: Table, scene: Scene, options: dict[str, Any], labelled: b
     guess = suggest(table, wishes)
     free = [index for index in range(len(table.columns)) if index not in (guess.choice.x, guess.choice.y)]
     labels = [guess.choice.label] if wishes.label else label_columns(table, free, False) or free
-    columns = {index: table.columns[index].classes for index in labels if index is not None}
+    columns = {
+        index: table.columns[index].classes_with(wishes.similar, wishes.na)
+        for index in labels
+        if index is not None
+    }
     found = {
         index: sides for index, classes in columns.items() if classes and (sides := _sides(classes, scene))
     }
     if not found:
         if guess.choice.label is not None and (classes := table.columns[guess.choice.label].classes):
             raise _other_classes(table.name, classes.names, scene)
-        raise Refusal(f"{table.name} has no column with the classes {listed(list(scene.class_names))}.")
+        raise Refusal(
+            f"{table.name} has no column with the classes {listed(list(scene.class_names))}. "
+            "If they are in a second file, give it with --test-labels."
+        )
     if len(found) > 1:
         titles = listed([table.title(index) for index in found])
         raise Refusal(
             f"In {table.name}, several columns could be the label: {titles}. Keep only one of them."
         )
     [(label, sides)] = found.items()
-    names, known = classes_of(table, label).names, [index for index in sides if index is not None]
+    names, known = cast(Classes, columns[label]).names, [index for index in sides if index is not None]
     wishes = replace(wishes, label=table.title(label), positive=names[known[0]])
     if len(sides) == 2:
         return _settled(table, wishes, labelled, negative=sides[NEGATIVE], positive=sides[POSITIVE])
@@ -99,6 +124,8 @@ def _in_own_class(scene: Scene, count: int) -> NDArray[np.int8]:
 def _column_for(table: Table, scene: Scene, axis: int) -> str | None:
     """The title of the column with the axis's name, or None where either side has no names."""
     name = scene.axis_names[axis]
+    if table.for_testing and not name.startswith("column "):  # Xval goes with X, by position.
+        return None
     for wanted in (name, name.rpartition(" (")[0] or name):  # An axis's name may end in its unit.
         with suppress(Refusal):
             return table.title(table.find(wanted))

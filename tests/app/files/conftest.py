@@ -41,3 +41,12 @@ def user(qapp):
     user.timer.stop()
     assert not user.surprises
     assert not user.answers
+
+
+@pytest.fixture
+def file(tmp_path):
+    def file(text, name="data.csv"):
+        (tmp_path / name).write_text(text)
+        return tmp_path / name
+
+    return file

@@ -18,15 +18,6 @@ WIDE_FILE = "id,a,b,pay,kind\n" + "".join(
 )
 
 
-@pytest.fixture
-def file(tmp_path):
-    def file(text, name="data.csv"):
-        (tmp_path / name).write_text(text)
-        return tmp_path / name
-
-    return file
-
-
 def drop(window, path):
     mime, action = QMimeData(), Qt.DropAction.CopyAction
     mime.setUrls([QUrl.fromLocalFile(str(path))])
@@ -79,7 +70,7 @@ def test_a_bad_file_leaves_the_open_scene_alone(window, user, file):
 
 def test_an_edit_made_while_a_file_is_read_is_not_lost(window, user, file, monkeypatch):
     gate, read = threading.Event(), reading.read
-    monkeypatch.setattr(reading, "read", lambda source: gate.wait(30) and read(source))
+    monkeypatch.setattr(reading, "read", lambda *given: gate.wait(30) and read(*given))
     drop(window, file(PLAIN_FILE))
     click(window, (0, -1))
     edited = window.document.scene
@@ -179,7 +170,7 @@ def test_the_dialog_offers_each_sheet_and_each_reading_of_a_comma(window, user, 
 
 def test_a_file_opens_while_a_cancelled_read_still_runs(window, tmp_path, monkeypatch):
     entered, released, read = threading.Event(), threading.Event(), reading.read
-    monkeypatch.setattr(reading, "read", lambda source: (entered.set(), released.wait()))
+    monkeypatch.setattr(reading, "read", lambda *given: (entered.set(), released.wait()))
     window.file_menu.opener.open(tmp_path / "huge.csv")
     assert entered.wait(10)
     window.file_menu.opener.cancel()

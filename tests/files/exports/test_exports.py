@@ -71,7 +71,7 @@ def test_several_classes_read_back_in_their_order(load, names):
 @pytest.mark.parametrize("export", [data_csv, data_libsvm])
 def test_a_regressions_data_reads_back(load, export):
     scene = with_settings(Scene(SCENE.points, [1] * len(SCENE)), machine="svr")
-    assert np.array_equal(load(export(scene), needs_labels=False).scene.points, scene.points)
+    assert np.array_equal(load(export(scene), machine="svr").scene.points, scene.points)
 
 
 @pytest.mark.parametrize(

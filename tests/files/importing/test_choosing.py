@@ -43,30 +43,30 @@ def test_a_stray_label_becomes_a_class_only_on_request(load, strays):
     with pytest.raises(Refusal, match=r"ys \(.*on line 7\) may be a stray label.*--classes all"):
         load(content)
     assert load(content, classes="all").scene.class_sizes[2] == len(strays)
-    assert len(load(content, needs_labels=False).scene) == 200
+    assert len(load(content, machine="one-class").scene) == 200
 
 
 @pytest.mark.parametrize("header", ["", "year,level\n", "x,target\n", "x,y\n"])
 def test_two_columns_open_for_a_machine_without_labels_even_where_one_counts_up(load, header):
     content = header + "".join(f"{i + 1},{i * i % 7}.5\n" for i in range(20))
-    assert load(content, needs_labels=False).scene.points[3].tolist() == [4, 2.5]
+    assert load(content, machine="one-class").scene.points[3].tolist() == [4, 2.5]
     with pytest.raises(Refusal, match="label"):
         load(content)
 
 
 def test_a_coordinate_of_few_values_is_not_taken_for_a_label_that_nobody_needs(load):
     with pytest.raises(Refusal, match=r"dose, rise, mass\. Choose with --x and --y"):
-        load("dose,rise,mass\n" + "".join(f"{i % 3},{i}.5,{i}.25\n" for i in range(20)), needs_labels=False)
+        load("dose,rise,mass\n" + "".join(f"{i % 3},{i}.5,{i}.25\n" for i in range(20)), machine="one-class")
 
 
 @pytest.mark.parametrize(("header", "end"), [("id,a", ""), ("n,a,b", ",")])
 def test_row_numbers_do_not_stand_in_for_a_missing_coordinate(load, header, end):
     with pytest.raises(Refusal, match="Row numbers or IDs fill"):
-        load(header + "".join(f"\n{i + 1},{i * i}.5{end}" for i in range(20)), needs_labels=False)
+        load(header + "".join(f"\n{i + 1},{i * i}.5{end}" for i in range(20)), machine="one-class")
 
 
 def test_two_classes_of_three(load):
-    imported = load(WIDE, x=3, y=5, positive="u", negative="w")
+    imported = load(WIDE, x=3, y=5, positive="u", negative="w", standardize=False)
     assert imported.scene.class_names == ("w", "u")
     assert imported.scene.points[imported.scene.classes == 1, 0].tolist() == [0.5, 3.5, 6.5, 9.5]
     assert imported.remarks == ("Left out 4 rows of other classes.",)
@@ -92,10 +92,13 @@ def test_a_stray_label_is_shown_as_written_with_its_line(load):
 
 
 @pytest.mark.parametrize("numbers", [range(12), range(101, 113), [3, 1, 2, 7, 4, 6, 5, 12, 9, 8, 11, 10]])
-def test_row_numbers_are_never_a_coordinate(load, numbers):
+def test_row_numbers_are_a_coordinate_only_where_there_is_no_other(load, numbers):
     assert load("".join(f"{n},0.{n},1.5,{n % 2}\n" for n in numbers)).scene.points[0, 1] == 1.5
-    with pytest.raises(Refusal, match="Row numbers or IDs fill column 1"):
-        load("".join(f"{n},0.{n},{n % 2}\n" for n in numbers))
+    imported = load("".join(f"{n},0.{n},{n % 2}\n" for n in numbers))
+    assert imported.scene.points[:, 0].tolist() == list(numbers)
+    assert "column 1, which counts like row numbers" in imported.remarks[0]
+    with pytest.raises(Refusal, match="Row numbers or IDs fill id"):
+        load("id,a,class\n" + "".join(f"{n},0.{n},{n % 2}\n" for n in numbers))
     with pytest.raises(Refusal, match="no label column"):
         load("none,a,b\n" + "".join(f"{n},0.{n},{n * n}\n" for n in numbers))
 

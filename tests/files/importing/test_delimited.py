@@ -25,6 +25,10 @@ FORMS = {
     "spaces and decimal commas": CLEAN.replace(",", " ").replace(".", ","),
     "aligned": each_line(lambda i, line: "".join(f"{cell:>9}" for cell in line.split(","))),
     "aligned with tabs": each_line(lambda i, line: line.replace(",", "\t" * (1 + i % 2))),
+    "one doubled tab": CLEAN.replace(",", "\t").replace("0.5\t4", "0.5\t\t4"),
+    "Orange in two rows": CLEAN.replace("animal\n", "animal\nC,C,cD\n").replace(",", "\t"),
+    "Orange without roles": CLEAN.replace("animal\n", "animal\nc,,d\n").replace(",", "\t"),
+    "Orange without types": CLEAN.replace("animal\n", "animal\n,,\n,,class\n").replace(",", "\t"),
     "padded": CLEAN.replace(",", " ,  "),
     "markdown": each_line(lambda i, line: f"| {line.replace(',', ' | ')} |" + "\n|--|--|--|" * (not i)),
     "true minus": CLEAN.replace("-", "−"),
@@ -84,10 +88,10 @@ def test_units_reach_the_axes(load):
     assert (scene.axis_names, scene.points.tolist()) == (("a (cm)", "b ($)"), [[1.5, 3], [2, -4.5]])
 
 
-@pytest.mark.parametrize("hole", ["", "NA", "nan", "?", "#N/A", "-"])
+@pytest.mark.parametrize("hole", ["", "NA", "nan", "?", "#N/A", "-", "~"])
 @pytest.mark.parametrize("header", ["", "a,b,c\n"])
 def test_a_missing_value_drops_its_row_and_is_told(load, hole, header):
-    imported = load(header + BODY.replace("1.5,", f"{hole},").replace("\n", "\n# note\n", 1))
+    imported = load(header + BODY.replace("1.5,", f"{hole},").replace("\n", "\n# note\n", 1), kernel="linear")
     assert imported.scene.points.tolist() == POINTS[1:]
     assert imported.remarks == (f"Dropped 1 row with a missing value (line {1 + bool(header)}).",)
 
@@ -107,11 +111,13 @@ def test_a_missing_value_drops_its_row_and_is_told(load, hole, header):
         ("a;b;c\n1,5;2;u\n2,5;3;v\n3.5;1;u\n", "line 4 .* '3.5'"),
         ("a;b;c\n1,5;2;u\n2,5;3;v\n3.142;1;u\n", "line 4 .* '3.142', but .* decimal mark"),
         (CLEAN.replace("1.5,-2.25", "small,light"), "line 2 .* 'small'"),
+        (CLEAN.replace("0.5,4", "#ff8800,4"), "line 3 .* '#ff8800'"),
+        (CLEAN.replace("0.5,4", "0.5,\x1b[31m4\x1b[0m"), "line 3 .* mass is"),
         ("a,b,c\n", "no rows"),
         (" \n", "empty"),
         (bytes(range(256)), "not text"),
     ],
-    ids=range(15),
+    ids=range(17),
 )
 def test_a_fault_is_named_by_its_line(load, content, cause):
     with pytest.raises(Refusal, match=cause):
@@ -147,7 +153,7 @@ def test_spaces_and_decimal_commas_are_not_commas_and_spaced_thousands(load):
 
 
 def test_a_footnote_or_a_row_cut_short_is_dropped_and_told(load):
-    imported = load(CLEAN + "7.5,8.5\nSource: a survey, 12 March\n")
+    imported = load(CLEAN + "7.5,8.5\nSource: a survey, 12 March\n", kernel="linear")
     assert imported.scene.points.tolist() == POINTS
     assert imported.remarks == ("Dropped 2 rows with a missing value (the first on line 7).",)
 

@@ -1,5 +1,7 @@
+import gzip
 import io
 import pickle
+import struct
 import zipfile
 
 import numpy as np
@@ -52,6 +54,19 @@ FORMS = {
     "mat, sparse, with cells": written(
         scipy.io.savemat, {"X": scipy.sparse.csc_array(X), "y": np.where(Y > 0, "bb", "a").astype(object)}
     ),
+    "npz with other names": written(np.savez, points=X, kinds=Y),
+    "npy, a column for each point": written(np.savez, X_train=X.T, y_train=Y),
+    "mat of version 4": written(scipy.io.savemat, {"X": X, "y": Y}, format="4"),
+    "mat with a structure": written(scipy.io.savemat, {"set": {"X": X, "y": Y, "about": "text"}}),
+    "mat with an object": written(scipy.io.savemat, {"X": X, "y": Y})
+    + struct.pack("<6I2H4s", 14, 24, 6, 8, 17, 0, 1, 1, b"s"),
+    "mat of vectors": written(scipy.io.savemat, {"x1": X[:, 0], "x2": X[:, 1], "y": Y}),
+    "Octave's text": "# Created by Octave 8.4.0\n# name: X\n# type: matrix\n# rows: 4\n# columns: 2\n"
+    " 1.234 0\n 0 -2.5\n 0 0\n 4.5 8\n\n\n# name: n\n# type: scalar\n4\n\n\n"
+    "# name: y\n# type: bool matrix\n# ndims: 2\n 4 1\n 1\n 0\n 0\n 1\n",
+    "ARFF with weights, comments and tabs": "@relation r\n@attribute 'a b' real % one\n@attribute b real\n"
+    "@attribute c {'yes\\'s, no', NA} % two\n@data\n1.234,0,'yes\\'s, no',{2} % 50%\n0\t-2.5\tNA\n"
+    '0, 0, "NA"\n1,1,?\n{0 4.5, 1 8}\n',
     "xlsx": workbook(data=cells()),
     "xlsx away from the corner": workbook(cover={"A1": "Read on"}, data={"C2": "Title"} | cells("CDE", 4)),
 }
@@ -84,6 +99,15 @@ def mat_with_an_unknown_data_type():
     return bytes(content)
 
 
+def workbook_that_repeats_a_long_text():
+    rows = "".join(f'<row><c r="A{row}" t="s"><v>0</v></c></row>' for row in range(1, 20_000))
+    file = io.BytesIO()
+    with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("xl/sharedStrings.xml", f"<sst><si><t>{'a' * 32_000}</t></si></sst>")
+        archive.writestr("xl/worksheets/sheet1.xml", f"<worksheet><sheetData>{rows}</sheetData></worksheet>")
+    return file.getvalue()
+
+
 FAULTS = {
     "Line 2 has '2:x'": lambda: "1 1:1 2:2\n-1 1:1 2:x\n",
     "Line 2 has the index '4000000000'": lambda: "1 1:1\n-1 4000000000:1\n",
@@ -93,7 +117,10 @@ FAULTS = {
     "no @data": lambda: "@attribute a real\n",
     "pickled": lambda: written(np.savez, X=X, y=Y.astype(object)),
     "is a pickle": lambda: pickle.dumps(X),
-    "named X and y, but holds a, b": lambda: written(np.savez, a=X, b=Y),
+    r"none of its arrays \(a\)": lambda: written(np.savez, a=np.zeros((2, 2, 2))),
+    "R data file.*write.csv": lambda: gzip.compress(b"RDX3\nX\n" + bytes(40)),
+    "compressed. Unpack": lambda: gzip.compress(b"1,2,3"),
+    "300 MB of text": workbook_that_repeats_a_long_text,
     "one label to a point": lambda: written(np.savez, X=X, y=Y[:3]),
     "row 2 .* 'inf'": lambda: written(np.savez, X=np.where(X < 0, np.inf, X), y=Y),
     "100 MB when unpacked": lambda: zipped("X.npy", bytes(100_000_001)),
@@ -128,7 +155,7 @@ def test_images_carry_their_scene_and_stay_images(load):
     assert Image.open(io.BytesIO(png)).text["svmstudio-scene"] == encode_scene(scene).decode()
 
 
-@pytest.mark.parametrize("form", [form for form in FORMS if "mat" not in form])
+@pytest.mark.parametrize("form", FORMS)
 def test_random_damage_is_read_or_refused_but_never_crashes(load, form):
     content = FORMS[form].encode() if isinstance(FORMS[form], str) else FORMS[form]
     random, refused = np.random.default_rng(0), 0

@@ -1,6 +1,7 @@
 """The controls with which the import dialog chooses columns and classes."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import (
@@ -8,16 +9,17 @@ from PySide6.QtWidgets import (
     QComboBox,
     QFormLayout,
     QHeaderView,
+    QPushButton,
     QSpinBox,
     QTreeWidget,
     QTreeWidgetItem,
     QWidget,
 )
 
-from svmstudio.app.files.importing.reading import Preview, Sheet
+from svmstudio.app.files.importing.reading import Preview, Sheet, Tables
 from svmstudio.app.widgets.text import RIGHT, set_help
-from svmstudio.files.importing.choice import Choice, doubt_about_decimals
-from svmstudio.machines import MAX_CLASSES, MAX_POINTS, MachineName
+from svmstudio.files.importing.choice import Choice, classes_of
+from svmstudio.machines import MAX_CLASSES, MAX_POINTS, MachineName, needs_labels
 
 CHECKS = (Qt.CheckState.Unchecked, Qt.CheckState.Checked)
 LEFT_OUT = "left out"
@@ -26,6 +28,17 @@ WITHOUT_LABELS: dict[MachineName, str] = {
     "one-class": "One-class SVM",
     "svr": "Regression of vertical on horizontal",
     "c": "Classifier: label them in the window",
+}
+# The answers to what a file may leave open, under their fields in a choice. The first is the default.
+ANSWERS: dict[str, list[tuple[object, str]]] = {
+    "decimal": [(".", "1234 (decimal point)"), (",", "1.234 (decimal comma)")],
+    "day_first": [(True, "3 April (day first)"), (False, "4 March (month first)")],
+    "similar": [
+        (None, "Merge only clear cases"),
+        ("merge", "Merge into one class"),
+        ("keep", "Keep all apart"),
+    ],
+    "na": [("missing", "A missing value"), ("class", "A class")],
 }
 
 
@@ -74,19 +87,30 @@ class ClassList(QTreeWidget):
 
 class ImportForm(QWidget):
     changed = Signal(bool)
-    """Carries True if the label column changed, so that the classes must be chosen again."""
+    """Carries True if the labels changed, so that the classes must be chosen again."""
 
-    def __init__(self, sheets: tuple[Sheet, ...]) -> None:
+    def __init__(self, tables: Tables, machine: MachineName | None) -> None:
+        """`machine` is the one to keep, if the data takes over a model."""
         super().__init__()
-        self._sheets, self._filling = sheets, False
+        self._tables, self._machine, self._filling = tables, machine, False
         self._form = QFormLayout(self)
         self._form.setContentsMargins(0, 0, 0, 0)
         self._form.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
-        self.sheet_box = self._combo("Sheet", "The workbook's sheets that hold data")
+        self.sheet_box = self._combo("Table", "The file's sheets or matrices, and which way they run")
         self.x_box = self._combo("Horizontal", "The column of the first coordinate")
         self.y_box = self._combo("Vertical", "The column of the second coordinate")
         self.decimal_box = self._combo("1,234 means", "These numbers can be read in two ways")
+        self.dates_box = self._combo("03/04 means", "These dates can be read in two ways")
         self.label_box = self._combo("Label", "The column that gives each point's class")
+        self.labels_button = QPushButton("Labels from a File…", autoDefault=False)
+        set_help(
+            self.labels_button, "Labels", "Take the labels, or a regression's targets, from a second file"
+        )
+        self._form.addRow("", self.labels_button)
+        self.similar_box = self._combo("Similar labels", "Labels that differ only in letter case or in zeros")
+        self.na_box = self._combo("NA means", "A label such as NA or null may name a class")
+        boxes = (self.decimal_box, self.dates_box, self.similar_box, self.na_box)
+        self._questions = dict(zip(ANSWERS, boxes, strict=True))
         self.machine_box = self._combo("Machine", "What to train on points that have no labels")
         self.several_box = self._combo("Classes", "Keep each class separate, or group them into +1 and −1")
         self.positive_box = self._combo("Class +1", "The positive class")
@@ -106,29 +130,40 @@ class ImportForm(QWidget):
             self.standardize_box, "Standardize", "The kernel weighs both alike; the axes keep their units"
         )
         self._form.addRow(self.standardize_box)
-        for optional in (self.decimal_box, self.sample_box, self.seed_box, self.standardize_box):
+        for optional in (*boxes, self.sample_box, self.seed_box, self.standardize_box):
             self._form.setRowVisible(optional, False)
-        self._fill(self.machine_box, WITHOUT_LABELS.items(), "one-class")
         self._fill(self.several_box, [(True, "Each on its own"), (False, "Two sides")], False)
-        self._form.setRowVisible(self.sheet_box, len(sheets) > 1)
-        self._fill(
-            self.sheet_box, {index: sheet.table.sheet for index, sheet in enumerate(sheets)}.items(), 0
-        )
+        self._form.setRowVisible(self.sheet_box, len(tables.sheets) > 1)
+        self._fill(self.sheet_box, enumerate(sheet.title for sheet in tables.sheets), tables.chosen)
         self._show_sheet()
 
     @property
+    def tables(self) -> Tables:
+        return replace(self._tables, chosen=self.sheet_box.currentIndex())
+
+    @property
     def sheet(self) -> Sheet:
-        return self._sheets[self.sheet_box.currentIndex()]
+        return self.tables.sheet
+
+    def replace_sheet(self, sheet: Sheet) -> None:
+        self._tables = self.tables.with_sheet(sheet)
+        self._show_sheet()
+        self.changed.emit(True)
 
     def choice(self) -> Choice:
         boxes = (self.x_box, self.y_box, self.label_box, self.positive_box, self.negative_box)
         x, y, label, positive, negative = (box.currentData() for box in boxes)
         sample, seed = self.sample_box.value(), self.seed_box.value()
         several = self.counts.ticked() if self.several_box.currentData() else None
-        return Choice(x, y, label, positive, negative, sample, seed, self.decimal_box.currentData(), several)
+        answers = {name: box.currentData() for name, box in self._questions.items()}
+        return Choice(x, y, label, positive, negative, sample, seed, several=several, **answers)
 
     def machine(self) -> MachineName:
-        return self.machine_box.currentData() if self.label_box.currentData() is None else "c"
+        if self.label_box.currentData() is None:
+            return self.machine_box.currentData()
+        # Choosing a label where there was none asks for a classifier.
+        keeps = self._machine and (needs_labels(self._machine) or self.sheet.choice.label is not None)
+        return self._machine if self._machine and keeps else "c"
 
     def show_preview(self, preview: Preview, offer_standardize: bool) -> None:
         choice, several = preview.choice, preview.choice.several is not None
@@ -149,16 +184,28 @@ class ImportForm(QWidget):
         for spin in (self.sample_box, self.seed_box):
             self._form.setRowVisible(spin, preview.rows > MAX_POINTS)
         self._form.setRowVisible(self.standardize_box, offer_standardize)
-        self._form.setRowVisible(self.decimal_box, bool(doubt_about_decimals(self.sheet.table, choice)))
+        self._form.setRowVisible(self.labels_button, choice.label is None or self.sheet.table.label is None)
+        merges = bool(classes_of(self.sheet.table, replace(choice, similar="merge")).merged)
+        for name, box in self._questions.items():
+            self._form.setRowVisible(box, merges if box is self.similar_box else bool(preview.doubts[name]))
 
     def _show_sheet(self) -> None:
         table, choice = self.sheet.table, self.sheet.choice
-        numeric = [(index, table.title(index)) for index in self.sheet.numeric]
+        numeric = [(index, table.title(index)) for index in self.sheet.coordinates]
         labels = [(index, table.title(index)) for index in self.sheet.labels]
         self._fill(self.x_box, numeric, choice.x)
         self._fill(self.y_box, numeric, choice.y)
         self._fill(self.label_box, [*labels, (None, "None")], choice.label)
-        self._fill(self.decimal_box, [(".", "1234 (decimal point)"), (",", "1.234 (decimal comma)")], ".")
+        for name, box in self._questions.items():
+            answer = getattr(choice, name)
+            self._fill(box, ANSWERS[name], ANSWERS[name][0][0] if answer is None else answer)
+        is_series = table.columns[choice.x].dates or choice.y == table.label or choice.x == choice.y
+        kept = self._machine if self._machine and not needs_labels(self._machine) else None
+        self._fill(self.machine_box, WITHOUT_LABELS.items(), kept or ("svr" if is_series else "one-class"))
+        self._filling = True
+        self.sample_box.setValue(choice.sample or MAX_POINTS)
+        self.seed_box.setValue(choice.seed)
+        self._filling = False
 
     def _on_changed(self, box: QWidget) -> None:
         if self._filling:
@@ -170,7 +217,7 @@ class ImportForm(QWidget):
                 self._filling = True  # Change the other box, so that the two never show the same class.
                 other.setCurrentIndex(0 if one.currentData() is None else other.count() - 1)
                 self._filling = False
-        self.changed.emit(box in (self.sheet_box, self.label_box))
+        self.changed.emit(box in (self.sheet_box, self.label_box, self.similar_box, self.na_box))
 
     def _fill(self, box: QComboBox, items: Iterable[tuple[object, str]], chosen: object) -> None:
         self._filling, items = True, list(items)

@@ -15,7 +15,7 @@ from svmstudio.files.importing.formats.text import lines_of
 from svmstudio.files.importing.spelling import looks_numeric, quoted
 from svmstudio.files.importing.table import MAX_COLUMNS, Column, Table, check_shape
 
-START = re.compile(r"\s*[^\s:,;]+\s+(qid:\d+\s+)?\d+:[^\s:]+(\s+\d+:|\s*(#|$))")
+START = re.compile(r"\s*(?!\d+[-/.]\d+[-/.]\d)[^\s:,;]+\s+(qid:\d+\s+)?\d+:[^\s:]+(\s+\d+:|\s*(#|$))")
 
 
 def recognises(text: str) -> bool:
@@ -50,7 +50,7 @@ def read(text: str) -> Table:
     features = np.zeros((width, len(table)))
     features[columns - first, np.repeat(np.arange(len(table), dtype=np.int32), counts)] = values
     named = [Column(f"feature {index}", row) for index, row in enumerate(features, first)]
-    return replace(table, columns=(*named, *table.columns), label=width)
+    return replace(table, columns=(*named, *table.columns), label=width, sparse=True)
 
 
 def _pairs(words: list[str], line: int) -> dict[int, float]:

@@ -1,7 +1,8 @@
-"""NumPy files that hold X and y. Nothing is ever unpickled."""
+"""Makes tables from named arrays, and reads NumPy's files of them. Nothing is ever unpickled."""
 
 import io
-from collections.abc import Iterable
+import re
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -9,55 +10,119 @@ from numpy.typing import NDArray
 
 from svmstudio.common.errors import Refusal
 from svmstudio.files.importing.column_reader import read_rows
-from svmstudio.files.importing.table import Column, Table, check_shape, listed
+from svmstudio.files.importing.column_roles import LABEL
+from svmstudio.files.importing.spelling import listed
+from svmstudio.files.importing.table import Column, Table, check_shape, is_on_its_side
+
+Arrays = dict[str, NDArray[Any]]
+
+FOR_TESTING = re.compile(r"test|val(id|idation|idate)?(?![a-z])|(?<![a-z])x?te$", re.IGNORECASE)
+MOST_TABLES = 50
 
 
 def read_numpy(data: bytes) -> Table:
     try:
         loaded = np.load(io.BytesIO(data), allow_pickle=False)
-        single = isinstance(loaded, np.ndarray)
-        arrays = [loaded] if single else [loaded[key] for key in names_of_x_and_y(loaded.files)]
-    except Refusal:
-        raise
+        arrays = {"": loaded} if isinstance(loaded, np.ndarray) else _plain_arrays(loaded)
     except Exception as error:  # A damaged header can raise nearly anything.
         if "pickle" in str(error):
             raise Refusal(
                 "It holds pickled Python objects, which could run code. Save plain arrays."
             ) from None
         raise Refusal(f"It is not a NumPy file that can be read ({error}).") from None
-    return _table(*arrays)
+    return table_of_arrays(arrays)
 
 
-def names_of_x_and_y(available: Iterable[str]) -> list[str]:
-    """The names of X and y, in either letter case; or of the only array."""
-    names = list(available)
-    found = [next((name for name in spellings if name in names), "") for spellings in ("Xx", "yY")]
-    if all(found):
-        return found
-    if len(names) == 1:
-        return names
-    raise Refusal(f"It needs arrays named X and y, but holds {listed(names) or 'none'}.")
+def table_of_arrays(arrays: Arrays) -> Table:
+    """A table for each matrix with its labels, X first. Without a matrix, vectors of one length make one."""
+    usable = {name: a.squeeze() for name, a in arrays.items() if a.size > 1 and a.dtype.kind in "biufSU"}
+    vectors = {name: array for name, array in usable.items() if array.ndim == 1}
+    matrices = [name for name, array in usable.items() if array.ndim == 2 and array.dtype.kind in "biuf"]
+    points = [name for name in usable if name in matrices or (name in vectors and _partner(name, vectors))]
+    points = [name for name in points if not any(_partner(other, usable) == name for other in matrices)]
+    points.sort(key=lambda name: (bool(FOR_TESTING.search(name)), "x" not in name.lower(), name != "X"))
+    tables = []
+    for name in points[:MOST_TABLES]:
+        try:
+            if name in matrices:
+                table = _of_matrix(usable, name, vectors if len(points) == 1 else {})
+            else:
+                table = _of_vectors(vectors, name)
+        except Refusal:
+            if not tables:
+                raise
+            continue
+        tables.append(replace(table, sheet=name, for_testing=bool(tables and FOR_TESTING.search(name))))
+    if not tables and vectors:
+        return _of_vectors(vectors, max(vectors, key=lambda name: len(vectors[name])))
+    if not tables:
+        held = f"none of its arrays ({listed(list(arrays))}) is one" if any(arrays) else "it holds none"
+        raise Refusal(
+            f"It needs a matrix of real numbers with a row for each point, and {held}. "
+            "Save a table or a data frame as CSV."
+        )
+    return replace(tables[0], other_sheets=tuple(tables[1:]))
 
 
-def _table(X: NDArray[Any], y: NDArray[Any] | None = None) -> Table:
-    if not isinstance(X, np.ndarray) or X.ndim != 2 or X.dtype.kind not in "biuf" or not X.size:
-        raise Refusal("X must be a matrix of real numbers with one row for each point.")
-    if y is not None:
-        y = np.atleast_1d(np.squeeze(y))
-        if len(y) != len(X) and len(y) == X.shape[1]:
-            X = X.T
-        if y.shape != (len(X),):
-            raise Refusal(f"X has the shape {X.shape}, but y has the shape {y.shape}: one label to a point.")
+def _plain_arrays(archive: Any) -> Arrays:
+    """An archive's arrays. One that would need unpickling is skipped, unless it is X or y."""
+    arrays = {}
+    for name in archive.files:
+        try:
+            arrays[name] = np.asarray(archive[name])
+        except ValueError as error:
+            if "pickle" not in str(error) or name.lower()[:1] in ("x", "y") or LABEL.fullmatch(name.lower()):
+                raise
+    return arrays
+
+
+def _partner(name: str, arrays: Arrays) -> str | None:
+    """The labels that go with a matrix by their name, as yval does with Xval."""
+    lower = name.lower()
+    words = [
+        (found, word) for found in re.finditer("x|data|features", lower) for word in ("y", "labels", "t")
+    ]
+    wanted = [lower[: found.start()] + word + lower[found.end() :] for found, word in words]
+    return next((other for each in wanted for other in arrays if other.lower() == each), None)
+
+
+def _of_matrix(arrays: Arrays, name: str, spare: Arrays) -> Table:
+    """The matrix `name` with its partner, or else with the `spare` vectors that have a value for each row."""
+    X, partner = arrays[name], _partner(name, arrays)
+    length = X.shape[is_on_its_side(*X.shape)]
+    if partner:
+        y = arrays[partner]
+        if y.ndim != 1 or len(y) not in X.shape:
+            raise Refusal(
+                f"{name} has the shape {X.shape}, but {partner} has {y.shape}: one label to a point."
+            )
+        length, spare = len(y), {partner: y}
+    turned = length != len(X)
+    X = X.T if turned else X
     check_shape(*X.shape)
     columns = [Column("", column) for column in np.array(X.T, float, order="C")]
-    lines = np.arange(1, len(X) + 1, dtype=np.int32)
-    if y is None:
-        return Table(tuple(columns), lines, "row")
-    return Table((*columns, _labels(y)), lines, "row", label=len(columns))
+    added = [_column(key, vector) for key, vector in spare.items() if len(vector) == length]
+    table = _table(columns + added, label=len(columns) if len(added) == 1 else None)
+    return replace(
+        table, remarks=("Read each column of the matrix as one point.",) * (turned and not partner)
+    )
 
 
-def _labels(y: NDArray[Any]) -> Column:
-    if y.dtype.kind in "iuf":
-        return Column("y", y.astype(float))
-    texts = np.char.decode(y, errors="replace") if y.dtype.kind == "S" else y
-    return read_rows(((0, [str(text)]) for text in texts), ["y"]).columns[0]
+def _of_vectors(vectors: Arrays, name: str) -> Table:
+    """The vector `name`, then the others of its length that are for the same use."""
+    testing = bool(FOR_TESTING.search(name))
+    alike = [key for key in vectors if len(vectors[key]) == len(vectors[name])]
+    alike = [key for key in alike if bool(FOR_TESTING.search(key)) == testing]
+    check_shape(len(vectors[name]), len(alike))
+    return _table([_column(key, vectors[key]) for key in sorted(alike, key=lambda key: key != name)])
+
+
+def _table(columns: list[Column], label: int | None = None) -> Table:
+    return Table(tuple(columns), np.arange(1, len(columns[0].numbers) + 1, dtype=np.int32), "row", label)
+
+
+def _column(name: str, vector: NDArray[Any]) -> Column:
+    if vector.dtype.kind in "iuf":
+        return Column(name, vector.astype(float))
+    texts = np.char.decode(vector, errors="replace") if vector.dtype.kind == "S" else vector
+    return read_rows(((0, [str(text)]) for text in texts), [name]).columns[0]

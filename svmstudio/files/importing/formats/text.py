@@ -8,8 +8,6 @@ from itertools import chain
 from svmstudio.common.errors import Refusal
 from svmstudio.files.importing.table import MAX_LINE
 
-# Files of numbers have too few letters to tell one legacy code page from another.
-ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
 BLOCK = 1 << 16
 LINE_END = re.compile(r"\r\n?|\n")
 
@@ -17,10 +15,7 @@ LINE_END = re.compile(r"\r\n?|\n")
 def decode(data: bytes) -> str:
     import chardet
 
-    encoding = chardet.detect(data, include_encodings=ENCODINGS, max_bytes=len(data) + 1)["encoding"]
-    if encoding is None:
-        raise Refusal("It is not text, nor in any other format that svmstudio reads.")
-    return data.decode(encoding, "replace")
+    return data.decode(chardet.detect(data, max_bytes=len(data) + 1)["encoding"] or "utf-8", "replace")
 
 
 def lines_of(text: str) -> Iterator[str]:
