@@ -126,6 +126,10 @@ class Panels:
             return len(self.varied[1].values)
         return 2 if len(self) == 4 else min(len(self), 3)
 
+    @property
+    def rows(self) -> int:
+        return math.ceil(len(self) / self.columns)
+
     def suit(self, shared: Model) -> bool:
         """Whether every panel has the settings that are varied. A linear kernel has no γ, for example."""
         kernels = [text for each in self.varied if each.name == KERNEL for text in each.values]

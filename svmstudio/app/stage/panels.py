@@ -16,7 +16,7 @@ from svmstudio.common.errors import NoSolution
 from svmstudio.common.progress import Progress
 from svmstudio.figure.canvas.backdrop import Backdrop, FieldRequest
 from svmstudio.figure.canvas.canvas import Canvas
-from svmstudio.figure.canvas.panels import PanelGrid, show_reason
+from svmstudio.figure.canvas.panels import PanelGrid
 from svmstudio.figure.canvas.pins import show_pins
 from svmstudio.machines import LeaveOneOut, Trained, leave_one_out
 from svmstudio.scene import Scene
@@ -40,7 +40,7 @@ class PanelsLink(QObject):
         """Each panel's newest result. The worker adds to it, so a cancelled job loses no finished solve."""
         self._drawn: dict[int, Drawn] = {}
         self._loo: dict[Trained, LeaveOneOut | None] = {}
-        self._reason, self._hidden = "", False
+        self._hidden = False
         self._trainer, self._diagnoser = self._results.solving.worker(), self._results.analysis.worker()
         self._trainer.advanced.connect(self._show)
         self._trainer.finished.connect(self._finish)
@@ -85,7 +85,7 @@ class PanelsLink(QObject):
         self._trainings, self._drawn, self._loo = {}, {}, {}
         for canvas in self._grid.others:
             canvas.show_solution(None)
-            show_reason(canvas, "")
+            self._grid.show_reason(canvas, "")
 
     def _scene_changed(self) -> None:
         grid, scene = self._grid, self._document.scene
@@ -106,7 +106,7 @@ class PanelsLink(QObject):
         """The one canvas has moved to another panel, so it trades pictures with that panel's own."""
         canvas, left, entered = self._grid.canvas, self._grid.others[old], self._grid.others[new]
         left.show_solution(canvas.drawing.description, canvas.backdrop)
-        show_reason(left, self._reason)
+        self._grid.show_reason(left, self._grid.reasons.get(canvas, ""))
         canvas.show_solution(entered.drawing.description, entered.backdrop)
         self._drawn.pop(old, None)
 
@@ -129,9 +129,7 @@ class PanelsLink(QObject):
         reason = (
             describe_error(shown.error) if self._grid.settings and shown.error and not self._hidden else ""
         )
-        if reason != self._reason:
-            self._reason = reason
-            show_reason(self._grid.canvas, reason)
+        self._grid.show_reason(self._grid.canvas, reason)
         self._show_state()
 
     def _submit(self) -> None:
@@ -151,11 +149,12 @@ class PanelsLink(QObject):
 
     def _show(self, drawn: dict[int, Drawn]) -> None:
         for index, canvas in self._others().items():
-            if (new := drawn.get(index)) and new is not (old := self._drawn.get(index)):
+            if (new := drawn.get(index)) and new is not self._drawn.get(index):
                 self._drawn[index] = new
                 canvas.show_solution(new.training.description, new.backdrop)
-                if not old or new.training.error is not old.training.error:
-                    show_reason(canvas, describe_error(new.training.error) if new.training.error else "")
+                self._grid.show_reason(
+                    canvas, describe_error(new.training.error) if new.training.error else ""
+                )
         self._show_points()
 
     def _show_points(self) -> None:
@@ -231,12 +230,10 @@ def _draw_panels(
 def _leave_out(
     solutions: list[Trained], known: dict[Trained, LeaveOneOut | None], progress: Progress
 ) -> dict[Trained, LeaveOneOut | None]:
-    return {
-        each: known[each] if each in known else leave_one_out_or_none(each, progress) for each in solutions
-    }
+    return {each: known[each] if each in known else _loo_or_none(each, progress) for each in solutions}
 
 
-def leave_one_out_or_none(solution: Trained, progress: Progress) -> LeaveOneOut | None:
+def _loo_or_none(solution: Trained, progress: Progress) -> LeaveOneOut | None:
     try:
         return leave_one_out(solution, progress)
     except NoSolution:

@@ -1,7 +1,6 @@
 """The commands that pin boundaries, and the worker that solves and traces the scene's pins."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import QObject, Signal
@@ -9,7 +8,6 @@ from PySide6.QtCore import QObject, Signal
 from svmstudio.app.document.document import Document
 from svmstudio.app.document.results import DRAG_PATIENCE
 from svmstudio.app.widgets.actions import Action, Entry
-from svmstudio.common.progress import Progress
 from svmstudio.figure.canvas.canvas import Canvas
 from svmstudio.figure.canvas.pins import SolvedPin, show_pins
 from svmstudio.scene import Pin
@@ -77,7 +75,7 @@ class Pins(QObject):
         self._tracer.cancel()
         self._solved = tuple(each for each in self.shown if any(each.pin.keeps(pin.scene) for pin in wanted))
         self._show(self._solved)
-        self._solver.submit(lambda progress: tuple(_solved(pin, known, progress) for pin in wanted))
+        self._solver.submit(lambda progress: tuple(SolvedPin.of(pin, progress, known) for pin in wanted))
 
     def _trace_solved(self, solved: tuple[SolvedPin, ...]) -> None:
         self._solved = solved
@@ -94,10 +92,3 @@ class Pins(QObject):
         self.shown = traced
         show_pins(self._canvas, traced)
         self.changed.emit()
-
-
-def _solved(pin: Pin, known: list[SolvedPin], progress: Progress) -> SolvedPin:
-    for each in known:
-        if each.pin.keeps(pin.scene):
-            return replace(each, pin=pin)
-    return SolvedPin.of(pin, progress)

@@ -1,5 +1,6 @@
 """Canvases side by side, under one title and legend. They share a view, and each has a heading."""
 
+import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -11,7 +12,7 @@ from PySide6.QtWidgets import QWidget
 from svmstudio.figure.canvas.canvas import Canvas
 from svmstudio.figure.canvas.panel_headings import Heading, heading_height, headings, paint_reason
 from svmstudio.figure.canvas.picture import STALE_OPACITY
-from svmstudio.figure.paint.plot import Plot
+from svmstudio.figure.paint.plot import EDGE, Plot
 from svmstudio.figure.paint.theme import Theme, tint
 from svmstudio.scene import Scene
 
@@ -24,6 +25,7 @@ class Cell:
     heading: QRect
     canvas: QRect
     """It has the axes, so it is larger on the grid's outer edges. The plane inside has one size in all."""
+    plane_height: int
 
 
 class Masthead(Plot):
@@ -38,7 +40,7 @@ class Masthead(Plot):
 
     def height_at(self, width: int) -> int:
         self.plotItem.resize(width, self.plotItem.size().height())
-        return _margins(self).top()
+        return round(self.plotItem.layout.getContentsMargins()[1])
 
 
 class PanelGrid(QWidget):
@@ -61,6 +63,7 @@ class PanelGrid(QWidget):
         self.chosen, self.columns = 0, 1
         self.cells: list[Cell] = []
         self.headings: list[Heading] = []
+        self.reasons: dict[Canvas, str] = {}
         self.is_current: Callable[[], bool] = lambda: True
         """Whether every panel and pinned boundary is up to date."""
         self._masthead: Masthead | None = None
@@ -116,26 +119,35 @@ class PanelGrid(QWidget):
         drawings = [canvas.drawing for canvas in self.canvases]
         return headings(self.settings, drawings, theme, cells[0].heading.width())
 
-    def lay_out(self, size: QSize, legend: bool) -> tuple[QRect, list[Cell]]:
-        """Fill in the masthead, and return its place and the panels' places in an area of `size`."""
-        canvases, columns, masthead = self.canvases, self.columns, self.masthead
-        listed = [key for canvas in (self.canvas, *canvases) for key in canvas.keys]
+    def show_reason(self, canvas: Canvas, reason: str) -> None:
+        """Say on a panel why it has no solution. An empty `reason` takes that away."""
+        if reason != self.reasons.get(canvas, ""):
+            self.reasons[canvas] = reason
+            canvas.set_overlay("reason", partial(paint_reason, reason) if reason else None)
+
+    def fill_masthead(self, heading: str, legend: bool, drawn_only: bool = False) -> None:
+        """The legend lists what any panel draws. On screen it also keeps room for what none draws yet."""
+        listed = [key for canvas in (self.canvas, *self.canvases) for key in canvas.keys]
         keys = {key.text: key for key in listed} | {key.text: key for key in listed if key.drawn}
-        masthead.set_heading(self.canvas.heading)
-        masthead.set_legend(list(keys.values()), legend)
-        top, above = masthead.height_at(size.width()), heading_height(self.canvas.theme)
+        self.masthead.set_heading(heading)
+        self.masthead.set_legend([key for key in keys.values() if key.drawn or not drawn_only], legend)
+
+    def lay_out(self, size: QSize, highest: float = math.inf) -> tuple[QRect, list[Cell]]:
+        """The places of the masthead and of the panels in an area of `size`. No plane is above `highest`."""
+        canvases, columns = self.canvases, self.columns
+        top, above = self.masthead.height_at(size.width()), heading_height(self.canvas.theme)
         margins, rows = [_margins(canvas) for canvas in canvases], -(-len(canvases) // columns)
         first_row, first_column = margins[:columns], margins[::columns]
         width = max(1, (size.width() - sum(each.left() + each.right() for each in first_row)) // columns)
         free = size.height() - top - sum(above + each.top() + each.bottom() for each in first_column)
-        height = max(1, min(free // rows, round(TALLEST * width)))
+        height = max(1, round(min(free // rows, TALLEST * width, highest)))
         start, cells = max(0, free - rows * height) // 2, []
         for index, margin in enumerate(margins):
             row, column = divmod(index, columns)
             x = sum(each.left() + width + each.right() for each in first_row[:column])
             y = start + top + sum(above + each.top() + height + each.bottom() for each in first_column[:row])
             plane = QRect(x + margin.left(), y + above + margin.top(), width, height)
-            cells.append(Cell(QRect(plane.left(), y, width, above), plane + margin))
+            cells.append(Cell(QRect(plane.left(), y, width, above), plane + margin, height))
         return QRect(0, start, size.width(), top), cells
 
     def resizeEvent(self, event: QResizeEvent) -> None:
@@ -182,7 +194,11 @@ class PanelGrid(QWidget):
     def _arrange(self) -> None:
         self.cells = []
         if self.settings:
-            top, self.cells = self.lay_out(self.size(), self.canvas.legend_shown)
+            self.fill_masthead(self.canvas.heading, self.canvas.legend_shown)
+            top, self.cells = self.lay_out(self.size())
+            self.canvas.setGeometry(self.cells[self.chosen].canvas)
+            if (used := self.canvas.plot_rect.height()) < self.cells[0].plane_height - 2:  # At exact limits.
+                top, self.cells = self.lay_out(self.size(), highest=used)
             self.masthead.setGeometry(top)
             for other, cell in zip(self.others, self.cells, strict=False):
                 other.setGeometry(cell.canvas)
@@ -198,14 +214,7 @@ class PanelGrid(QWidget):
             other.set_view(self.canvas.bounds)
 
 
-def show_reason(canvas: Canvas, reason: str) -> None:
-    """Say on a panel why it has no solution. An empty `reason` takes that away."""
-    canvas.set_overlay("reason", partial(paint_reason, reason) if reason else None)
-
-
-def _margins(plot: Plot) -> QMargins:
-    """The room that a plot needs around its plane."""
-    left, top, right, bottom = plot.plotItem.layout.getContentsMargins()
-    left += plot.getAxis("left").maximumWidth()
-    bottom += plot.getAxis("bottom").maximumHeight()
-    return QMargins(*map(round, (left, top, right, bottom)))
+def _margins(canvas: Canvas) -> QMargins:
+    """The room that a panel needs around its plane."""
+    left, bottom = canvas.getAxis("left").maximumWidth(), canvas.getAxis("bottom").maximumHeight()
+    return QMargins(EDGE + round(left), EDGE, canvas.theme.text_size, EDGE + round(bottom))

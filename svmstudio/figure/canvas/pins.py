@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Self
+from weakref import WeakKeyDictionary
 
 from PySide6.QtGui import QPainter
 
@@ -19,10 +20,12 @@ from svmstudio.figure.paint.legend import Key
 from svmstudio.figure.paint.strokes import Line, stroke
 from svmstudio.figure.paint.theme import Theme
 from svmstudio.machines import Description
-from svmstudio.scene import Pin
+from svmstudio.scene import Pin, Scene
 
 OVERLAY = "pins"
 EXPORT_DETAIL = 2
+_SOLUTIONS: WeakKeyDictionary[Scene, Description | None] = WeakKeyDictionary()
+"""Each pin's solution, so that an export or a frame of a sweep does not solve it again."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,11 +39,19 @@ class SolvedPin:
     """The view for which the curves were traced."""
 
     @classmethod
-    def of(cls, pin: Pin, progress: Progress = unwatched) -> Self:
-        try:
-            return cls(pin, pin.scene.describe(pin.scene.solve(progress=progress)))
-        except NoSolution:
-            return cls(pin, None)
+    def of(cls, pin: Pin, progress: Progress = unwatched, known: Sequence[Self] = ()) -> Self:
+        """Solve `pin`, unless that was done before or one of the `known` is the same boundary."""
+        scene = pin.scene
+        for each in known:
+            if each.pin.keeps(scene):
+                _SOLUTIONS[scene] = each.description
+                return replace(each, pin=pin)
+        if scene not in _SOLUTIONS:
+            try:
+                _SOLUTIONS[scene] = scene.describe(scene.solve(progress=progress))
+            except NoSolution:
+                _SOLUTIONS[scene] = None
+        return cls(pin, _SOLUTIONS[scene])
 
     def traced(self, frame: Frame, progress: Progress, detail: int = 1) -> Self:
         if not (found := self.description) or (frame == self.frame and detail == 1):
