@@ -30,6 +30,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         add(f"--{axis}lim", metavar="A:B", help=f"the exact range of the {way} axis, as in -3:3")
     add("--caption", action=switch, help="a line below the plot with the kernel, C and the results")
     add("--errors", metavar="A,B", help="a caption that quotes these errors: loo, test, bayes")
+    add(
+        "--compare",
+        action="append",
+        metavar="NAME=A,B,C",
+        help="a panel for each value of C, nu, epsilon, kernel, loss or a kernel's parameter; "
+        "given twice, rows and columns",
+    )
     add("--no-solution", dest="solution", action="store_false", help="the points alone, as a question")
     add("--layers", metavar="A,B", help="layers to add, such as w,slack,loo; no-NAME takes one away")
     add("--no-legend", dest="legend", action="store_false", help="leave out the legend")

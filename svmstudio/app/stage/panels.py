@@ -106,7 +106,7 @@ class PanelsLink(QObject):
         """The one canvas has moved to another panel, so it trades pictures with that panel's own."""
         canvas, left, entered = self._grid.canvas, self._grid.others[old], self._grid.others[new]
         left.show_solution(canvas.drawing.description, canvas.backdrop)
-        self._grid.show_reason(left, self._grid.reasons.get(canvas, ""))
+        self._grid.show_reason(left, self._grid.reason(canvas))
         canvas.show_solution(entered.drawing.description, entered.backdrop)
         self._drawn.pop(old, None)
 
@@ -162,6 +162,7 @@ class PanelsLink(QObject):
         for index, canvas in self._others().items():
             canvas.show_scene(scene.panel(index))
             canvas.set_layers(scene.view.layers)
+        self._grid.share_view()
         self._show_selection()
         self._show_state()
 

@@ -4,15 +4,18 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QFont, QFontMetricsF, QPainter
+from PySide6.QtGui import QFont, QFontMetricsF, QPainter, QPaintEvent
+from PySide6.QtWidgets import QWidget
 
 from svmstudio.common.wording import counted
+from svmstudio.figure.canvas.canvas import Canvas
 from svmstudio.figure.paint.drawing import Drawing
 from svmstudio.figure.paint.strokes import elided
 from svmstudio.figure.paint.theme import Theme, tint
 
 SEPARATOR = ", "
 DIGITS = 3
+SMALLEST = 0.62
 COUNTS = {
     "n_support": "SV",
     "training_errors": "error",
@@ -28,12 +31,14 @@ CENTRED = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextDontClip
 class Heading:
     setting: str = ""
     numbers: str = ""
+    shrink: float = 1.0
+    """The factor on the setting's type size, which a long setting needs."""
 
     def paint(self, painter: QPainter, rect: QRectF, theme: Theme, opacity: float = 1.0) -> None:
         """`opacity` is that of the numbers."""
         top = rect.bottom()
         lines = (self.numbers, tint(theme.muted, opacity)), (self.setting, tint(theme.ink, 1))
-        for font, (text, colour) in zip(reversed(_fonts(theme)), lines, strict=True):
+        for font, (text, colour) in zip(reversed(_fonts(theme, self.shrink)), lines, strict=True):
             height = QFontMetricsF(font).height()
             top -= height
             painter.setFont(font)
@@ -56,7 +61,12 @@ def headings(
         count > 1 and max(metrics.horizontalAdvance(SEPARATOR.join(each[:count])) for each in numbers) > width
     ):
         count -= 1
-    return [Heading(text, SEPARATOR.join(each[:count])) for text, each in zip(settings, numbers, strict=True)]
+    longest = max(map(QFontMetricsF(_fonts(theme)[0]).horizontalAdvance, settings))
+    shrink = min(1.0, max(SMALLEST, width / longest))
+    return [
+        Heading(text, SEPARATOR.join(each[:count]), shrink)
+        for text, each in zip(settings, numbers, strict=True)
+    ]
 
 
 def key_numbers(drawing: Drawing) -> list[str]:
@@ -75,11 +85,11 @@ def key_numbers(drawing: Drawing) -> list[str]:
     return [*counts, *measures]
 
 
-def paint_reason(reason: str, painter: QPainter, drawing: Drawing) -> None:
+def paint_reason(painter: QPainter, reason: str, plane: QRectF, theme: Theme) -> None:
     """Write `reason` along the foot of a panel."""
-    theme, font = drawing.theme, drawing.theme.font(drawing.theme.tick_size)
+    font = theme.font(theme.tick_size)
     gap, flags = theme.tick_size / 2, Qt.AlignmentFlag.AlignHCenter | Qt.TextFlag.TextWordWrap
-    room = QRectF(0, 0, *drawing.frame.size).adjusted(2 * gap, 2 * gap, -2 * gap, -2 * gap)
+    room = plane.adjusted(2 * gap, 2 * gap, -2 * gap, -2 * gap)
     text = QFontMetricsF(font).boundingRect(room, flags, reason)
     text.moveTop(max(room.top(), room.bottom() - text.height()))
     painter.setPen(Qt.PenStyle.NoPen)
@@ -90,5 +100,30 @@ def paint_reason(reason: str, painter: QPainter, drawing: Drawing) -> None:
     painter.drawText(QRectF(room.left(), text.top(), room.width(), text.height()), flags, reason)
 
 
-def _fonts(theme: Theme) -> tuple[QFont, QFont]:
-    return theme.font(bold=True), theme.font(theme.tick_size)
+class ReasonNote(QWidget):
+    """Says why a canvas has no solution. It lies over the points, and lets the mouse through."""
+
+    def __init__(self, canvas: Canvas) -> None:
+        super().__init__(canvas)
+        self.reason, self._canvas = "", canvas
+        self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
+        canvas.view_changed.connect(self._place)
+
+    def show_reason(self, reason: str) -> None:
+        self.reason = reason
+        self.setAccessibleName(reason)
+        self.setVisible(bool(reason))
+        self._place()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            paint_reason(painter, self.reason, QRectF(self.rect()), self._canvas.theme)
+
+    def _place(self) -> None:
+        self.setGeometry(self._canvas.plot_rect.toRect())
+        self.update()
+
+
+def _fonts(theme: Theme, shrink: float = 1.0) -> tuple[QFont, QFont]:
+    return theme.font(int(shrink * theme.text_size), bold=True), theme.font(theme.tick_size)

@@ -3,14 +3,13 @@
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import partial
 
 from PySide6.QtCore import QMargins, QRect, QRectF, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
 from svmstudio.figure.canvas.canvas import Canvas
-from svmstudio.figure.canvas.panel_headings import Heading, heading_height, headings, paint_reason
+from svmstudio.figure.canvas.panel_headings import Heading, ReasonNote, heading_height, headings
 from svmstudio.figure.canvas.picture import STALE_OPACITY
 from svmstudio.figure.paint.plot import EDGE, Plot
 from svmstudio.figure.paint.theme import Theme, tint
@@ -24,8 +23,8 @@ TALLEST = 1.35
 class Cell:
     heading: QRect
     canvas: QRect
-    """It has the axes, so it is larger on the grid's outer edges. The plane inside has one size in all."""
-    plane_height: int
+    """It has the axes, so it is larger on the grid's outer edges."""
+    plane: QRect
 
 
 class Masthead(Plot):
@@ -63,7 +62,7 @@ class PanelGrid(QWidget):
         self.chosen, self.columns = 0, 1
         self.cells: list[Cell] = []
         self.headings: list[Heading] = []
-        self.reasons: dict[Canvas, str] = {}
+        self._notes: dict[Canvas, ReasonNote] = {}
         self.is_current: Callable[[], bool] = lambda: True
         """Whether every panel and pinned boundary is up to date."""
         self._masthead: Masthead | None = None
@@ -71,7 +70,7 @@ class PanelGrid(QWidget):
         self._later = QTimer(self, singleShot=True, interval=0)
         self._later.timeout.connect(self._arrange)
         canvas.setParent(self)
-        canvas.view_changed.connect(self._share_view)
+        canvas.view_changed.connect(self.share_view)
         canvas.legend_changed.connect(self._arrange_later)
 
     @property
@@ -121,9 +120,12 @@ class PanelGrid(QWidget):
 
     def show_reason(self, canvas: Canvas, reason: str) -> None:
         """Say on a panel why it has no solution. An empty `reason` takes that away."""
-        if reason != self.reasons.get(canvas, ""):
-            self.reasons[canvas] = reason
-            canvas.set_overlay("reason", partial(paint_reason, reason) if reason else None)
+        if reason != self.reason(canvas):
+            self._notes[canvas] = self._notes.get(canvas) or ReasonNote(canvas)
+            self._notes[canvas].show_reason(reason)
+
+    def reason(self, canvas: Canvas) -> str:
+        return self._notes[canvas].reason if canvas in self._notes else ""
 
     def fill_masthead(self, heading: str, legend: bool, drawn_only: bool = False) -> None:
         """The legend lists what any panel draws. On screen it also keeps room for what none draws yet."""
@@ -147,7 +149,7 @@ class PanelGrid(QWidget):
             x = sum(each.left() + width + each.right() for each in first_row[:column])
             y = start + top + sum(above + each.top() + height + each.bottom() for each in first_column[:row])
             plane = QRect(x + margin.left(), y + above + margin.top(), width, height)
-            cells.append(Cell(QRect(plane.left(), y, width, above), plane + margin, height))
+            cells.append(Cell(QRect(plane.left(), y, width, above), plane + margin, plane))
         return QRect(0, start, size.width(), top), cells
 
     def resizeEvent(self, event: QResizeEvent) -> None:
@@ -197,19 +199,21 @@ class PanelGrid(QWidget):
             self.fill_masthead(self.canvas.heading, self.canvas.legend_shown)
             top, self.cells = self.lay_out(self.size())
             self.canvas.setGeometry(self.cells[self.chosen].canvas)
-            if (used := self.canvas.plot_rect.height()) < self.cells[0].plane_height - 2:  # At exact limits.
+            if (used := self.canvas.plot_rect.height()) < self.cells[
+                0
+            ].plane.height() - 2:  # At exact limits.
                 top, self.cells = self.lay_out(self.size(), highest=used)
             self.masthead.setGeometry(top)
             for other, cell in zip(self.others, self.cells, strict=False):
                 other.setGeometry(cell.canvas)
                 other.viewport().update()  # A view that moves while its axes change keeps stale pixels.
         self.canvas.setGeometry(self.cells[self.chosen].canvas if self.cells else self.rect())
-        self._share_view()
+        self.share_view()
         self.show_headings()
         self.update()
         self.arranged.emit()
 
-    def _share_view(self) -> None:
+    def share_view(self) -> None:
         for other in self.others[: len(self.settings)]:
             other.set_view(self.canvas.bounds)
 

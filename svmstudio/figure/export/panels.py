@@ -13,8 +13,8 @@ from svmstudio.common.errors import NoSolution, Refusal
 from svmstudio.common.progress import Progress
 from svmstudio.common.wording import counted
 from svmstudio.figure.canvas.canvas import Canvas
-from svmstudio.figure.canvas.panel_headings import Heading
-from svmstudio.figure.canvas.panels import PanelGrid
+from svmstudio.figure.canvas.panel_headings import Heading, paint_reason
+from svmstudio.figure.canvas.panels import Cell, PanelGrid
 from svmstudio.figure.canvas.pins import SolvedPin, show_pins
 from svmstudio.figure.export.options import ExportOptions
 from svmstudio.figure.paint.looks import Looks
@@ -56,7 +56,7 @@ def usual_options(scene: Scene) -> ExportOptions:
     assert scene.panels
     rows, columns = scene.panels.rows, scene.panels.columns
     return ExportOptions(
-        200 + 700 * columns, 260 + 580 * rows, text_size=1.0 if len(scene.panels) < 5 else 0.8
+        200 + 700 * columns, 260 + 580 * rows, text_size=0.85 if len(scene.panels) < 5 else 0.7
     )
 
 
@@ -64,7 +64,7 @@ class ComparisonSubject:
     """A `Subject` for a `Figure`. It has canvases of its own, so an export never disturbs the window's."""
 
     def __init__(self, scene: Scene, results: Sequence[PanelResult], theme: Theme, size: QSize) -> None:
-        self._scene, self._size = scene, size
+        self._scene, self._size, self._reasons = scene, size, [each.reason for each in results]
         self.grid = grid = PanelGrid(Canvas(theme=theme))
         grid.split_for(scene)
         pins = [SolvedPin.of(pin) for pin in scene.pins]
@@ -73,7 +73,6 @@ class ComparisonSubject:
             canvas.set_layers(scene.view.layers)
             canvas.show_solution(result.description)
             canvas.show_loo(result.loo)
-            grid.show_reason(canvas, result.reason)
             show_pins(canvas, pins if any(each.description for each in results) else ())
         self.theme, self.heading = grid.canvas.theme, grid.canvas.heading
         self.has_legend, self.legend_shown = grid.canvas.has_legend, grid.canvas.legend_shown
@@ -107,7 +106,7 @@ class ComparisonSubject:
         top, cells = grid.lay_out(layout.size)
         # Panels that would show far more of the plane than was asked for are made lower.
         if spare := self._record(canvases[0], layout, cells[0].canvas, fill=False).spare:
-            top, cells = grid.lay_out(layout.size, highest=cells[0].plane_height - round(2 * spare))
+            top, cells = grid.lay_out(layout.size, highest=cells[0].plane.height() - round(2 * spare))
         placed = [(top.topLeft(), grid.masthead.record(replace(layout, size=top.size())))]
         placed += [
             (cell.canvas.topLeft(), self._record(canvas, layout, cell.canvas, fill=True))
@@ -115,8 +114,8 @@ class ComparisonSubject:
         ]
         steps: list[PaintCall] = [partial(_replay_at, *each) for each in placed]
         theme = grid.canvas.theme
-        for heading, cell in zip(grid.headings_for(cells, theme), cells, strict=True):
-            steps.append(partial(_paint_heading, heading, QRectF(cell.heading), theme))
+        words = zip(cells, grid.headings_for(cells, theme), self._reasons, strict=True)
+        steps += [partial(_paint_words, *each, theme) for each in words]
         return Recording(steps, top.top())
 
     def _record(self, canvas: Canvas, layout: ExportLayout, rect: QRect, fill: bool) -> Recording:
@@ -159,8 +158,7 @@ def whole_subject(plot: Plot, scene: Scene) -> Iterator[Plot | ComparisonSubject
         yield plot
         return
     results = [
-        PanelResult(each.drawing.description, each.drawing.loo, grid.reasons.get(each, ""))
-        for each in grid.canvases
+        PanelResult(each.drawing.description, each.drawing.loo, grid.reason(each)) for each in grid.canvases
     ]
     with comparison(scene, results, plot.theme, grid.size()) as subject:
         yield subject
@@ -171,5 +169,9 @@ def _replay_at(corner: QPoint, recording: Recording, painter: QPainter, progress
     replay(recording.steps, painter, progress)
 
 
-def _paint_heading(heading: Heading, rect: QRectF, theme: Theme, painter: QPainter, _: Progress) -> None:
-    heading.paint(painter, rect, theme)
+def _paint_words(
+    cell: Cell, heading: Heading, reason: str, theme: Theme, painter: QPainter, _: Progress
+) -> None:
+    heading.paint(painter, QRectF(cell.heading), theme)
+    if reason:
+        paint_reason(painter, reason, QRectF(cell.plane), theme)

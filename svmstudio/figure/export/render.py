@@ -6,15 +6,19 @@ from dataclasses import dataclass, fields, replace
 from pathlib import Path
 from typing import Any, Self
 
+from svmstudio.analysis.generalisation.quoted_errors import quoted_errors
 from svmstudio.common.errors import Refusal
 from svmstudio.common.progress import Progress, unwatched
 from svmstudio.figure.canvas.layers import DEFAULT_LAYERS, LAYERS
-from svmstudio.figure.export.headless import image_bytes
+from svmstudio.figure.export.figure import Figure
+from svmstudio.figure.export.headless import hidden_canvas, image_bytes
 from svmstudio.figure.export.options import PRESETS, SCENE_FORMATS, ExportOptions, format_of
+from svmstudio.figure.export.panels import comparison, solve_panels, usual_options
 from svmstudio.figure.paint.theme import THEMES
 from svmstudio.files.atomic import write_atomically
 from svmstudio.machines import Trained
 from svmstudio.scene import Scene
+from svmstudio.scene.comparing import compared
 from svmstudio.scene.style import Limits
 from svmstudio.scene.style_edits import read_coordinate, restyled, with_axis_name, with_limits
 
@@ -71,20 +75,36 @@ def render(
 ) -> str:
     """Write the file, and return any remark on it. Options are checked before anything is solved."""
     scene = _arranged(scene, asked)
-    if asked.compare:
-        raise Refusal("Panels cannot be rendered.")
     if asked.sweep is not None or path.suffix.lower() in (".html", ".htm"):
         return _render_sweep(scene, path, asked, progress)
     if path.suffix.lower() == ".gif" or (asked.frames, asked.fps) != (None, None):
         raise Refusal("A GIF, --frames and --fps need a sweep, such as --sweep C=0.01:100.")
-    extension, options = format_of(path), _export_options(scene, asked, ExportOptions())
+    split = bool(scene.panel_models) and asked.solution
+    usual = usual_options(scene) if split else ExportOptions()
+    extension, options = format_of(path), _export_options(scene, asked, usual)
     if asked.scene and extension not in SCENE_FORMATS:
         raise Refusal("Only a PNG or an SVG can hold the scene. Leave out --scene.")
     if asked.scene and not asked.solution:
         raise Refusal("A question that holds its scene gives the answer away. Leave out --scene.")
+    if split:
+        write_atomically(path, _comparison_bytes(scene, extension, options, asked.scene, progress))
+        return ""
     solution = (solution or scene.solve(progress=progress)) if asked.solution else None
     write_atomically(path, image_bytes(scene, solution, extension, options, embed=asked.scene))
     return ""
+
+
+def _comparison_bytes(
+    scene: Scene, extension: str, options: ExportOptions, embed: bool, progress: Progress
+) -> bytes:
+    assert scene.panels
+    results = solve_panels(scene, progress)
+    chosen, wanted = results[scene.panels.chosen], scene.style.errors if options.caption else ()
+    found = chosen.description
+    errors = quoted_errors(scene, found.trained, wanted, loo=chosen.loo) if found else []
+    with hidden_canvas(), comparison(scene, results) as subject:
+        options = replace(options, legend=options.legend and subject.legend_shown)
+        return Figure(subject, options, errors=errors).encode(extension, scene if embed else None)
 
 
 def _render_sweep(scene: Scene, path: Path, asked: RenderOptions, progress: Progress) -> str:
@@ -95,6 +115,7 @@ def _render_sweep(scene: Scene, path: Path, asked: RenderOptions, progress: Prog
         ("--scene", asked.scene),
         ("--no-solution", not asked.solution),
         ("--errors", asked.errors),
+        ("--compare", asked.compare),
     ):
         if given:
             raise Refusal(f"{flag} is for a single image, not for a sweep or a web page.")
@@ -116,6 +137,10 @@ def _arranged(scene: Scene, asked: RenderOptions) -> Scene:
     """`scene` with the options that are part of a scene, so that an embedded scene opens as it looks."""
     if asked.layers is not None:
         scene = replace(scene, view=replace(scene.view, layers=_layers(scene, _names(asked.layers))))
+    if asked.compare:
+        scene = compared(
+            scene, [asked.compare] if isinstance(asked.compare, str) else [*map(str, asked.compare)]
+        )
     if asked.title is not None:
         scene = restyled(scene, heading=str(asked.title))
     if asked.errors is not None:

@@ -4,6 +4,7 @@ from functools import partial
 import numpy as np
 import pytest
 from PySide6.QtCore import QPointF, Qt
+from PySide6.QtGui import QGuiApplication
 from PySide6.QtTest import QTest
 
 from svmstudio import fit
@@ -78,6 +79,7 @@ def test_a_panel_with_no_solution_leaves_the_others_and_none_shows_a_hidden_answ
     window = open_window(compared(BLOBS, ["C=1,10,inf"]))
     grid = settle(window)
     assert [bool(canvas.backdrop) for canvas in grid.canvases] == [True, True, False]
+    assert "not separable" in grid.reason(grid.canvases[2]) and not grid.reason(window.canvas)
     QTest.mouseClick(grid, LEFT, PLAIN, grid.cells[0].heading.center())
     assert window.document.scene.model.C == 1
     window.document.results.hide_answer(True)
@@ -130,3 +132,12 @@ def test_every_machine_can_be_pinned_up_to_the_limit(open_window):
     shown = window.workspace.stage.pins.shown
     assert len(shown) == MOST_PINS and all(each.boundary.joined.any() for each in shown)
     assert f"Up to {MOST_PINS}" in window.document.notice.text
+
+
+def test_the_clipboard_gets_all_the_panels(open_window):
+    window = open_window(compared(BLOBS, ["C=0.1,1,10,100"]))
+    grid, view = settle(window), window.canvas.bounds
+    keys(window, "Ctrl+Shift+C")
+    wait_until(lambda: window.document.notice)
+    assert QGuiApplication.clipboard().image().size() == 2 * grid.size()
+    assert window.canvas.bounds == view

@@ -12,7 +12,8 @@ from svmstudio.app.files import recent
 from svmstudio.app.files.images.clipboard import Clipping
 from svmstudio.app.widgets.actions import Action, Entry
 from svmstudio.figure.canvas.canvas import Canvas
-from svmstudio.figure.export.figure import Figure, screen_options
+from svmstudio.figure.export.figure import Figure, Subject, screen_options
+from svmstudio.figure.export.panels import grid_around, whole_subject
 from svmstudio.figure.paint.plot import Plot
 from svmstudio.scene.style_edits import restyled
 
@@ -42,8 +43,9 @@ def export(plot: Plot, document: Document, with_scene: bool = False) -> None:
     results = document.results
     scene = document.scene if with_scene and not results.answer_hidden else None
     folder = document.path.parent if document.path else recent.folder()
-    dialog = ExportDialog(plot, plot.window(), scene, folder, results.solution, results.loo)
-    dialog.exec()
+    with whole_subject(plot, document.scene) as subject:
+        dialog = ExportDialog(subject, plot.window(), scene, folder, results.solution, results.loo)
+        dialog.exec()
     dialog.deleteLater()
     if style := dialog.delivered_style:
         document.edit("Title and Caption", partial(restyled, heading=style.heading, errors=style.errors))
@@ -53,7 +55,8 @@ def export(plot: Plot, document: Document, with_scene: bool = False) -> None:
 
 def copy(plot: Plot, document: Document) -> None:
     if _is_current(plot, document):
-        copy_to_clipboard(plot, lambda: document.notify("The picture is on the clipboard."))
+        with whole_subject(plot, document.scene) as subject:
+            copy_to_clipboard(subject, lambda: document.notify("The picture is on the clipboard."))
 
 
 def _is_current(plot: Plot, document: Document) -> bool:
@@ -61,6 +64,8 @@ def _is_current(plot: Plot, document: Document) -> bool:
     results = document.results
     if results.pending or (isinstance(plot, Canvas) and plot.drawing.solution is not results.solution):
         document.notify("The solution is still being computed. Try again when it is shown.")
+    elif (grid := grid_around(plot)) and not grid.is_current():
+        document.notify("A panel or a pinned boundary is still being computed. Try again when it is shown.")
     elif results.diagnosing and "loo" in layers_on(document):
         document.notify("The LOO errors are still being computed. Wait for them, or switch their layer off.")
     else:
@@ -84,7 +89,7 @@ class _ClipboardRelay(QObject):
         self.deleteLater()
 
 
-def copy_to_clipboard(plot: Plot, when_copied: Callable[[], None] | None = None) -> None:
+def copy_to_clipboard(plot: Subject, when_copied: Callable[[], None] | None = None) -> None:
     """Copy the plot as it is on screen, with no cursor or selection. It is painted in the background."""
     figure, relay = Figure(plot, screen_options(plot)), _ClipboardRelay(QGuiApplication.instance())
     if when_copied:
