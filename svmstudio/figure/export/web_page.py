@@ -174,7 +174,7 @@ def _layout(still: Still, canvas: Canvas, options: ExportOptions) -> Layout:
     def note_places(painter: QPainter, drawing: Drawing) -> None:
         transform = painter.combinedTransform()
         for index in np.flatnonzero(drawing.frame.holds(drawing.pixels)).tolist():
-            x, y = transform.map(*drawing.pixels[index].tolist())  # type: ignore[misc]
+            x, y = transform.map(*drawing.pixels[index].tolist())
             places[index] = round(x), round(y)
 
     canvas.set_overlay("places", note_places)
