@@ -30,7 +30,7 @@ def with_class_name(scene: Scene, class_index: int, name: str) -> Scene:
 
 
 def with_class_look(scene: Scene, class_index: int, **changes: str) -> Scene:
-    looks = [scene.style.look(index) for index in range(len(scene.class_names))]
+    looks = [scene.style.look(index) for index in range(max(len(scene.class_names), class_index + 1))]
     looks[class_index] = replace(looks[class_index], **changes)
     return restyled(scene, classes=tuple(looks) if set(looks) != {ClassLook()} else ())
 

@@ -31,6 +31,7 @@ def test_render_needs_no_display(data, tmp_path):
         tmp_path / "out.PNG",
         "--size",
         "500x400",
+        "--scene",
     ]
     result = subprocess.run(command, env=NO_DISPLAY, capture_output=True, text=True)
     assert (result.returncode, result.stderr) == (0, "")

@@ -11,6 +11,7 @@ from svmstudio.app.document.model_edits import BALANCED, ModelEdits
 from svmstudio.app.panels.slider_list import SliderList
 from svmstudio.app.widgets.styling import class_marker
 from svmstudio.app.widgets.text import set_help
+from svmstudio.figure.paint.looks import Looks
 from svmstudio.machines import COST
 from svmstudio.scene.class_edits import class_weights
 
@@ -21,6 +22,7 @@ HELP = "The price of slack for class {}: C times the class's weight, which stays
 class ClassCosts(QWidget):
     def __init__(self, document: Document, edits: ModelEdits) -> None:
         super().__init__()
+        self._looks = Looks()
         self._document, self._edits = document, edits
         self._names: tuple[str, ...] = ()
         self.sliders = SliderList(document, MOST_ROWS)
@@ -44,6 +46,8 @@ class ClassCosts(QWidget):
                 for index in scene.class_order
             }
             self.sliders.build(parameters, self._edits.set_class_cost, after)
+        if rebuilt or Looks.of(scene) != self._looks:
+            self._looks = Looks.of(scene)
             self._mark_classes()
         for index, weight in enumerate(class_weights(scene)):
             self.sliders.controls[index].show_value(float(f"{weight * scene.model.C:.4g}"))
@@ -58,4 +62,4 @@ class ClassCosts(QWidget):
     def _mark_classes(self) -> None:
         side = self.fontMetrics().height() - 2
         for index, control in self.sliders.controls.items():
-            control.label.setPixmap(class_marker(index).pixmap(side, side))
+            control.label.setPixmap(class_marker(index, self._looks).pixmap(side, side))

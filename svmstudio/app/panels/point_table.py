@@ -13,6 +13,7 @@ from svmstudio.app.document.document import Document
 from svmstudio.app.panels.point_rows import Index, PointRows
 from svmstudio.app.widgets.styling import class_marker
 from svmstudio.app.widgets.text import RIGHT, smaller, text_colour
+from svmstudio.figure.paint.looks import Looks
 from svmstudio.machines import MAX_CLASSES
 
 Modifier = Qt.KeyboardModifier
@@ -35,6 +36,7 @@ class PointTable(QTableView):
         self._anchor = 0
         self._revealed = document.selection
         self._icons: list[QIcon] = []
+        self._looks = Looks()
         self.setModel(self.rows)
         self.setItemDelegate(WideEditor(self))
         self.setAccessibleName("Points table")
@@ -98,7 +100,8 @@ class PointTable(QTableView):
             (first + height * n, point)
             for n, point in enumerate(rows.order[visible.start : visible.stop].tolist())
         ]
-        self._icons = self._icons or [class_marker(index) for index in range(MAX_CLASSES)]
+        if (looks := Looks.of(rows.scene)) != self._looks or not self._icons:
+            self._looks, self._icons = looks, [class_marker(index, looks) for index in range(MAX_CLASSES)]
         with QPainter(self.viewport()) as painter:
             for top, point in lines:
                 if rows.selected[point]:

@@ -1,5 +1,6 @@
 """The look of the controls. Every colour comes from the figure's theme."""
 
+from dataclasses import replace
 from functools import cache
 from string import Template
 
@@ -9,6 +10,7 @@ from PySide6.QtSvg import QSvgRenderer
 from PySide6.QtWidgets import QAbstractButton, QApplication
 
 from svmstudio.common.resources import RESOURCES
+from svmstudio.figure.paint.looks import Looks, styled_theme
 from svmstudio.figure.paint.markers import class_icon
 from svmstudio.figure.paint.theme import DARK, HIGH_CONTRAST, THEMES, Theme, blend
 
@@ -91,9 +93,9 @@ def icon(name: str) -> QIcon:
     return _icon(name, QApplication.palette().text().color().name())
 
 
-def class_marker(class_index: int) -> QIcon:
+def class_marker(class_index: int, looks: Looks) -> QIcon:
     """A class's marker as the canvas draws it in the current theme. Call again when the theme changes."""
-    return class_icon(class_index, THEMES[remembered_theme()])
+    return class_icon(class_index, styled_theme(THEMES[remembered_theme()], replace(looks, marker_size=1.0)))
 
 
 @cache

@@ -10,6 +10,7 @@ from svmstudio.app.panels.pair_choice import pair_titles, step_pair
 from svmstudio.app.stage.tools import MouseTools
 from svmstudio.app.widgets.actions import Action, Entry, Submenu, literal
 from svmstudio.app.widgets.styling import class_marker
+from svmstudio.figure.paint.looks import Looks
 from svmstudio.machines import MAX_CLASSES
 from svmstudio.scene.class_edits import add_class, remove_class
 from svmstudio.scene.edits import set_classes
@@ -48,7 +49,9 @@ def entries(document: Document, tools: MouseTools) -> Iterator[Entry]:
         for index in document.scene.class_order:
             change = partial(set_classes, indices=document.selection, class_index=index)
             action = menu.addAction(
-                class_marker(index), name(index), partial(document.edit, "Set Class", change)
+                class_marker(index, Looks.of(document.scene)),
+                name(index),
+                partial(document.edit, "Set Class", change),
             )
             action.setEnabled(len(document.selection) > 0)
 

@@ -10,6 +10,7 @@ from svmstudio.app.widgets.actions import Actions, literal
 from svmstudio.app.widgets.styling import class_marker, icon
 from svmstudio.app.widgets.text import set_help, tooltip
 from svmstudio.app.window.class_menu import KEYS
+from svmstudio.figure.paint.looks import Looks
 
 NAME_PIXELS = 110
 # If the buttons do not fit, these groups lose their text in turn. The legend also names the classes.
@@ -27,7 +28,7 @@ class Toolbar(QToolBar):
         self._document, self._commands = document, commands
         self.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)
-        self._names: tuple[str, ...] | None = None
+        self._shown: tuple[tuple[str, ...], Looks] | None = None
         for key in KEYS:
             self.addAction(commands[f"class_{key}"])
             self._button(f"class_{key}").setAccessibleName(f"Class {key}")
@@ -56,7 +57,7 @@ class Toolbar(QToolBar):
         self._name_classes()
 
     def redraw_classes(self) -> None:
-        self._names = None
+        self._shown = None
         self._name_classes()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
@@ -88,13 +89,14 @@ class Toolbar(QToolBar):
     def _name_classes(self) -> None:
         scene = self._document.scene
         names = scene.class_names if scene.kind.labelled else ()
-        if names == self._names:
+        looks = Looks.of(scene)
+        if (names, looks) == self._shown:
             return
-        self._names = names
+        self._shown = names, looks
         self._after_classes.setVisible(bool(names))
         for key, index in enumerate(scene.class_order, 1):
             name, action = scene.class_names[index], self._commands[f"class_{key}"]
-            action.setIcon(class_marker(index))
+            action.setIcon(class_marker(index, looks))
             action.setIconText(
                 literal(self.fontMetrics().elidedText(name, Qt.TextElideMode.ElideRight, NAME_PIXELS))
             )

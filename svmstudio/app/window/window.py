@@ -20,6 +20,7 @@ from svmstudio.app.stage.crosshair import Crosshair
 from svmstudio.app.widgets.actions import Action, Actions, Entry
 from svmstudio.app.widgets.pending_text import commit_typing
 from svmstudio.app.window import class_menu, data_menu, edit_menu, help_menu, model_menu, view_menu
+from svmstudio.app.window.figure_style import FigureStyle
 from svmstudio.app.window.status import Status
 from svmstudio.app.window.toolbar import Toolbar
 from svmstudio.app.workspace import Workspace
@@ -41,6 +42,7 @@ class Window(QMainWindow):
         self.canvas = workspace.stage.canvas
         self.explorers = Explorers(document, workspace)
         self.appearance = Appearance(self)
+        self.figure_style = FigureStyle(self, document, workspace.stage.grid)
         self.crosshair, self.sweeps = Crosshair(document, self.canvas), SweepPlayer(document, self)
         self.status = Status(document)
         self.file_menu = FileMenu(self, document)
@@ -141,6 +143,7 @@ class Window(QMainWindow):
         parts = self.lessons, self.explorers, self.presenter, self.appearance, self.crosshair, self.sweeps
         for part in parts:
             yield from part.entries()
+        yield from self.figure_style.entries()
         yield from help_menu.entries(self)
 
     def _remember_layout(self) -> None:

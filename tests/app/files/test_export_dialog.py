@@ -46,14 +46,14 @@ def test_the_preview_follows_the_preset(qtbot, dialog):
     qtbot.waitUntil(lambda: abs(image.image.width() / image.image.height() - 16 / 9) < 0.01)
 
 
-def test_saving_includes_the_points_and_says_so(qtbot, dialog, tmp_path):
+def test_the_scene_can_be_included_and_the_dialog_says_what_that_adds(qtbot, dialog, tmp_path):
+    qtbot.keyClick(dialog.form.embed, Qt.Key.Key_Space)
     assert "3 points" in dialog.form.embed_note.text()
     assert save_as(qtbot, dialog, "C=0.1") == tmp_path / "C=0.1.png"
     assert (extract_scene(dialog.written.read_bytes()).points == SCENE.points).all()
 
 
-def test_the_points_can_be_left_out(qtbot, dialog):
-    qtbot.keyClick(dialog.form.embed, Qt.Key.Key_Space)
+def test_an_image_holds_no_scene_unless_asked(qtbot, dialog):
     with pytest.raises(ValueError, match="holds no scene"):
         extract_scene(save_as(qtbot, dialog, "bare.svg").read_bytes())
 
