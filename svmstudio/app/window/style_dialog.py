@@ -15,6 +15,7 @@ from PySide6.QtWidgets import (
     QLabel,
     QLayout,
     QLineEdit,
+    QPushButton,
     QVBoxLayout,
     QWidget,
 )
@@ -188,6 +189,8 @@ class StyleDialog(QDialog):
             "Take Limits from the &View", QDialogButtonBox.ButtonRole.ResetRole
         )
         self.keep_view.clicked.connect(self._keep_view)
+        for button in buttons.findChildren(QPushButton):
+            button.setAutoDefault(False)
         buttons.rejected.connect(self.reject)
 
         column = QVBoxLayout(self)

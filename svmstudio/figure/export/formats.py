@@ -72,7 +72,7 @@ def _svg(paint: Painting, options: ExportOptions, progress: Progress) -> bytes:
 
 def _families(named: re.Match[bytes]) -> bytes:
     """Qt names the system's font by an alias that other programs lack. Add fonts of about the same width."""
-    if named[0].decode() in SERIF_FAMILIES:
+    if named[0].decode().partition(",")[0] in SERIF_FAMILIES:
         return b"'Times New Roman', 'Liberation Serif', Times, serif"
     family = re.sub(r"[^\w -]", "", QFontInfo(QFont()).family())
     similar = "Verdana" if family.startswith("DejaVu") else "Helvetica, Arial"

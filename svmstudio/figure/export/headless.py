@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QApplication
 
 from svmstudio.analysis.generalisation.quoted_errors import quoted_errors
 from svmstudio.figure.canvas.canvas import Canvas
+from svmstudio.figure.canvas.pins import SolvedPin, show_pins
 from svmstudio.figure.export.figure import Figure
 from svmstudio.figure.export.options import ExportOptions
 from svmstudio.figure.paint.lettering import waiting
@@ -61,6 +62,7 @@ def figure_of(
     canvas.set_layers(scene.view.layers)
     canvas.show_solution(scene.describe(solution) if solution else None)
     canvas.show_loo(loo)
+    show_pins(canvas, [SolvedPin.of(pin) for pin in scene.pins if options.answer])
     return Figure(canvas, replace(options, legend=options.legend and canvas.legend_shown), label, errors)
 
 

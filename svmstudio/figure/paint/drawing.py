@@ -59,7 +59,10 @@ class Drawing:
     def marker_scale(self) -> float:
         """Markers shrink as the view fills up."""
         in_view = int(np.count_nonzero(self.frame.holds(self.pixels)))
-        room = self.frame.width * self.frame.height / self.theme.marker_radius**2 / max(1, in_view)
+        radius = (
+            self.theme.marker_radius / self.theme.marker_size
+        )  # Shrinking must not undo the user's choice.
+        room = self.frame.width * self.frame.height / radius**2 / max(1, in_view)
         return next(scale for least, scale in CROWDING if room >= least)
 
     @property

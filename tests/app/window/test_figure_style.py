@@ -4,9 +4,9 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QGuiApplication, QImage
 from PySide6.QtTest import QTest
-from svmstudio.app.stage.text_field import TextField
 
 from svmstudio.app.files.images.dialog import ExportDialog
+from svmstudio.app.stage.text_field import TextField
 from svmstudio.figure.paint.lettering import typesetter
 from svmstudio.files.examples import opening_scene
 from svmstudio.files.scene_file import decode_scene, encode_scene
