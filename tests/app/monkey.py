@@ -100,8 +100,8 @@ def name_of(widget):
 class Monkey:
     """Plays one round. Whatever goes wrong is added to `faults`, and what it did is in `trail`."""
 
-    def __init__(self, seed, folder):
-        self.seed, self.folder, self.faults, self.trail = seed, folder, [], []
+    def __init__(self, seed, folder, echo):
+        self.seed, self.folder, self.echo, self.faults, self.trail = seed, folder, echo, [], []
         self.step, self.random = 0, random.Random(seed)
         self.held = None
         """The widget on which a mouse button is down, and that button."""
@@ -275,6 +275,8 @@ class Monkey:
 
     def _note(self, text):
         self.trail.append(f"{self.step:>6}  {'    ' * len(self._answering)}{text}")
+        if self.echo:
+            print(self.trail[-1], flush=True)
 
     def _press(self, keys):
         if not QApplication.activeWindow():  # A window manager would do this when a dialog closes.
@@ -419,6 +421,7 @@ class Monkey:
         for _ in range(5):
             if dialog := self._dialog():
                 dialog.close()
+        QApplication.clipboard().clear()  # The next round must not depend on this one.
         self.window.document.close()
         self.window.hide()
         self.window.deleteLater()
@@ -468,10 +471,10 @@ def faults_added_to(faults):
         yield
 
 
-def play_round(seed, steps):
+def play_round(seed, steps, echo=False):
     """Return the number of steps taken, and a report that is empty unless there was a fault."""
     with tempfile.TemporaryDirectory() as folder, private_profile(Path(folder)), smooth_interpreter():
-        monkey = Monkey(seed, Path(folder))
+        monkey = Monkey(seed, Path(folder), echo)
         with faults_added_to(monkey.faults):
             taken = monkey.play(steps)
     if not monkey.faults:
@@ -486,12 +489,13 @@ def main():
     parser.add_argument("--steps", type=int, default=1000)
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--first", type=int, default=0, help="the number of the first step")
+    parser.add_argument("--echo", action="store_true", help="print each move before it is made")
     arguments = parser.parse_args()
     os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
     step, end, failed, started = arguments.first, arguments.first + arguments.steps, 0, time.monotonic()
     while step < end:
         print(f"Seed {arguments.seed}, from step {step}", flush=True)  # In case the process itself dies.
-        taken, report = play_round(arguments.seed, range(step, min(step + ROUND, end)))
+        taken, report = play_round(arguments.seed, range(step, min(step + ROUND, end)), arguments.echo)
         print(report, end="", flush=True)
         step, failed = step + max(taken, 1), failed + bool(report)
     rate = arguments.steps / (time.monotonic() - started)
