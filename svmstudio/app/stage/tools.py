@@ -25,6 +25,7 @@ from svmstudio.app.stage.gestures import (
 )
 from svmstudio.app.stage.navigation import follow_native_gesture, follow_wheel
 from svmstudio.app.widgets.gesture_slider import HeldKeys
+from svmstudio.app.widgets.key_names import with_native_keys
 from svmstudio.figure.canvas.canvas import Canvas
 from svmstudio.figure.canvas.notes import Handle
 from svmstudio.machines import POSITIVE
@@ -51,9 +52,10 @@ class Tool:
     unlabelled_hint: str = ""
 
     def hint_for(self, scene: Scene) -> str:
-        if not scene.kind.labelled:
-            return self.unlabelled_hint or self.hint
-        return self.hint if len(scene.class_names) == 2 else self.hint.replace("other class", "next class")
+        hint = self.hint if scene.kind.labelled else self.unlabelled_hint or self.hint
+        return with_native_keys(
+            hint if len(scene.class_names) == 2 else hint.replace("other class", "next class")
+        )
 
 
 TOOLS = (

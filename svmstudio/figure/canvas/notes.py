@@ -72,14 +72,20 @@ def pen_line(theme: Theme) -> Line:
 
 
 def annotation_marks(drawing: Drawing, placer: Placer) -> Iterator[Mark]:
-    """Lay out the strokes and the notes where the user put them. Labels must keep clear of them."""
+    """Lay out the strokes and the notes where the user put them. Labels must keep clear of them.
+
+    What is out of view is left out, because it could be read in the source of an exported SVG.
+    """
+    view = QRectF(0, 0, *drawing.frame.size)
     theme, annotations = drawing.theme, drawing.scene.annotations
     for stroke in annotations.strokes:
         # Labels ignore the pen, or they would jump away from a ring that is being drawn round them.
-        yield partial(_paint_stroke, drawing.frame.to_pixels(np.array(stroke, float)), pen_line(theme))
+        pixels = drawing.frame.to_pixels(np.array(stroke, float))
+        if drawing.frame.holds(pixels).any():
+            yield partial(_paint_stroke, pixels, pen_line(theme))
     for note in annotations.notes:
         shape = note_shape(drawing, note)
-        if shape.lines:
+        if shape.lines and shape.rect.intersects(view):
             box = Box(np.array(shape.rect.center().toTuple()), np.array(shape.rect.size().toTuple()))
             yield partial(_paint_text, shape, theme, placer.covers(box))
             placer.block_box(box)

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from svmstudio.analysis.field.contours import Curves
-from svmstudio.common.arrays import Floats, Indices
+from svmstudio.common.arrays import Floats, Indices, Mask
 from svmstudio.figure.paint.frame import Frame
 
 CELLS_PER_TEXT_SIZE = 6
@@ -57,8 +57,8 @@ class Placer:
         reach = radius / self._cell
         steps = np.arange(-int(reach), int(reach) + 1)
         across, down = (steps[part] for part in np.nonzero(np.hypot(steps[:, None], steps) <= reach))
-        x, y = centres[self._frame.holds(centres, -radius)].T
-        self._block(self._cells(x[:, None] + across * self._cell, y[:, None] + down * self._cell), obstacle)
+        column, row = (centres[self._frame.holds(centres, -radius)] // self._cell).astype(np.intp).T
+        self._block(self._clipped(column[:, None] + across, row[:, None] + down), obstacle)
 
     def block_curves(self, curves: Curves) -> None:
         self.block_discs(self._dots(curves, 2 * self._cell)[0], 1.2 * self._cell, Obstacle.CURVE)
@@ -81,10 +81,10 @@ class Placer:
         angles = np.broadcast_to(angles, len(centres))
         costs = self._map.take(self._covered(centres, size, angles, 2))
         worst = costs.max(axis=1)
-        if not len(allowed := np.flatnonzero(worst <= over)):
+        if not len(allowed := np.flatnonzero(worst <= over.value)):
             return None
         best = allowed[costs[allowed].sum(axis=1).argmin()]
-        box = Box(centres[best], size, float(angles[best]), bool(worst[best] >= Obstacle.CURVE))
+        box = Box(centres[best], size, float(angles[best]), int(worst[best]) >= Obstacle.CURVE)
         self.block_box(box)
         return box
 
@@ -116,36 +116,52 @@ class Placer:
             np.clip((places + way * sizes[:, None] / 2) // self._cell, 0, self._last).astype(np.intp)
             for way in (-1, 1)
         )
-        corners = np.concatenate([low, high + 1], axis=2).tolist()
-        for row, choices in enumerate(corners):
+        corners = np.concatenate([low, high + 1], axis=2)
+        # Most places are ruled out at once. The rest are checked again, as the labels take their room.
+        empty, cells = self._empty(corners), corners.tolist()
+        for row, centre in enumerate(centres):
             box = None
-            for choice, (left, top, right, bottom) in enumerate(choices):
-                if self._map[top:bottom, left:right].max() > Obstacle.NEAR:
+            for choice in np.flatnonzero(empty[row]).tolist():
+                left, top, right, bottom = cells[row][choice]
+                if int(self._map[top:bottom, left:right].max()) > Obstacle.NEAR:
                     continue
-                leader = None
-                if gap:
-                    distances = radii[row] + np.linspace(0, gap, 2 + int(gap / self._cell))
-                    path = centres[row] + distances[:, None] * DIRECTIONS[choice]
-                    if self._map.take(crossed := self._cells(*path[2:].T)).max() > Obstacle.CURVE:
-                        continue
-                    self._block(crossed, Obstacle.MARKER)
-                    leader = path[[0, -1]]
-                self._map[top:bottom, left:right] = Obstacle.LABEL
-                box = Box(places[row, choice], sizes[row], leader=leader)
-                break
+                leader = self._leader(centre, DIRECTIONS[choice], radii[row], gap) if gap else None
+                if leader is not None or not gap:
+                    self._map[top:bottom, left:right] = Obstacle.LABEL.value
+                    box = Box(places[row, choice], sizes[row], leader=leader)
+                    break
             yield box
 
+    def _empty(self, corners: Indices) -> Mask:
+        """Say which rectangles of cells hold nothing, from a summed-area table."""
+        totals = np.zeros(np.add(self._map.shape, 1), np.int32)
+        totals[1:, 1:] = (self._map > Obstacle.NEAR.value).cumsum(1, np.int32).cumsum(0, np.int32)
+        left, top, right, bottom = np.moveaxis(corners, -1, 0)
+        return totals[bottom, right] - totals[bottom, left] == totals[top, right] - totals[top, left]
+
+    def _leader(self, centre: Floats, direction: Floats, radius: float, length: float) -> Floats | None:
+        """Take the room for a leader and return its ends, unless a marker or a label is in its way."""
+        distances = radius + np.arange(2 * self._cell, length + self._cell, self._cell)
+        crossed = self._cells(*(centre + distances[:, None] * direction).T)
+        if int(self._map.take(crossed).max()) > Obstacle.CURVE:
+            return None
+        self._block(crossed, Obstacle.MARKER)
+        return centre + np.array([[radius], [radius + length]]) * direction
+
     def with_room(self, centres: Floats, distance: float) -> Indices:
-        """Return the centres that have an empty cell at `distance`. This is quick for any number of them."""
+        """Return the centres that stand apart: most of the circle at `distance` from them is empty."""
         x, y = (centres[:, axis, None] + distance * DIRECTIONS[:8, axis] for axis in (0, 1))
-        return np.flatnonzero((self._map.take(self._cells(x, y)) <= Obstacle.NEAR).any(axis=1))
+        return np.flatnonzero((self._map.take(self._cells(x, y)) <= Obstacle.NEAR.value).mean(axis=1) > 0.7)
 
     def _block(self, cells: Indices, obstacle: Obstacle) -> None:
-        self._map.put(cells, np.maximum(self._map.take(cells), np.uint8(obstacle)))
+        self._map.put(cells, np.maximum(self._map.take(cells), np.uint8(obstacle.value)))
 
     def _cells(self, x: Floats, y: Floats) -> Indices:
-        column, row = ((part / self._cell).astype(np.intp) for part in (x, y))
-        return row.clip(0, self._last[1]) * self._map.shape[1] + column.clip(0, self._last[0])
+        return self._clipped((x / self._cell).astype(np.intp), (y / self._cell).astype(np.intp))
+
+    def _clipped(self, column: Indices, row: Indices) -> Indices:
+        """Return flat indices into the map. What lies outside it is put on its edge."""
+        return np.ravel_multi_index((row, column), self._map.shape, mode="clip")
 
     def _covered(self, centres: Floats, size: Floats, angles: Floats, stride: float) -> Indices:
         """Return a row of cells for each rectangle, sampled every `stride` cells."""

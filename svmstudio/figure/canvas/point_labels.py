@@ -73,8 +73,8 @@ def _placed(
     """Label the points in `order`, and leave out those that have no room."""
     size, radii = drawing.theme.tick_size, marker_radii(drawing)
     order = order[drawing.frame.holds(drawing.pixels[order])]
-    if drawing.crowded:
-        order = order[placer.with_room(drawing.pixels[order], radii.max() + size)]
+    if drawing.crowded:  # Inside a crowd, nobody could tell whose label is whose.
+        order = order[placer.with_room(drawing.pixels[order], radii.max() + size / 2)]
     waiting = {index: text_of(index) for index in order[:most].tolist()}
     few = len(order) <= MOST_WITH_LEADERS and not drawing.crowded
     for length in (0, *LEADER_LENGTHS) if few else (0,):

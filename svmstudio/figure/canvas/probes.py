@@ -25,6 +25,8 @@ ANSWER_LAYERS = frozenset({"regions", "field", "band", "boundary", "margins"})
 MOST_PULLS, WEAKEST_PULL = 40, 0.02
 """Only this many lines are drawn, and none for a pull under this share of the strongest."""
 LONGEST_LINE = 48
+GAPS = (0.8, 2.5, 5.0, 9.0)
+"""The distances at which a reading is tried, as multiples of the text's size."""
 
 
 def answer_shown(drawing: Drawing) -> Description | None:
@@ -67,7 +69,8 @@ def paint_pulls(drawing: Drawing, lines: list[tuple[Curves, Line]], painter: QPa
 
 def probe_markers(drawing: Drawing, placer: Placer) -> Iterator[Mark]:
     theme, glyph = drawing.theme, probe_glyph(drawing.theme)
-    for centre in drawing.frame.to_pixels(probe_places(drawing)):
+    pixels = drawing.frame.to_pixels(probe_places(drawing))
+    for centre in pixels[drawing.frame.holds(pixels, -glyph.radius)]:
         mark = LabelText((("?", theme.paper),), theme, round(1.45 * glyph.radius), bold=True)
         placer.block_box(Box(centre, np.full(2, 2 * glyph.radius)))
         yield partial(glyph.paint, centre=QPointF(*centre))
@@ -87,13 +90,16 @@ def reading_label(drawing: Drawing, placer: Placer, place: Floats, reading: Read
             if value:
                 lines.append((f"{styled(value, '+z.3f' if abs(value) < 1e9 else '+.6g')} {words}", colour))
     lines = [(shortened(one_line(text), LONGEST_LINE), colour) for text, colour in lines]
-    centre, gaps = (
-        drawing.frame.to_pixels(place[None]),
-        2 * probe_glyph(theme).radius + np.array([0, theme.text_size]),
+    centre, radius = drawing.frame.to_pixels(place[None]), probe_glyph(theme).radius
+    whole, verdict = (
+        LabelText(tuple(part), theme, theme.tick_size, maths=False) for part in (lines, lines[:1])
     )
-    for count in (len(lines), 1):
-        words = LabelText(tuple(lines[:count]), theme, theme.tick_size, maths=False)
-        places = around(centre.repeat(2, axis=0), gaps, words.size[None]).reshape(-1, 2)
-        if box := placer.best_of(places, words.size, over=Obstacle.MARKER):
-            return Label(words, Box(box.centre, box.size, covers=True))
+    attempts = [(whole, gap, Obstacle.CURVE) for gap in GAPS] + [(verdict, GAPS[0], Obstacle.MARKER)]
+    for words, gap, over in attempts:
+        room = words.size + theme.text_size / 2
+        places = around(centre, np.array([radius + gap * theme.text_size]), room[None])[0]
+        if box := placer.best_of(places, room, over=over):
+            edge = np.clip(centre[0], box.centre - room / 2, box.centre + room / 2)
+            leader = np.array([centre[0], edge]) if gap > GAPS[0] else None
+            return Label(words, Box(box.centre, words.size, covers=True, leader=leader))
     return None

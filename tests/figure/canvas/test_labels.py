@@ -150,6 +150,6 @@ def test_the_legend_lists_only_what_is_drawn_and_keeps_its_room(show, scene):
 
 
 def test_an_svg_holds_labels_and_notes_as_plain_text(show, scene):
-    scene = annotated(scene, notes=(Note((-2.0, -1.5), "<b>a&b</b>"),))
+    scene = annotated(scene, notes=(Note((-2.0, -1.5), "<b>a&b</b>"), Note((90.0, 0.0), "unseen")))
     svg = Figure(show(scene, DEFAULT_LAYERS | {"numbers"}), ExportOptions()).encode("svg").decode()
-    assert "&lt;b&gt;a&amp;b" in svg and ">7<" in svg and "<image" not in svg
+    assert "&lt;b&gt;a&amp;b" in svg and ">7<" in svg and "<image" not in svg and "unseen" not in svg
