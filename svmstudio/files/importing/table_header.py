@@ -8,7 +8,7 @@ from svmstudio.common.dates import looks_like_date
 from svmstudio.files.importing.spelling import is_blank, looks_numeric
 
 # "#N/A" and "#DIV/0!" are cells that a spreadsheet wrote, and "#ff8800" is a colour.
-COMMENT = re.compile(r"\s*(#(?!N/A|[A-Z/0]+[!?]|[\da-fA-F]{6}$)|%|//)+\s*")
+COMMENT = re.compile(r"\s*(#(?!N/A|[A-Z/0]+[!?]|(?=0|\d*[a-fA-F])(?:[\da-fA-F]{3}){1,2}$)|%|//)+\s*")
 UNIT = re.compile(
     r"[(\[].*[)\]]|[-–%$€£°]|°[CF]|([kcmµμn]?[mgslVAW]|mol|min|h|K|k?Hz|k?Pa|in|ft|lbs?)(/\w+)?|"
     r"years?|days?|units?|deg(rees)?|USD|EUR"
@@ -111,7 +111,8 @@ def _header_row(
     scores: dict[int, tuple[int, ...]] = {}
     for index, row in enumerate(above):
         words = [cell for cell in _at(row, numeric) if cell and not looks_numeric(cell)]
-        too_few = len(row) < width - 1 or len(words) < 2 or 2 * len(words) < len(numeric)
+        heads_an_index = not row[0] and len(row) == width > 2 and all(row[1:])
+        too_few = len(row) < width - 1 or len(words) < 2 - heads_an_index or 2 * len(words) < len(numeric)
         if too_few or all(map(is_blank, words)):
             continue
         if comments[index] and len(row) != width:

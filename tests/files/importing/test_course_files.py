@@ -4,6 +4,7 @@ from datetime import date, datetime, timedelta
 import numpy as np
 import openpyxl
 import pytest
+import scipy.io
 
 from svmstudio.common.dates import date_text, read_date
 from svmstudio.common.errors import Refusal
@@ -65,6 +66,23 @@ def test_dates_serve_a_classifier_and_a_workbook(load, labels):
     book.save(file := io.BytesIO())
     scene = load(file.getvalue()).scene
     assert (scene.points[2].tolist(), len(scene.class_names)) == ([2.25, 0.5], len(labels))
+
+
+def test_dates_keep_their_name_beside_an_index(load):
+    content = ",when,level\n" + "".join(f"{i},1970-01-0{i + 1},{i}.5\n" for i in range(9))
+    assert load(content, machine="svr").scene.axis_names == ("when", "level")
+
+
+def test_matlab_arrays_are_paired_by_their_names(load, tmp_path):
+    def matlab(**arrays):
+        scipy.io.savemat(file := io.BytesIO(), arrays)
+        return file.getvalue()
+
+    content = matlab(X=[1, 2], y=[3, 4], Xval=[0, 0], yval=[0, 0], Xtest=[5, 6], ytest=[7, 8])
+    scene = load(content, machine="svr", test=tmp_path / "data").scene
+    assert (scene.points.tolist(), scene.test.points.tolist()) == ([[1, 3], [2, 4]], [[5, 7], [6, 8]])
+    scene = load(matlab(classA=np.eye(2), classB=np.ones((3, 2)))).scene
+    assert (scene.class_names, scene.class_sizes) == (("classA", "classB"), (2, 3))
 
 
 def test_arff_dates_follow_their_declared_format(load):

@@ -41,11 +41,13 @@ def table_of_arrays(arrays: Arrays) -> Table:
     points = [name for name in usable if name in matrices or (name in vectors and _partner(name, vectors))]
     points = [name for name in points if not any(_partner(other, usable) == name for other in matrices)]
     points.sort(key=lambda name: (bool(FOR_TESTING.search(name)), "x" not in name.lower(), name != "X"))
-    tables = []
+    partners = {_partner(name, usable) for name in points}
+    spare = {name: vector for name, vector in vectors.items() if name not in partners}
+    tables = [] if spare or any(partners) else _of_classes({name: usable[name] for name in matrices})
     for name in points[:MOST_TABLES]:
         try:
             if name in matrices:
-                table = _of_matrix(usable, name, vectors if len(points) == 1 else {})
+                table = _of_matrix(usable, name, spare)
             else:
                 table = _of_vectors(vectors, name)
         except Refusal:
@@ -108,11 +110,20 @@ def _of_matrix(arrays: Arrays, name: str, spare: Arrays) -> Table:
     )
 
 
+def _of_classes(matrices: Arrays) -> list[Table]:
+    """One table from matrices such as classA and classB, if that is what these are."""
+    points = [matrix.T if is_on_its_side(*matrix.shape) else matrix for matrix in matrices.values()]
+    if len(points) < 2 or len({name[:-1] for name in matrices}) > 1 or any(X.shape[1] != 2 for X in points):
+        return []
+    labels = np.repeat(list(matrices), [*map(len, points)])
+    table = _of_matrix({"X": np.concatenate(points), "y": labels}, "X", {})
+    return [replace(table, sheet=" and ".join(matrices))]
+
+
 def _of_vectors(vectors: Arrays, name: str) -> Table:
     """The vector `name`, then the others of its length that are for the same use."""
-    testing = bool(FOR_TESTING.search(name))
-    alike = [key for key in vectors if len(vectors[key]) == len(vectors[name])]
-    alike = [key for key in alike if bool(FOR_TESTING.search(key)) == testing]
+    uses = {key: found[0].lower() if (found := FOR_TESTING.search(key)) else "" for key in vectors}
+    alike = [key for key in vectors if len(vectors[key]) == len(vectors[name]) and uses[key] == uses[name]]
     check_shape(len(vectors[name]), len(alike))
     return _table([_column(key, vectors[key]) for key in sorted(alike, key=lambda key: key != name)])
 
