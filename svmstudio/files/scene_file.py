@@ -207,9 +207,9 @@ def _as_scene(file: _SceneFile, data: bytes) -> Scene:
     if file.recipe:
         check_recipe(file.recipe)
     model, layers, test = _as_model(file.model, len(file.classes)), file.view.layers, file.test
-    # Panels wait unused while the model lacks their setting, so only then can their values not be checked.
-    if (panels := file.panels) and panels.suit(model):
-        model = panels.models(model)[panels.chosen]
+    if panels := file.panels:
+        panels.check_values()
+        model = model if panels.fault(model) else panels.models(model)[panels.chosen]
     scene = Scene(
         *_arrays(file.points),
         model=model,

@@ -11,12 +11,13 @@ import numpy as np
 from svmstudio.common.errors import Refusal
 from svmstudio.common.wording import exact_text, shortened
 from svmstudio.kernels import KERNELS, Kernel
-from svmstudio.machines import COST, EPSILON, NU, Model, Settings, machine_of
+from svmstudio.machines import COST, EPSILON, NU, MachineName, Model, Settings, machine_of
 
 MOST_PANELS = 9
 KERNEL, LOSS = "kernel", "loss"
 LOSS_WORDS = {"hinge": "Hinge loss", "squared-hinge": "Quadratic hinge loss"}
 _MACHINE_SYMBOLS = {each.name: each.symbol for each in (COST, NU, EPSILON)}
+_OWNERS: dict[str, MachineName] = {NU.name: "nu", EPSILON.name: "svr"}
 
 
 def comparable(model: Model) -> dict[str, str]:
@@ -130,11 +131,23 @@ class Panels:
     def rows(self) -> int:
         return math.ceil(len(self) / self.columns)
 
-    def suit(self, shared: Model) -> bool:
-        """Whether every panel has the settings that are varied. A linear kernel has no γ, for example."""
-        kernels = [text for each in self.varied if each.name == KERNEL for text in each.values]
-        models = [with_value(shared, KERNEL, text) for text in kernels] or [shared]
-        return all(comparable(model).keys() >= set(self.names) for model in models)
+    def check_values(self) -> None:
+        """Refuse a value that no model could have. One that only the present model refuses may stay."""
+        for each in self.varied:
+            for text in each.values:
+                if each.name in (KERNEL, LOSS, *_MACHINE_SYMBOLS):
+                    owner = _OWNERS.get(each.name, Model.machine)
+                    with_value(Model(machine=owner), each.name, text)
+                else:
+                    _number(each.name, text)
+
+    def fault(self, shared: Model) -> str:
+        """Why there can be no such panels with the model `shared`. It is empty where there can."""
+        try:
+            self.models(shared)
+        except Refusal as refusal:
+            return str(refusal)
+        return ""
 
     def models(self, shared: Model) -> tuple[Model, ...]:
         """Each panel's model. Raise a `Refusal` if `shared` lacks a setting, or a value does not suit it."""

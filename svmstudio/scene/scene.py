@@ -226,13 +226,11 @@ class Scene:
 
     @cached_property
     def panel_models(self) -> tuple[Model, ...]:
-        """Each panel's model. There are none while the model lacks a setting that the panels differ in."""
-        try:
-            models = list(self.panels.models(self.model)) if self.panels else []
-        except Refusal:
+        """Each panel's model. There are none while the panels do not suit the model."""
+        if not self.panels or self.panels.fault(self.model):
             return ()
-        if self.panels:
-            models[self.panels.chosen] = self.model
+        models = list(self.panels.models(self.model))
+        models[self.panels.chosen] = self.model
         return tuple(models)
 
     def panel(self, index: int) -> "Scene":

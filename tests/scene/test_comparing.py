@@ -42,6 +42,13 @@ def test_panels_wait_while_the_model_lacks_their_setting():
     assert [model.kernel.gamma for model in with_settings(linear, kernel="rbf").panel_models] == [1, 5]
 
 
+def test_a_value_that_the_machine_refuses_is_kept_through_the_file():
+    regression = with_settings(compared(MOONS, ["C=1,inf"]), machine="svr")
+    opened = decode_scene(encode_scene(regression))
+    assert opened.panel_models == () and "hard margin" in opened.panels.fault(opened.model)
+    assert with_settings(opened, machine="c").panel_models[1].hard_margin
+
+
 @pytest.mark.parametrize(
     ("requests", "words"),
     [

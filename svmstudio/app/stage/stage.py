@@ -80,7 +80,7 @@ class Stage(QWidget):
         scene = self._document.scene
         text = shortened(notes.strip().partition("\n")[0], LONGEST_HINT) or self.tools.tool.hint_for(scene)
         if scene.panels and not scene.panel_models:
-            text = f"The panels come back when the model has {' and '.join(scene.panels.names)} again."
+            text = f"The panels wait until the model suits them. {scene.panels.fault(scene.model)}"
         if text != self.hint.text():
             self.hint.setText(text)
             set_help(self.hint, "Hint", notes or text)

@@ -91,7 +91,8 @@ def render(
         return ""
     solution = (solution or scene.solve(progress=progress)) if asked.solution else None
     write_atomically(path, image_bytes(scene, solution, extension, options, embed=asked.scene))
-    return ""
+    fault = scene.panels.fault(scene.model) if scene.panels and asked.solution else ""
+    return fault and f"The scene's panels are left out. {fault}"
 
 
 def _comparison_bytes(
