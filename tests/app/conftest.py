@@ -16,6 +16,9 @@ def private_home(qapp, tmp_path, monkeypatch):
     QSettings.setPath(
         QSettings.Format.IniFormat, QSettings.Scope.UserScope, str(tmp_path / "home" / "config")
     )
+    yield
+    # Without a screen, Qt frees the clipboard after Python has ended, and crashes if Python made its content.
+    qapp.clipboard().clear()
 
 
 @pytest.fixture

@@ -28,7 +28,9 @@ class RowCopier(QObject):
 
         document, results = self._document, self._document.results
         count = len(document.scene)
-        rows = self._table.order if len(self._table.order) == count else np.arange(count)
+        # A table that is off the screen keeps its last order, which may be that of a now hidden α.
+        in_order = len(self._table.order) == count and not results.answer_hidden
+        rows = self._table.order if in_order else np.arange(count)
         if len(document.selection):
             rows = rows[np.isin(rows, document.selection)]
         scene, solution = document.scene, results.solution
