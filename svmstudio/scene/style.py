@@ -7,7 +7,7 @@ from svmstudio.common.errors import Refusal
 from svmstudio.machines import MAX_CLASSES
 
 CLASS_SHAPES = ("square", "circle", "triangle", "plus", "wedge", "star", "cross", "hourglass")
-"""Each class's usual shape. No class is a diamond, because that is the outliers' mark."""
+"""Each class's usual shape."""
 QUOTABLE = ("loo", "test", "bayes")
 LONGEST_NAME, MOST_LEGEND_NAMES = 1000, 50
 MARKER_SIZES = (0.3, 3.0)

@@ -15,11 +15,12 @@ from svmstudio.figure.paint.drawing import Drawing
 from svmstudio.figure.paint.legend import Key
 from svmstudio.figure.paint.markers import Glyph, class_glyph, stamp
 from svmstudio.figure.paint.strokes import paint_tag, tag_rect
-from svmstudio.figure.paint.theme import Theme
+from svmstudio.figure.paint.theme import Theme, blend
 from svmstudio.machines import POSITIVE
 from svmstudio.scene import Scene, TestSet
 
 MOST_TEST_POINTS = 1250
+OUTLIER_SHADE = 0.42
 OTHER_CLASS_OPACITY = 0.28
 """The opacity of the classes that are not in the chosen pair."""
 SCALES_BY_ALPHA = (0.55, 0.75, 0.9, 1.04, 1.17, 1.29, 1.4, 1.5)
@@ -32,9 +33,8 @@ def support_ring(theme: Theme, scale: float = 1.0) -> Glyph:
 
 
 def outlier_ring(theme: Theme, scale: float = 1.0) -> Glyph:
-    """A diamond that fits round the support vector's ring."""
-    width = 1.1 * theme.hairline_width * min(scale + 0.1, 1)
-    return Glyph("diamond", 2.72 * theme.marker_radius * scale, None, theme.muted, width)
+    """A support vector's ring, shaded inside. Any larger mark makes a tangle where the classes overlap."""
+    return replace(support_ring(theme, scale), fill=blend(theme.paper, theme.ink, OUTLIER_SHADE))
 
 
 def loo_badge(theme: Theme, scale: float = 1.0) -> Glyph:

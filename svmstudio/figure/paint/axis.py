@@ -8,7 +8,7 @@ from PySide6.QtGui import QFontMetricsF
 
 from svmstudio.figure.paint.inscription import Inscription
 from svmstudio.figure.paint.lettering import lettered
-from svmstudio.figure.paint.theme import Theme
+from svmstudio.figure.paint.theme import Theme, blend
 from svmstudio.figure.paint.ticks import LONGEST_DATE_LABEL, Ticks, dates_between, ticks_between
 
 TICK_LENGTH = 4
@@ -16,7 +16,7 @@ TICK_LENGTH = 4
 
 def least_tick_step(extent: float, length: float, theme: Theme, upright: bool, dates: bool) -> float:
     """The least distance between ticks, on an axis of `length` pixels that spans `extent`."""
-    room = 4 if upright else 7 if dates else 5
+    room = 7 if dates and not upright else 4.2  # Axes at one scale then get the same step.
     return extent * (min(theme.tick_size * room, length / 3) / length)
 
 
@@ -54,7 +54,7 @@ class Axis(pg.AxisItem):
 
     def restyle(self, theme: Theme, name: str) -> None:
         self._theme, self._name = theme, name
-        self.setPen(pg.mkPen(theme.faint, width=theme.hairline_width))
+        self.setPen(pg.mkPen(blend(theme.faint, theme.muted, 0.6), width=theme.hairline_width))
         self.setTextPen(theme.muted)
         self.setTickFont(theme.font(theme.tick_size))
         ticks = QFontMetricsF(theme.font(theme.tick_size))
@@ -94,7 +94,7 @@ class Axis(pg.AxisItem):
         if self.orientation == "left":
             # The name stays beside the labels, however much room is held for longer ones.
             metrics = QFontMetricsF(self._theme.font(self._theme.tick_size))
-            widest = max(map(metrics.horizontalAdvance, [*self._ticks.labels, "−0.0"]))
+            widest = max(map(metrics.horizontalAdvance, [*self._ticks.labels, "−0"]))
             spare = max(0, metrics.horizontalAdvance(self._longest_label) - widest)
             self.name_item.setPos(round(spare + name.height / 2), length / 2)
         else:

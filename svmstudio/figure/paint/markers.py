@@ -17,9 +17,7 @@ from svmstudio.figure.paint.drawing import Drawing
 from svmstudio.figure.paint.pyqtgraph_private import draw_all
 from svmstudio.figure.paint.theme import LIGHT, Theme, tint
 
-Shape = Literal[
-    "circle", "square", "diamond", "badge", "triangle", "plus", "wedge", "star", "cross", "hourglass"
-]
+Shape = Literal["circle", "square", "badge", "triangle", "plus", "wedge", "star", "cross", "hourglass"]
 OUTLINES_PER_BATCH = 100
 
 
@@ -32,7 +30,6 @@ def _around(radii: tuple[float, ...], corners: int, turn: float = 0.0) -> list[c
 _PLUS = [corner * 1j**arm for arm in range(4) for corner in (1.2 - 0.45j, 1.2 + 0.45j, 0.45 + 0.45j)]
 # These corners are for a radius of 1. The classes' shapes have about the same area as the circle.
 POLYGONS: dict[Shape, list[complex]] = {
-    "diamond": _around((1,), 4),
     "triangle": _around((1.38,), 3),
     "wedge": _around((1.38,), 3, 0.5),
     "star": _around((1.45, 0.7), 10),
