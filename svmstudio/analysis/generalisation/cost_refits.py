@@ -1,5 +1,6 @@
 """Refits along a rising C. A small C-SVM is guessed and certified, and anything else goes to the solver."""
 
+import operator
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import combinations
@@ -57,15 +58,14 @@ def _guessed(scene: Scene, models: Sequence[Model], progress: Progress) -> Itera
     classes = scene.present_classes
     places = frozen(np.searchsorted(classes, scene.classes))
     chains = [_pair_refits(scene, low, high, models) for low, high in combinations(range(len(classes)), 2)]
+    vote = None
     for model in models:
         progress(None)
         with np.errstate(all="ignore"):
             pairs = tuple(map(next, chains))
-        yield (
-            Vote(scene.points, model, ROUTE, 0.0, places, pairs, classes=classes)
-            if pairs[1:]
-            else pairs[0].solution
-        )
+        if vote is None or not all(map(operator.is_, pairs, vote.pairs)):
+            vote = Vote(scene.points, model, ROUTE, 0.0, places, pairs, classes=classes)
+        yield vote if len(pairs) > 1 else pairs[0].solution
 
 
 def _pair_refits(scene: Scene, low: int, high: int, models: Sequence[Model]) -> Iterator[Pair]:

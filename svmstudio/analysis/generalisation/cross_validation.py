@@ -1,7 +1,8 @@
 """The n-fold error over C (or ν) and one parameter of the kernel."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from typing import Any
 
 import numpy as np
 
@@ -14,7 +15,7 @@ from svmstudio.common.errors import Refusal
 from svmstudio.common.progress import Progress
 from svmstudio.common.wording import counted
 from svmstudio.kernels import Kernel, Parameter
-from svmstudio.machines import NU, Model, machine_of
+from svmstudio.machines import NU, Model, Trained, machine_of
 from svmstudio.scene import Scene
 
 STEPS = 15
@@ -140,15 +141,22 @@ class ErrorMap:
         while not self.complete:
             column, first = divmod(self._done, rows)
             models = [self.model_at(row, column) for row in range(first, rows)]
-            chains = [cost_refits(part, models, report) for part in trained]
-            for row, machines in enumerate(zip(*chains, strict=True), first):
-                self.errors[row, column] = sum(
-                    self.score.on_fold(machine, *part) if machine else np.nan
-                    for machine, part in zip(machines, tested, strict=True)
-                )
+            chains = [
+                self._losses(cost_refits(part, models, report), *test)
+                for part, test in zip(trained, tested, strict=True)
+            ]
+            for row, losses in enumerate(zip(*chains, strict=True), first):
+                self.errors[row, column] = sum(losses)
                 self._done += 1
                 yield
         if self.best is None:
             raise Refusal(
                 "No setting has a solution on every fold. Standardize the data, or change the kernel."
             )
+
+    def _losses(self, machines: Iterable[Trained | None], points: Floats, classes: Any) -> Iterator[float]:
+        scored, loss = None, math.nan
+        for machine in machines:
+            if machine is not scored:
+                scored, loss = machine, self.score.on_fold(machine, points, classes) if machine else math.nan
+            yield loss

@@ -19,6 +19,9 @@ FEW_TO_FLIP = 3
 """With fewer pairs of violators than this, pivots are quicker than a flip."""
 FEW_FREE = 12
 """With fewer free variables than this, the kernel is so flat that freeing several at once overshoots."""
+MANY_FREE = 30
+"""With this many free variables, violators belong among them and not at their other bounds."""
+MOST_FLIPS = 48
 ROUNDS_PER_POINT = 3
 
 
@@ -62,8 +65,7 @@ class DenseGuess:
 
     def _optimise(self) -> bool:
         block, flipping = max(len(self._free), FEW_FREE), True
-        if len(self._free) < FEW_FREE or not self._block_step(self._free):
-            self._descend()
+        self._settle()
         for _ in range(ROUNDS_PER_POINT * len(self._y)):
             rising, falling = self._movable()
             up, down = rising.argmax(), falling.argmin()
@@ -71,8 +73,8 @@ class DenseGuess:
             if high - low <= AIM or high - low <= 1e-15 * self._largest * np.abs(self._beta).sum():
                 return True
             free = self._free
-            if flipping and (flipping := self._flip(rising, falling)):
-                self._descend()
+            if flipping and len(free) < MANY_FREE and (flipping := self._flip(rising, falling)):
+                self._settle()
                 continue
             if not len(free):
                 self._free = np.array([up, down])
@@ -90,9 +92,13 @@ class DenseGuess:
                         continue
             entering = up if high - offset > offset - low else down
             if entering not in free.tolist():  # A free one only needs the step refined.
-                self._free = np.append(free, entering)
+                self._free = np.concatenate((free, (entering,)))
             self._descend()
         return False
+
+    def _settle(self) -> None:
+        if len(self._free) < FEW_FREE or not self._block_step(self._free):
+            self._descend()
 
     def _descend(self) -> None:
         """Move to the optimum over the free variables. One that meets a bound on the way stays there."""
@@ -140,10 +146,11 @@ class DenseGuess:
 
     def _flip(self, rising: Floats, falling: Floats) -> bool:
         """Send the worst violators to their other bounds, in balanced pairs, for as long as that gains."""
+        rising, falling = rising.copy(), falling.copy()
         rising[self._free], falling[self._free] = -np.inf, np.inf
         ups, downs = np.argsort(-rising), np.argsort(falling)
         gaps = rising[ups] - falling[downs]
-        count = np.count_nonzero(gaps > 0)
+        count = min(np.count_nonzero(gaps > 0), MOST_FLIPS)
         if count < FEW_TO_FLIP:
             return False
         widths = self._upper - self._lower
@@ -164,7 +171,8 @@ class DenseGuess:
     def _newton_step(self, block: Floats, gradient: Floats, imbalance: float) -> Floats:
         """The change in the block's variables that equalises their gradients and sums to `imbalance`."""
         size = len(block)
-        system, right = np.ones((size + 1, size + 1)), np.empty(size + 1)
+        system, right = np.empty((size + 1, size + 1)), np.empty(size + 1)
+        system[size] = system[:, size] = 1.0
         system[:size, :size], right[:size], right[size] = block, gradient, imbalance
         system.ravel()[:: size + 2] += JITTER * self._largest
         system[size, size] = 0.0
