@@ -12,7 +12,9 @@ from svmstudio.dual.finish.factorisations import solve_square
 from svmstudio.dual.problem import JITTER
 
 AIM = 1e-11
-"""A violation of the KKT conditions that is small enough to stop at, besides the rounding in f."""
+"""A violation of the KKT conditions that is small enough to stop at, where rounding allows it."""
+ROUNDING = 1e-15
+"""The rounding in f, as a share of Σα times the largest K(x, x)."""
 SNAP = 1e-11
 """A variable this near to a bound, as a share of the largest α, is on it."""
 FEW_TO_FLIP = 3
@@ -46,7 +48,7 @@ class DenseGuess:
         """β and b for this C, or None if the method stalls."""
         at_lower, at_upper = self._beta <= self._lower, self._beta >= self._upper
         self._lower, self._upper = cost * self._unit_lower, cost * self._unit_upper
-        scaled = np.clip(self._beta * (cost / self._cost), self._lower, self._upper)
+        scaled = self._beta * (cost / self._cost)
         self._beta, self._cost = (
             np.where(at_lower, self._lower, np.where(at_upper, self._upper, scaled)),
             cost,
@@ -59,42 +61,45 @@ class DenseGuess:
             np.copyto(beta, bound, where=np.abs(beta - bound) <= near)
         self._free = self._interior()
         if len(self._free):
-            return beta.copy(), float(self._gradient[self._free].mean())
+            return beta.copy(), float(self._gradient[self._free].sum()) / len(self._free)
         rising, falling = self._movable()
         return beta.copy(), float(rising.max() + falling.min()) / 2
 
     def _optimise(self) -> bool:
-        block, flipping = max(len(self._free), FEW_FREE), True
+        flipping, most = True, len(self._y)
         self._settle()
         for _ in range(ROUNDS_PER_POINT * len(self._y)):
+            aim = max(AIM, ROUNDING * self._largest * float(self._beta @ self._y))
             rising, falling = self._movable()
-            up, down = rising.argmax(), falling.argmin()
-            high, low = rising[up], falling[down]
-            if high - low <= AIM or high - low <= 1e-15 * self._largest * np.abs(self._beta).sum():
+            up, down, free = int(rising.argmax()), int(falling.argmin()), self._free
+            if rising[up] - falling[down] <= aim:
                 return True
-            free = self._free
             if flipping and len(free) < MANY_FREE and (flipping := self._flip(rising, falling)):
                 self._settle()
                 continue
-            if not len(free):
-                self._free = np.array([up, down])
-                self._descend()
-                continue
-            offset = self._gradient[free[0]]
-            if block > 2 and len(free) >= FEW_FREE:
-                violations = np.maximum(rising - offset, offset - falling)
-                violations[free] = 0
-                worst = np.argsort(-violations)[: min(block, np.count_nonzero(violations > AIM))]
-                if len(worst) > 1:
-                    done = self._block_step(np.concatenate((free, worst)))
-                    block = 2 * block if done else len(worst) // 3
-                    if done:
+            offset = self._gradient[free[0]] if len(free) else (rising[up] + falling[down]) / 2
+            if most > 2 and len(free) >= FEW_FREE:
+                entering = self._worst_apart(np.maximum(rising - offset, offset - falling), aim)[:most]
+                if len(entering) > 1:
+                    if self._block_step(np.concatenate((free, entering))):
                         continue
-            entering = up if high - offset > offset - low else down
-            if entering not in free.tolist():  # A free one only needs the step refined.
-                self._free = np.concatenate((free, (entering,)))
+                    most = len(entering) // 3
+            # A violator that is free already only needs the step refined.
+            listed, violations = free.tolist(), {up: rising[up] - offset, down: offset - falling[down]}
+            least = max(violations.values()) / 10
+            self._free = np.array(
+                listed + [i for i, by in violations.items() if by >= least and i not in listed]
+            )
             self._descend()
         return False
+
+    def _worst_apart(self, violations: Floats, aim: float) -> Indices:
+        """The violators with no worse one nearby, from the worst. Freeing one mends its neighbours too."""
+        violations[self._free] = 0.0
+        found = (violations > aim).nonzero()[0]
+        found = found[(-violations[found]).argsort()]
+        near = self._gram.take(found, axis=0).take(found, axis=1) > self._largest / 2
+        return found[near.argmax(axis=1) == np.arange(len(found))] if len(found) else found
 
     def _settle(self) -> None:
         if len(self._free) < FEW_FREE or not self._block_step(self._free):
@@ -133,7 +138,7 @@ class DenseGuess:
             wanted = values[free] + self._newton_step(
                 block.take(free, axis=0).take(free, axis=1), (gradient - block @ moved)[free], -moved.sum()
             )
-            values[free] = wanted.clip(lower[free], upper[free])
+            values[free] = np.minimum(np.maximum(wanted, lower[free]), upper[free])
             if (inside := values[free] == wanted).all():
                 moved = values - start
                 if not moved @ (gradient - block @ moved / 2) > 0:
@@ -146,23 +151,27 @@ class DenseGuess:
 
     def _flip(self, rising: Floats, falling: Floats) -> bool:
         """Send the worst violators to their other bounds, in balanced pairs, for as long as that gains."""
-        rising, falling = rising.copy(), falling.copy()
-        rising[self._free], falling[self._free] = -np.inf, np.inf
-        ups, downs = np.argsort(-rising), np.argsort(falling)
-        gaps = rising[ups] - falling[downs]
-        count = min(np.count_nonzero(gaps > 0), MOST_FLIPS)
+        against, falling = -rising, falling.copy()
+        against[self._free] = falling[self._free] = np.inf
+        ups, downs = against.argsort()[:MOST_FLIPS], falling.argsort()[:MOST_FLIPS]
+        gaps = -against[ups] - falling[downs]
+        count = np.count_nonzero(gaps > 0)
         if count < FEW_TO_FLIP:
             return False
         widths = self._upper - self._lower
         ups, downs, width = ups[:count], downs[:count], widths[ups[:count]]
         width *= width == widths[downs]  # Under class weights, only some pairs balance.
-        changes = ((self._gram[ups] - self._gram[downs]) * width[:, None]).cumsum(axis=0)
-        curvatures = ((changes[:, ups] - changes[:, downs]) * width).cumsum(axis=1).diagonal()
+        changes = ((self._gram.take(ups, axis=0) - self._gram.take(downs, axis=0)) * width[:, None]).cumsum(
+            axis=0
+        )
+        curvatures = (
+            ((changes.take(ups, axis=1) - changes.take(downs, axis=1)) * width).cumsum(axis=1).diagonal()
+        )
         gains = (gaps[:count] * width).cumsum() - curvatures / 2
         last = gains.argmax()
         if not gains[last] > 0:
             return False
-        flipped = np.flatnonzero(width[: last + 1])
+        flipped = width[: last + 1].nonzero()[0]
         self._beta[ups[flipped]] = self._upper[ups[flipped]]
         self._beta[downs[flipped]] = self._lower[downs[flipped]]
         self._gradient -= changes[last]
@@ -186,4 +195,4 @@ class DenseGuess:
         )
 
     def _interior(self) -> Indices:
-        return np.flatnonzero((self._beta > self._lower) & (self._beta < self._upper))
+        return ((self._beta > self._lower) & (self._beta < self._upper)).nonzero()[0]
