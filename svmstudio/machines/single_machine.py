@@ -164,8 +164,11 @@ class SingleMachine(Trained):
             return is_unique(self.optimum)
 
     def decision_function(self, points: ArrayLike) -> Floats:
-        seen = self.model.scaled(as_coordinates(points, self.axes.names)) - self.origin
-        return self.model.kernel.expand(*self.terms, seen) + self.constant
+        return self.decision_where_seen(self.model.scaled(as_coordinates(points, self.axes.names)))
+
+    def decision_where_seen(self, seen: Floats) -> Floats:
+        """f at points that are already checked and scaled."""
+        return self.model.kernel.expand(*self.terms, seen - self.origin) + self.constant
 
     def decision_on_grid(self, xs: Floats, ys: Floats) -> Floats:
         """f at every (xs[j], ys[i]), indexed [i, j]; far faster than point by point."""

@@ -155,3 +155,30 @@ def test_commands_run_without_a_console(tmp_path, monkeypatch):
         assert main(words) == status
         sys.stdout.close()
         sys.stderr.close()
+
+
+@pytest.mark.parametrize(
+    ("trained", "usual", "outlier", "outliers"),
+    [
+        (None, "0", "1", 30),
+        (None, "1", "-1", 30),
+        (None, "normal", "Anomaly", 30),
+        (None, "good", "cracked", 8),
+        ("1", "1", "0", 30),
+        ("good", "good", "cracked", 30),
+    ],
+)
+def test_a_test_files_labels_mark_its_outliers(tmp_path, capsys, trained, usual, outlier, outliers):
+    train, test, far = tmp_path / "train.csv", tmp_path / "test.csv", np.arange(49) < outliers
+    train.write_text(
+        "a,b"
+        + ",kind" * bool(trained)
+        + "".join(f"\n{a},{b}" + f",{trained}" * bool(trained) for a, b in POINTS)
+    )
+    fresh = POINTS / 100 + 20 * far[:, None]
+    test.write_text("a,b,kind" + "".join(f"\n{a},{b},{outlier if a > 9 else usual}" for a, b in fresh))
+    options = "--machine", "one-class", "--nu", "0.1", "--kernel", "rbf(gamma=0.1)", "--json"
+    assert main(["fit", str(train), "--test", str(test), *options]) == 0
+    out, err = capsys.readouterr()
+    assert [json.loads(out)[key] for key in ("n_test", "test_errors", "test_auc")] == [49, 0, 1]
+    assert f"{outlier} count as outliers" in err.replace("−", "-")

@@ -47,9 +47,10 @@ class TestScores:
         if self.outliers is None:
             return None
         names = " or ".join(class_names[index] for index in np.unique(self.test.classes[self.outliers]))
+        named = "" if class_names == Scene.class_names else f" (class {names})"
         outliers, others = self.losses[self.outliers], self.losses[~self.outliers]
         return (
-            f"It catches {np.sum(outliers == 0):,} of the {len(outliers):,} outliers (class {names}), "
+            f"It catches {np.sum(outliers == 0):,} of the {len(outliers):,} outliers{named}, "
             f"and rejects {others.sum():,.0f} of the {len(others):,} other points."
         )
 

@@ -11,11 +11,19 @@ import numpy as np
 from numpy.typing import NDArray
 
 from svmstudio.common.errors import Refusal
-from svmstudio.files.importing.choice import Imported, import_table, prefixes_for
+from svmstudio.files.importing.choice import (
+    Choice,
+    Imported,
+    chosen_rows,
+    classes_of,
+    import_table,
+    prefixes_for,
+)
 from svmstudio.files.importing.column_choice import WORDS, ImportOptions, suggest
 from svmstudio.files.importing.column_roles import label_columns
 from svmstudio.files.importing.labels import Classes
 from svmstudio.files.importing.open_file import open_file, table_as_asked
+from svmstudio.files.importing.outlier_labels import one_class_labels
 from svmstudio.files.importing.spelling import listed
 from svmstudio.files.importing.table import Column, Table
 from svmstudio.machines import NEGATIVE, POSITIVE, needs_labels
@@ -34,8 +42,11 @@ def load_test_set(
     if isinstance(opened, Table):
         return read_test_set(opened.test_sheet or opened, scene, **options)
     order = slice(None, None, -1 if opened.axis_names == scene.axis_names[::-1] else 1)
-    if not labelled:
+    if scene.machine.predicts_heights:
         return TestSet(opened.points[:, order], _in_own_class(scene, len(opened)), name), ()
+    if not labelled:
+        classes, remark = one_class_labels(opened.class_names, opened.classes.astype(np.intp), scene)
+        return TestSet(opened.points[:, order], classes, name), (remark,)
     if not set(opened.class_names) <= set(scene.class_names):
         raise _other_classes(name, opened.class_names, scene)
     classes = np.array([scene.class_names.index(each) for each in opened.class_names])[opened.classes]
@@ -64,10 +75,7 @@ def _from_table(table: Table, scene: Scene, options: dict[str, Any], labelled: b
     x, y = (options.get(axis) or _column_for(table, scene, index) for index, axis in enumerate("xy"))
     wishes = ImportOptions.parsed(options | {"x": x, "y": y})
     if not labelled:
-        imported = _settled(
-            table, replace(wishes, label=None), labelled, label=None, positive=0, negative=None
-        )
-        return _relabelled(imported, _in_own_class(scene, len(imported.scene)), scene)
+        return _without_classes(table, wishes, scene)
     guess = suggest(table, wishes)
     free = [index for index in range(len(table.columns)) if index not in (guess.choice.x, guess.choice.y)]
     labels = [guess.choice.label] if wishes.label else label_columns(table, free, False) or free
@@ -104,16 +112,37 @@ def _from_table(table: Table, scene: Scene, options: dict[str, Any], labelled: b
     return _relabelled(imported, places[imported.scene.classes].astype(np.int8), scene)
 
 
+def _without_classes(table: Table, wishes: ImportOptions, scene: Scene) -> Imported:
+    """Test data for a machine that has no classes. A one-class SVM's labels can still mark outliers."""
+    choice = _choice(table, replace(wishes, label=None), False, label=None, positive=0, negative=None)
+    imported = import_table(table, choice)
+    free = [index for index in range(len(table.columns)) if index not in (choice.x, choice.y)]
+    labels = [] if scene.machine.predicts_heights else label_columns(table, free, False)
+    if wishes.label and not scene.machine.predicts_heights:
+        labels = [table.find(wishes.label)]
+    if not labels:
+        return _relabelled(imported, _in_own_class(scene, len(imported.scene)), scene)
+    found = classes_of(table, replace(choice, label=labels[0]))
+    codes = found.codes[chosen_rows(table, choice)[0]].astype(np.intp)
+    classes, remark = one_class_labels(found.names, codes, scene)
+    remarks = *imported.remarks, f"The labels are in {table.title(labels[0])}. {remark}"
+    return _relabelled(replace(imported, remarks=remarks), classes, scene)
+
+
 def _relabelled(imported: Imported, classes: NDArray[np.int8], scene: Scene) -> Imported:
     return replace(imported, scene=replace(imported.scene, classes=classes, class_names=scene.class_names))
 
 
 def _settled(table: Table, wishes: ImportOptions, labelled: bool, **classes: Any) -> Imported:
+    return import_table(table, _choice(table, wishes, labelled, **classes))
+
+
+def _choice(table: Table, wishes: ImportOptions, labelled: bool, **classes: Any) -> Choice:
     suggestion = suggest(table, wishes, labelled)
     if suggestion.questions:
         raise Refusal("\n".join(suggestion.questions))
     classes.setdefault("several", None)
-    return import_table(table, replace(suggestion.choice, **classes))
+    return replace(suggestion.choice, **classes)
 
 
 def _in_own_class(scene: Scene, count: int) -> NDArray[np.int8]:

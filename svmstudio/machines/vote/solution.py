@@ -131,8 +131,8 @@ class Vote(Trained):
         return self.training_errors / len(self.points)
 
     def _pair_values(self, points: ArrayLike) -> Floats:
-        points = as_coordinates(points, self.axes.names)
-        return np.array([pair.solution.decision_function(points) for pair in self.pairs])
+        seen = self.model.scaled(as_coordinates(points, self.axes.names))
+        return np.array([pair.solution.decision_where_seen(seen) for pair in self.pairs])
 
     def _scores(self, values: Floats) -> Floats:
         confidence = np.zeros((len(self.classes), values.shape[1]))

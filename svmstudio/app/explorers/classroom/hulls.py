@@ -158,5 +158,9 @@ def _paint(found: Found, painter: QPainter, drawing: Drawing) -> None:
 def _paint_polygon(painter: QPainter, drawing: Drawing, corners: Floats, rim: Line, opacity: float) -> None:
     path = QPainterPath()
     path.addPolygon([QPointF(x, y) for x, y in drawing.frame.to_pixels(corners).tolist()])
+    if drawing.vector:  # A file must not keep the corners that are out of view.
+        view = QPainterPath()
+        view.addRect(0, 0, *drawing.frame.size)
+        path = path.intersected(view)
     painter.fillPath(path, tint(rim.colour, opacity))
     stroke(painter, drawing, segments_within(drawing.frame, corners, np.roll(corners, -1, axis=0)), rim)
