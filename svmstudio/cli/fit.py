@@ -91,6 +91,8 @@ def _summary(scene: Scene, trained: Trained, loo: LeaveOneOut | None) -> list[tu
 def _json_fields(scene: Scene, trained: Trained, loo: LeaveOneOut | None) -> dict[str, Any]:
     """Every machine has the same keys, with None where they have no meaning."""
     own_labels = np.array([*map(label_named, scene.class_names)], object)
+    if len(set(own_labels)) < len(own_labels):  # As numbers, 3.1 and 3.10 would be one label.
+        own_labels = np.array(scene.class_names, object)
     labelled, votes = scene.kind.labelled, scene.kind.votes
     labels = own_labels[scene.classes] if votes else 2 * trained.places - 1
     return {

@@ -164,7 +164,7 @@ def test_commands_run_without_a_console(tmp_path, monkeypatch):
         (None, "1", "-1", 30),
         (None, "normal", "Anomaly", 30),
         (None, "good", "cracked", 8),
-        ("1", "1", "0", 30),
+        ("1", "1", "0", 8),
         ("good", "good", "cracked", 30),
     ],
 )

@@ -80,7 +80,7 @@ def _pair_refits(scene: Scene, low: int, high: int, models: Sequence[Model]) -> 
     seen = seen - origin
     if not first.kernel.diagonal(seen).max() < LARGEST_KERNEL_VALUE:
         raise PrecisionLost
-    guess, capped = DenseGuess(first.kernel.truncated_matrix(seen, seen), y, factors), True
+    guess, capped = DenseGuess(first.kernel.matrix(seen, seen), y, factors), True
     for model in models:
         if capped:
             dual, found = c_svm_dual(seen, y, factors * model.C, model), guess.at(model.C)

@@ -48,7 +48,9 @@ def _marked(names: tuple[str, ...], keys: list[str | float], sizes: Indices) -> 
     """Which labels mean an outlier, to judge by the test file alone."""
     if any(worded := [bool(OUTLIER_WORD.match(name)) for name in names]):
         return worded
+    rare = sizes <= RARE * sizes.max()
     for usual, outlier in CONVENTIONS:
-        if set(keys) == {usual, outlier}:
+        # Some files write 1 for the usual points, so a rare label outweighs a flag.
+        if set(keys) == {usual, outlier} and (outlier == -1 or not rare.any()):
             return [key == outlier for key in keys]
-    return (sizes <= RARE * sizes.max()).tolist()
+    return rare.tolist()

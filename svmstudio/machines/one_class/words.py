@@ -64,7 +64,7 @@ class OneClassRegion(Description):
             ),
             "outliers": LayerWords(
                 "Outliers",
-                "Puts a diamond round each point with α = 1, which all those outside have.",
+                "Shades the ring of each point with α = 1, which all those outside have.",
                 "outlier",
             ),
             "loo": LayerWords(

@@ -60,7 +60,7 @@ class Regression(Description):
             ),
             "outliers": LayerWords(
                 "Outliers and slack",
-                "Puts a diamond round each point with α = C, and draws its slack: ξ above, ξ* below.",
+                "Shades the ring of each point with α = C, and draws its slack: ξ above, ξ* below.",
                 "outlier",
             ),
             "loo": LayerWords(

@@ -68,7 +68,7 @@ class WholeVote(Description):
                 "Support vectors", "Rings the points with α > 0 in any pair.", "support vector"
             ),
             "outliers": LayerWords(
-                "Outliers", "Puts a diamond round each point that pays for slack in any pair.", "outlier"
+                "Outliers", "Shades the ring of each point that pays for slack in any pair.", "outlier"
             ),
         },
     )
