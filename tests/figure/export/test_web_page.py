@@ -18,6 +18,7 @@ from svmstudio.common.resources import RESOURCES
 from svmstudio.figure.export import web_page
 from svmstudio.scene import Bounds, Pin, Scene, View
 from svmstudio.scene import TestSet as Held
+from svmstudio.scene.annotations import Annotations, Note
 from tests.browser import CHROMIUM, Browser
 
 pytestmark = pytest.mark.usefixtures("qapp")
@@ -191,6 +192,7 @@ def test_it_holds_only_what_it_shows(tmp_path):
     points = np.array([[-3, 0], [3, 0], [-2, 0.5], [2, 0.5], [0.7654321, 3.3], [91.2345, 0]])
     plain = Scene(points, np.arange(6) % 2, view=View(Bounds(-4, 4, -1, 1), frozenset({"boundary"})))
     secret = replace(plain, notes="Secret", test=Held(np.array([[0.25, 0.25]]), np.array([1]), "secret.csv"))
+    secret = replace(secret, annotations=Annotations(notes=(Note((50, 50), "Out of view"),)))
     expected = page_of(plain, tmp_path, "--frames", "2").read_bytes()
     page = page_of(secret, tmp_path, "--frames", "2")
     assert page.read_bytes() == expected
