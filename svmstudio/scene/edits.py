@@ -9,15 +9,9 @@ from numpy.typing import ArrayLike
 
 from svmstudio.common.arrays import Indices
 from svmstudio.common.errors import Refusal
-from svmstudio.kernels import RBF
 from svmstudio.machines import Scaling, Settings, as_points
 from svmstudio.scene.annotations import Annotations
 from svmstudio.scene.scene import Scene, TestSet
-
-# Past this ratio of the two standard deviations, a kernel all but ignores the narrower coordinate.
-WILD_RATIO = 10.0
-# If the points' spread is outside this range, γ = 1 gives an island around each point, or a flat f.
-SUITED_SPREAD = (0.1, 5.0)
 
 
 def add_points(scene: Scene, points: ArrayLike, class_index: ArrayLike) -> Scene:
@@ -98,29 +92,6 @@ def with_settings(scene: Scene, as_option: Callable[[str], str] | None = None, *
 def standardized(scene: Scene, on: bool) -> Scene:
     """Fix the scaling from the points as they are now, or remove it."""
     return with_model(scene, scaling=Scaling.standardizing(scene.points) if on else None)
-
-
-def scales_differ_wildly(scene: Scene) -> bool:
-    """Whether Standardize is off, and one coordinate's spread dwarfs the other's."""
-    if scene.model.scaling or len(scene) < 2 or (scene.points == scene.points[0]).all(axis=0).any():
-        return False
-    with np.errstate(over="ignore", invalid="ignore"):
-        spread = scene.points.std(axis=0)
-        return bool(spread.max() > WILD_RATIO * spread.min())
-
-
-def reason_to_standardize(scene: Scene) -> str | None:
-    if scales_differ_wildly(scene):
-        return "The two axes have very different scales, so the kernel all but ignores one of them."
-    if scene.model.scaling or scene.model.kernel != RBF() or len(scene) < 2:
-        return None
-    with np.errstate(over="ignore", invalid="ignore"):
-        spread = np.sqrt(scene.points.var(axis=0).sum())
-    if spread > SUITED_SPREAD[1]:
-        return "In these units the points are so far apart that γ = 1 draws islands around them."
-    if 0 < spread < SUITED_SPREAD[0]:
-        return "In these units the points are so close together that γ = 1 hardly tells them apart."
-    return None
 
 
 def _rows(indices: ArrayLike) -> Indices:

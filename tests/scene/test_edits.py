@@ -48,10 +48,3 @@ def test_standardizing_is_fixed_when_turned_on():
     assert np.allclose(on.model.scaled(on.points).std(axis=0), 1)
     moved = with_settings(edits.move_points(on, [0], [(50, 0)]), standardize=True)
     assert moved.model.scaling == on.model.scaling
-
-
-def test_wild_scales_are_noticed_until_standardized():
-    wild = Scene([[20, 30_000], [50, 90_000]], [0, 1])
-    assert edits.scales_differ_wildly(wild)
-    for calm in (SCENE, Scene(), edits.standardized(wild, True), Scene([[0, 0.1], [9, 0.1]], [0, 1])):
-        assert not edits.scales_differ_wildly(calm)

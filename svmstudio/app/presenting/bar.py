@@ -1,5 +1,6 @@
 """The few controls that stay on screen in presenter mode."""
 
+import math
 from functools import partial
 
 from PySide6.QtCore import Qt
@@ -105,12 +106,13 @@ class PresenterBar(QWidget):
             control.discard()
         self._listed, self.controls = parameters, {}
         before: QWidget = self.kernel
+        rows = math.ceil(len(parameters) / SLIDERS_IN_ROW)
         for index, parameter in enumerate(parameters):
             control = ParameterControl(
                 parameter, self._document, partial(set_value, self._document, parameter)
             )
             self.controls[parameter.name] = control
-            self._sliders.addWidget(control, *divmod(index, SLIDERS_IN_ROW))
+            self._sliders.addWidget(control, *divmod(index, math.ceil(len(parameters) / rows)))
             control.field.returnPressed.connect(self._canvas.setFocus)
             control.follow_in_tab_order(before)
             before = control.field

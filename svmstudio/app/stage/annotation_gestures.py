@@ -28,7 +28,7 @@ class Write(Pan):
             note = replace(note, target=None)
         else:
             rise = ABOVE_POINT * self.canvas.theme.text_size * self.canvas.pixel_size * (0, 1)
-            note = replace(note, place=as_place(note.target + rise))
+            note = replace(note, place=as_place(self.document.scene.points[note.point] + rise))
         self.press.annotator.write(note)
 
 
@@ -89,6 +89,6 @@ class MoveAnnotation(Gesture):
             put("Move", self._handle, _aimed(self._before.notes[number], self.press, pos))
         else:
             note = self._before.notes[number]
-            if part == "whole" and note.tied_to(self.document.scene.points) is None:
+            if part == "whole" and note.target and note.tied_to(self.document.scene.points) is None:
                 note = replace(note, target=as_place(note.target + shift), point=None)
             put("Move", self._handle, replace(note, place=as_place(note.place + shift)))

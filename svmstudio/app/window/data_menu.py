@@ -35,7 +35,7 @@ def entries(document: Document, tools: MouseTools, show_generator: Callable[[], 
         show_generator()
 
     def removal(name: str, text: str, key: tuple[str, ...], *kinds: str) -> Action:
-        run = partial(document.edit, text, partial(annotated, **dict.fromkeys(kinds, ())))
+        run = partial(document.edit, text, lambda scene: annotated(scene, **dict.fromkeys(kinds, ())))
 
         def present() -> bool:
             return any(getattr(document.scene.annotations, kind) for kind in kinds)
@@ -43,7 +43,7 @@ def entries(document: Document, tools: MouseTools, show_generator: Callable[[], 
         return Action(name, "annotate", text, run, key, section=2, enabled=present)
 
     yield from map(tool_action, TOOLS)
-    yield Submenu("annotate", "Data", "&Annotate", section=1)
+    yield Submenu("annotate", "Data", "Anno&tate", section=1)
     yield from (tool_action(tool, "annotate") for tool in ANNOTATING_TOOLS)
     yield removal("wipe", "Wipe Pen Strokes", ("Shift+D",), "strokes")
     yield removal("remove_annotations", "Remove All Annotations", (), "notes", "probes", "strokes")

@@ -1,7 +1,9 @@
 """The Help menu: every gesture and shortcut on one page, and the About box."""
 
 import html
+from bisect import bisect
 from collections.abc import Iterator
+from itertools import combinations, pairwise
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QAction, QKeySequence
@@ -62,15 +64,17 @@ def _plain(action: QAction) -> str:
 
 def _page(sections: dict[str, list[Row]]) -> str:
     """The sections in order, in columns of about equal length."""
-    columns, done = [""] * COLUMNS, 0
-    total = sum(len(rows) + 1 for rows in sections.values())
-    for title, rows in sections.items():
-        column = int(COLUMNS * (done + len(rows) / 2) / total)
+    columns, lengths = [""] * COLUMNS, [len(rows) + 1 for rows in sections.values()]
+    breaks = min(
+        combinations(range(1, len(lengths)), COLUMNS - 1),
+        key=lambda at: max(sum(lengths[start:end]) for start, end in pairwise((0, *at, len(lengths)))),
+    )
+    for index, (title, rows) in enumerate(sections.items()):
+        column = bisect(breaks, index)
         columns[column] += f'<tr><td colspan="2" style="padding-top: 8px"><b>{title}</b></td></tr>' + "".join(
             f"<tr><td>{html.escape(keys)}    </td><td>{html.escape(effect)}      </td></tr>"
             for keys, effect in rows
         )
-        done += len(rows) + 1
     cells = "".join(f'<td><table cellspacing="0">{column}</table></td>' for column in columns)
     return f'<table cellspacing="4" style="white-space: pre"><tr>{cells}</tr></table>'
 

@@ -50,7 +50,10 @@ def note_shape(drawing: Drawing, note: Note) -> NoteShape:
     lines = wrapped(note.text, theme.font(size + 1), LINE_LENGTH * size, MOST_LINES) if note.text else []
     extent = np.array([max((line.width for line in lines), default=0), sum(line.height for line in lines)])
     ends = np.array([note.place, note.target or note.place], float)
-    centre = frame.to_pixels(ends)[0]
+    centre, room = frame.to_pixels(ends)[0], extent / 2 + size / 3
+    if lines and frame.holds(centre[None])[0]:  # A narrower view or larger type must not cut the text short.
+        centre = np.clip(centre, room, frame.size - room)
+        ends[0] = frame.to_data(centre)
     rect = QRectF(*centre - extent / 2, *extent)
     if not note.arrow or not len(seen := segments_within(frame, ends[:1], ends[1:])):
         return NoteShape(lines, rect, None)

@@ -153,3 +153,16 @@ def test_an_svg_holds_labels_and_notes_as_plain_text(show, scene):
     scene = annotated(scene, notes=(Note((-2.0, -1.5), "<b>a&b</b>"), Note((90.0, 0.0), "unseen")))
     svg = Figure(show(scene, DEFAULT_LAYERS | {"numbers"}), ExportOptions()).encode("svg").decode()
     assert "&lt;b&gt;a&amp;b" in svg and ">7<" in svg and "<image" not in svg and "unseen" not in svg
+
+
+@pytest.mark.parametrize("size", [(1, 1), (40, 9), (500, 400)])
+@pytest.mark.parametrize("zoom", [1e-200, 1e-6, 1, 1e9])
+def test_any_view_can_be_labelled_even_while_the_field_is_an_older_views(show, scene, size, zoom):
+    far = (1e308, -1e308)
+    notes = (Note((0.0, 0.0), "a", far, arrow=True), Note(far, "", (0.0, 0.0), arrow=True))
+    scene = annotated(scene, probes=((0.0, 0.0), far), notes=notes, strokes=(((0.0, 0.0), far),))
+    drawing = sampled(show(scene, LINES | {"w", "numbers", "equations", "values"}).drawing, 1)
+    frame = Frame(drawing.frame.zoomed(zoom, np.zeros(2)), *size)
+    marks = lay_out(replace(drawing, frame=frame))
+    centres = [mark.box.centre for mark in marks.of_scene + marks.of_solution if isinstance(mark, Label)]
+    assert frame.holds(np.reshape(centres, (-1, 2))).all()
