@@ -18,7 +18,8 @@ class LayersPanel(Panel):
     def __init__(self, document: Document) -> None:
         super().__init__(document)
         self.boxes = {layer.name: QCheckBox(layer.title) for layer in LAYERS}
-        self.more, rare = QToolButton(checkable=True, autoRaise=True), QWidget()
+        self.more, rare = QToolButton(autoRaise=True), QWidget()
+        self.more.setCheckable(True)
         self.more.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         set_help(self.more, "More layers", "Equations, α and ξ beside the points, w, the grid and others")
         rare_column = QVBoxLayout(rare)
@@ -30,7 +31,9 @@ class LayersPanel(Panel):
         self.column.addWidget(self.more)
         self.column.addWidget(rare)
         self.column.addStretch()
-        for name, box in self.boxes.items():
+        for layer in LAYERS:
+            name, box = layer.name, self.boxes[layer.name]
+            _word(box, layer)
             box.clicked.connect(lambda on, name=name: show_layer(document, name, on))
             if name not in COMMON:
                 rare_column.addWidget(box)
@@ -61,5 +64,9 @@ class LayersPanel(Panel):
         for name, box in self.boxes.items():
             box.setVisible(name in offered)
             if layer := offered.get(name):
-                box.setText(layer.title)
-                set_help(box, layer.title, layer.tooltip.replace("\n", " "))
+                _word(box, layer)
+
+
+def _word(box: QCheckBox, layer: Layer) -> None:
+    box.setText(layer.title)
+    set_help(box, layer.title, layer.tooltip.replace("\n", " "))

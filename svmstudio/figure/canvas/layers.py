@@ -150,7 +150,7 @@ LAYERS = (
     Layer(
         "outliers",
         "Outliers",
-        "Puts a diamond round each support vector that pays for slack:\n"
+        "Shades the ring of each support vector that pays for slack:\n"
         "α = C, or any α > 0 under the quadratic hinge.",
         default=True,
         paint=point.paint_outliers,

@@ -19,7 +19,7 @@ LEADER_LENGTHS = (1.0, 2.0, 3.2)
 
 
 def marker_radii(drawing: Drawing) -> Floats:
-    """How far each point's marker reaches, with its ring or its diamond."""
+    """How far each point's marker reaches, with its ring."""
     theme, scale, description = drawing.theme, drawing.marker_scale, drawing.description
     radii = np.full(len(drawing.scene), 1.2 * theme.marker_radius * scale)
     if description:

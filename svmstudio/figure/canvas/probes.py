@@ -83,12 +83,12 @@ def reading_label(drawing: Drawing, placer: Placer, place: Floats, reading: Read
     lines = [(reading.verdict, theme.ink)]
     if np.isfinite(pulls).all():
         totals = pulls[pulls < 0].sum(), pulls[pulls > 0].sum()
-        parts = [(totals[way], reading.ways[way], theme.class_inks[reading.sides[way]]) for way in (1, 0)] + [
-            (reading.offset, "from b", theme.muted)
-        ]
-        for value, words, colour in parts:
+        parts = [
+            (totals[sign], reading.ways[sign], theme.class_inks[reading.sides[sign]]) for sign in (1, 0)
+        ] + [(reading.offset, "from b", theme.muted)]
+        for value, way, colour in parts:
             if value:
-                lines.append((f"{styled(value, '+z.3f' if abs(value) < 1e9 else '+.6g')} {words}", colour))
+                lines.append((f"{styled(value, '+z.3f' if abs(value) < 1e9 else '+.6g')} {way}", colour))
     lines = [(shortened(one_line(text), LONGEST_LINE), colour) for text, colour in lines]
     centre, radius = drawing.frame.to_pixels(place[None]), probe_glyph(theme).radius
     whole, verdict = (
