@@ -24,6 +24,8 @@ class _Origin:
     """The file to read, if the window has not read it itself."""
     choices: dict[tuple[str, ...], "Tables"] = field(default_factory=dict)
     """Each choice so far, under the names that it gave a scene, so that Undo also brings back its choice."""
+    as_read: list[Scene] = field(default_factory=list)
+    """The scenes that came straight from the file."""
 
 
 class ColumnChanger(QObject):
@@ -44,6 +46,7 @@ class ColumnChanger(QObject):
     def remember(self, origin: "Tables | Path") -> None:
         """Note where the scene that is now open came from."""
         known = self._origins.setdefault(self._document.present.source, _Origin())
+        known.as_read.append(self._document.scene)
         if isinstance(origin, Path):
             known.path = origin.absolute()
         else:
@@ -86,12 +89,17 @@ class ColumnChanger(QObject):
         dialog.deleteLater()
         if not (accepted and (imported := dialog.imported)):
             return
-        before = self._document.scene
-        if self._document.edit("Change Columns", lambda old: _succeeding(old, imported.scene), reframe=True):
-            self.remember(dialog.answer())
-            lost = ["The test data was removed; Undo brings it back."] if before.test else []
-            if remarks := [*imported.remarks, *(lost if not self._document.scene.test else [])]:
-                self._document.notify(" ".join(remarks))
+        document, before = self._document, self._document.scene
+        as_read = self._origins.get(document.present.source, _Origin()).as_read
+        edited = not any(before.points is each.points and before.classes is each.classes for each in as_read)
+        if not document.edit("Change Columns", lambda old: _succeeding(old, imported.scene), reframe=True):
+            return
+        self.remember(dialog.answer())
+        lost = ["your edits to the points"] * edited
+        lost += ["the test data"] * bool(before.test and not document.scene.test)
+        remarks = [*imported.remarks, *[f"Undo brings back {' and '.join(lost)}."] * bool(lost)]
+        if remarks:
+            document.notify(" ".join(remarks))
 
 
 def _names(scene: Scene) -> tuple[str, ...]:

@@ -32,6 +32,7 @@ def test_columns_change_in_place_as_one_undo_step_that_keeps_the_model(window, u
     QTest.mouseClick(dialog.open_button, LEFT)
     scene = document.scene
     assert (scene.axis_names, len(scene), scene.test, document.name) == (("a", "pay"), 13, None, "data.csv")
+    assert "Undo brings back your edits to the points and the test data" in document.notice.text
     assert (scene.model.kernel, scene.model.C) == (before.model.kernel, 7)
     assert scene.model.scaling.mean == pytest.approx(scene.points.mean(axis=0))
     dialog = change_columns(window)

@@ -184,7 +184,7 @@ class ImportForm(QWidget):
         for spin in (self.sample_box, self.seed_box):
             self._form.setRowVisible(spin, preview.rows > MAX_POINTS)
         self._form.setRowVisible(self.standardize_box, offer_standardize)
-        self._form.setRowVisible(self.labels_button, choice.label is None or self.sheet.table.label is None)
+        self._form.setRowVisible(self.labels_button, choice.label is None)
         merges = bool(classes_of(self.sheet.table, replace(choice, similar="merge")).merged)
         for name, box in self._questions.items():
             self._form.setRowVisible(box, merges if box is self.similar_box else bool(preview.doubts[name]))

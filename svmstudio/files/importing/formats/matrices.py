@@ -46,10 +46,7 @@ def table_of_arrays(arrays: Arrays) -> Table:
     tables = [] if spare or any(partners) else _of_classes({name: usable[name] for name in matrices})
     for name in points[:MOST_TABLES]:
         try:
-            if name in matrices:
-                table = _of_matrix(usable, name, spare)
-            else:
-                table = _of_vectors(vectors, name)
+            table = _of_matrix(usable, name, spare) if name in matrices else _of_vectors(vectors, name)
         except Refusal:
             if not tables:
                 raise
