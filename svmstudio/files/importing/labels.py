@@ -127,7 +127,7 @@ def _doubtful_marker(spellings: list[Spelling]) -> str:
 
 def _name(spelling: Spelling) -> str:
     is_name = math.isnan(spelling.number) or NUMBER_AS_NAME.fullmatch(spelling.text)
-    return spelling.text if is_name else exact_text(spelling.number + 0.0)
+    return unicodedata.normalize("NFC", spelling.text) if is_name else exact_text(spelling.number + 0.0)
 
 
 def _tidy(text: str) -> str:

@@ -2,6 +2,7 @@
 
 import io
 import os
+import re
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -17,6 +18,7 @@ from svmstudio.files.scene_file import SUFFIX, decode_scene, looks_like_scene
 from svmstudio.scene import Scene
 
 OLD_EXCEL = b"\xd0\xcf\x11\xe0"
+CONTROL, MOST_CONTROL_SHARE = re.compile(r"[\0-\x08\x0e-\x19]"), 0.04
 
 
 def table_as_asked(table: Table, options: dict[str, Any], targets: bool) -> tuple[Table, dict[str, Any]]:
@@ -86,8 +88,10 @@ def _read_table(data: bytes) -> Table:
     if matlab.recognises(data):
         return matlab.read(data)
     text = decode(data)
-    if "\0" in text[:10_000].rstrip("\0"):
+    start = text[:10_000].rstrip("\0")
+    if len(CONTROL.findall(start)) > MOST_CONTROL_SHARE * len(start):
         raise Refusal("It is not text, nor in any other format that svmstudio reads.")
+    text = text.replace("\0", "")  # Exports of fixed width pad their cells with it.
     if matlab.is_octave_text(text):
         return matlab.read_octave_text(text)
     for known in (arff, libsvm):

@@ -13,6 +13,8 @@ UNIT = re.compile(
     r"[(\[].*[)\]]|[-–%$€£°]|°[CF]|([kcmµμn]?[mgslVAW]|mol|min|h|K|k?Hz|k?Pa|in|ft|lbs?)(/\w+)?|"
     r"years?|days?|units?|deg(rees)?|USD|EUR"
 )
+# A negative number such as (1.5) or 1.5- is refused later, but must not make its row pass for a header.
+ACCOUNTING = re.compile(r"^(\(\d+[.,][\d.,]+\)|\d[\d.,]*-)$")
 ORANGE_NUMBERS = ("c", "continuous", "numeric")
 ORANGE_FLAG = re.compile(r"(c(?:lass)?|m(?:eta)?|i(?:gnore)?|w(?:eight)?)(?: |$)")
 ORANGE_LETTERS = re.compile(r"[cmi]?[CDST]|[CDST]?[cmi]")
@@ -34,7 +36,7 @@ class TableHeader:
 
 def find_header(rows: list[list[str]]) -> TableHeader:
     """Find the column names and the start of the data in a table's first rows, which are not empty."""
-    trimmed = [_trim(row) for row in rows]
+    trimmed = [[ACCOUNTING.sub("-0.5", cell) for cell in _trim(row)] for row in rows]
     data = _with_two_numbers(trimmed)
     if 2 * len(data) < len(trimmed):  # Dates may be a coordinate, so they now count as numbers.
         undated = [["0.5" if looks_like_date(cell) else cell for cell in row] for row in trimmed]
@@ -154,7 +156,7 @@ def _with_notes(above: list[list[str]], body: int, names: list[str], numeric: li
 def _is_type_row(row: list[str]) -> bool:
     """Orange's second row, which gives each column's type. It may leave some out."""
     cells = [cell for cell in row if cell]
-    if sum(cell in ORANGE_NUMBERS for cell in cells) >= 2:
+    if sum(cell in ORANGE_NUMBERS for cell in cells) >= 2 or "continuous" in cells:
         return True
     are_types = all(ORANGE_TYPE.fullmatch(cell) or ORANGE_LETTERS.fullmatch(cell) for cell in cells)
     are_units = {*cells} <= {"m", "s", "t", "c", "i", "mS", "mT"}

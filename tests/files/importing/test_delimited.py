@@ -29,6 +29,7 @@ FORMS = {
     "Orange in two rows": CLEAN.replace("animal\n", "animal\nC,C,cD\n").replace(",", "\t"),
     "Orange without roles": CLEAN.replace("animal\n", "animal\nc,,d\n").replace(",", "\t"),
     "Orange without types": CLEAN.replace("animal\n", "animal\n,,\n,,class\n").replace(",", "\t"),
+    "padded with NUL": CLEAN.replace("4,wolf", "4,wolf\0"),
     "padded": CLEAN.replace(",", " ,  "),
     "markdown": each_line(lambda i, line: f"| {line.replace(',', ' | ')} |" + "\n|--|--|--|" * (not i)),
     "true minus": CLEAN.replace("-", "−"),
@@ -113,11 +114,12 @@ def test_a_missing_value_drops_its_row_and_is_told(load, hole, header):
         (CLEAN.replace("1.5,-2.25", "small,light"), "line 2 .* 'small'"),
         (CLEAN.replace("0.5,4", "#ff8800,4"), "line 3 .* '#ff8800'"),
         (CLEAN.replace("0.5,4", "0.5,\x1b[31m4\x1b[0m"), "line 3 .* mass is"),
+        (CLEAN.replace("1.5,-2.25", "(1.5),2.25-"), r"line 2 .* größe is '\(1.5\)'"),
         ("a,b,c\n", "no rows"),
         (" \n", "empty"),
         (bytes(range(256)), "not text"),
     ],
-    ids=range(17),
+    ids=range(18),
 )
 def test_a_fault_is_named_by_its_line(load, content, cause):
     with pytest.raises(Refusal, match=cause):

@@ -59,12 +59,12 @@ def read(data: bytes) -> Table:
 
 
 def is_octave_text(text: str) -> bool:
-    return bool(OCTAVE_NAME.search(text[:1000]))
+    return bool(OCTAVE_NAME.search(text[:1000].replace("\r", "\n")))
 
 
 def read_octave_text(text: str) -> Table:
     arrays: Arrays = {}
-    parts = OCTAVE_NAME.split(text)
+    parts = OCTAVE_NAME.split("\n".join(text.splitlines()))
     for name, block in zip(parts[1::2], parts[2::2], strict=True):
         kind, *lines = block.splitlines() or [""]
         if not kind.strip().endswith("matrix") or re.search("complex|sparse|diagonal|permutation|null", kind):
