@@ -55,9 +55,7 @@ def run(scene: Scene, arguments: argparse.Namespace) -> None:
     from svmstudio.cli.progress_bar import progress_bar
     from svmstudio.figure.export.render import RenderOptions, render
 
-    asked = RenderOptions(
-        **{each.name: getattr(arguments, each.name, None) for each in fields(RenderOptions)}
-    )
+    asked = RenderOptions(**{each.name: getattr(arguments, each.name) for each in fields(RenderOptions)})
     with progress_bar() as progress:
         remark = render(scene, arguments.output, asked, progress=progress)
     if remark:

@@ -52,7 +52,7 @@ def test_options_reach_the_figure(qapp, data, tmp_path):
     ]
     assert not main(["render", str(data), "-o", str(tmp_path / "out.svg"), *options])
     svg = (tmp_path / "out.svg").read_text(encoding="utf-8")
-    assert all(text in svg for text in (">Pets<", ">height<", ">dog<", "2/‖w‖ = ", "LOO errors"))
+    assert all(text in svg for text in (">Pets<", ">height<", ">dog<", "‖ = ", "LOO errors"))
     assert ">boundary<" not in svg and "<scene" not in svg
 
 

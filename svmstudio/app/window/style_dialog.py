@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
+from typing import Any
 
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtGui import QColor, QIcon, QKeyEvent, QPixmap
@@ -226,7 +227,7 @@ class StyleDialog(QDialog):
         self.message.setText(HINT)
         return self._document.edit(label, change)
 
-    def _restyle(self, label: str, **changes: object) -> None:
+    def _restyle(self, label: str, **changes: Any) -> None:
         self._edit(label, partial(edits.restyled, **changes))
 
     def _keep_view(self) -> None:

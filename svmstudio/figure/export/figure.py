@@ -18,7 +18,8 @@ from svmstudio.files.embedding import embed_scene
 from svmstudio.machines.description import CAPTION_SEPARATOR
 from svmstudio.scene import Scene
 
-MOST_LINES = 3
+MOST_LINES, MOST_CAPTION_LINES = 3, 5
+"""A frame of an animation always keeps room for its caption's lines, so it has the smaller limit."""
 SIDE_ROOM, END_ROOM = 10, 6
 
 
@@ -59,9 +60,11 @@ class _Paragraph:
             top += line.height
 
 
-def _lines(text: str, separator: str, font: QFont, room: QSize, padded: bool = False) -> list[Lettering]:
-    """Break `text` at `separator` into lines that take at most a quarter of `room`."""
-    most = min(MOST_LINES, max(1, int(room.height() / (4 * QFontMetricsF(font).lineSpacing()))))
+def _lines(
+    text: str, separator: str, font: QFont, room: QSize, most: int = MOST_LINES, padded: bool = False
+) -> list[Lettering]:
+    """Break `text` at `separator` into lines that take at most 30% of `room`."""
+    most = min(most, max(1, int(0.3 * room.height() / QFontMetricsF(font).lineSpacing())))
     lines = wrapped(text, font, room.width() - 2 * SIDE_ROOM, most, separator)
     return lines + [lettered("", font)] * (most - len(lines) if padded else 0)
 
@@ -89,7 +92,8 @@ class Figure:
         self._title = _Paragraph(_lines(title, " ", bold, room) + _lines(label, " ", bold, room), theme.ink)
         caption = plot.caption(errors) if options.caption and options.answer else ""
         padded = bool(label) and options.caption
-        lines = _lines(caption, CAPTION_SEPARATOR, theme.font(theme.tick_size), room, padded)
+        most = MOST_LINES if padded else MOST_CAPTION_LINES
+        lines = _lines(caption, CAPTION_SEPARATOR, theme.font(theme.tick_size), room, most, padded)
         self._caption = _Paragraph(lines, theme.muted)
         size = room - QSize(0, round(self._title.height + self._caption.height))
         self._recording = plot.record(

@@ -16,8 +16,9 @@ from svmstudio.figure.paint.plot import ExportLayout
 from svmstudio.figure.paint.theme import GREYSCALE, LIGHT, THEMES, contrast
 from svmstudio.files.embedding import extract_scene
 from svmstudio.files.scene_file import save_scene
-from svmstudio.scene import Bounds, Scene
+from svmstudio.scene import Bounds, Recipe, Scene
 from svmstudio.scene.class_edits import add_class, remove_class
+from svmstudio.scene.generators import generated
 from svmstudio.scene.style import ClassLook, Style
 from svmstudio.scene.style_edits import restyled, with_class_look
 
@@ -174,3 +175,10 @@ def test_a_look_stays_with_its_class(scene):
 def test_a_style_that_cannot_be_drawn_is_refused(fields):
     with pytest.raises(Refusal):
         Style(**fields)
+
+
+def test_a_narrow_figure_keeps_the_errors_at_the_end_of_its_caption(svg):
+    written = " ".join(
+        texts(svg(generated(Scene(), Recipe("moons")), preset="column", errors="loo,test,bayes"))
+    )
+    assert len(re.findall(r"(LOO|test|Bayes) error [\d.]+%", written)) == 3

@@ -123,7 +123,7 @@ class ExportForm(QWidget):
     def remember(self) -> None:
         settings = QSettings()
         for name, control in self._remembered().items():
-            value = control.property(control.metaObject().userProperty().name())
+            value = control.metaObject().userProperty().read(control)
             settings.setValue(f"{self._group}/{name}", str(value))
 
     def _recall(self) -> None:
@@ -134,7 +134,7 @@ class ExportForm(QWidget):
             if name == "preset":
                 self.preset.setCurrentIndex(self.preset.findText(str(text)))
             else:
-                control.setProperty(control.metaObject().userProperty().name(), text)
+                control.metaObject().userProperty().write(control, text)
         if self.preset.currentData():
             theme = self.theme.currentIndex()
             self._apply_preset()
