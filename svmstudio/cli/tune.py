@@ -100,11 +100,9 @@ def _error(score: Score, total: float) -> float | None:
 
 def _measure(score: Score) -> str:
     """What `_error` gives."""
-    return (
-        "weighted " * score.weighted + score.measure.total
-        if score.kind == "errors"
-        else score.name.replace("−", "-")
-    )
+    if score.kind == "errors":
+        return "weighted " * score.weighted + score.measure.total
+    return "1 - AUC" if score.kind == "auc" else score.name
 
 
 def _table(grid: ErrorMap, fields: dict[str, Any]) -> str:

@@ -13,7 +13,7 @@ from svmstudio.analysis.generalisation.bounds import BOUNDS, evidence_of, vc_dim
 from svmstudio.analysis.generalisation.cross_validation import stratified_folds
 from svmstudio.analysis.generalisation.distribution import data_to_test_on
 from svmstudio.analysis.generalisation.refits import subset
-from svmstudio.analysis.generalisation.test_scores import score_test_data
+from svmstudio.analysis.generalisation.test_scores import outlier_classes, score_test_data
 from svmstudio.analysis.kernel_lab.spectrum import spectrum_of
 from svmstudio.common.errors import Refusal
 from svmstudio.common.progress import Progress, unwatched
@@ -108,7 +108,11 @@ def _yf_left_out(facts: Facts) -> float:
 
 def _test_error(facts: Facts) -> float | None:
     test = data_to_test_on(facts.scene)
-    return score_test_data(facts.trained, test, facts.progress).rate if test else None
+    return (
+        score_test_data(facts.trained, test, facts.progress, outlier_classes(facts.scene)).rate
+        if test
+        else None
+    )
 
 
 def _cross_validation_error(facts: Facts) -> float:

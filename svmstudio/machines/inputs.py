@@ -52,8 +52,8 @@ def check_count(count: int) -> None:
 def as_labels(values: ArrayLike, count: int) -> NDArray[Any]:
     """`values` as a flat array of `count` labels, none of them missing."""
     labels = np.asarray(values)
-    if np.ma.is_masked(values):
-        labels = np.where(np.ma.getmaskarray(values), np.array(None), labels)
+    if hasattr(values, "filled"):  # A masked array's own list has None for what is masked.
+        labels = np.array(np.ma.asarray(values).tolist())
     if labels.shape not in ((count,), (count, 1)):
         raise Refusal(f"There are {count} points, but the labels have the shape {labels.shape}.")
     labels = labels.ravel()

@@ -68,21 +68,23 @@ class Score:
 
     @property
     def name(self) -> str:
-        """What a rate is called."""
+        """What `shown` gives."""
         if self.kind == "errors":
             return "weighted " * self.weighted + self.measure.name
-        return "balanced error" if self.kind == "balanced" else "1 − AUC"
+        return "balanced error" if self.kind == "balanced" else "AUC"
+
+    def shown(self, rates: Any) -> Any:
+        """Rates as users know them, which for the AUC means that more is better."""
+        return 1 - rates if self.kind == "auc" else rates
 
     def worded(self, rate: float) -> str:
-        return f"{rate:.3f}" if self.kind == "auc" else self.measure.worded(rate)
+        return f"{self.shown(rate):.3f}" if self.kind == "auc" else self.measure.worded(rate)
 
     def summed(self, total: float) -> str:
         """A sum of losses as a phrase, such as "3 of 40 wrong (7.5%)" or "AUC 0.981"."""
         rate = total / self.whole
-        if self.kind == "auc":
-            return f"AUC {1 - rate:.3f}"
-        if self.kind == "balanced":
-            return f"{self.name} {rate:.1%}"
+        if self.kind != "errors":
+            return f"{self.name} {self.worded(rate)}"
         if self.weighted:
             return f"{self.name} {rate:.1%} ({number(total)} of {number(self.whole)})"
         return self.measure.summed(total, round(self.whole))

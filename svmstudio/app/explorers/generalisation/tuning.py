@@ -33,7 +33,7 @@ FOLDS = (2, 3, 5, 10)
 SCORE_TIP = (
     "Errors: each mistake costs its class's weight.\n"
     "Balanced error: the mean of the classes' error rates, so that a rare class counts as much as any.\n"
-    "AUC: how well f ranks the points, whatever the threshold. The map shows 1 − AUC."
+    "AUC: how well f ranks the points, whatever the threshold. More is better."
 )
 Cell = tuple[int, int]
 
@@ -47,7 +47,6 @@ class TuningExplorer(Explorer):
             self.folds, "Folds", "Each fold in turn is held back, and tests the machine trained on the rest."
         )
         self.against = ParameterChoice("Against", self.changed)
-        self.against.setPlaceholderText("No kernel parameter")
         self.score = DropDown(SCORE_TITLES, self.changed)
         set_help(self.score, "Score", SCORE_TIP)
         self.use_best = QPushButton("Use the best")
@@ -74,6 +73,7 @@ class TuningExplorer(Explorer):
 
     def refresh(self) -> None:
         self.score.setVisible(self.document.scene.machine.needs_labels)
+        self.against.setVisible(bool(self.document.scene.model.kernel.settings()))
         super().refresh()
 
     def plan(self, scene: Scene) -> Job:
@@ -85,18 +85,15 @@ class TuningExplorer(Explorer):
 
     def present(self, result: ErrorMap) -> None:
         rates, across = result.rates, _grid_scale(result.price.symbol, result.costs)
-        score, measure = result.score, result.score.measure
+        score, measure, auc = result.score, result.score.measure, result.score.kind == "auc"
         caption = f"{sentence_case(score.name)} in {result.method}"
         if result.parameter is None:
-            steps, up = (
-                np.arange(len(rates)),
-                replace(
-                    error_scale(measure, rates),
-                    name=score.name,
-                    percent=measure.is_share and score.kind != "auc",
-                ),
+            line = np.arange(len(rates)), score.shown(rates[:, 0])
+            up = (
+                AxisScale.around(score.name, line[1], 0.95, 1)
+                if auc
+                else replace(error_scale(measure, rates), name=score.name)
             )
-            line = steps, rates[:, 0]
             marks: list[Mark] = [Curve(*line, colour="purple"), Dots(*line, "purple")]
         else:
             # Most of the shades go to the good cells, which are the ones to tell apart.
@@ -106,7 +103,7 @@ class TuningExplorer(Explorer):
             up = _grid_scale(result.parameter.symbol, result.values)
 
             def worded(rate: float) -> str:
-                return f"{'≥ ' * bool(rate >= high)}{score.worded(rate)}"
+                return f"{('≤ ' if auc else '≥ ') * bool(rate >= high)}{score.worded(rate)}"
 
             marks = [Cells(rates.T, low, high, ("badge", "purple", "ink"), worded)]
         self.chart.show_marks(across, up, marks, caption)
@@ -128,7 +125,7 @@ class TuningExplorer(Explorer):
         else:
             marks.append(Rule(x=_grid_position(settings_of(model)[result.price], result.costs), weight=0.7))
         if best:
-            height = best[1] if result.parameter else result.rates[best]
+            height = best[1] if result.parameter else result.score.shown(result.rates[best])
             marks.append(Tag(best[0], height, "★"))
         self.chart.highlight(*marks)
         lines = [f"★ Best: {_worded(result, best)}" if best else "Cross-validating…"]
