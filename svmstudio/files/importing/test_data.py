@@ -168,6 +168,10 @@ def _sides(classes: Classes, scene: Scene) -> Sides | None:
     for name, prefix in zip(scene.class_names, prefixes_for(len(scene.class_names)), strict=True):
         found = (classes.find(spelling) for spelling in (name, name.replace("−", "-"), prefix + name))
         sides.append(next((index for index in found if index is not None), None))
+    # With the classes RR and rr, a file's rr must not also pass for RR.
+    for place, index in enumerate(sides):
+        if index is not None and classes.names[index] in set(scene.class_names) - {scene.class_names[place]}:
+            sides[place] = None
     known = len(sides) - sides.count(None)
     against_the_rest = any(f"not {name}" in scene.class_names for name in scene.class_names)
     if known >= 2 or (known == 1 and (against_the_rest or len(classes.names) == 1)):
