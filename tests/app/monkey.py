@@ -17,6 +17,7 @@ import threading
 import time
 import traceback
 import warnings
+from collections import Counter
 from contextlib import ExitStack, chdir, contextmanager
 from dataclasses import replace
 from pathlib import Path
@@ -47,6 +48,7 @@ from PySide6.QtWidgets import (
 from shiboken6 import isValid
 
 from svmstudio.app.document.document import Document
+from svmstudio.app.explorers.base.explorer import Explorer
 from svmstudio.app.panels.solution import SolutionPanel
 from svmstudio.app.runtime import application, smooth_interpreter
 from svmstudio.app.widgets.text import Readout
@@ -58,7 +60,7 @@ from svmstudio.files.scene_file import decode_scene, encode_scene
 from svmstudio.scene import View
 from tests.app.hand import CONTROL, LEFT, PLAIN, RIGHT, SHIFT, wait_until, wheel
 
-ROUND = 250
+ROUND, SPELL = 250, 50
 PATIENCE = 120
 # Larger scenes are visited but not kept, because they would leave time for few steps.
 MOST_POINTS = 300
@@ -106,6 +108,8 @@ class Monkey:
         self.held = None
         """The widget on which a mouse button is down, and that button."""
         self._answering, self._turns = [], 0
+        self._offers = Counter()
+        """How many times each control has been on offer."""
         for number, table in enumerate(TABLES):
             (folder / f"table {number}.csv").write_text(table)
         self.window = None
@@ -185,6 +189,14 @@ class Monkey:
         self._note("pause")
         wait_until(lambda: time.monotonic() > end)
 
+    def await_explorer(self):
+        """Wait a while for the open explorer's result, which the next edit would otherwise cancel."""
+        explorers, end = self.window.findChildren(Explorer), time.monotonic() + 1
+        self._note("await the explorer")
+        wait_until(
+            lambda: time.monotonic() > end or all(each.settled for each in explorers if each.isVisible())
+        )
+
     # Checks
 
     def compare_with_fresh_fit(self):
@@ -261,7 +273,12 @@ class Monkey:
                 self.resize: 1,
                 self.compare_with_fresh_fit: 5,
             }
-        self.random.choices(list(moves), list(moves.values()))[0]()
+            moves[self.await_explorer] = 6
+        # Each spell of steps favours some moves, which reaches states that an even mixture seldom does.
+        tastes = random.Random(f"{self.seed}/spell {self.step // SPELL}")
+        self.random.choices(list(moves), [usual * tastes.choice((0.3, 1, 3)) for usual in moves.values()])[
+            0
+        ]()
         wait_until(lambda: not self._dialog() or self.faults, PATIENCE)
         QCoreApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
         if not self.window.isVisible():
@@ -329,7 +346,10 @@ class Monkey:
         ]
         if not controls:
             return
-        control = self.random.choice(controls)
+        # Controls that come and go, such as an explorer's, would otherwise be lost among the permanent ones.
+        weights = [1 / (3 + self._offers[name_of(each)]) for each in controls]
+        control = self.random.choices(controls, weights)[0]
+        self._offers.update(map(name_of, controls))
         if isinstance(control, QAbstractButton):
             self._note(f"click {name_of(control)}")
             QTest.mouseClick(
