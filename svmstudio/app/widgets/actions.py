@@ -7,8 +7,6 @@ from functools import partial
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMainWindow, QMenu
 
-from svmstudio.app.widgets.pending_text import commit_typing
-
 MENUS = ("&File", "&Edit", "&View", "&Data", "&Model", "&Learn", "&Help")
 
 Shortcut = str | QKeySequence.StandardKey
@@ -53,9 +51,10 @@ def literal(text: str) -> str:
 class Actions:
     """The menu bar, and each entry's `QAction` by name."""
 
-    def __init__(self, window: QMainWindow, entries: Iterable[Entry]) -> None:
+    def __init__(self, window: QMainWindow, entries: Iterable[Entry], prepare: Callable[[], None]) -> None:
+        """`prepare` is called before every command."""
         self.menus = {title.replace("&", ""): window.menuBar().addMenu(title) for title in MENUS}
-        self._window = window
+        self._prepare = prepare
         self._actions: dict[str, QAction] = {}
         self._changing: list[Entry] = []
         entries = list(entries)
@@ -119,7 +118,7 @@ class Actions:
         return action
 
     def _run(self, entry: Action) -> None:
-        commit_typing(self._window)
+        self._prepare()
         entry.run()
         self.refresh()
 

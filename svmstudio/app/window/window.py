@@ -3,7 +3,7 @@
 import traceback
 from collections.abc import Iterator
 
-from PySide6.QtCore import QByteArray, QPoint, QSettings, Signal
+from PySide6.QtCore import QByteArray, QEventLoop, QPoint, QSettings, QTimer, Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QMainWindow, QMenu
 
@@ -28,6 +28,7 @@ from svmstudio.scene import Scene
 
 DEFAULT_SIZE = (1280, 720)
 TITLE_BAR_HEIGHT = 40
+TYPING_PATIENCE_MS = 300
 POINT_MENU = ("flip", "set_class", "delete", "copy")
 
 
@@ -50,7 +51,7 @@ class Window(QMainWindow):
         self.presenter = Presenter(
             self, document, self.model_edits, workspace, self.appearance, self.explorers, self.lessons
         )
-        self.commands = Actions(self, self._entries())
+        self.commands = Actions(self, self._entries(), self._apply_typing)
         self.toolbar = Toolbar(document, self.commands)
         self.setCentralWidget(workspace)
         self.setStatusBar(self.status)
@@ -145,6 +146,22 @@ class Window(QMainWindow):
             yield from part.entries()
         yield from self.figure_style.entries()
         yield from help_menu.entries(self)
+
+    def _apply_typing(self) -> None:
+        """Apply a value typed without Enter, and give a quick solve the time to finish.
+
+        Otherwise the command that follows, such as Export or Pin, would never find a solution to work on.
+        """
+        before = self.document.scene
+        commit_typing(self)
+        if self.document.scene is not before:
+            loop = QEventLoop()
+            poll = QTimer(loop, interval=5)
+            poll.timeout.connect(lambda: self.settled and loop.quit())
+            poll.start()
+            QTimer.singleShot(TYPING_PATIENCE_MS, loop, loop.quit)
+            loop.exec(QEventLoop.ProcessEventsFlag.ExcludeUserInputEvents)
+            poll.stop()
 
     def _remember_layout(self) -> None:
         settings = QSettings()

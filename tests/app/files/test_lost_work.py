@@ -186,6 +186,13 @@ def test_commands_see_what_was_typed_without_enter(window, user, path):
     assert svmstudio.load(path).points[0, 0] == 0.125
 
 
+def test_a_command_gets_the_solution_for_what_was_typed(window, monkeypatch):
+    monkeypatch.setattr("svmstudio.app.window.window.TYPING_PATIENCE_MS", 20_000)
+    type_only(field_of_c(window), "37")
+    keys(window, "Ctrl+G")
+    assert window.document.undo_label.startswith("Pin") and window.document.scene.model.C == 37
+
+
 def test_escape_takes_typing_back(window):
     field = field_of_c(window)
     before = field.text()
