@@ -107,7 +107,7 @@ class _ColumnReader:
         numbers = self._numbers(cells, self.mark or ".")
         if self.dates is not None:
             self.dates += cells
-        if self.few is not None and len(unseen := set(cells) - self.few.keys()) + len(self.few) > MAX_TEXTS:
+        if self.few is not None and len(unseen := set(cells) - self.few.keys()) + len(self.few) > MOST_LABELS:
             self.few = None
         if self.few is not None:
             self.few |= {cell: self._code(cell) for cell in unseen}
@@ -160,7 +160,7 @@ class _ColumnReader:
 
     def _code(self, text: str) -> int:
         text = text.strip()
-        if len(self.texts) >= 2 * MAX_TEXTS and text not in self.texts:
+        if len(self.texts) >= MAX_TEXTS and text not in self.texts:
             text = "" if is_blank(text) else DISCARDED_TEXT
         return self.texts.setdefault(text, len(self.texts))
 
