@@ -113,6 +113,8 @@ def _succeeding(old: Scene, new: Scene) -> Scene:
         new = replace(new, annotations=old.annotations, pins=old.pins)
     if new.class_names == old.class_names:
         new = replace(new, style=old.style, panels=old.panels)
+    if new.axis_names != old.axis_names:
+        new = replace(new, style=replace(new.style, limits=(None, None), grid_steps=(None, None)))
     if _names(new) == _names(old) and old.test and not old.test.held_out:
         new = replace(new, test=old.test)
     return new

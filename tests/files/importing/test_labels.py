@@ -146,3 +146,8 @@ def test_a_matlab_file_offers_its_validation_data_for_testing(load, tmp_path):
     assert "test data in Xval; --test" in imported.remarks[0]
     test = load(file.getvalue(), machine="one-class", test=tmp_path / "data").scene.test
     assert test.points.tolist() == (X + 1).tolist()
+
+
+def test_test_data_with_only_some_genotypes_keeps_each_in_its_class(load, second):
+    test = load(labelled("RR Rr WT rr"), test=second(labelled("rr WT"))).scene.test
+    assert test.classes[:2].tolist() == [3, 2]
