@@ -3,7 +3,7 @@
 import operator
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from itertools import combinations
+from itertools import combinations, repeat
 
 import numpy as np
 
@@ -39,7 +39,12 @@ def cost_refits(scene: Scene, models: Sequence[Model], progress: Progress) -> It
             for trained in _guessed(scene, models, progress):
                 done += 1
                 yield trained
-    yield from refits(scene, models[done:], progress, trained)
+    for solved in refits(scene, models[done:], progress, trained):
+        if solved and "C" in scene.machine.settings and not solved.n_outliers:
+            yield from repeat(solved, len(models) - done)
+            return
+        done += 1
+        yield solved
 
 
 def _can_guess(scene: Scene, model: Model) -> bool:

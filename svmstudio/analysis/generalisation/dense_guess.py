@@ -23,6 +23,8 @@ FEW_FREE = 12
 """With fewer free variables than this, the kernel is so flat that freeing several at once overshoots."""
 MANY_FREE = 30
 """With this many free variables, violators belong among them and not at their other bounds."""
+MOST_ROW_VALUES = 80_000
+"""Where the free variables' rows of K hold more values than this, the solver is quicker."""
 MOST_FLIPS = 48
 ROUNDS_PER_POINT = 3
 
@@ -45,7 +47,7 @@ class DenseGuess:
         """y − Kβ, which equals b at each free variable once they are at their optimum."""
 
     def at(self, cost: float) -> tuple[Floats, float] | None:
-        """β and b for this C, or None if the method stalls."""
+        """β and b for this C, or None if the solver had better take over."""
         at_lower, at_upper = self._beta <= self._lower, self._beta >= self._upper
         self._lower, self._upper = cost * self._unit_lower, cost * self._unit_upper
         scaled = self._beta * (cost / self._cost)
@@ -74,6 +76,8 @@ class DenseGuess:
             up, down, free = int(rising.argmax()), int(falling.argmin()), self._free
             if rising[up] - falling[down] <= aim:
                 return True
+            if len(free) * len(self._y) > MOST_ROW_VALUES:
+                break
             if flipping and len(free) < MANY_FREE and (flipping := self._flip(rising, falling)):
                 self._settle()
                 continue
