@@ -3,9 +3,10 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import QEvent, QObject, QPointF, Qt
-from PySide6.QtGui import QMouseEvent, QWheelEvent
+from PySide6.QtGui import QMouseEvent, QNativeGestureEvent, QWheelEvent
 from PySide6.QtWidgets import QApplication
 
+from svmstudio.app.stage.navigation import follow_native_gesture
 from svmstudio.figure.canvas.canvas import Canvas
 from svmstudio.figure.canvas.panels import PanelGrid
 
@@ -15,6 +16,7 @@ HANDLED = {
     QEvent.Type.MouseMove,
     QEvent.Type.MouseButtonRelease,
     QEvent.Type.Wheel,
+    QEvent.Type.NativeGesture,
     QEvent.Type.Leave,
 }
 
@@ -37,8 +39,11 @@ class PanelMouse(QObject):
             turn = event.pixelDelta(), event.angleDelta(), event.buttons(), event.modifiers(), event.phase()
             place = self._same_place(other, event.position())
             QApplication.sendEvent(
-                canvas.viewport(), QWheelEvent(place, event.globalPosition(), *turn, False)
+                canvas.viewport(), QWheelEvent(place, event.globalPosition(), *turn, False, device=event.pointingDevice())
             )
+        elif isinstance(event, QNativeGestureEvent):
+            self._choose(index)
+            follow_native_gesture(canvas, event)
         elif isinstance(event, QMouseEvent):
             if event.type() != QEvent.Type.MouseMove and event.buttons() == event.button():
                 self._choose(index)

@@ -3,8 +3,8 @@ from functools import partial
 
 import numpy as np
 import pytest
-from PySide6.QtCore import QPointF, Qt
-from PySide6.QtGui import QGuiApplication
+from PySide6.QtCore import QPoint, QPointF, Qt
+from PySide6.QtGui import QGuiApplication, QWheelEvent
 from PySide6.QtTest import QTest
 
 from svmstudio import fit
@@ -61,7 +61,10 @@ def test_the_dialog_splits_the_canvas_and_a_drag_in_any_panel_retrains_all(open_
     QTest.mouseMove(other.viewport(), end)
     QTest.mouseRelease(other.viewport(), LEFT, PLAIN, end)
     assert np.isclose(window.document.scene.points, (1.5, 1.0), atol=0.05).all(axis=1).any()
-    window.canvas.zoom(1.5)
+    view, surface = window.canvas.bounds, settle(window).others[2].viewport()
+    turn = QPoint(), QPoint(0, 120), Qt.MouseButton.NoButton, PLAIN, Qt.ScrollPhase.NoScrollPhase, False
+    QGuiApplication.sendEvent(surface, QWheelEvent(QPointF(150, 90), QPointF(), *turn))
+    assert window.canvas.bounds.top < view.top and window.canvas.bounds.bottom > view.bottom
     assert_panels_show(window, [0.01, 0.1, 1, 10])
     assert window.document.results.solution.model.C == 0.1
 
