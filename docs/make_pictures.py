@@ -1,4 +1,4 @@
-"""Makes every picture in docs/manual/images, by taking the tour's steps in an offscreen window.
+"""Makes every picture in docs/manual/images, from the examples and the tour's steps in an offscreen window.
 
 Run it from the repository's root with `python -m docs.make_pictures`. A folder as its argument receives the
 pictures in place of the manual.
@@ -20,6 +20,14 @@ from tests.app.hand import keys, settle, wait_until
 
 IMAGES = Path(__file__).parent / "manual" / "images"
 EXAMPLES = {example.title: example for example in examples()}
+FIGURES = {
+    "margin": ("a margin diagram", "--size", "760x600"),
+    "costs": ("four values of C", "--size", "800x730"),
+    "kernels": ("two kernels", "--size", "900x440"),
+    "mixture": ("the Bayes boundary", "--size", "760x640"),
+    "question": ("a question and its answer", "--size", "440x420", "--no-solution"),
+    "answer": ("a question and its answer", "--size", "440x420"),
+}
 
 
 def render(example: str, output: Path, *options: str) -> None:
@@ -66,6 +74,8 @@ def main(folder: Path) -> None:
     os.environ["QT_QPA_PLATFORM"] = "offscreen"
     large_gamma = "--kernel", "rbf(gamma=100)", "--size", "720x500", "--no-scene"
     render("Two moons", folder / "tour-large-gamma.png", *large_gamma)
+    for name, (title, *options) in FIGURES.items():
+        render(f"Figure: {title}", folder / f"figure-{name}.png", *options)
     render(
         "Two moons", folder / "sweep.gif", "--sweep", "gamma=0.1:30", "--frames", "20", "--size", "800x500"
     )

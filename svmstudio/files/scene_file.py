@@ -8,11 +8,11 @@ from typing import Annotated, Any, Literal
 import msgspec
 import numpy as np
 
+from svmstudio.common.arrays import Floats
 from svmstudio.common.errors import Refusal
 from svmstudio.files.atomic import write_atomically
 from svmstudio.files.versioned import Header, decode_versioned
-from svmstudio.kernels import parse_kernel
-from svmstudio.machines import MAX_POINTS, Loss, MachineName, Model, Scaling
+from svmstudio.machines import MAX_POINTS, Loss, MachineName, Model, Scaling, read_kernel
 from svmstudio.scene import Bounds, Pin, Recipe, Scene, TestSet, View
 from svmstudio.scene.annotations import Annotations
 from svmstudio.scene.generators import check_recipe
@@ -186,17 +186,19 @@ def _refuse_unknown_fields(written: Any, read: Any, path: str) -> None:
             _refuse_unknown_fields(*pair, f"{path}[{index}]")
 
 
-def _as_model(model: _Model, class_count: int) -> Model:
+def _as_model(model: _Model, points: Floats, class_count: int) -> Model:
     if model.class_weights != "balanced" and any(
         index not in range(class_count) for index, _ in model.class_weights
     ):
         raise Refusal("a class weight is for a class that it does not have")
-    return Model(**msgspec.structs.asdict(model) | {"kernel": parse_kernel(model.kernel)})
+    settings = msgspec.structs.asdict(model)
+    text, read = settings.pop("kernel"), Model(**settings)
+    return replace(read, kernel=read_kernel(text, points, read))
 
 
 def _as_pin(pin: _Pin, scene: Scene) -> Pin:
     points, classes = (scene.points, scene.classes) if pin.points is None else _arrays(pin.points)
-    model = _as_model(pin.model, pin.class_count)
+    model = _as_model(pin.model, points, pin.class_count)
     return Pin(pin.label, points, classes, model, pin.class_count, pin.pair, pin.margins)
 
 
@@ -206,12 +208,14 @@ def _as_scene(file: _SceneFile, data: bytes) -> Scene:
         _refuse_unknown_fields(getattr(written, name), getattr(file, name), f"$.{name}")
     if file.recipe:
         check_recipe(file.recipe)
-    model, layers, test = _as_model(file.model, len(file.classes)), file.view.layers, file.test
+    points, classes = _arrays(file.points)
+    model, layers, test = _as_model(file.model, points, len(file.classes)), file.view.layers, file.test
     if panels := file.panels:
         panels.check_values()
         model = model if panels.fault(model) else panels.models(model)[panels.chosen]
     scene = Scene(
-        *_arrays(file.points),
+        points,
+        classes,
         model=model,
         view=View(file.view.bounds, None if layers is None else frozenset(layers), file.view.pair),
         class_names=file.classes,

@@ -123,16 +123,18 @@ class Presenter(QObject):
         if self.on:
             workspace, room = self._workspace, self._window.screen().size()
             growth = max(1.0, min(room.width() / SMALL_SCREEN[0], room.height() / SMALL_SCREEN[1]))
+            shared = self._explorers.name or self._document.scene.panel_models
             zooms = {
                 workspace: SIDE_ZOOM,
                 workspace.middle: 1.0 if self._lessons.running else SIDE_ZOOM,  # This scales an explorer.
-                workspace.stage: SIDE_ZOOM if self._explorers.name else CANVAS_ZOOM,
+                workspace.stage: SIDE_ZOOM if shared else CANVAS_ZOOM,
             }
             self._appearance.magnify({widget: growth * zoom for widget, zoom in zooms.items()})
 
     def _offer_numbers(self) -> None:
         if self.on and self.numbers:
-            self.numbers.setVisible(self._lessons.offers("solution"))
+            # Each panel has its numbers in its heading.
+            self.numbers.setVisible(self._lessons.offers("solution") and not self._document.scene.panel_models)
 
     def _parts(self) -> tuple[QWidget, QWidget]:
         if self.bar is None or self.numbers is None:
@@ -149,6 +151,8 @@ class Presenter(QObject):
             self._explorers.changed.connect(self._magnify)
             self._lessons.changed.connect(self._magnify)
             self._lessons.changed.connect(self._offer_numbers)
+            for follow in (self._magnify, self._offer_numbers):
+                self._document.scene_changed.connect(follow)
             self.numbers.follow(self._appearance.changed)
             self._workspace.add_below(self.bar)
             self._workspace.stage.add_above_canvas(self.numbers)

@@ -39,7 +39,8 @@ class PanelMouse(QObject):
             turn = event.pixelDelta(), event.angleDelta(), event.buttons(), event.modifiers(), event.phase()
             place = self._same_place(other, event.position())
             QApplication.sendEvent(
-                canvas.viewport(), QWheelEvent(place, event.globalPosition(), *turn, False, device=event.pointingDevice())
+                canvas.viewport(),
+                QWheelEvent(place, event.globalPosition(), *turn, False, device=event.pointingDevice()),
             )
         elif isinstance(event, QNativeGestureEvent):
             self._choose(index)

@@ -1,22 +1,27 @@
 """Canvases side by side, under one title and legend. They share a view, and each has a heading."""
 
-import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 from PySide6.QtCore import QMargins, QRect, QRectF, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
+from svmstudio.common.arrays import Floats
 from svmstudio.figure.canvas.canvas import Canvas
 from svmstudio.figure.canvas.panel_headings import Heading, ReasonNote, heading_height, headings
 from svmstudio.figure.canvas.picture import STALE_OPACITY
+from svmstudio.figure.paint.frame import spare_room, within_limits
 from svmstudio.figure.paint.plot import EDGE, Plot
 from svmstudio.figure.paint.theme import Theme, tint
-from svmstudio.scene import Scene
+from svmstudio.scene import Bounds, Scene
 
 TALLEST = 1.35
 """A panel is at most this many times as high as it is wide."""
+
+SpareRoom = Callable[[tuple[float, float]], Floats]
+"""How much of a plane's width and height is not needed."""
 
 
 @dataclass(frozen=True)
@@ -67,6 +72,7 @@ class PanelGrid(QWidget):
         """Whether every panel and pinned boundary is up to date."""
         self._masthead: Masthead | None = None
         self._stale: frozenset[int] = frozenset()
+        self._exact = False
         self._later = QTimer(self, singleShot=True, interval=0)
         self._later.timeout.connect(self._arrange)
         canvas.setParent(self)
@@ -134,19 +140,23 @@ class PanelGrid(QWidget):
         self.masthead.set_heading(heading)
         self.masthead.set_legend([key for key in keys.values() if key.drawn or not drawn_only], legend)
 
-    def lay_out(self, size: QSize, highest: float = math.inf) -> tuple[QRect, list[Cell]]:
-        """The places of the masthead and of the panels in an area of `size`. No plane is above `highest`."""
+    def lay_out(self, size: QSize, spare: SpareRoom | None = None) -> tuple[QRect, list[Cell]]:
+        """The places of the masthead and of the panels in an area of `size`, centred in it."""
         canvases, columns = self.canvases, self.columns
         top, above = self.masthead.height_at(size.width()), heading_height(self.canvas.theme)
         margins, rows = [_margins(canvas) for canvas in canvases], -(-len(canvases) // columns)
         first_row, first_column = margins[:columns], margins[::columns]
         width = max(1, (size.width() - sum(each.left() + each.right() for each in first_row)) // columns)
         free = size.height() - top - sum(above + each.top() + each.bottom() for each in first_column)
-        height = max(1, round(min(free // rows, TALLEST * width, highest)))
+        height = max(1, min(free // rows, round(TALLEST * width)))
+        narrower, lower = map(int, spare((width, height))) if spare else (0, 0)
+        width, height = width - narrower, height - lower
         start, cells = max(0, free - rows * height) // 2, []
         for index, margin in enumerate(margins):
             row, column = divmod(index, columns)
-            x = sum(each.left() + width + each.right() for each in first_row[:column])
+            x = columns * narrower // 2 + sum(
+                each.left() + width + each.right() for each in first_row[:column]
+            )
             y = start + top + sum(above + each.top() + height + each.bottom() for each in first_column[:row])
             plane = QRect(x + margin.left(), y + above + margin.top(), width, height)
             cells.append(Cell(QRect(plane.left(), y, width, above), plane + margin, plane))
@@ -197,18 +207,21 @@ class PanelGrid(QWidget):
         self.cells = []
         if self.settings:
             self.fill_masthead(self.canvas.heading, self.canvas.legend_shown)
-            top, self.cells = self.lay_out(self.size())
-            self.canvas.setGeometry(self.cells[self.chosen].canvas)
-            if (used := self.canvas.plot_rect.height()) < self.cells[
-                0
-            ].plane.height() - 2:  # At exact limits.
-                top, self.cells = self.lay_out(self.size(), highest=used)
+            scene, view = self.canvas.drawing.scene, self.canvas.bounds
+            self._exact = at_limits(scene, view)
+            spare = (
+                partial(spare_room, view, scaling=scene.model.scaling, exact=True) if self._exact else None
+            )
+            top, self.cells = self.lay_out(self.size(), spare)
             self.masthead.setGeometry(top)
             for other, cell in zip(self.others, self.cells, strict=False):
                 other.setGeometry(cell.canvas)
-                other.viewport().update()  # A view that moves while its axes change keeps stale pixels.
         self.canvas.setGeometry(self.cells[self.chosen].canvas if self.cells else self.rect())
         self.share_view()
+        for canvas in self.canvases:  # An axis that is resized twice before a paint keeps stale pixels.
+            canvas.viewport().update()
+            for item in canvas.scene().items():
+                item.update()
         self.show_headings()
         self.update()
         self.arranged.emit()
@@ -216,6 +229,13 @@ class PanelGrid(QWidget):
     def share_view(self) -> None:
         for other in self.others[: len(self.settings)]:
             other.set_view(self.canvas.bounds)
+        if self._exact != at_limits(self.canvas.drawing.scene, self.canvas.bounds):
+            self._arrange_later()
+
+
+def at_limits(scene: Scene, view: Bounds) -> bool:
+    """Whether `view` has the scene's exact axis limits, which give each plane its shape."""
+    return any(scene.style.limits) and view == within_limits(view, scene.style.limits)
 
 
 def _margins(canvas: Canvas) -> QMargins:

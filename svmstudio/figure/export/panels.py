@@ -14,9 +14,10 @@ from svmstudio.common.progress import Progress
 from svmstudio.common.wording import counted
 from svmstudio.figure.canvas.canvas import Canvas
 from svmstudio.figure.canvas.panel_headings import Heading, paint_reason
-from svmstudio.figure.canvas.panels import Cell, PanelGrid
+from svmstudio.figure.canvas.panels import Cell, PanelGrid, at_limits
 from svmstudio.figure.canvas.pins import SolvedPin, show_pins
 from svmstudio.figure.export.options import ExportOptions
+from svmstudio.figure.paint.frame import bounds_of, spare_room, within_limits
 from svmstudio.figure.paint.looks import Looks
 from svmstudio.figure.paint.plot import ExportLayout, Plot, Recording
 from svmstudio.figure.paint.recording import PaintCall, replay
@@ -103,10 +104,12 @@ class ComparisonSubject:
         if not layout.answer:
             return self._record_question(layout)
         grid.fill_masthead("", layout.legend, drawn_only=True)
-        top, cells = grid.lay_out(layout.size)
-        # Panels that would show far more of the plane than was asked for are made lower.
-        if spare := self._record(canvases[0], layout, cells[0].canvas, fill=False).spare:
-            top, cells = grid.lay_out(layout.size, highest=cells[0].plane.height() - round(2 * spare))
+        scene, scaling = self._scene, self._scene.model.scaling
+        view = scene.view.bounds or bounds_of(scene.points, scaling)
+        if layout.exact or not scene.view.bounds:
+            view = within_limits(view, scene.style.limits)
+        spare = partial(spare_room, view, scaling=scaling, exact=at_limits(scene, view))
+        top, cells = grid.lay_out(layout.size, spare)
         placed = [(top.topLeft(), grid.masthead.record(replace(layout, size=top.size())))]
         placed += [
             (cell.canvas.topLeft(), self._record(canvas, layout, cell.canvas, fill=True))
