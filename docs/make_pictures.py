@@ -25,8 +25,8 @@ FIGURES = {
     "costs": ("four values of C", "--size", "800x730"),
     "kernels": ("two kernels", "--size", "900x440"),
     "mixture": ("the Bayes boundary", "--size", "760x640"),
-    "question": ("a question and its answer", "--size", "440x420", "--no-solution"),
-    "answer": ("a question and its answer", "--size", "440x420"),
+    "question": ("a question and its answer", "--preset", "column", "--size", "440x420", "--no-solution"),
+    "answer": ("a question and its answer", "--preset", "column", "--size", "440x420"),
 }
 
 

@@ -18,7 +18,10 @@ COMPARISONS = ("C=0.1,1,10,100", "gamma=0.1,1,10,100", "kernel=linear,poly,rbf,l
 
 
 def frame_times(scene, frames=100):
-    """From each mouse move of a support vector until every panel is painted with its new boundary."""
+    """From each mouse move of a support vector until every panel is painted with its new boundary.
+
+    Each frame has its time on the clock, and the processor time of all threads together.
+    """
     with opened(scene) as window:
         stage, surface, times = window.workspace.stage, window.canvas.viewport(), []
         wait_until(lambda: stage.settled)
@@ -27,11 +30,11 @@ def frame_times(scene, frames=100):
         QTest.mousePress(surface, LEFT, PLAIN, start)
         for angle in 0.15 * np.arange(3, frames + 3):
             place = start + QPoint(round(20 * np.sin(angle)), round(20 - 20 * np.cos(angle)))
-            began = time.perf_counter()
+            began = np.array([time.perf_counter(), time.process_time()])
             QTest.mouseMove(surface, place)
             wait_until(lambda: stage.settled)
             application().processEvents()
-            times.append(time.perf_counter() - began)
+            times.append((time.perf_counter(), time.process_time()) - began)
         QTest.mouseRelease(surface, LEFT, PLAIN, place)
         return times
 
@@ -39,5 +42,6 @@ def frame_times(scene, frames=100):
 if __name__ == "__main__":
     moons = generated(Scene(), Recipe("moons", int(sys.argv[1]) if sys.argv[1:] else 200))
     for comparison in COMPARISONS:
-        median, slow = 1000 * np.percentile(frame_times(compared(moons, [comparison])), [50, 95])
-        print(f"{comparison}: median {median:.0f} ms, 95th percentile {slow:.0f} ms")
+        median, slow = 1000 * np.percentile(frame_times(compared(moons, [comparison])), [50, 95], axis=0)
+        print(f"{comparison}: median {median[0]:.0f} ms, 95th percentile {slow[0]:.0f} ms", end="; ")
+        print(f"processor time {median[1]:.0f} and {slow[1]:.0f} ms")

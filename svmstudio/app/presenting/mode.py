@@ -134,7 +134,9 @@ class Presenter(QObject):
     def _offer_numbers(self) -> None:
         if self.on and self.numbers:
             # Each panel has its numbers in its heading.
-            self.numbers.setVisible(self._lessons.offers("solution") and not self._document.scene.panel_models)
+            self.numbers.setVisible(
+                self._lessons.offers("solution") and not self._document.scene.panel_models
+            )
 
     def _parts(self) -> tuple[QWidget, QWidget]:
         if self.bar is None or self.numbers is None:

@@ -91,6 +91,7 @@ class Plot(pg.PlotWidget):
         self._export: ExportLayout | None = None
         self._spare_height = 0.0
         self._legend = Legend(self.plotItem, theme)
+        self.plotItem.setMinimumSize(1, 1)  # Otherwise the blank room around exact limits stops it shrinking.
         self.plotItem.hideButtons()
         self.plotItem.setMouseEnabled(False, False)
         self.setAcceptDrops(False)

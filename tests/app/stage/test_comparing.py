@@ -12,11 +12,12 @@ from svmstudio.app.stage.compare_dialog import CompareDialog
 from svmstudio.files.scene_file import decode_scene, encode_scene
 from svmstudio.kernels import RBF, parse_kernel
 from svmstudio.machines import Model
-from svmstudio.scene import Recipe, Scene
+from svmstudio.scene import Bounds, Recipe, Scene
 from svmstudio.scene.comparing import compared
 from svmstudio.scene.edits import with_model
 from svmstudio.scene.generators import generated
 from svmstudio.scene.scene import MOST_PINS
+from svmstudio.scene.style import Style
 from tests.app.hand import LEFT, PLAIN, keys, wait_until
 
 LINEAR = Model(parse_kernel("linear"), C=10.0)
@@ -25,7 +26,7 @@ GAP = Scene([[-2, 1], [-1, 0], [1, 0], [2, -1]], [0, 0, 1, 1], LINEAR)
 
 
 def settle(window):
-    wait_until(lambda: window.settled and window.workspace.stage.settled)
+    wait_until(lambda: window.settled)
     return window.workspace.stage.grid
 
 
@@ -144,3 +145,25 @@ def test_the_clipboard_gets_all_the_panels(open_window):
     wait_until(lambda: window.document.notice)
     assert QGuiApplication.clipboard().image().size() == 2 * grid.size()
     assert window.canvas.bounds == view
+
+
+@pytest.mark.parametrize("requests", [[], ["C=1,2,3,4"]])
+def test_plots_at_exact_limits_stay_whole_when_the_window_narrows(open_window, requests):
+    scene = replace(BLOBS, style=Style(limits=((-1, 1), (-3, 3))))
+    window = open_window(compared(scene, requests) if requests else scene)
+    for width in (1800, 1100):
+        window.resize(width, 720)
+        grid = settle(window)
+        for canvas in grid.canvases or [window.canvas]:
+            assert canvas.rect().contains(canvas.plot_rect.toRect())
+            assert canvas.bounds == Bounds(-1, 1, -3, 3)
+
+
+def test_presenter_mode_gives_the_panels_the_room_of_the_key_numbers(open_window):
+    window = open_window(compared(BLOBS, ["C=0.1,1,10"]))
+    keys(window, "F5")
+    keys(window, "K")
+    assert_panels_show(window, [0.1, 1, 10])
+    assert window.document.scene.model.C == 0.1 and window.presenter.numbers.isHidden()
+    keys(window, "Ctrl+Shift+K")
+    assert not settle(window).canvases and window.presenter.numbers.isVisible()
