@@ -44,7 +44,7 @@ def kernel_sums(dual: Dual, beta: Floats, noise: float, earlier: KernelSums | No
 
 
 def _updated(earlier: KernelSums, dual: Dual, beta: Floats, fresh_noise: float) -> KernelSums | None:
-    """None where it would save no time, where too much rounding has gathered, or where a check fails."""
+    """None where it would save no time. The sums are computed in full if they fail a check or get noisy."""
     old, size, support = earlier.dual, len(dual), np.count_nonzero(beta)
     if support * size < LEAST_VALUES or abs(len(old) - size) > 1 or old.kernel != dual.kernel:
         return None
@@ -61,7 +61,9 @@ def _updated(earlier: KernelSums, dual: Dual, beta: Floats, fresh_noise: float) 
     change[kept.variables] = 0.0
     missing = change.nonzero()[0]
     count = len(missing) + len(moved) + len(kept.variables)
-    if 2 * count > support or count * size > MOST_KEPT_VALUES:
+    # Rows for most of the support vectors save no time now, but they do in the next steps of a drag.
+    dragged = len(old) == size and len(moved) and dual.dimensions > support
+    if (2 * count > support and not dragged) or count * size > MOST_KEPT_VALUES:
         return None
 
     afresh = np.concatenate(
@@ -69,7 +71,7 @@ def _updated(earlier: KernelSums, dual: Dual, beta: Floats, fresh_noise: float) 
     )
     centres = np.concatenate((old.points[lost], dual.points[missing], dual.points[afresh]))
     weights = np.concatenate((-earlier.beta[lost], change[missing], beta[moved]))
-    made = dual.kernel.matrix(centres, dual.points)
+    made = dual.kernel.fill(np.empty((len(centres), size)), centres, dual.points)
     values = earlier.values[source] + weights @ made[: len(weights)] + kept_change @ kept.values
     fresh = made[-len(afresh) :] @ beta
     values[moved] = fresh[: len(moved)]
@@ -79,9 +81,10 @@ def _updated(earlier: KernelSums, dual: Dual, beta: Floats, fresh_noise: float) 
 
     terms = (np.abs(weights).sum() + np.abs(kept_change).sum()) * max(dual.largest_value, old.largest_value)
     noise = max(fresh_noise, math.hypot(earlier.noise, MACHINE_EPSILON * terms, fresh_noise / 4))
-    if noise <= 2 * fresh_noise and np.abs(values[afresh] - fresh).max() <= 4 * noise:
+    agrees = np.abs(values[afresh] - fresh).max() <= 4 * noise
+    if agrees and noise <= 2 * fresh_noise:
         return KernelSums(dual, beta, frozen(values), noise, earlier.updates + 1, kept)
-    return None
+    return KernelSums(dual, beta, frozen(dual.expansion(beta)), fresh_noise, 0, kept if agrees else None)
 
 
 def _matched(old: Floats, new: Floats) -> tuple[Indices | slice, Indices, Indices]:

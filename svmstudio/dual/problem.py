@@ -124,6 +124,12 @@ class Dual:
         return float(self.diagonal.max())
 
     @cached_property
+    def dimensions(self) -> float:
+        """Of the feature space, which may be infinitely many."""
+        sample = self.kernel.features(self.points[:1])
+        return np.inf if sample is None else sample.size
+
+    @cached_property
     def largest_target(self) -> float:
         return float(np.abs(self.target).max())
 

@@ -15,11 +15,11 @@ from svmstudio.common.progress import Progress
 from svmstudio.common.wording import counted
 from svmstudio.dual.certificate import Optimum, certify
 from svmstudio.dual.fast.first_guess import first_guess
-from svmstudio.dual.fast.warm_start import carry_over
+from svmstudio.dual.fast.warm_start import Basis, carry_over
 from svmstudio.dual.fast.working_sets import FIRST_SET, is_near_optimum, working_set_rounds
 from svmstudio.dual.finish.finish import Finish
 from svmstudio.dual.finish.iterate import Iterate
-from svmstudio.dual.finish.rows import Basis, Rows
+from svmstudio.dual.finish.rows import Rows
 from svmstudio.dual.problem import Dual, PrecisionLost
 from svmstudio.dual.qp import solve_qp
 
@@ -29,7 +29,7 @@ PATIENT = 50
 """The finish's effort where no further round of cvxopt will follow."""
 LARGEST_KERNEL_VALUE = 1e80
 KEPT_VALUES = 2_000_000
-"""How many kernel values an answer may keep for the next warm start."""
+"""The largest factor that an answer may keep for the next warm start."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,9 +62,10 @@ def solve(
     """
     if not dual.largest_value < LARGEST_KERNEL_VALUE:
         raise PrecisionLost
-    iterate = carry_over(start.optimum, start.basis, dual) if start else None
+    rows = Rows(dual)
+    iterate = carry_over(start.optimum, start.basis, rows) if start else None
     earlier = start.optimum if start and not full_test else None
-    return solve_from(dual, iterate, Finish(Rows(dual), progress, earlier), textbook)
+    return solve_from(dual, iterate, Finish(rows, progress, earlier), textbook)
 
 
 def solve_from(dual: Dual, start: Iterate | None, finish: Finish, textbook: bool = False) -> Solved:
@@ -84,7 +85,7 @@ def restated(solved: Solved, dual: Dual, beta: Floats, offsets: Floats, progress
     The finish mends any rounding.
     """
     if optimum := certify(dual, beta, offsets):
-        return Solved(optimum, solved.route, solved.pivots, Basis(np.flatnonzero(optimum.free), None))
+        return Solved(optimum, solved.route, solved.pivots, Basis(np.flatnonzero(optimum.free)))
     mended = solve_from(dual, Iterate.at(dual, beta, offsets), Finish(Rows(dual), progress))
     return replace(mended, route=solved.route, pivots=solved.pivots + mended.pivots)
 
@@ -126,6 +127,5 @@ def _beginnings(dual: Dual, start: Iterate | None, progress: Progress) -> Iterat
 
 
 def _solved(optimum: Optimum, route: str, iterate: Iterate, finish: Finish) -> Solved:
-    rows = iterate.basis_rows()
-    kept = rows if rows is not None and rows.size <= KEPT_VALUES else None
-    return Solved(optimum, route, finish.pivots, Basis(iterate.basis, kept))
+    factor = iterate.factor if iterate.factor and iterate.factor.values <= KEPT_VALUES else None
+    return Solved(optimum, route, finish.pivots, Basis(iterate.basis, finish.rows, factor))

@@ -16,6 +16,7 @@ from svmstudio.kernels.quick_sums.tiles import tiles
 
 # Kernel values are made this many at a time: they stay in cache, and no m×m matrix ever exists.
 CHUNK = 1 << 15
+SUBNORMAL_RISK = 1e-100
 
 
 class KernelError(Refusal):
@@ -136,6 +137,23 @@ class Kernel(ABC):
     @abstractmethod
     def matrix(self, left: Floats, right: Floats) -> Floats:
         """The matrix of K(left[i], right[j]). It is fastest when `right` is the longer array."""
+
+    def truncated_matrix(self, left: Floats, right: Floats) -> Floats:
+        """`matrix`, in which a value that is far below rounding may be any other such value.
+
+        None is so small that its products are subnormal, which would make the arithmetic many times slower.
+        """
+        values = self.matrix(left, right)
+        if self.reach < math.inf:
+            values[np.abs(values) < SUBNORMAL_RISK] = 0.0
+        return values
+
+    def fill(self, values: Floats, left: Floats, right: Floats) -> Floats:
+        """Writes a large `truncated_matrix` into `values`, a few rows at a time."""
+        step = max(1, CHUNK // max(1, len(right)))
+        for first in range(0, len(left), step):
+            values[first : first + step] = self.truncated_matrix(left[first : first + step], right)
+        return values
 
     @abstractmethod
     def diagonal(self, points: Floats) -> Floats:

@@ -52,9 +52,9 @@ def test_an_optimiser_that_loses_its_residual_still_gives_no_wrong_answer(monkey
     start = svmstudio.fit(X, y, C=10)
     X[start.support[0]] += 0.2
 
-    def forgetful(old, basis, dual):
+    def forgetful(old, basis, rows):
         return Iterate(
-            dual, old.beta.copy(), old.offsets.copy(), old.residual.copy(), old.noise, basis.variables
+            rows.dual, old.beta.copy(), old.offsets.copy(), old.residual.copy(), old.noise, basis.variables
         )
 
     monkeypatch.setattr("svmstudio.dual.solve.carry_over", forgetful)

@@ -8,16 +8,26 @@ import numpy as np
 
 from svmstudio.common.arrays import MACHINE_EPSILON, Floats, Indices
 from svmstudio.dual.certificate import Optimum
+from svmstudio.dual.finish.basis_factor import BasisFactor
 from svmstudio.dual.finish.iterate import Iterate
-from svmstudio.dual.finish.rows import Basis
+from svmstudio.dual.finish.rows import Rows
 from svmstudio.dual.problem import Dual
 
 FEW_CHANGES = 24
 """Up to this many changed points, the old residual is updated and not computed afresh."""
 
 
-def carry_over(old: Optimum, old_basis: Basis, dual: Dual) -> Iterate | None:
-    """A start for `dual`, or None where the two problems have too little in common."""
+class Basis(NamedTuple):
+    """The basic variables of an optimum, with their rows and their factor where those have been kept."""
+
+    variables: Indices
+    rows: Rows | None = None
+    factor: BasisFactor | None = None
+
+
+def carry_over(old: Optimum, old_basis: Basis, rows: Rows) -> Iterate | None:
+    """A start for the problem of `rows`, or None where the two problems have too little in common."""
+    dual = rows.dual
     if len(old.offsets) != len(dual.groups):
         return None
     edit = _match(old.dual, old_basis.variables, dual)
@@ -25,23 +35,30 @@ def carry_over(old: Optimum, old_basis: Basis, dual: Dual) -> Iterate | None:
         return None
     scale, beta, reshaped = _fitted_to_box(old, edit, dual)
     changed, lost, basis = edit.changed, edit.lost[old.beta[edit.lost] != 0], edit.basis[edit.basis >= 0]
-    if reshaped or dual.kernel != old.dual.kernel or len(changed) + len(lost) > FEW_CHANGES:
-        iterate = Iterate.at(dual, beta, old.offsets.copy())
-        iterate.basis = basis
-        return iterate
+    if dual.kernel != old.dual.kernel or len(changed) + len(lost) > FEW_CHANGES:
+        return _afresh(Iterate(dual, beta, old.offsets.copy(), dual.target, 0.0, basis), rows)
     fresh = dual.kernel.matrix(np.concatenate((dual.points[changed], old.dual.points[lost])), dual.points)
+    if old_basis.rows:
+        rows.inherit(old_basis.rows, basis, edit.source, changed, fresh[: len(changed)])
+    factor = None
+    if old_basis.factor and edit.source is None and np.array_equal(dual.ridge, old.dual.ridge):
+        factor = old_basis.factor.after_moving(changed)
+    if reshaped:
+        return _afresh(Iterate(dual, beta, old.offsets.copy(), dual.target, 0.0, basis, factor=factor), rows)
     weights = np.concatenate((beta[changed], -scale * old.beta[lost]))
     expansion = scale * (old.expansion if edit.source is None else old.expansion[edit.source])
     expansion += weights @ fresh
     expansion[changed] = fresh[: len(changed)] @ beta
     offsets = scale * old.offsets
     residual = dual.residual(beta, offsets, expansion)
-    iterate = Iterate(
-        dual, beta, offsets, residual, scale * old.noise + MACHINE_EPSILON * dual.largest_target, basis
-    )
+    noise = scale * old.noise + MACHINE_EPSILON * dual.largest_target
+    iterate = Iterate(dual, beta, offsets, residual, noise, basis, factor=factor)
     iterate.add_noise(np.abs(weights).sum() * np.abs(fresh).max(initial=0.0))
-    if old_basis.rows is not None and not dual.has_ridge and not old.dual.has_ridge:
-        iterate.cached = Basis(basis, _mended(old_basis.rows, edit, fresh[: len(changed)], dual))
+    return iterate
+
+
+def _afresh(iterate: Iterate, rows: Rows) -> Iterate:
+    iterate.refresh(rows)
     return iterate
 
 
@@ -65,22 +82,6 @@ def _match(old: Dual, basis: Indices, dual: Dual) -> _Edit:
     place = np.full(len(old) + 1, -1)
     place[source] = np.arange(len(dual))
     return _Edit(source, np.flatnonzero(source < 0), np.flatnonzero(place[:-1] < 0), place[basis])
-
-
-def _mended(rows: Floats, edit: _Edit, fresh: Floats, dual: Dual) -> Floats:
-    """The old table for the new problem. K is symmetric, so the `fresh` rows are also columns."""
-    groups, staying = len(dual.groups), edit.basis >= 0
-    basis = edit.basis[staying]
-    if edit.source is None:
-        rows = rows.copy()
-    else:
-        rows = rows.take(np.concatenate((edit.source, np.arange(-groups, 0))), axis=1)
-        rows[groups : groups + len(basis)] = rows[groups : groups + len(staying)][staying]
-    rows[:groups, edit.changed] = dual.groups[:, edit.changed]
-    rows[groups : groups + len(basis), edit.changed] = fresh[:, basis].T
-    for slot, change in zip(*(basis[:, None] == edit.changed).nonzero(), strict=True):
-        rows[groups + slot] = np.concatenate((fresh[change], dual.groups[:, basis[slot]]))
-    return rows
 
 
 def _fitted_to_box(old: Optimum, edit: _Edit, dual: Dual) -> tuple[float, Floats, bool]:

@@ -41,8 +41,7 @@ def working_set_rounds(iterate: Iterate, progress: Progress) -> Iterator[tuple[i
     0 where cvxopt's answer was of no use.
     """
     dual = iterate.dual
-    dimensions = math.inf if (sample := dual.kernel.features(dual.points[:1])) is None else sample.size
-    if not dual.has_ridge and dimensions == math.inf:
+    if not dual.has_ridge and dual.dimensions == math.inf:
         _settle_tiles(iterate, progress)
     members = np.empty(0, np.intp)
     for attempt in range(MOST_ROUNDS):
@@ -52,7 +51,7 @@ def working_set_rounds(iterate: Iterate, progress: Progress) -> Iterator[tuple[i
         _refresh(iterate)
         free = np.flatnonzero(iterate.interior())
         # Of far more free variables than dimensions, the finish picks the few that it needs.
-        iterate.basis = free if dual.has_ridge or len(free) <= FIRST_SET + dimensions else free[:0]
+        iterate.basis = free if dual.has_ridge or len(free) <= FIRST_SET + dual.dimensions else free[:0]
         yield 1 << attempt, len(members) * used
 
 

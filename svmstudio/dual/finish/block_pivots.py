@@ -1,93 +1,96 @@
 """Block principal pivoting, which changes many variables' sides at once.
 
-It is also known as the primal-dual active-set method.
-It suits problems with many free variables, and it needs only their block of K.
+It is also known as the primal-dual active-set method, and it suits problems with many free variables. Left to
+itself it cycles, because alike points break their conditions together and each then overshoots to mend the
+same fault. So of any alike points, only the most urgent changes sides in one step.
 """
 
 import numpy as np
 
 from svmstudio.common.arrays import Floats, Indices, Mask
 from svmstudio.common.progress import Progress
-from svmstudio.dual.finish.factorisations import HELD, block_of, bordered
+from svmstudio.dual.finish.basis_factor import BasisFactor
 from svmstudio.dual.finish.iterate import Iterate
 from svmstudio.dual.finish.rows import Rows
-from svmstudio.dual.problem import kkt_violations
+from svmstudio.dual.problem import WORST_FLOOR, Dual, kkt_violations
 
-FULL_STEPS = 10
+ALIKE = 0.8
+"""Points are alike where the cosine of the angle between them in feature space is above this."""
+PLAIN_STEPS = 8
+"""A ridge keeps alike points from overshooting, so with one the first steps switch every violator."""
+BLOCK_STEPS = 40
+"""After so many steps one variable changes sides at a time, which is slow but does not cycle."""
+MOST_SWITCHES = 300
+INACCURATE = 1e-8
+"""A bordered solve that leaves this share of the residual calls for a new factor."""
 
 
-class BlockPivots:
-    """Solves exactly over `members`, with the other variables held."""
+def block_pivots(iterate: Iterate, rows: Rows, steps: int, progress: Progress) -> bool:
+    """Move the iterate for at most `steps` solves, and say whether no violator is left.
 
-    def __init__(self, iterate: Iterate, members: Indices, progress: Progress) -> None:
-        dual = iterate.dual
-        self._iterate, self._progress = iterate, progress
-        self._block, members = block_of(dual, members)
-        self._members = members
-        self._lower, self._upper, self._groups = (
-            dual.lower[members],
-            dual.upper[members],
-            dual.groups[:, members],
-        )
-        self._ridge = dual.ridge[members]
-        self._diagonal = self._ridge + 10 * dual.jitter[members]
-
-    def run(self, damped_steps: int, rows: Rows) -> bool:
-        """Move the iterate, and say whether it reached the optimum over the members.
-
-        Full steps are clipped to the box. They are quick where the block is well conditioned, but can cycle
-        where it is not. Damped steps, which stop at the first bound, then start afresh.
-        It raises ArithmeticError where the block cannot be factorised.
-        """
-        settled = self._walk(FULL_STEPS, damped=False) or self._walk(damped_steps, damped=True)
-        self._iterate.move(self._members, self._beta, rows)
-        self._iterate.move_offsets(self._offset_step)
-        self._iterate.basis = self._members[self._free]
-        return settled
-
-    def _walk(self, steps: int, damped: bool) -> bool:
-        iterate, groups = self._iterate, self._groups
-        self._beta, self._free = iterate.beta[self._members], iterate.interior()[self._members]
-        self._offset_step = np.zeros(len(groups))
-        residual, imbalance = iterate.residual[self._members], iterate.imbalance()
-        fewest = switches = len(residual)
-        if np.abs(residual[self._free]).max(initial=0.0) <= iterate.aim:
-            self._free |= kkt_violations(self._beta, residual, self._lower, self._upper) > iterate.aim
+    β may leave the box on the way. A second point stays inside it, and decides which bound is met first.
+    """
+    dual, inside, beta = iterate.dual, iterate.beta, iterate.beta.copy()
+    free, settled = np.zeros(len(dual), bool), False
+    free[iterate.basis], iterate.beta = True, beta
+    try:
         for count in range(steps):
-            self._progress(None)
-            if not (groups @ self._free).all():
-                return False
-            if switches:
-                solve = bordered(self._block.factorise(np.where(self._free, self._diagonal, HELD)), groups)
-            step, shift = solve(residual, imbalance)
-            share, stopped, moved = self._advance(step * self._free, damped)
-            step, self._beta = moved - self._beta, moved
-            residual -= self._block.times(step) + self._ridge * step + share * shift @ groups
-            imbalance -= groups @ step
-            self._offset_step += share * shift
-            violating = kkt_violations(moved, residual, self._lower, self._upper) > iterate.aim
-            switching = stopped if share < 1 else np.where(self._free, stopped, violating)
-            self._free ^= switching
-            switches = int(switching.sum())
-            if not switches and (not violating.any() or count == steps - 1):
-                return bool(np.isfinite(residual).all())
-            # More and more variables change sides, so the full steps are cycling.
-            if not damped and switches > 1.5 * fewest + 8 and count > 1:
-                return False
-            fewest = min(fewest, switches) if count else len(residual)
-        return False
+            progress(None)
+            if not (free.any() and (dual.groups @ free).all() and iterate.noise < WORST_FLOOR):
+                break
+            error = _solve_over(free, iterate, rows)
+            allowed = np.minimum(np.maximum(beta, dual.lower), dual.upper)
+            violations = kkt_violations(beta, iterate.residual, dual.lower, dual.upper)
+            outside, wanted = (allowed != beta).nonzero()[0], ((violations > iterate.aim) > free).nonzero()[0]
+            if not (len(outside) or len(wanted)):
+                inside = allowed
+                if settled := error <= iterate.aim:
+                    break
+                continue
+            shares = (allowed - inside)[outside] / (beta - inside)[outside]
+            urgent = np.concatenate((outside[shares.argsort()], wanted[(-violations[wanted]).argsort()]))
+            if count >= BLOCK_STEPS:
+                switching, share = urgent[:1], shares.min(initial=1.0)
+                inside = np.clip(inside + share * (beta - inside), dual.lower, dual.upper)
+                inside[switching] = allowed[switching]
+            else:
+                plain = dual.has_ridge and count < PLAIN_STEPS
+                switching, inside = urgent if plain else leaders(dual, urgent[:MOST_SWITCHES]), allowed
+            if len(leaving := switching[free[switching]]):
+                iterate.move(leaving, allowed[leaving], rows)
+            free[switching] ^= True
+    except ArithmeticError:
+        iterate.factor = None
+    if len(astray := (beta != inside).nonzero()[0]):
+        iterate.move(astray, inside[astray], rows)
+    iterate.basis = free.nonzero()[0]
+    return settled
 
-    def _advance(self, step: Floats, damped: bool) -> tuple[float, Mask, Floats]:
-        """The share of `step` to take, the variables that a bound stops, and the new β."""
-        wanted = self._beta + step
-        allowed = np.clip(wanted, self._lower, self._upper)
-        if not damped or (wanted == allowed).all():
-            return 1.0, wanted != allowed, allowed
-        reached = np.where(wanted == allowed, np.inf, (allowed - self._beta) / step)
-        share = float(reached.min())
-        stopped = reached == share
-        return (
-            share,
-            stopped,
-            np.where(stopped, allowed, np.clip(self._beta + share * step, self._lower, self._upper)),
-        )
+
+def _solve_over(free: Mask, iterate: Iterate, rows: Rows) -> float:
+    """Go to the optimum over the free variables, whatever their bounds. Return the residual that is left."""
+    basis = free.nonzero()[0]
+    if not (iterate.factor and iterate.factor.serves(free)):
+        iterate.factor = None  # The old one must not add to the memory that the new one needs.
+        iterate.factor = BasisFactor(iterate.dual, basis)
+    step, shifts = iterate.factor.step(iterate.dual, free, iterate.residual, iterate.imbalance())
+    if not np.isfinite(step.sum() + shifts.sum()):
+        raise ArithmeticError
+    iterate.move(basis, iterate.beta[basis] + step[basis], rows)
+    iterate.move_offsets(shifts)
+    error = float(np.abs(iterate.residual[basis]).max())
+    if error > INACCURATE:
+        iterate.factor = None
+    return error
+
+
+def leaders(dual: Dual, variables: Indices) -> Indices:
+    """Those of `variables` that are not alike to an earlier one."""
+    if len(variables) < 2:
+        return variables
+    return variables[are_alike(dual, variables).argmax(axis=1) == np.arange(len(variables))]
+
+
+def are_alike(dual: Dual, variables: Indices) -> Mask:
+    points, lengths = dual.points[variables], np.sqrt(ALIKE * dual.diagonal[variables])
+    return np.abs(dual.kernel.truncated_matrix(points, points)) >= lengths[:, None] * lengths

@@ -15,13 +15,10 @@ from svmstudio.kernels.gram.low_rank import LowRankFactor
 
 MOST_VALUES = 32_000_000
 """The most values in a block. With its factor that is 512 MB, which keeps the whole program under 1 GB."""
-HELD = 1e50
-"""A diagonal entry that keeps a variable still, so that one block serves every partition."""
 STRIP = 64
 LEAST_FOR_FEATURES, LEAST_FOR_BAND, LEAST_FOR_FACTOR = 64, 200, 500
 """The sizes from which each form can be cheaper than the dense one."""
 MOST_RANK = 600
-SUBNORMAL_RISK = 1e-60
 
 Solve = Callable[[Floats], Floats]
 
@@ -31,6 +28,9 @@ class TooMuchMemory(NoSolution):
 
 
 class Block(Protocol):
+    values: int
+    """How many numbers it holds."""
+
     def times(self, vectors: Floats) -> Floats:
         """Kv."""
 
@@ -56,46 +56,25 @@ def solve_square(values: Floats, vector: Floats) -> Floats:
     return np.frombuffer(solution)
 
 
-def _flushed(values: Floats) -> Floats:
-    """Products of such small values are subnormal, which makes a factorisation many times slower."""
-    values[np.abs(values) < SUBNORMAL_RISK] = 0.0
-    return values
-
-
 class Dense:
     def __init__(self, kernel: Kernel, points: Floats) -> None:
         self._values = np.empty((len(points), len(points)))
         for first in range(0, len(points), STRIP):
-            strip = _flushed(kernel.matrix(points[first : first + STRIP], points[first:]))
+            strip = kernel.truncated_matrix(points[first : first + STRIP], points[first:])
             self._values[first : first + STRIP, first:] = strip
             self._values[first:, first : first + STRIP] = strip.T
         self._factor = matrix(0.0, self._values.shape)
+        self.values = self._values.size
 
     def times(self, vectors: Floats) -> Floats:
         return vectors @ self._values
 
     def factorise(self, diagonal: Floats) -> Solve:
-        moving = np.flatnonzero(diagonal < HELD)
-        size, everything = len(moving), len(moving) == len(diagonal)
-        corner = np.asarray(self._factor).T[:size, :size]
-        if everything:
-            corner[:] = self._values
-        else:
-            for first in range(0, size, STRIP):
-                corner[first : first + STRIP] = self._values[moving[first : first + STRIP]].take(
-                    moving, axis=1
-                )
-        np.einsum("ii->i", corner)[:] += diagonal[moving]
-        lapack.potrf(self._factor, n=size)
-
-        def solve(vectors: Floats) -> Floats:
-            if everything:
-                return _solved(lapack.potrs, self._factor, vectors)
-            result = np.zeros_like(vectors)
-            result[..., moving] = _solved(partial(lapack.potrs, n=size), self._factor, vectors[..., moving])
-            return result
-
-        return solve
+        factor = np.asarray(self._factor).T
+        factor[:] = self._values
+        factor.ravel()[:: len(factor) + 1] += diagonal
+        lapack.potrf(self._factor)
+        return partial(_solved, lapack.potrs, self._factor)
 
 
 class Banded:
@@ -105,12 +84,13 @@ class Banded:
         self._values, self._factor = matrix(0.0, (band, len(points))), matrix(0.0, (band, len(points)))
         columns = np.asarray(self._values).T
         for first in range(0, len(points), STRIP):
-            strip = _flushed(
-                kernel.matrix(points[first : first + STRIP], points[first : first + STRIP + band])
-            )
-            for shift, row in enumerate(strip):
-                below = row[shift : shift + band]
-                columns[first + shift, : len(below)] = below
+            values = kernel.truncated_matrix(points[first : first + STRIP], points[first : first + STRIP + band])
+            count, width = values.shape
+            # Read with rows that are one longer, each row starts at its diagonal.
+            padded = np.zeros(count * (STRIP + band + 1))
+            padded[:-count].reshape(count, -1)[:, :width] = values
+            columns[first : first + count] = padded.reshape(count, -1)[:, :band]
+        self.values = columns.size
 
     def times(self, vectors: Floats) -> Floats:
         product = matrix(0.0, (len(vectors), 1))
@@ -122,14 +102,14 @@ class Banded:
         factor[:] = np.asarray(self._values)
         factor[0] += diagonal
         lapack.pbtrf(self._factor)
-        return lambda vectors: _solved(lapack.pbtrs, self._factor, vectors)
+        return partial(_solved, lapack.pbtrs, self._factor)
 
 
 class Thin:
     """K = FᵀF with few rows in F, solved by Woodbury's identity."""
 
     def __init__(self, rows: Floats) -> None:
-        self._rows = rows
+        self._rows, self.values = rows, rows.size
 
     def times(self, vectors: Floats) -> Floats:
         return (vectors @ self._rows.T) @ self._rows

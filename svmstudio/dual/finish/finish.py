@@ -9,23 +9,21 @@ import math
 
 import numpy as np
 
-from svmstudio.common.arrays import Indices
 from svmstudio.common.progress import Progress
 from svmstudio.dual.certificate import Optimum, certify
-from svmstudio.dual.finish.block_pivots import BlockPivots
-from svmstudio.dual.finish.factorisations import MOST_VALUES
+from svmstudio.dual.finish.block_pivots import block_pivots
 from svmstudio.dual.finish.iterate import AIM, Iterate
 from svmstudio.dual.finish.rows import Rows
 from svmstudio.dual.finish.single_pivots import SinglePivots
 from svmstudio.dual.problem import WORST_FLOOR, PrecisionLost
 
-MANY_FREE = 128
+MANY_FREE = 56
 """With more free variables than this, block pivots are quicker than single ones."""
 MANY_FREE_WITH_RIDGE = 8
+MOST_FOR_SINGLE = 256
 ATTEMPTS = 8
 BLOCK_STEPS, SINGLE_STEPS = 30, 60
 """About as many steps as one round of cvxopt costs."""
-NEAR_MISSES = 12
 FIRST_SNAP, LATER_SNAP = 1e-10, 1e-13
 """A variable this near to a bound, as a share of the largest α, may be put on it."""
 
@@ -34,7 +32,7 @@ class Finish:
     """The finish for one problem. It counts its pivots over all its attempts."""
 
     def __init__(self, rows: Rows, progress: Progress, earlier: Optimum | None = None) -> None:
-        self._rows, self._earlier = rows, earlier
+        self.rows, self._earlier = rows, earlier
         self.progress = progress
         self.pivots = 0
 
@@ -47,7 +45,7 @@ class Finish:
                 if not iterate.noise <= WORST_FLOOR:
                     raise PrecisionLost
             settled = self._settle(iterate, effort)
-            _snap_to_bounds(iterate, self._rows, LATER_SNAP if attempt else FIRST_SNAP)
+            _snap_to_bounds(iterate, self.rows, LATER_SNAP if attempt else FIRST_SNAP)
             _centre_loose_offsets(iterate)
             if settled or iterate.violations().max() <= 4 * iterate.aim:
                 optimum = certify(iterate.dual, iterate.beta, iterate.offsets, self._earlier)
@@ -67,30 +65,15 @@ class Finish:
         """Pivot for a while, and say whether no violator is left."""
         dual, before = iterate.dual, iterate.basis
         if len(before) > (MANY_FREE_WITH_RIDGE if dual.has_ridge else MANY_FREE):
-            try:
-                block = BlockPivots(iterate, _candidates(iterate), self.progress)
-                settled = block.run(BLOCK_STEPS * effort, self._rows)
-            except ArithmeticError:
-                if len(before) * len(dual) > MOST_VALUES / 3:
-                    return False
-            else:
-                self.pivots += len(np.setxor1d(before, iterate.basis, assume_unique=True))
-                if settled or len(iterate.basis) > max(MANY_FREE, 2 * MANY_FREE * (effort > 4)):
-                    return settled
-        pivots = SinglePivots(iterate, self._rows)
+            settled = block_pivots(iterate, self.rows, BLOCK_STEPS * effort, self.progress)
+            self.pivots += len(np.setxor1d(before, iterate.basis, assume_unique=True))
+            if settled or len(iterate.basis) > MOST_FOR_SINGLE // (1 if effort > 4 else 2):
+                return settled
+        pivots = SinglePivots(iterate, self.rows)
         # A round of cvxopt ends by recomputing every residual, so on more points it is worth more pivots.
         settled = pivots.run((SINGLE_STEPS + len(dual) // 50) * effort, self.progress)
         self.pivots += pivots.count
         return settled
-
-
-def _candidates(iterate: Iterate) -> Indices:
-    """The variables that block pivots may move: the free ones, the violators and a few near misses."""
-    free, basic = iterate.interior(), len(iterate.basis)
-    violators = int((~free & (iterate.violations() > iterate.aim)).sum())
-    if not iterate.dual.has_ridge:  # Neighbours violate together, and freeing a few mends them all.
-        violators = min(violators, BLOCK_STEPS + basic // 8)
-    return iterate.most_urgent(min(len(free), int(free.sum()) + violators + NEAR_MISSES + basic // 16))
 
 
 def _snap_to_bounds(iterate: Iterate, rows: Rows, share: float) -> None:

@@ -7,7 +7,8 @@ from typing import Self
 import numpy as np
 
 from svmstudio.common.arrays import MACHINE_EPSILON, Floats, Indices, Mask
-from svmstudio.dual.finish.rows import Basis, Rows
+from svmstudio.dual.finish.basis_factor import BasisFactor
+from svmstudio.dual.finish.rows import Rows
 from svmstudio.dual.problem import NOISE_SHARE, Dual, kkt_violations
 
 AIM = 1e-12
@@ -26,8 +27,8 @@ class Iterate:
     """An estimate of the rounding error that has gathered in `residual`."""
     basis: Indices
     """The variables that the next linear solve moves. The others are held, nearly always at a bound."""
-    cached: Basis | None = field(default=None, kw_only=True)
-    """The rows that the last pivots made, so that the next ones need not make them again."""
+    factor: BasisFactor | None = field(default=None, kw_only=True)
+    """The factor that the last block pivots made, so that the next ones need not make another."""
 
     @classmethod
     def at(cls, dual: Dual, beta: Floats, offsets: Floats) -> Self:
@@ -45,9 +46,6 @@ class Iterate:
                 room = members * (dual.upper if total > 0 else -dual.lower)
                 beta += np.sign(total) * np.clip(abs(total) - (room.cumsum() - room), 0, room)
         return cls.at(dual, beta, np.zeros(len(dual.groups)))
-
-    def basis_rows(self) -> Floats | None:
-        return self.cached.rows if self.cached and self.cached.variables is self.basis else None
 
     def interior(self) -> Mask:
         return (self.beta > self.dual.lower) & (self.beta < self.dual.upper)
@@ -81,10 +79,18 @@ class Iterate:
         linear = dual.target - dual.ridge * self.beta - self.offsets @ dual.groups
         return linear[members] - dual.expansion(self.beta, members)
 
-    def refresh(self) -> None:
-        """Compute the whole residual afresh, which sheds the noise that has gathered."""
-        dual = self.dual
-        expansion = dual.expansion(self.beta)
+    def refresh(self, rows: Rows | None = None) -> None:
+        """Compute the whole residual afresh, which sheds the noise that has gathered.
+
+        Give the `rows` where pivots will follow, since they need those of the basis anyway.
+        """
+        dual, basis = self.dual, self.basis
+        if rows and 4 * len(basis) > np.count_nonzero(self.beta):
+            held, expansion = self.beta.copy(), rows.combined(basis, self.beta[basis])
+            held[basis] = 0.0
+            expansion += dual.expansion(held) - dual.ridge * (self.beta - held)
+        else:
+            expansion = dual.expansion(self.beta)
         # Where no variable is free, cvxopt's multiplier can run off to 1e23, and Kβ would vanish beside it.
         largest = 2 * (dual.largest_target + np.abs(expansion).max())
         self.offsets = np.clip(self.offsets, -largest, largest)
@@ -95,8 +101,7 @@ class Iterate:
         """Set β at `members` to `values`."""
         step = values - self.beta[members]
         self.beta[members] = values
-        members, step = members[step != 0], step[step != 0]
-        if len(members):
+        if step.any():
             self.residual -= rows.combined(members, step)
             self.add_noise(np.abs(step) @ self.dual.row_bounds[members])
 

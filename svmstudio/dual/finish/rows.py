@@ -1,6 +1,4 @@
-"""Rows of the KKT matrix, made on demand and kept for reuse."""
-
-from typing import NamedTuple
+"""Rows of K, made on demand and handed on to the next warm start."""
 
 import numpy as np
 
@@ -8,51 +6,104 @@ from svmstudio.common.arrays import Floats, Indices
 from svmstudio.dual.problem import Dual
 
 KEPT_VALUES = 4_000_000
-
-
-class Basis(NamedTuple):
-    """The basic variables, with their rows where those have been kept."""
-
-    variables: Indices
-    rows: Floats | None
-    """The equalities' rows, then one for each of `variables`, and then spare room."""
+FEW_VALUES = 60_000
+"""Copying this many values is quicker than sharing them."""
+MOST_MOVED = 16
+SPARE = 8
+NONE = np.empty(0, np.intp)
 
 
 class Rows:
-    """The KKT matrix is [[K + diag(ridge), groupsᵀ], [groups, 0]], so one solve moves β and the offsets."""
+    """A cache of rows. A large one is shared along a drag, and nothing that is shared is ever written to."""
 
     def __init__(self, dual: Dual) -> None:
         self.dual = dual
-        self.width = len(dual) + len(dual.groups)
-        self._kept: dict[int, Floats] = {}
+        self._clear()
 
-    def many(self, variables: list[int]) -> list[Floats]:
-        if len(self._kept) * self.width > KEPT_VALUES:
-            self._kept = {variable: self._kept[variable] for variable in variables if variable in self._kept}
-        missing = [variable for variable in variables if variable not in self._kept]
-        step = 1 + 30_000 // self.width
-        for first in range(0, len(missing), step):
-            self._make(np.array(missing[first : first + step]))
-        return [self._kept[variable] for variable in variables]
+    def _clear(self) -> None:
+        self._shared = self._own = np.empty((0, len(self.dual)))
+        self._count = 0
+        """How many of its own rows are in use."""
+        self._slots = np.full(len(self.dual), -1)
+        """Each variable's row, counting the shared ones first, or −1."""
+        self._moved = NONE
+        """The variables whose columns are out of date in the shared rows. Each has a row of its own."""
+
+    def inherit(
+        self, old: "Rows", basis: Indices, source: Indices | None, changed: Indices, fresh: Floats
+    ) -> None:
+        """Take over what is useful of `old`, given the `fresh` rows of the `changed` variables.
+
+        `source` is each variable's old index, or None where all keep their places.
+        """
+        shared = old._shared if len(old._shared) else old._own[: old._count]
+        if (
+            source is None
+            and len(basis) * len(self.dual) > FEW_VALUES
+            and len(old._moved) + len(changed) <= MOST_MOVED
+            and len(old._shared) + old._count < 3 * len(basis)
+            and (not len(old._shared) or 4 * old._count < len(shared))
+        ):
+            self._shared, self._slots = shared, old._slots.copy()
+            self._moved, self._slots[changed] = np.union1d(old._moved, changed), -1
+            copied = (self._slots >= len(shared)).nonzero()[0]
+            values = old._own[self._slots[copied] - len(shared)]
+        else:
+            old_basis = basis if source is None else source[basis]
+            held = old._slots[old_basis] >= 0
+            copied, values = basis[held], old.take(old_basis[held])
+            values = values if source is None else values.take(source, axis=1)
+        values[:, changed] = fresh[:, copied].T  # K is symmetric, so the fresh rows are also columns.
+        self._own, self._count = np.concatenate((values, fresh)), len(copied) + len(changed)
+        self._slots[np.concatenate((copied, changed))] = len(self._shared) + np.arange(self._count)
+
+    def take(self, variables: Indices) -> Floats:
+        slots = self._made(variables) - len(self._shared)
+        if not len(self._shared):
+            return self._own[slots]
+        values, own = np.empty((len(variables), len(self.dual))), slots >= 0
+        values[own], values[~own] = self._own[slots[own]], self._shared[slots[~own]]
+        values[:, self._moved] = self._moved_rows()[:, variables].T
+        return values
 
     def one(self, variable: int) -> Floats:
-        if variable not in self._kept:
-            return self.many([variable])[0]
-        return self._kept[variable]
+        slot = self._slots.item(variable) - len(self._shared)
+        return self._own[slot] if slot >= 0 else self.take(np.array([variable]))[0]
 
     def combined(self, variables: Indices, weights: Floats) -> Floats:
         """(K + diag(ridge)) times the vector that is `weights` at `variables`."""
         dual = self.dual
-        if 0 < len(variables) * self.width <= KEPT_VALUES / 4:
-            return (weights @ np.array(self.many(variables.tolist())))[: len(dual)]
-        total = dual.kernel.expand(dual.points[variables], weights, dual.points)
-        total[variables] += dual.ridge[variables] * weights
+        if 2 * len(variables) * len(dual) > KEPT_VALUES or dual.dimensions < len(variables):
+            total = dual.kernel.expand(dual.points[variables], weights, dual.points)
+        elif 5 * len(variables) <= len(self._shared) + self._count:
+            total = weights @ self.take(variables)
+        else:
+            slots, shared = self._made(variables), len(self._shared)
+            spread = np.bincount(slots, weights, shared + self._count)
+            total = spread[shared:] @ self._own[: self._count]
+            if shared:
+                total += spread[:shared] @ self._shared
+                total[self._moved] = self._moved_rows()[:, variables] @ weights
+        if dual.has_ridge:
+            total[variables] += dual.ridge[variables] * weights
         return total
 
-    def _make(self, variables: Indices) -> None:
-        dual = self.dual
-        values = dual.kernel.matrix(dual.points[variables], dual.points)
-        if dual.has_ridge:
-            values[np.arange(len(variables)), variables] += dual.ridge[variables]
-        rows = np.concatenate((values, dual.groups.T[variables]), axis=1)
-        self._kept.update(zip(variables.tolist(), rows, strict=True))
+    def _moved_rows(self) -> Floats:
+        return self._own[self._slots[self._moved] - len(self._shared)]
+
+    def _made(self, variables: Indices) -> Indices:
+        """The slots of `variables`, once the missing rows have been made."""
+        slots, dual = self._slots[variables], self.dual
+        missing = variables[slots < 0]
+        if not len(missing):
+            return slots
+        if (len(self._shared) + self._count + len(missing)) * len(dual) > KEPT_VALUES:
+            self._clear()
+            missing = variables
+        first, self._count = self._count, self._count + len(missing)
+        if self._count > len(self._own):
+            self._own, old = np.empty((self._count + self._count // 2 + SPARE, len(dual))), self._own
+            self._own[:first] = old[:first]
+        self._slots[missing] = len(self._shared) + np.arange(first, self._count)
+        dual.kernel.fill(self._own[first : self._count], dual.points[missing], dual.points)
+        return self._slots[variables]

@@ -15,7 +15,7 @@ from svmstudio.common.progress import Progress
 from svmstudio.dual.certificate import TOLERANCE
 from svmstudio.dual.finish.factorisations import solve_square
 from svmstudio.dual.finish.iterate import Iterate
-from svmstudio.dual.finish.rows import Basis, Rows
+from svmstudio.dual.finish.rows import Rows
 from svmstudio.dual.problem import WORST_FLOOR
 
 SPARE = 6
@@ -42,15 +42,16 @@ class SinglePivots:
         self._overshoot = OVERSHOOT * float(np.abs(iterate.beta).max())
         basis = iterate.basis
         self._may_rise[basis] = self._may_fall[basis] = 0.0
-        self._basis: list[int] = [*range(self._size, rows.width), *basis.tolist()]
+        self._basis: list[int] = [*range(self._size, len(self._values)), *basis.tolist()]
         self._lower: list[float] = [-math.inf] * self._groups + dual.lower[basis].tolist()
         self._upper: list[float] = [math.inf] * self._groups + dual.upper[basis].tolist()
-        table = iterate.basis_rows()
-        if table is None:
-            table = np.zeros((len(self._basis) + SPARE, rows.width))
-            table[: self._groups, : self._size] = dual.groups
-            if len(basis):
-                np.concatenate(rows.many(basis.tolist()), out=table[self._groups : len(self._basis)].ravel())
+        # The rows of the KKT matrix [[K + diag(ridge), groupsᵀ], [groups, 0]] for the offsets and the basis.
+        table = np.zeros((len(self._basis) + SPARE, len(self._values)))
+        table[: self._groups, : self._size] = dual.groups
+        own = table[self._groups : len(self._basis)]
+        own[:, : self._size], own[:, self._size :] = rows.take(basis), dual.groups.T[basis]
+        if dual.has_ridge:
+            own[np.arange(len(basis)), basis] += dual.ridge[basis]
         self._table, self._jitter = table, np.zeros(len(table))
         self._jitter[self._groups : len(self._basis)] = dual.jitter[basis]
         self._row_bounds = np.concatenate((dual.row_bounds, np.ones(self._groups)))
@@ -76,7 +77,6 @@ class SinglePivots:
         iterate.beta, iterate.offsets = self._values[: self._size], self._values[self._size :]
         iterate.residual = self._residual[: self._size]
         iterate.basis = np.array(self._basis[self._groups :], np.intp)
-        iterate.cached = Basis(iterate.basis, self._table)
         iterate.add_noise(math.sqrt(squared_noise) / MACHINE_EPSILON)
         return settled
 
@@ -143,9 +143,11 @@ class SinglePivots:
     def _enter(self, variable: int) -> None:
         dual, slot = self._iterate.dual, len(self._basis)
         if slot == len(self._table):
-            self._table = np.concatenate((self._table, np.empty((SPARE + slot // 4, self._rows.width))))
+            self._table = np.concatenate((self._table, np.empty((SPARE + slot // 4, len(self._values)))))
             self._jitter = np.resize(self._jitter, len(self._table))
-        self._table[slot], self._jitter[slot] = self._rows.one(variable), dual.jitter[variable]
+        row, self._jitter[slot] = self._table[slot], dual.jitter[variable]
+        row[: self._size], row[self._size :] = self._rows.one(variable), dual.groups[:, variable]
+        row[variable] += dual.ridge[variable]
         self._basis.append(variable)
         self._lower.append(dual.lower.item(variable))
         self._upper.append(dual.upper.item(variable))

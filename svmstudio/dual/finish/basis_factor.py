@@ -1,0 +1,91 @@
+"""Solves the linear system of the free variables with the factor of an earlier set of them.
+
+This is the Schur-complement, or block-LU, method of Gill, Murray, Saunders and Wright. Each variable that has
+since entered, left or moved adds one border to the factorised block, and so does each equality.
+"""
+
+import copy
+
+import numpy as np
+
+from svmstudio.common.arrays import Floats, Indices, Mask
+from svmstudio.dual.finish.factorisations import block_of, solve_square
+from svmstudio.dual.problem import Dual
+
+MOST_BORDERS = 120
+
+
+class BasisFactor:
+    """It raises ArithmeticError where a system cannot be factorised."""
+
+    def __init__(self, dual: Dual, variables: Indices) -> None:
+        block, self._variables = block_of(dual, variables)
+        self._solve = block.factorise(_diagonal(dual, self._variables))
+        self._intact = np.zeros(len(dual), bool)
+        """The variables that are in the block, and have not moved since it was factorised."""
+        self._intact[variables] = True
+        self._groups = dual.groups[:, self._variables]
+        self._solved_groups = self._solve(self._groups) if len(self._groups) else self._groups
+        self._points = np.asfortranarray(dual.points[self._variables])
+        self._borders: dict[int, tuple[Floats, Floats]] = {}
+        """Each border with its solution. The key is a variable that enters, or ~place of one that leaves."""
+        self.values = block.values
+
+    def after_moving(self, moved: Indices) -> "BasisFactor":
+        """This factor for a problem in which the `moved` variables have other points or groups."""
+        factor = copy.copy(self)
+        factor._intact, factor._borders = self._intact.copy(), self._borders.copy()
+        factor._intact[moved] = False
+        for variable in moved.tolist():
+            factor._borders.pop(variable, None)
+        return factor
+
+    def serves(self, free: Mask) -> bool:
+        """Whether its borders would be quicker than a new factor."""
+        kept = np.count_nonzero(free & self._intact)
+        borders = len(self._variables) + np.count_nonzero(free) - 2 * kept
+        return bool(borders <= min(kept // 5, MOST_BORDERS, len(self._borders) + MOST_BORDERS // 4))
+
+    def step(self, dual: Dual, free: Mask, residual: Floats, imbalance: Floats) -> tuple[Floats, Floats]:
+        """The changes of β and of the offsets that end the imbalance and the free variables' residuals."""
+        variables, groups = self._variables, len(imbalance)
+        staying = (free & self._intact)[variables]
+        left, entered = (~staying).nonzero()[0], (free > self._intact).nonzero()[0]
+        inner, shifts = self._solve(residual[variables] * staying), imbalance
+        step = np.zeros(len(free))
+        if size := groups + len(left) + len(entered):
+            borders, solved = self._bordered_by(dual, left, entered)
+            schur, wanted, last = -(borders @ solved.T), -(borders @ inner), size - len(entered)
+            wanted[:groups] += imbalance
+            if len(entered):
+                points, members = dual.points[entered], dual.groups[:, entered]
+                schur[last:, last:] += dual.kernel.matrix(points, points) + np.diag(_diagonal(dual, entered))
+                schur[:groups, last:] += members
+                schur[last:, :groups] += members.T
+                wanted[last:] += residual[entered]
+            answer = solve_square(schur, wanted)
+            inner, shifts = inner - answer @ solved, answer[:groups]
+        step[variables] = inner * staying
+        if len(entered):
+            step[entered] = answer[last:]
+        return step, shifts
+
+    def _bordered_by(self, dual: Dual, left: Indices, entered: Indices) -> tuple[Floats, Floats]:
+        if not (keys := [*(~left).tolist(), *entered.tolist()]):
+            return self._groups, self._solved_groups
+        if len(self._borders) > 2 * MOST_BORDERS:
+            self._borders = {}
+        if missing := [key for key in keys if key not in self._borders]:
+            units = [~key for key in missing if key < 0]
+            columns = np.zeros((len(missing), len(self._variables)))
+            columns[range(len(units)), units] = 1.0
+            if len(units) < len(missing):
+                points = dual.points[missing[len(units) :]]
+                columns[len(units) :] = dual.kernel.truncated_matrix(points, self._points)
+            self._borders.update(zip(missing, zip(columns, self._solve(columns), strict=True), strict=True))
+        borders, solved = zip(*map(self._borders.__getitem__, keys), strict=True)
+        return np.array((*self._groups, *borders)), np.array((*self._solved_groups, *solved))
+
+
+def _diagonal(dual: Dual, variables: Indices) -> Floats:
+    return dual.ridge[variables] + 10 * dual.jitter[variables]
