@@ -8,8 +8,8 @@ from dataclasses import InitVar, dataclass
 
 import numpy as np
 
-from svmstudio.common.arrays import MACHINE_EPSILON, Floats, Mask, frozen
-from svmstudio.dual.kernel_sums import KernelSums, kernel_sums
+from svmstudio.common.arrays import MACHINE_EPSILON, Floats, Indices, Mask, frozen
+from svmstudio.dual.kernel_sums import KernelSums, kernel_sums, many_kernel_sums
 from svmstudio.dual.problem import FLOOR_FACTOR, NOISE_SHARE, WORST_FLOOR, Dual, PrecisionLost, kkt_violations
 
 TOLERANCE = 1e-8
@@ -94,9 +94,37 @@ def certify(dual: Dual, beta: Floats, offsets: Floats, earlier: Optimum | None =
     if not violation <= tolerance - 2 * sums.noise:
         return None
 
-    # Under the hinge a point has slack only where α = C, so it pays α times that slack.
-    squared_norm = beta @ expansion + (beta @ (dual.ridge * beta) if dual.has_ridge else 0.0)
-    primal = squared_norm / 2 + np.maximum(beta * residual, 0).sum() + dual.totals @ offsets
-    if not abs(primal - (dual.target @ beta - squared_norm / 2)) <= 2 * tolerance * total:
+    if not _duality_gap(dual, beta, offsets, expansion, residual) <= 2 * tolerance * total:
         return None
     return Optimum(dual, beta, offsets, sums, frozen(residual), violation, tolerance, _SEAL)
+
+
+def certify_folds(dual: Dual, left_out: Indices, betas: Floats, offsets: Floats) -> Floats:
+    """The tests of `certify` for many folds, with one row of `betas` and `offsets` for each variable left out.
+
+    It gives f at that variable, or NaN where the row fails or leaves an offset loose. The tolerance is never
+    raised to the rounding floor here, and the noise is an upper bound.
+    """
+    own, alphas = (np.arange(len(left_out)), left_out), betas * dual.y
+    totals, missed = alphas.sum(axis=1), np.abs(betas @ dual.groups.T - dual.totals).sum(axis=1)
+    passed = (betas[own] == 0) & ((alphas >= 0) & (alphas <= dual.C)).all(axis=1)
+    passed &= (missed <= EQUALITY_TOLERANCE * totals) & (missed * dual.largest_value <= TOLERANCE)
+    clearly_free = np.minimum(alphas, dual.C - alphas) > TOLERANCE * totals[:, None]
+    passed &= (clearly_free @ dual.groups.T).all(axis=1)
+
+    expansions = many_kernel_sums(dual, betas)
+    residuals = dual.residual(betas, offsets, expansions)
+    violations = kkt_violations(betas, residuals, dual.lower, dual.upper)
+    violations[own] = 0.0
+    noise = NOISE_SHARE * FLOOR_FACTOR * (alphas @ dual.row_bounds)
+    passed &= violations.max(axis=1) <= TOLERANCE - 2 * noise
+    passed &= _duality_gap(dual, betas, offsets, expansions, residuals) <= 2 * TOLERANCE * totals
+    return np.where(passed, dual.target[left_out] - residuals[own], np.nan)
+
+
+def _duality_gap(dual: Dual, beta: Floats, offsets: Floats, expansion: Floats, residual: Floats) -> Floats:
+    """Of one answer, or of each row."""
+    squared_norm = np.vecdot(beta, expansion + dual.ridge * beta if dual.has_ridge else expansion)
+    # Under the hinge a point has slack only where α = C, so it pays α times that slack.
+    primal = squared_norm / 2 + np.maximum(beta * residual, 0).sum(axis=-1) + offsets @ dual.totals
+    return abs(primal - (beta @ dual.target - squared_norm / 2))

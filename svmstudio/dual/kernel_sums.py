@@ -16,6 +16,7 @@ LEAST_VALUES = 10_000
 """A sum of fewer kernel values than this is always computed in full."""
 MOST_KEPT_VALUES = 2_000_000
 SPOT_CHECKS = 3
+STRIP = 256
 
 
 class _Rows(NamedTuple):
@@ -41,6 +42,17 @@ def kernel_sums(dual: Dual, beta: Floats, noise: float, earlier: KernelSums | No
     """`noise` is the rounding error of a sum that is computed in full."""
     updated = _updated(earlier, dual, beta, noise) if earlier else None
     return updated or KernelSums(dual, beta, frozen(dual.expansion(beta)), noise)
+
+
+def many_kernel_sums(dual: Dual, betas: Floats) -> Floats:
+    """Kβ for each row of `betas`, computed in full."""
+    support, sums = betas.any(axis=0).nonzero()[0], np.empty(betas.shape)
+    weights, centres = betas[:, support], np.asfortranarray(dual.points[support])
+    for first in range(0, len(dual), STRIP):
+        points = dual.points[first : first + STRIP]
+        values = dual.kernel.fill(np.empty((len(points), len(support))), points, centres)
+        sums[:, first : first + STRIP] = weights @ values.T
+    return sums
 
 
 def _updated(earlier: KernelSums, dual: Dual, beta: Floats, fresh_noise: float) -> KernelSums | None:

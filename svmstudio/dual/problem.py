@@ -77,7 +77,11 @@ class Dual:
     def expansion(self, beta: Floats, rows: Indices | slice = slice(None)) -> Floats:
         """Kβ at the given rows, computed from the kernel and the points."""
         support = beta.nonzero()[0]
-        return self.kernel.expand(self.points[support], beta[support], self.points[rows])
+        centres, points = self.points[support], self.points[rows]
+        # Too few for the quick sums of `expand`, and too many for an exponential of each far pair.
+        if VALUES_AT_ONCE / 10 < len(centres) * len(points) < VALUES_AT_ONCE and self.kernel.reach < np.inf:
+            return beta[support] @ self.kernel.truncated_matrix(centres, points)
+        return self.kernel.expand(centres, beta[support], points)
 
     def residual(self, beta: Floats, offsets: Floats, expansion: Floats) -> Floats:
         residual = self.target - offsets @ self.groups - expansion

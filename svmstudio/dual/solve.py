@@ -15,6 +15,7 @@ from svmstudio.common.progress import Progress
 from svmstudio.common.wording import counted
 from svmstudio.dual.certificate import Optimum, certify
 from svmstudio.dual.fast.first_guess import first_guess
+from svmstudio.dual.fast.narrow_kernels import spread_start
 from svmstudio.dual.fast.warm_start import Basis, carry_over
 from svmstudio.dual.fast.working_sets import FIRST_SET, is_near_optimum, working_set_rounds
 from svmstudio.dual.finish.finish import Finish
@@ -27,6 +28,7 @@ TEXTBOOK_POINTS = 100
 """Up to this many points, a fit from nothing is one call to cvxopt on the whole dual."""
 PATIENT = 50
 """The finish's effort where no further round of cvxopt will follow."""
+SPREAD_EFFORT = 3
 LARGEST_KERNEL_VALUE = 1e80
 KEPT_VALUES = 2_000_000
 """The largest factor that an answer may keep for the next warm start."""
@@ -105,8 +107,10 @@ def _by_textbook(dual: Dual, finish: Finish) -> Solved:
 
 
 def _by_working_sets(dual: Dual, start: Iterate | None, finish: Finish) -> Solved:
-    for route, iterate in _beginnings(dual, start, finish.progress):
+    for route, iterate, first_effort in _beginnings(dual, start, finish.progress):
         try:
+            if first_effort and (optimum := finish(iterate, first_effort)):
+                return _solved(optimum, route, iterate, finish)
             for effort, size in working_set_rounds(iterate, finish.progress):
                 route = f"cvxopt on a working set of {size:,}" if size else route
                 if optimum := finish(iterate, effort):
@@ -117,13 +121,18 @@ def _by_working_sets(dual: Dual, start: Iterate | None, finish: Finish) -> Solve
     raise PrecisionLost
 
 
-def _beginnings(dual: Dual, start: Iterate | None, progress: Progress) -> Iterator[tuple[str, Iterate]]:
-    """Where working sets can begin, the quickest first. The last one keeps α near its final size."""
+def _beginnings(dual: Dual, start: Iterate | None, progress: Progress) -> Iterator[tuple[str, Iterate, int]]:
+    """Where working sets can begin, the quickest first. The last one keeps α near its final size.
+
+    Each comes with the effort that the finish is worth before any round of cvxopt.
+    """
     if start is not None and is_near_optimum(start):
-        yield "warm start", start
+        yield "warm start", start, 0
     if len(dual) > FIRST_SET:
-        yield "first guess", first_guess(dual, progress)
-    yield "active-set method alone", Iterate.smallest(dual)
+        if spread := spread_start(dual):
+            yield "active-set method alone", spread, SPREAD_EFFORT
+        yield "first guess", first_guess(dual, progress), 0
+    yield "active-set method alone", Iterate.smallest(dual), 0
 
 
 def _solved(optimum: Optimum, route: str, iterate: Iterate, finish: Finish) -> Solved:

@@ -18,9 +18,10 @@ ALIKE = 0.8
 """Points are alike where the cosine of the angle between them in feature space is above this."""
 PLAIN_STEPS = 8
 """A ridge keeps alike points from overshooting, so with one the first steps switch every violator."""
-BLOCK_STEPS = 40
-"""After so many steps one variable changes sides at a time, which is slow but does not cycle."""
-MOST_SWITCHES = 300
+BLOCK_STEPS = 100
+"""After so many steps, or once a partition comes back, only one variable changes sides in each step."""
+FEWEST_COMPARED, MOST_COMPARED = 100, 1000
+"""How many of the most urgent variables are compared in one step. It grows with the number of free ones."""
 INACCURATE = 1e-8
 """A bordered solve that leaves this share of the residual calls for a new factor."""
 
@@ -33,6 +34,7 @@ def block_pivots(iterate: Iterate, rows: Rows, steps: int, progress: Progress) -
     dual, inside, beta = iterate.dual, iterate.beta, iterate.beta.copy()
     free, settled = np.zeros(len(dual), bool), False
     free[iterate.basis], iterate.beta = True, beta
+    met, singly = set[int](), False
     try:
         for count in range(steps):
             progress(None)
@@ -49,13 +51,17 @@ def block_pivots(iterate: Iterate, rows: Rows, steps: int, progress: Progress) -
                 continue
             shares = (allowed - inside)[outside] / (beta - inside)[outside]
             urgent = np.concatenate((outside[shares.argsort()], wanted[(-violations[wanted]).argsort()]))
-            if count >= BLOCK_STEPS:
+            partition = hash((free.tobytes(), (allowed == 0).tobytes()))
+            singly = singly or count >= BLOCK_STEPS or partition in met
+            met.add(partition)
+            if singly:
                 switching, share = urgent[:1], shares.min(initial=1.0)
                 inside = np.clip(inside + share * (beta - inside), dual.lower, dual.upper)
                 inside[switching] = allowed[switching]
             else:
                 plain = dual.has_ridge and count < PLAIN_STEPS
-                switching, inside = urgent if plain else leaders(dual, urgent[:MOST_SWITCHES]), allowed
+                compared = min(max(FEWEST_COMPARED, np.count_nonzero(free) * 2 // 3), MOST_COMPARED)
+                switching, inside = urgent if plain else leaders(dual, urgent[:compared]), allowed
             if len(leaving := switching[free[switching]]):
                 iterate.move(leaving, allowed[leaving], rows)
             free[switching] ^= True
@@ -88,9 +94,12 @@ def leaders(dual: Dual, variables: Indices) -> Indices:
     """Those of `variables` that are not alike to an earlier one."""
     if len(variables) < 2:
         return variables
-    return variables[are_alike(dual, variables).argmax(axis=1) == np.arange(len(variables))]
+    points = dual.points[variables]
+    alike = are_alike(dual, variables, dual.kernel.truncated_matrix(points, points))
+    return variables[alike.argmax(axis=1) == np.arange(len(variables))]
 
 
-def are_alike(dual: Dual, variables: Indices) -> Mask:
-    points, lengths = dual.points[variables], np.sqrt(ALIKE * dual.diagonal[variables])
-    return np.abs(dual.kernel.truncated_matrix(points, points)) >= lengths[:, None] * lengths
+def are_alike(dual: Dual, variables: Indices, block: Floats) -> Mask:
+    """For each two of `variables`, given their block of K."""
+    lengths = np.sqrt(ALIKE * dual.diagonal[variables])
+    return np.abs(block) >= lengths[:, None] * lengths

@@ -84,7 +84,9 @@ class Banded:
         self._values, self._factor = matrix(0.0, (band, len(points))), matrix(0.0, (band, len(points)))
         columns = np.asarray(self._values).T
         for first in range(0, len(points), STRIP):
-            values = kernel.truncated_matrix(points[first : first + STRIP], points[first : first + STRIP + band])
+            values = kernel.truncated_matrix(
+                points[first : first + STRIP], points[first : first + STRIP + band]
+            )
             count, width = values.shape
             # Read with rows that are one longer, each row starts at its diagonal.
             padded = np.zeros(count * (STRIP + band + 1))

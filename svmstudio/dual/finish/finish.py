@@ -64,7 +64,9 @@ class Finish:
     def _settle(self, iterate: Iterate, effort: int) -> bool:
         """Pivot for a while, and say whether no violator is left."""
         dual, before = iterate.dual, iterate.basis
-        if len(before) > (MANY_FREE_WITH_RIDGE if dual.has_ridge else MANY_FREE):
+        if len(before) > (MANY_FREE_WITH_RIDGE if dual.has_ridge else MANY_FREE) or (
+            len(before) and not iterate.beta.any()
+        ):
             settled = block_pivots(iterate, self.rows, BLOCK_STEPS * effort, self.progress)
             self.pivots += len(np.setxor1d(before, iterate.basis, assume_unique=True))
             if settled or len(iterate.basis) > MOST_FOR_SINGLE // (1 if effort > 4 else 2):

@@ -18,7 +18,6 @@ from svmstudio.dual.finish.factorisations import Dense, bordered
 
 STEPS = 10
 ROUNDS = 3
-START_STEPS = 40
 RELAXATION = 1.7
 LEAST_PENALTY, PENALTY_PER_RESIDUAL = 0.12, 3.0
 
@@ -56,26 +55,18 @@ class Screen:
 
     def stay_correct(self, indices: Indices, progress: Progress) -> Mask:
         """True for those of `indices` that are proved to be no leave-one-out error."""
-        batch = self._batch(indices, 2.0)
+        batch = self._batch(indices)
         for _ in range(ROUNDS):
             if len(batch.indices):
-                left = ~self._proves(batch.indices, batch.rows, self._advance(batch, STEPS, progress))
+                left = ~self._proves(batch.indices, batch.rows, self._advance(batch, progress))
                 batch = _Batch._make(part[left] for part in batch)
         return ~np.isin(indices, batch.indices)
 
-    def estimates(self, indices: Indices, progress: Progress) -> Floats:
-        """For each of `indices`, roughly the pool's β once that point is left out."""
-        dual, beta = self._optimum.dual, self._optimum.beta[self.pool]
-        batch = self._batch(indices, 1.0)
-        step = self._advance(batch, START_STEPS, progress)
-        lower, upper = dual.lower[self.pool], dual.upper[self.pool]
-        return np.where(step == lower - beta, lower, np.where(step == upper - beta, upper, beta + step))
-
-    def _batch(self, indices: Indices, multiple: float) -> _Batch:
-        """The problems of making up for the removal of `multiple` times each point's β."""
+    def _batch(self, indices: Indices) -> _Batch:
+        """The problems of making up for the removal of twice each point's β."""
         optimum, dual, pool = self._optimum, self._optimum.dual, self.pool
         rows = dual.kernel.matrix(dual.points[indices], dual.points[pool])
-        removed = multiple * optimum.beta[indices, None]
+        removed = 2 * optimum.beta[indices, None]
         base = self._solve(self._residual + removed * rows, removed * dual.groups.T[indices])[0]
         others = indices[:, None] != pool
         lower, upper = (
@@ -84,10 +75,10 @@ class Screen:
         state = np.tile(self._residual / self._penalty, (len(indices), 1))
         return _Batch(indices, rows, lower, upper, base, state)
 
-    def _advance(self, batch: _Batch, steps: int, progress: Progress) -> Floats:
+    def _advance(self, batch: _Batch, progress: Progress) -> Floats:
         """Takes ADMM steps, and returns each problem's change of the pool's β, which lies in the box."""
         state = batch.state
-        for _ in range(steps):
+        for _ in range(STEPS):
             progress(None)
             step = np.minimum(np.maximum(state, batch.lower), batch.upper)
             state += RELAXATION * ((2 * step - state) @ self._inverse + batch.base - step)

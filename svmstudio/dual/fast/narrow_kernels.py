@@ -1,0 +1,30 @@
+"""A start from nothing for a narrow kernel, whose K is nearly diagonal and has no useful low-rank factor.
+
+Points that are far apart hardly interact, so block pivots free hundreds of them in a step, and they reach the
+optimum in fewer factorisations than cvxopt would.
+"""
+
+import numpy as np
+
+from svmstudio.dual.finish.block_pivots import FEWEST_COMPARED, leaders
+from svmstudio.dual.finish.iterate import Iterate
+from svmstudio.dual.problem import Dual
+
+SAMPLE = 12
+LEAST_RANK, MOST_NEIGHBOURS = 20, 32
+"""A kernel is narrow where a point has at most so many neighbours, and they are at most one point in so many."""
+
+
+def spread_start(dual: Dual) -> Iterate | None:
+    """β = 0 with a basis of points that are spread out, or None where the kernel is not narrow."""
+    if dual.kernel.reach == np.inf:
+        return None
+    sample = slice(None, None, 1 + len(dual) // SAMPLE)
+    rows = dual.kernel.truncated_matrix(dual.points[sample], dual.points)
+    neighbours = np.mean(np.vecdot(rows, rows) / dual.diagonal[sample] ** 2)
+    if not neighbours <= min(MOST_NEIGHBOURS, len(dual) / LEAST_RANK):
+        return None
+    iterate = Iterate.at(dual, np.zeros(len(dual)), np.zeros(len(dual.groups)))
+    # An odd stride meets both of a regression's variables.
+    iterate.basis = leaders(dual, np.arange(0, len(dual), len(dual) // FEWEST_COMPARED | 1))
+    return iterate
