@@ -100,7 +100,7 @@ def certify(dual: Dual, beta: Floats, offsets: Floats, earlier: Optimum | None =
 
 
 def certify_folds(dual: Dual, left_out: Indices, betas: Floats, offsets: Floats) -> Floats:
-    """The tests of `certify` for many folds, with one row of `betas` and `offsets` for each variable left out.
+    """The tests of `certify` for many folds, with a row of `betas` and `offsets` for each variable left out.
 
     It gives f at that variable, or NaN where the row fails or leaves an offset loose. The tolerance is never
     raised to the rounding floor here, and the noise is an upper bound.

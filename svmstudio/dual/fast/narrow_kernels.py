@@ -12,7 +12,7 @@ from svmstudio.dual.problem import Dual
 
 SAMPLE = 12
 LEAST_RANK, MOST_NEIGHBOURS = 20, 32
-"""A kernel is narrow where a point has at most so many neighbours, and they are at most one point in so many."""
+"""A kernel is narrow where a typical point has few neighbours: at most m/20, and at most 32."""
 
 
 def spread_start(dual: Dual) -> Iterate | None:

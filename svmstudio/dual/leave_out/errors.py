@@ -82,7 +82,7 @@ def _folds(
 def _unproved(optimum: Optimum, indices: Indices, size: int, progress: Progress) -> Indices:
     """Those of `indices` that screening cannot clear with a pool of `size` points to make up for them.
 
-    The pool is the points nearest to the margins. Where those are too many, it is the ones nearest to a batch.
+    The pool is the points nearest to the margins. Where those are too many, it is those nearest to a batch.
     """
     points, size = optimum.dual.points, min(size, len(optimum.dual))
     order = np.argsort(np.abs(optimum.residual))

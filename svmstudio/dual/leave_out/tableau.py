@@ -54,7 +54,7 @@ class Tableau:
     def without_each(self, indices: Indices, progress: Progress) -> tuple[Floats, Floats]:
         """For each of `indices`, a row of β and of offsets without it. They are not certified."""
         optimum, dual, count = self._optimum, self._optimum.dual, len(indices)
-        betas, offsets = np.tile(optimum.beta, (count, 1)), np.tile(optimum.offsets, (count, 1))
+        betas, offsets = optimum.beta[None].repeat(count, 0), optimum.offsets[None].repeat(count, 0)
         lower, upper = dual.lower[self._pool], dual.upper[self._pool]
         folds, own = np.arange(count), self._places[indices]
         inside, free = np.tile(self._beta, (count, 1)), np.tile(self._basic, (count, 1))
@@ -118,7 +118,7 @@ class Tableau:
         return beta, residual, spread @ self._offsets[used]
 
     def _switch_leaders(self, free: Mask, rows: Indices, columns: Indices, most: int) -> None:
-        """In each fold, switch those of its `most` urgent variables that are not alike to a more urgent one."""
+        """Of each fold's `most` urgent variables, switch those that are not alike to a more urgent one."""
         members, slots = _padded(rows, columns, len(free))
         members, urgent = members[:, :most], slots < most
         rows, columns, slots = rows[urgent], columns[urgent], slots[urgent]
