@@ -26,6 +26,7 @@ from svmstudio.dual.qp import solve_qp
 
 TEXTBOOK_POINTS = 100
 """Up to this many points, a fit from nothing is one call to cvxopt on the whole dual."""
+LAST_RESORT_SIZE = 500
 PATIENT = 50
 """The finish's effort where no further round of cvxopt will follow."""
 SPREAD_EFFORT = 3
@@ -117,7 +118,10 @@ def _by_working_sets(dual: Dual, start: Iterate | None, finish: Finish) -> Solve
                     return _solved(optimum, route, iterate, finish)
         except PrecisionLost:
             if iterate.bounds_the_optimum():
-                break
+                raise
+    # On a degenerate problem the working sets can stall, though nothing is too large.
+    if len(dual) <= LAST_RESORT_SIZE:
+        return _by_textbook(dual, finish)
     raise PrecisionLost
 
 

@@ -20,7 +20,10 @@ def grid(problem):
     errors = ErrorMap(scene, main_parameter(scene.model.kernel))
     values = {"C": errors.costs} | ({"gamma": errors.values} if errors.parameter else {})
     search = GridSearchCV(
-        SVC(gamma=problem.gamma, **KERNELS[problem.kernel][1]), values, cv=PredefinedSplit(errors.folds), refit=False
+        SVC(gamma=problem.gamma, **KERNELS[problem.kernel][1]),
+        values,
+        cv=PredefinedSplit(errors.folds),
+        refit=False,
     )
     with one_blas_thread():
         return timed(list, errors.fill(unwatched))[0], timed(search.fit, problem.X, problem.y)[0]

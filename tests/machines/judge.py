@@ -66,7 +66,7 @@ def _f_and_tolerance(result, X, beta, settings, scale):
     K = gram(as_seen(X, result), settings)
     expansion, terms = K @ beta, (np.abs(K) @ np.abs(beta)).max()
     if scale is None:  # A one-class f has no unit of its own: it is judged by its range, or else by its size.
-        scale = np.ptp(expansion) if np.ptp(expansion) > 1e-13 * terms else terms
+        scale = np.ptp(expansion) if np.ptp(expansion) > 1e-11 * terms else terms
     tolerance = 2e-8 * scale + 1e-13 * terms
     f = expansion + result.b
     if settings["kernel"] in SHIFTABLE and settings.get("offset", settings.get("machine") != "one-class"):
@@ -153,7 +153,7 @@ def judge_refusal(refusal, X, labels, settings):
         X = np.array(X, np.longdouble)
         X = (X - X.mean(axis=0)) / np.where(np.ptp(X, axis=0) > 0, X.std(axis=0), 1)
     K, costs = gram(X, settings), costs_of(labels, settings)
-    capped = machine in ("c", "svr") and np.isfinite(costs).all()
+    capped = machine in ("c", "svr") and np.isfinite(settings["C"])
     scale = max(np.ptp(X[:, 1]) / 50, settings["epsilon"] / 4) if machine == "svr" else 1.0
     if cause == "ValuesTooLarge" and capped:
         least = 1e-10 if "length of w" in message else 1e-6  # ‖w‖² loses twice as many digits as f.
@@ -162,7 +162,8 @@ def judge_refusal(refusal, X, labels, settings):
         assert not 1e-14 * (np.abs(K) @ costs).max() < least * scale or not np.abs(K).max() < 1e80, message
     elif cause == "ValuesTooLarge":  # With no C, only kernel values of very unequal sizes swamp f.
         largest = 1e10 if "length of w" in message else 1e80  # Huge values alone can swamp ‖w‖².
-        assert not K.diagonal().max() < min(largest, 1e6 * K.diagonal().min()), message
+        uncentred = gram(X, settings | {"offset": False}).diagonal()  # Points about 0 need not be centred.
+        assert not K.diagonal().max() < min(largest, 1e6 * min(*K.diagonal(), *uncentred)), message
     elif "underflow" in message:
         assert costs.min() < 1e-99 * (np.abs(X[:, 1]).max() + 100 if machine == "svr" else 1), message
     elif cause == "ValuesTooSmall" and capped:

@@ -5,6 +5,8 @@ itself it cycles, because alike points break their conditions together and each 
 same fault. So of any alike points, only the most urgent changes sides in one step.
 """
 
+import math
+
 import numpy as np
 
 from svmstudio.common.arrays import Floats, Indices, Mask
@@ -12,7 +14,7 @@ from svmstudio.common.progress import Progress
 from svmstudio.dual.finish.basis_factor import BasisFactor
 from svmstudio.dual.finish.iterate import Iterate
 from svmstudio.dual.finish.rows import Rows
-from svmstudio.dual.problem import WORST_FLOOR, Dual, kkt_violations
+from svmstudio.dual.problem import WORST_FLOOR, Dual
 
 ALIKE = 0.8
 """Points are alike where the cosine of the angle between them in feature space is above this."""
@@ -23,7 +25,11 @@ BLOCK_STEPS = 100
 FEWEST_COMPARED, MOST_COMPARED = 100, 1000
 """How many of the most urgent variables are compared in one step. It grows with the number of free ones."""
 INACCURATE = 1e-8
-"""A bordered solve that leaves this share of the residual calls for a new factor."""
+"""A bordered solve that leaves a larger residual calls for a new factor."""
+WILD = 1e3
+"""A step that is so many times larger than α shows that the block is nearly singular."""
+FEW_FREE = 128
+"""Up to this many free variables, a nearly singular block is left to single pivots."""
 
 
 def block_pivots(iterate: Iterate, rows: Rows, steps: int, progress: Progress) -> bool:
@@ -32,62 +38,68 @@ def block_pivots(iterate: Iterate, rows: Rows, steps: int, progress: Progress) -
     β may leave the box on the way. A second point stays inside it, and decides which bound is met first.
     """
     dual, inside, beta = iterate.dual, iterate.beta, iterate.beta.copy()
-    free, settled = np.zeros(len(dual), bool), False
+    free, settled, singly, met = np.zeros(len(dual), bool), False, False, set[int]()
     free[iterate.basis], iterate.beta = True, beta
-    met, singly = set[int](), False
-    try:
-        for count in range(steps):
-            progress(None)
-            if not (free.any() and (dual.groups @ free).all() and iterate.noise < WORST_FLOOR):
+    for count in range(steps):
+        progress(None)
+        basis = free.nonzero()[0]
+        if not (len(basis) and (dual.groups @ free).all() and iterate.noise < WORST_FLOOR):
+            break
+        try:
+            step, shifts = _step_over(free, basis, iterate)
+        except ArithmeticError:
+            iterate.factor = None
+            break
+        before, wanted = inside[basis], beta[basis] + step
+        allowed = np.minimum(np.maximum(wanted, dual.lower[basis]), dual.upper[basis])
+        if len(outside := (allowed != wanted).nonzero()[0]):
+            shares = (allowed - before)[outside] / (wanted - before)[outside]
+            outside, wild = outside[shares.argsort()], np.abs(step).max() > WILD * np.abs(before).max() > 0
+            if wild and len(basis) <= FEW_FREE:
                 break
-            error = _solve_over(free, iterate, rows)
-            allowed = np.minimum(np.maximum(beta, dual.lower), dual.upper)
-            violations = kkt_violations(beta, iterate.residual, dual.lower, dual.upper)
-            outside, wanted = (allowed != beta).nonzero()[0], ((violations > iterate.aim) > free).nonzero()[0]
-            if not (len(outside) or len(wanted)):
-                inside = allowed
-                if settled := error <= iterate.aim:
-                    break
+            if wild or singly:  # Stop at the first bound.
+                first, share = outside[0], shares.min()
+                stop = np.clip(before + share * (wanted - before), dual.lower[basis], dual.upper[basis])
+                stop[first], free[basis[first]] = allowed[first], False
+                iterate.move(basis, stop, rows, share * shifts)
+                inside[basis] = stop
                 continue
-            shares = (allowed - inside)[outside] / (beta - inside)[outside]
-            urgent = np.concatenate((outside[shares.argsort()], wanted[(-violations[wanted]).argsort()]))
-            partition = hash((free.tobytes(), (allowed == 0).tobytes()))
-            singly = singly or count >= BLOCK_STEPS or partition in met
-            met.add(partition)
-            if singly:
-                switching, share = urgent[:1], shares.min(initial=1.0)
-                inside = np.clip(inside + share * (beta - inside), dual.lower, dual.upper)
-                inside[switching] = allowed[switching]
-            else:
-                plain = dual.has_ridge and count < PLAIN_STEPS
-                compared = min(max(FEWEST_COMPARED, np.count_nonzero(free) * 2 // 3), MOST_COMPARED)
-                switching, inside = urgent if plain else leaders(dual, urgent[:compared]), allowed
-            if len(leaving := switching[free[switching]]):
-                iterate.move(leaving, allowed[leaving], rows)
-            free[switching] ^= True
-    except ArithmeticError:
-        iterate.factor = None
+        iterate.move(basis, wanted, rows, shifts)
+        inside[basis], error = allowed, np.abs(iterate.residual[basis]).max()
+        if error > INACCURATE:
+            iterate.factor = None
+
+        violations = iterate.violations()
+        entering = ((violations > iterate.aim) > free).nonzero()[0]
+        urgent = np.concatenate((basis[outside], entering[(-violations[entering]).argsort()]))
+        if not len(urgent):
+            if settled := bool(error <= iterate.aim):
+                break
+            continue
+        partition = hash((free.tobytes(), (inside == 0).tobytes()))
+        singly = singly or count >= BLOCK_STEPS or partition in met
+        met.add(partition)
+        if singly or not (dual.has_ridge and count < PLAIN_STEPS):
+            compared = min(max(FEWEST_COMPARED, len(basis) * 2 // 3), MOST_COMPARED)
+            urgent = leaders(dual, urgent[: 1 if singly else compared])
+        if len(leaving := urgent[free[urgent]]):
+            iterate.move(leaving, inside[leaving], rows)
+        free[urgent] ^= True
     if len(astray := (beta != inside).nonzero()[0]):
         iterate.move(astray, inside[astray], rows)
     iterate.basis = free.nonzero()[0]
     return settled
 
 
-def _solve_over(free: Mask, iterate: Iterate, rows: Rows) -> float:
-    """Go to the optimum over the free variables, whatever their bounds. Return the residual that is left."""
-    basis = free.nonzero()[0]
+def _step_over(free: Mask, basis: Indices, iterate: Iterate) -> tuple[Floats, Floats]:
+    """The changes of the free β and of the offsets that reach their optimum, whatever their bounds."""
     if not (iterate.factor and iterate.factor.serves(free)):
         iterate.factor = None  # The old one must not add to the memory that the new one needs.
         iterate.factor = BasisFactor(iterate.dual, basis)
     step, shifts = iterate.factor.step(iterate.dual, free, iterate.residual, iterate.imbalance())
-    if not np.isfinite(step.sum() + shifts.sum()):
+    if not math.isfinite(step @ step + shifts @ shifts):
         raise ArithmeticError
-    iterate.move(basis, iterate.beta[basis] + step[basis], rows)
-    iterate.move_offsets(shifts)
-    error = float(np.abs(iterate.residual[basis]).max())
-    if error > INACCURATE:
-        iterate.factor = None
-    return error
+    return step[basis], shifts
 
 
 def leaders(dual: Dual, variables: Indices) -> Indices:

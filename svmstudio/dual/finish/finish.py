@@ -11,7 +11,7 @@ import numpy as np
 
 from svmstudio.common.progress import Progress
 from svmstudio.dual.certificate import Optimum, certify
-from svmstudio.dual.finish.block_pivots import block_pivots
+from svmstudio.dual.finish.block_pivots import FEW_FREE, block_pivots
 from svmstudio.dual.finish.iterate import AIM, Iterate
 from svmstudio.dual.finish.rows import Rows
 from svmstudio.dual.finish.single_pivots import SinglePivots
@@ -20,7 +20,6 @@ from svmstudio.dual.problem import WORST_FLOOR, PrecisionLost
 MANY_FREE = 56
 """With more free variables than this, block pivots are quicker than single ones."""
 MANY_FREE_WITH_RIDGE = 8
-MOST_FOR_SINGLE = 256
 ATTEMPTS = 8
 BLOCK_STEPS, SINGLE_STEPS = 30, 60
 """About as many steps as one round of cvxopt costs."""
@@ -62,14 +61,16 @@ class Finish:
         return passed
 
     def _settle(self, iterate: Iterate, effort: int) -> bool:
-        """Pivot for a while, and say whether no violator is left."""
+        """Pivot for a while, and say whether no violator is left.
+
+        A basis at β = 0 is the start for a narrow kernel, and is about to grow large.
+        """
         dual, before = iterate.dual, iterate.basis
-        if len(before) > (MANY_FREE_WITH_RIDGE if dual.has_ridge else MANY_FREE) or (
-            len(before) and not iterate.beta.any()
-        ):
+        many = len(before) > (MANY_FREE_WITH_RIDGE if dual.has_ridge else MANY_FREE)
+        if many or (len(before) and not iterate.beta[before[0]] and not iterate.beta.any()):
             settled = block_pivots(iterate, self.rows, BLOCK_STEPS * effort, self.progress)
             self.pivots += len(np.setxor1d(before, iterate.basis, assume_unique=True))
-            if settled or len(iterate.basis) > MOST_FOR_SINGLE // (1 if effort > 4 else 2):
+            if settled or len(iterate.basis) > FEW_FREE * (2 if effort > 4 else 1):
                 return settled
         pivots = SinglePivots(iterate, self.rows)
         # A round of cvxopt ends by recomputing every residual, so on more points it is worth more pivots.
@@ -83,7 +84,9 @@ def _snap_to_bounds(iterate: Iterate, rows: Rows, share: float) -> None:
     dual, basis = iterate.dual, iterate.basis
     beta, lower, upper = iterate.beta[basis], dual.lower[basis], dual.upper[basis]
     room = np.minimum(beta - lower, upper - beta)
-    near = room <= share * np.abs(iterate.beta).max()
+    # Where the optimum is β = 0, the largest α is itself mere rounding.
+    usual = dual.largest_target / dual.largest_value if dual.largest_value else 0.0
+    near = room <= share * max(np.abs(iterate.beta).max(), min(1e-6 * usual, dual.C.item(0)))
     if near.any():
         # It must also be too small to move f, because kernel values can differ by many powers of ten.
         near &= room * (dual.row_bounds[basis] + dual.ridge[basis]) <= share / LATER_SNAP * iterate.aim

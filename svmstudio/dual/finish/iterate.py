@@ -97,18 +97,20 @@ class Iterate:
         self.residual = dual.residual(self.beta, self.offsets, expansion)
         self.noise = NOISE_SHARE * dual.rounding_floor(self.beta) + MACHINE_EPSILON * largest / 2
 
-    def move(self, members: Indices, values: Floats, rows: Rows) -> None:
-        """Set β at `members` to `values`."""
+    def move(self, members: Indices, values: Floats, rows: Rows, shifts: Floats | None = None) -> None:
+        """Set β at `members` to `values`, and add any `shifts` to the offsets."""
         step = values - self.beta[members]
         self.beta[members] = values
-        if step.any():
+        if size := np.abs(step) @ (self.dual.row_bounds[members] + self.dual.ridge[members]):
             self.residual -= rows.combined(members, step)
-            self.add_noise(np.abs(step) @ self.dual.row_bounds[members])
+            self.add_noise(size)
+        if shifts is not None:
+            self.move_offsets(shifts)
 
     def move_offsets(self, step: Floats) -> None:
         self.offsets += step
-        self.residual -= step @ self.dual.groups
-        self.add_noise(np.abs(step).sum())
+        self.residual -= np.dot(step, self.dual.groups)
+        self.add_noise(math.hypot(*step.tolist()))
 
     def add_noise(self, size: float) -> None:
         """Account for an update of the residual by terms that add up to `size`."""
