@@ -13,7 +13,7 @@ from svmstudio.common.arrays import frozen
 from svmstudio.common.errors import NoSolution
 from svmstudio.common.progress import Progress
 from svmstudio.dual.certificate import certify
-from svmstudio.dual.finish.rows import Basis
+from svmstudio.dual.fast.warm_start import Basis
 from svmstudio.dual.problem import PrecisionLost
 from svmstudio.dual.solve import LARGEST_KERNEL_VALUE, Solved
 from svmstudio.kernels.algebra.clip import has_clip
@@ -85,13 +85,13 @@ def _pair_refits(scene: Scene, low: int, high: int, models: Sequence[Model]) -> 
     seen = seen - origin
     if not first.kernel.diagonal(seen).max() < LARGEST_KERNEL_VALUE:
         raise PrecisionLost
-    guess, capped = DenseGuess(first.kernel.matrix(seen, seen), y, factors), True
+    guess, capped = DenseGuess(first.kernel.truncated_matrix(seen, seen), y, factors), True
     for model in models:
         if capped:
             dual, found = c_svm_dual(seen, y, factors * model.C, model), guess.at(model.C)
             if not (optimum := found and certify(dual, found[0], np.array(found[1:]))):
                 raise PrecisionLost
-            solved = Solved(optimum, ROUTE, 0, Basis(np.flatnonzero(optimum.free), None))
+            solved = Solved(optimum, ROUTE, 0, Basis(np.flatnonzero(optimum.free)))
             known = points, model, ROUTE, 0.0, solved, checked_norm(optimum), y
             pair = Pair(low, high, members, Solution(*known, classes=classes, origin=origin))
             capped = bool((optimum.beta * y == dual.C).any())

@@ -46,18 +46,18 @@ class Finish:
             settled = self._settle(iterate, effort)
             _snap_to_bounds(iterate, self.rows, LATER_SNAP if attempt else FIRST_SNAP)
             _centre_loose_offsets(iterate)
-            if settled or iterate.violations().max() <= 4 * iterate.aim:
+            if near := settled or iterate.violations().max() <= 4 * iterate.aim:
                 optimum = certify(iterate.dual, iterate.beta, iterate.offsets, self._earlier)
                 # The finish can nearly always get far below the tolerance, so it tries again until it does.
                 if optimum and optimum.violation <= 4 * AIM * iterate.dual.largest_target + 8 * optimum.noise:
                     return optimum
                 passed = optimum or passed
                 iterate.refresh()
-            elif iterate.noise <= WORST_FLOOR:
-                break
             # With K(x, x) = 0, a variable can run off along a flat direction without raising the floor.
             if not passed and not (np.abs(iterate.beta) * iterate.dual.jitter).max() <= 0.1:
                 raise PrecisionLost
+            if not near and iterate.noise <= WORST_FLOOR:
+                break
         return passed
 
     def _settle(self, iterate: Iterate, effort: int) -> bool:
