@@ -153,6 +153,8 @@ def test_an_empty_cell_between_tabs_is_still_a_missing_value(load):
     ("encoding", "names"),
     [
         ("cp1251", "рост,вес,группа,вторая,первая"),
+        ("cp1252", "Größe,Temp °C,Art,groß,klein"),
+        ("cp1252", "length µm,width,class,a,b"),
         ("gbk", "密度,含糖率,好瓜,否,是"),
         ("shift_jis", "身長,体重,性別,女性,男性"),
         ("cp1250", "výška,šířka,třída,muž,žena"),

@@ -8,6 +8,11 @@ from itertools import chain
 from svmstudio.common.errors import Refusal
 from svmstudio.files.importing.table import MAX_LINE
 
+# Unicode, and the widespread code pages that Excel saves. A table has too few letters to choose among all.
+ENCODINGS = (
+    *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
+    *("cp1250", "cp1251", "cp1252", "cp1253", "cp932", "cp949", "gb18030", "big5"),
+)
 BLOCK = 1 << 16
 LINE_END = re.compile(r"\r\n?|\n")
 
@@ -15,7 +20,8 @@ LINE_END = re.compile(r"\r\n?|\n")
 def decode(data: bytes) -> str:
     import chardet
 
-    return data.decode(chardet.detect(data, max_bytes=len(data) + 1)["encoding"] or "utf-8", "replace")
+    found = chardet.detect(data, include_encodings=ENCODINGS, max_bytes=len(data) + 1)
+    return data.decode(found["encoding"] or "utf-8", "replace")
 
 
 def lines_of(text: str) -> Iterator[str]:
