@@ -51,6 +51,7 @@ from svmstudio.app.document.document import Document
 from svmstudio.app.explorers.base.explorer import Explorer
 from svmstudio.app.panels.solution import SolutionPanel
 from svmstudio.app.runtime import application, smooth_interpreter
+from svmstudio.app.widgets.pending_text import commit_typing
 from svmstudio.app.widgets.text import Readout
 from svmstudio.app.window.window import Window
 from svmstudio.common.errors import NoSolution
@@ -441,6 +442,7 @@ class Monkey:
         for _ in range(5):
             if dialog := self._dialog():
                 dialog.close()
+        commit_typing(self.window)
         QApplication.clipboard().clear()  # The next round must not depend on this one.
         self.window.document.close()
         self.window.hide()

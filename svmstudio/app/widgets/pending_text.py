@@ -6,10 +6,17 @@ from PySide6.QtWidgets import QAbstractSpinBox, QApplication, QLineEdit, QPlainT
 
 
 def commit_typing(window: QWidget) -> None:
-    """Have the field in use apply its text, as every field does when the user leaves it."""
-    field = window.focusWidget()
-    if not isinstance(field, QLineEdit | QAbstractSpinBox | QPlainTextEdit):
-        return
+    """Have the field in use, in `window` and in each of its dialogs, apply its text."""
+    dialogs = [
+        each for each in QApplication.topLevelWidgets() if each.parent() is window and each.isVisible()
+    ]
+    for field in [each.focusWidget() for each in (window, *dialogs)]:
+        if isinstance(field, QLineEdit | QAbstractSpinBox | QPlainTextEdit):
+            _leave(field)
+
+
+def _leave(field: QWidget) -> None:
+    """Every field applies its text when it loses the focus."""
     if field.hasFocus():
         field.clearFocus()
         if field.isVisible():  # The editor of a table's cell has closed by now.

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 from PySide6.QtCore import QStandardPaths, Qt
+from PySide6.QtGui import QAction
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QMessageBox
 
@@ -15,6 +16,7 @@ from svmstudio.app.document.document import show_layer
 from svmstudio.app.files import autosave, recent, saver
 from svmstudio.app.widgets import banner
 from svmstudio.app.widgets.parameter_control import ParameterControl
+from svmstudio.app.window.style_dialog import StyleDialog
 from svmstudio.common.errors import Refusal
 from svmstudio.files import atomic
 from svmstudio.files.examples import opening_scene
@@ -191,6 +193,18 @@ def test_a_command_gets_the_solution_for_what_was_typed(window, monkeypatch):
     type_only(field_of_c(window), "37")
     keys(window, "Ctrl+G")
     assert window.document.undo_label.startswith("Pin") and window.document.scene.model.C == 37
+
+
+def test_closing_sees_what_was_typed_in_a_dialog(window, user, path):
+    opened(window, path)
+    next(each for each in window.findChildren(QAction) if "Style…" in each.text().replace("&", "")).trigger()
+    dialog = window.findChild(StyleDialog)
+    dialog.activateWindow()
+    wait_until(dialog.isActiveWindow)
+    type_only(dialog.marker_size, "150")
+    user.will(Button.Save)
+    assert window.close()
+    assert svmstudio.load(path).style.marker_size == 1.5
 
 
 def test_escape_takes_typing_back(window):
