@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QApplication, QPlainTextEdit, QSizePolicy, QTextEd
 
 from svmstudio.app.widgets.text import plain_label, set_help, smaller
 from svmstudio.figure.paint.theme import tint
-from svmstudio.kernels import KERNELS, ExpressionError, Kernel, parse_kernel
+from svmstudio.kernels import KERNELS, ExpressionError, Kernel
 
 MOST_LINES, MARGIN = 4, 1
 PAUSE_MS = 600
@@ -26,9 +26,7 @@ TIP = (
 
 
 class KernelEditor(QPlainTextEdit):
-    def __init__(
-        self, choose: Callable[[Kernel], object], parse: Callable[[str], Kernel] = parse_kernel
-    ) -> None:
+    def __init__(self, choose: Callable[[Kernel], object], parse: Callable[[str], Kernel]) -> None:
         """`choose` makes the edit; the owner calls `show_kernel`, and puts `message` below the box."""
         super().__init__(tabChangesFocus=True, placeholderText="2*rbf(gamma=3) + linear")
         self._choose, self._parse, self._shown = choose, parse, ""
