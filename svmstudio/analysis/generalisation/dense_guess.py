@@ -17,14 +17,16 @@ ROUNDING = 1e-15
 """The rounding in f, as a share of Σα times the largest K(x, x)."""
 SNAP = 1e-11
 """A variable this near to a bound, as a share of the largest α, is on it."""
-FEW_TO_FLIP = 3
+FEW_TO_FLIP = 5
 """With fewer pairs of violators than this, pivots are quicker than a flip."""
-FEW_FREE = 12
+FEW_FREE = 8
 """With fewer free variables than this, the kernel is so flat that freeing several at once overshoots."""
 MANY_FREE = 30
 """With this many free variables, violators belong among them and not at their other bounds."""
 MOST_ROW_VALUES = 80_000
 """Where the free variables' rows of K hold more values than this, the solver is quicker."""
+NEARBY = 0.65
+"""Two points are neighbours where their kernel value is above this share of the largest."""
 MOST_FLIPS = 48
 ROUNDS_PER_POINT = 3
 
@@ -102,7 +104,7 @@ class DenseGuess:
         violations[self._free] = 0.0
         found = (violations > aim).nonzero()[0]
         found = found[(-violations[found]).argsort()]
-        near = self._gram.take(found, axis=0).take(found, axis=1) > self._largest / 2
+        near = self._gram.take(found, axis=0).take(found, axis=1) > NEARBY * self._largest
         return found[near.argmax(axis=1) == np.arange(len(found))] if len(found) else found
 
     def _settle(self) -> None:
