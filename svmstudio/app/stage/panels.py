@@ -22,8 +22,8 @@ from svmstudio.machines import LeaveOneOut, Trained, leave_one_out
 from svmstudio.scene import Scene
 from svmstudio.scene.comparing import choose_panel
 
-# Panels that are ready within this many seconds are shown together, and moved points wait for them.
-TOGETHER_SECONDS = 0.06
+# Panels that are ready within this many seconds are shown together, which takes one paint.
+TOGETHER_SECONDS = 0.2
 
 
 @dataclass(frozen=True)
@@ -40,6 +40,7 @@ class PanelsLink(QObject):
         """Each panel's newest result. The worker adds to it, so a cancelled job loses no finished solve."""
         self._drawn: dict[int, Drawn] = {}
         self._loo: dict[Trained, LeaveOneOut | None] = {}
+        self._on_show: Scene | None = None
         self._hidden = False
         self._trainer, self._diagnoser = self._results.solving.worker(), self._results.analysis.worker()
         self._trainer.advanced.connect(self._show)
@@ -82,6 +83,7 @@ class PanelsLink(QObject):
     def _forget(self) -> None:
         self._trainer.cancel()
         self._due.arrive()
+        self._on_show = None
         self._trainings, self._drawn, self._loo = {}, {}, {}
         for canvas in self._grid.others:
             canvas.show_solution(None)
@@ -159,10 +161,12 @@ class PanelsLink(QObject):
 
     def _show_points(self) -> None:
         scene = self._document.scene
-        for index, canvas in self._others().items():
-            canvas.show_scene(scene.panel(index))
-            canvas.set_layers(scene.view.layers)
-        self._grid.share_view()
+        if scene is not self._on_show:
+            self._on_show = scene
+            for index, canvas in self._others().items():
+                canvas.show_scene(scene.panel(index))
+                canvas.set_layers(scene.view.layers)
+            self._grid.share_view()
         self._show_selection()
         self._show_state()
 

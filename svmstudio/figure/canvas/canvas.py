@@ -130,6 +130,10 @@ class Canvas(Plot):
         self._overlay_keys[name] = keys
         self._show_legend()
 
+    def set_outer_sides(self, sides: frozenset[str] | None) -> None:
+        self._picture.change(in_panel=sides is not None)
+        super().set_outer_sides(sides)
+
     def restyle(self) -> None:
         self._picture.change(theme=self.theme)
         self._show_legend()

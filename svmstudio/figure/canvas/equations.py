@@ -86,7 +86,7 @@ def curve_labels(drawing: Drawing, placer: Placer) -> Iterator[Label]:
         texts = boundary_equations(description, drawing.frame, drawing.scene.axis_names)
         if label := equation(0, texts, theme.ink, (1, -1)):
             yield label
-    if "margins" not in drawn or not description.edge:
+    if "margins" not in drawn or not description.edge or (drawing.in_panel and "equations" not in drawn):
         return
     for sign, side, name, text in zip(
         (-1, 1), description.sides, description.edge_names, margin_equations(description), strict=True

@@ -16,6 +16,7 @@ from svmstudio.figure.canvas.placer import Obstacle, Placer
 from svmstudio.figure.canvas.point_labels import marker_radii, number_labels, value_labels
 from svmstudio.figure.canvas.point_layers import loo_badge
 from svmstudio.figure.paint.drawing import Drawing
+from svmstudio.scene.annotations import Annotations
 
 LABELLING_LAYERS = frozenset({"w", "equations", "numbers", "values"})
 LOO_OFFSET = np.array([1.6, -1.6])
@@ -33,6 +34,8 @@ class Labelling:
 def lay_out(drawing: Drawing) -> Labelling:
     """Place the labels in order of precedence. `drawing` needs its field, if it has a solution."""
     drawn, marks = drawing.drawn, Labelling()
+    if drawing.in_panel and not drawn & LABELLING_LAYERS and drawing.scene.annotations == Annotations():
+        return marks
     placer = Placer(drawing.frame, drawing.theme.text_size)
     _block_markers(drawing, placer)
     for curves in _curves(drawing):

@@ -72,6 +72,8 @@ class PanelGrid(QWidget):
         """Whether every panel and pinned boundary is up to date."""
         self._masthead: Masthead | None = None
         self._stale: frozenset[int] = frozenset()
+        self._sources: tuple = ()
+        """What the headings were made from."""
         self._exact = False
         self._later = QTimer(self, singleShot=True, interval=0)
         self._later.timeout.connect(self._arrange)
@@ -110,15 +112,18 @@ class PanelGrid(QWidget):
 
     def show_headings(self, stale: frozenset[int] | None = None) -> None:
         """Read the key numbers from the canvases again. Those of the `stale` panels are dimmed."""
-        before = self.headings, self._stale
-        self._stale = self._stale if stale is None else stale
+        stale = self._stale if stale is None else stale
+        drawings = [canvas.drawing for canvas in self.canvases]
+        read = [(each.description, each.loo if "loo" in each.layers else None) for each in drawings]
+        if (sources := (read, self.settings, self.cells, self.canvas.theme, stale)) == self._sources:
+            return
+        before, flipped = dict(enumerate(self.headings)), stale ^ self._stale
+        self._sources, self._stale = sources, stale
         self.headings = self.headings_for(self.cells, self.canvas.theme) if self.cells else []
-        if before != (self.headings, self._stale):
-            for cell in self.cells:
+        for index, (cell, heading) in enumerate(zip(self.cells, self.headings, strict=True)):
+            if heading != before.get(index) or index in flipped:
                 self.update(cell.heading)
-            self.setAccessibleDescription(
-                "; ".join(f"{each.setting}: {each.numbers}" for each in self.headings)
-            )
+        self.setAccessibleDescription("; ".join(f"{each.setting}: {each.numbers}" for each in self.headings))
 
     def headings_for(self, cells: Sequence[Cell], theme: Theme) -> list[Heading]:
         drawings = [canvas.drawing for canvas in self.canvases]

@@ -37,6 +37,8 @@ class Drawing:
     votes: VoteField | None = None
     """The vote of several classes over the frame. Only the layers of the backdrop receive it."""
     loo: LeaveOneOut | None = None
+    in_panel: bool = False
+    """Whether it is one of several panels, which are too small to name their margins unasked."""
     vector: bool = False
     """Whether shapes must be drawn as true outlines, for export, instead of in the quickest way."""
     progress: Progress = unwatched

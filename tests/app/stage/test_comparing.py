@@ -9,6 +9,7 @@ from PySide6.QtTest import QTest
 
 from svmstudio import fit
 from svmstudio.app.stage.compare_dialog import CompareDialog
+from svmstudio.common.errors import NoSolution
 from svmstudio.files.scene_file import decode_scene, encode_scene
 from svmstudio.kernels import RBF, parse_kernel
 from svmstudio.machines import Model
@@ -167,3 +168,45 @@ def test_presenter_mode_gives_the_panels_the_room_of_the_key_numbers(open_window
     assert window.document.scene.model.C == 0.1 and window.presenter.numbers.isHidden()
     keys(window, "Ctrl+Shift+K")
     assert not settle(window).canvases and window.presenter.numbers.isVisible()
+
+
+def test_the_panels_match_fresh_fits_after_any_mixture_of_commands(open_window):
+    window, random = open_window(BLOBS), np.random.default_rng(3)
+    document = window.document
+    requests = [["C=0.1,1,inf"], ["kernel=linear,rbf", "C=1,5"], ["gamma=1,2,3,4,5"], ["nu=0.2,0.99"]]
+    shortcuts = [
+        "K",
+        "K",
+        "]",
+        "Ctrl+1",
+        "Ctrl+3",
+        "Ctrl+Z",
+        "Ctrl+G",
+        "Ctrl+-",
+        "V",
+        "Alt+1",
+        "Alt+3",
+        "Alt+5",
+    ]
+    three = replace(BLOBS, classes=np.arange(30) % 3, class_names=("a", "b", "c"), recipe=None)
+    window.commands["layer_loo"].trigger()
+    checked = 0
+    for step in range(90):
+        if step == 45:
+            document.open(three)
+        if step % 5 == 0:
+            document.edit("Compare", partial(compared, requests=requests[random.integers(len(requests))]))
+        keys(window, random.choice(shortcuts))
+        if step % 3 == 0:
+            for index, canvas in enumerate(settle(window).canvases):
+                panel, shown = document.scene.panel(index), canvas.drawing
+                assert shown.frame == window.canvas.drawing.frame
+                try:
+                    expected = panel.describe(panel.solve())
+                except NoSolution:
+                    assert shown.description is None and window.workspace.stage.grid.reason(canvas)
+                else:
+                    assert canvas.backdrop.description.alpha == pytest.approx(expected.alpha, abs=1e-6)
+                    assert shown.description.pair == expected.pair
+                    checked += 1
+    assert checked > 30
