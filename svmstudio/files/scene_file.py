@@ -145,7 +145,8 @@ def _writable(text: str) -> str:
 
 def _saved_model(model: Model) -> _Model:
     settings = {name: getattr(model, name) for name in _Model.__struct_fields__}
-    return _Model(**settings | {"kernel": str(model.kernel)})
+    settings["kernel"] = str(model.kernel)
+    return _Model(**settings)
 
 
 def _saved_pin(pin: Pin, scene: Scene) -> _Pin:

@@ -191,13 +191,13 @@ def test_the_panels_match_fresh_fits_after_any_mixture_of_commands(open_window):
     three = replace(BLOBS, classes=np.arange(30) % 3, class_names=("a", "b", "c"), recipe=None)
     window.commands["layer_loo"].trigger()
     checked = 0
-    for step in range(90):
-        if step == 45:
+    for step in range(70):
+        if step == 35:
             document.open(three)
-        if step % 5 == 0:
+        if step % 10 == 0 or not document.scene.panel_models:
             document.edit("Compare", partial(compared, requests=requests[random.integers(len(requests))]))
         keys(window, random.choice(shortcuts))
-        if step % 3 == 0:
+        if step % 2 == 0:
             for index, canvas in enumerate(settle(window).canvases):
                 panel, shown = document.scene.panel(index), canvas.drawing
                 assert shown.frame == window.canvas.drawing.frame
