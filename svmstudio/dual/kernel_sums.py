@@ -111,9 +111,9 @@ def _matched(old: Floats, new: Floats) -> tuple[Indices | slice, Indices, Indice
     first = differing_rows(old[:shared], new[:shared]).min(initial=shared)
     source = np.arange(len(new))
     source[first:] += len(old) - len(new)
-    unmatched = np.union1d(differing_rows(old[source], new), [first] * (len(new) > len(old))).astype(np.intp)
-    return (
-        source,
-        unmatched,
-        np.setdiff1d(np.arange(len(old)), np.delete(source, unmatched), assume_unique=True),
-    )
+    differs = old[source] != new
+    unmatched, lost = differs[:, 0] | differs[:, 1], np.ones(len(old), bool)
+    if len(new) > len(old):
+        unmatched[first] = True
+    lost[source[~unmatched]] = False
+    return source, unmatched.nonzero()[0], lost.nonzero()[0]

@@ -32,7 +32,7 @@ PATIENT = 50
 SPREAD_EFFORT = 3
 LARGEST_KERNEL_VALUE = 1e80
 KEPT_VALUES = 2_000_000
-"""The largest factor that an answer may keep for the next warm start."""
+"""How many values of rows, and of a factor, an answer may keep for the next warm start."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -140,5 +140,6 @@ def _beginnings(dual: Dual, start: Iterate | None, progress: Progress) -> Iterat
 
 
 def _solved(optimum: Optimum, route: str, iterate: Iterate, finish: Finish) -> Solved:
+    rows = finish.rows if len(iterate.basis) * len(iterate.dual) <= KEPT_VALUES else None
     factor = iterate.factor if iterate.factor and iterate.factor.values <= KEPT_VALUES else None
-    return Solved(optimum, route, finish.pivots, Basis(iterate.basis, finish.rows, factor))
+    return Solved(optimum, route, finish.pivots, Basis(iterate.basis, rows, factor))

@@ -11,6 +11,8 @@ import svmstudio
 from tests.machines.judge import KERNELS, judge_answer, judge_refusal
 
 FITS_PER_SEED = 4
+NARROW_EVERY = 25
+"""One seed in so many is a drag with a narrow kernel, in which every fit starts from the one before it."""
 EVERYDAY_UNITS = [
     (5.8, 0.8),
     (1.2, 0.7),
@@ -24,8 +26,8 @@ EVERYDAY_UNITS = [
 """The means and deviations of petal lengths, ages, salaries, years, heights, dates and doses."""
 
 
-def random_data(random):
-    size = random.choice(
+def random_data(random, size=None):
+    size = size or random.choice(
         [random.integers(2, 13), random.integers(13, 101), random.integers(101, 240)], p=[0.3, 0.4, 0.3]
     )
     X = random.normal(size=(size, 2))
@@ -127,9 +129,26 @@ def verdict(X, labels, settings, start):
     return "right", result, result.method.split(",")[0].split(" of ")[0].split(" for ")[0]
 
 
+def narrow_drag(random, settings):
+    """A support vector, most likely, is dragged among hundreds of free ones."""
+    X, labels = random_data(random, random.integers(240, 420))
+    X = X * random.choice([0.3, 1, 3])
+    kernel = str(random.choice(["rbf(gamma=100)", "rbf(gamma=100)", "rbf", "laplacian"]))
+    settings, index = settings | {"kernel": kernel}, random.integers(len(X))
+    yield X, labels, settings
+    for _ in range(FITS_PER_SEED - 2):
+        X = X.copy()
+        X[index] += 0.05 * random.normal(size=2)
+        yield X, labels, settings
+    yield edited(random, X, labels, settings)
+
+
 def problems(seed):
     random = np.random.default_rng(seed)
     problem = (*random_data(random), random_settings(random))
+    if seed % NARROW_EVERY == NARROW_EVERY - 1:
+        yield from narrow_drag(random, problem[2])
+        return
     for _ in range(FITS_PER_SEED):
         yield problem
         problem = edited(random, *problem)
@@ -139,7 +158,8 @@ def verdicts(seed):
     """Every other fit starts from the one before it."""
     found, result = [], None
     for step, (X, labels, settings) in enumerate(problems(seed)):
-        outcome, result, detail = verdict(X, labels, settings, result if step % 2 else None)
+        warm = step % 2 or seed % NARROW_EVERY == NARROW_EVERY - 1
+        outcome, result, detail = verdict(X, labels, settings, result if warm else None)
         found.append((outcome, detail, f"seed {seed}, step {step}, {len(X)} points, {settings}"))
     return found
 

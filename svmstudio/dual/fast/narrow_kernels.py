@@ -11,8 +11,10 @@ from svmstudio.dual.finish.iterate import Iterate
 from svmstudio.dual.problem import Dual
 
 SAMPLE = 12
-LEAST_RANK, MOST_NEIGHBOURS = 20, 32
-"""A kernel is narrow where a typical point has few neighbours: at most m/20, and at most 32."""
+LEAST_RANK = 20
+"""A kernel is narrow where a typical point has at most one point in so many as its neighbours."""
+MOST_NEIGHBOURS = 32
+"""Neighbours reach C one after another, so more of them are allowed only where few will."""
 
 
 def spread_start(dual: Dual) -> Iterate | None:
@@ -21,9 +23,14 @@ def spread_start(dual: Dual) -> Iterate | None:
         return None
     sample = slice(None, None, 1 + len(dual) // SAMPLE)
     rows = dual.kernel.truncated_matrix(dual.points[sample], dual.points)
-    neighbours = np.mean(np.vecdot(rows, rows) / dual.diagonal[sample] ** 2)
-    if not neighbours <= min(MOST_NEIGHBOURS, len(dual) / LEAST_RANK):
+    nearness = (rows / dual.diagonal[sample, None]) ** 2
+    neighbours = nearness.sum() / len(rows)
+    if not neighbours <= len(dual) / LEAST_RANK:
         return None
+    if neighbours > MOST_NEIGHBOURS:
+        mixed = nearness[dual.y[sample, None] != dual.y].sum() > len(rows) / 2
+        if mixed or dual.totals.any() or dual.C.min() * dual.typical * neighbours < MOST_NEIGHBOURS:
+            return None
     iterate = Iterate.at(dual, np.zeros(len(dual)), np.zeros(len(dual.groups)))
     # An odd stride meets both of a regression's variables.
     iterate.basis = leaders(dual, np.arange(0, len(dual), len(dual) // FEWEST_COMPARED | 1))

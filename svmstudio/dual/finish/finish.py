@@ -68,7 +68,9 @@ class Finish:
         dual, before = iterate.dual, iterate.basis
         many = len(before) > (MANY_FREE_WITH_RIDGE if dual.has_ridge else MANY_FREE)
         if many or (len(before) and not iterate.beta[before[0]] and not iterate.beta.any()):
-            settled = block_pivots(iterate, self.rows, BLOCK_STEPS * effort, self.progress)
+            settled = block_pivots(
+                iterate, self.rows, (BLOCK_STEPS + len(before) // 8) * effort, self.progress
+            )
             self.pivots += len(np.setxor1d(before, iterate.basis, assume_unique=True))
             if settled or len(iterate.basis) > FEW_FREE * (2 if effort > 4 else 1):
                 return settled

@@ -39,7 +39,7 @@ def wrong_when_left_out(solved: Solved, indices: Indices, progress: Progress) ->
     doubtful = indices
     if free < min(MOST_POOL / 2, len(wrong) / 4):
         doubtful = _unproved(optimum, doubtful, free + SPARE_POOL, report)
-    if len(doubtful) > 2 * BATCH and (free < MOST_POOL / 8 or not _suits_a_tableau(solved, doubtful)):
+    if len(doubtful) > 2 * BATCH and (10 * free < len(wrong) or not _suits_a_tableau(solved, doubtful)):
         doubtful = _unproved(optimum, doubtful, min(50 + 15 * free // 2, MOST_POOL), report)
     left = len(doubtful)
     for index, margin, estimate in _folds(solved, doubtful, report):
