@@ -13,15 +13,18 @@ from tests.machines.oracle import assert_optimal
 from tests.machines.test_leave_one_out import assert_equals_brute_force
 
 MODELS = [
-    {"kernel": "rbf(gamma=100)", "C": 1},
-    {"kernel": "rbf(gamma=20)", "C": 100, "offset": False},
-    {"kernel": "rbf(gamma=20)", "C": 10, "loss": "squared-hinge"},
+    {"kernel": "rbf", "C": 1},
+    {"kernel": "rbf", "C": 100, "offset": False},
+    {"kernel": "rbf", "C": 10, "loss": "squared-hinge"},
+    {"kernel": "rbf(gamma=300)", "C": 1},
     {"kernel": "laplacian(gamma=2)", "C": 3},
 ]
 
 
 def moons(size):
-    return generate(Recipe("moons", size, noise=0.4))
+    """They are spread out, so that γ = 1 is a narrow kernel."""
+    X, y = generate(Recipe("moons", size, noise=0.4))
+    return 3 * X, y
 
 
 def counting(monkeypatch, owner, name):
@@ -35,8 +38,8 @@ def test_long_drags_stay_optimal_and_seldom_factorise(model, monkeypatch):
     (X, y), random = moons(450), np.random.default_rng(0)
     solutions = [svmstudio.fit(X, y, **model)]
     factors = counting(monkeypatch, BasisFactor, "__init__")
-    for index in random.choice(solutions[0].support, 20):
-        direction = 0.03 * random.normal(size=2)
+    for index in random.choice(solutions[0].support, 18):
+        direction = 0.06 * random.normal(size=2)
         for _ in range(4):
             X[index] += direction
             solutions.append(svmstudio.fit(X, y, start=solutions[-1], **model))

@@ -132,8 +132,8 @@ def verdict(X, labels, settings, start):
 def narrow_drag(random, settings):
     """A support vector, most likely, is dragged among hundreds of free ones."""
     X, labels = random_data(random, random.integers(240, 420))
-    X = X * random.choice([0.3, 1, 3])
-    kernel = str(random.choice(["rbf(gamma=100)", "rbf(gamma=100)", "rbf", "laplacian"]))
+    X = X * random.choice([0.3, 1])
+    kernel = str(random.choice(["rbf(gamma=100)"] * 3 + ["rbf", "laplacian"]))
     settings, index = settings | {"kernel": kernel}, random.integers(len(X))
     yield X, labels, settings
     for _ in range(FITS_PER_SEED - 2):

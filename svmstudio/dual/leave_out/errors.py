@@ -17,7 +17,7 @@ from svmstudio.kernels.standard import squared_distances
 
 SPARE_POOL, MOST_POOL = 40, 500
 """A screen's pool holds the free variables and at least so many more, and at most so many in all."""
-LEAST_TABLEAU, MOST_TABLEAU = 400, 3200
+LEAST_TABLEAU, MOST_TABLEAU = 300, 3200
 """The same for the variables of a tableau."""
 FEWEST_FOLDS = 6
 """Fewer folds are refitted more quickly one by one."""
@@ -67,7 +67,7 @@ def _folds(
     if _suits_a_tableau(solved, indices):
         distances = np.abs(optimum.residual)
         distances[indices] = distances[basis] = -1.0
-        size = min(np.count_nonzero(distances < 0) + len(basis) + LEAST_TABLEAU, MOST_TABLEAU)
+        size = min(len(indices) + 8 * len(basis) + LEAST_TABLEAU, MOST_TABLEAU)
         with suppress(np.linalg.LinAlgError):
             tableau = Tableau(optimum, basis, np.setdiff1d(np.argsort(distances)[:size], basis))
             for tile in tiles(dual.points[indices], BATCH):

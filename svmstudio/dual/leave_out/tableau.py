@@ -43,8 +43,9 @@ class Tableau:
         table[:groups, groups:], table[groups:, :groups] = dual.groups[:, pool], dual.groups.T[pool]
         diagonal = np.einsum("ii->i", table)[groups:]
         diagonal += dual.ridge[pool] + dual.jitter[pool]
-        inverse = np.linalg.inv(table[:cut, :cut])
-        coupling = table[cut:, :cut] @ inverse
+        # A product with the inverse would lose the digits that this solve keeps.
+        both = np.linalg.solve(table[:cut, :cut], np.hstack((np.eye(cut), table[:cut, cut:]))).T
+        inverse, coupling = both[:cut], both[cut:]
         table[cut:, cut:] -= coupling @ table[:cut, cut:]
         table[:cut, :cut], table[cut:, :cut], table[:cut, cut:] = inverse, coupling, -coupling.T
         diagonal[:basic] += JITTER / dual.typical
