@@ -88,7 +88,10 @@ def read_classes(
         else:
             for each in group:
                 groups.setdefault(_tidy(each.text), []).append(each)
-    names = sorted(groups, key=lambda name: (np.nan_to_num(groups[name][0].number, nan=np.inf), name))
+    # A bare "+" goes last, since as text it would sort before "-" and so become the negative class.
+    names = sorted(
+        groups, key=lambda name: (np.nan_to_num(groups[name][0].number, nan=np.inf), name == "+", name)
+    )
     index_of = {each.text: index for index, name in enumerate(names) for each in groups[name]}
     merged = {name: tuple(each.text for each in groups[name]) for name in names if len(groups[name]) > 1}
     table = np.array([index_of.get(each.text, MISSING) for each in spellings], np.int32)

@@ -165,3 +165,8 @@ def test_names_in_other_scripts_come_out_right(load, encoding, names):
     text = f"{x},{y},{label}\n" + "".join(f"{i / 8},{i % 7}.25,{classes[i % 2]}\n" for i in range(40))
     scene = load(text.encode(encoding)).scene
     assert (scene.axis_names, scene.class_names) == ((x, y), tuple(classes))
+
+
+def test_plus_is_the_positive_class(load):
+    scene = load(b"x,y,class\n0.5,1,+\n1.5,3,+\n2.5,2,-\n3.5,5,-\n").scene
+    assert (scene.class_names, scene.labels.tolist()) == (("-", "+"), [1, 1, -1, -1])
