@@ -1,6 +1,11 @@
 """Numbers, counts and names as they read in a sentence, a table or a figure."""
 
+import re
+
 SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
+
+FORMULA = re.compile(r"((?<![\\$])\$(?![\s)\]/,])[^$]+(?<![\s(\[\\])\$(?![\d$]))")
+"""The conditions on the signs' neighbours leave prices, such as “$5 and $6” and “($) or ($)”, as text."""
 
 
 def number(value: float, digits: int = 4) -> str:

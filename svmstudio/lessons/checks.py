@@ -8,8 +8,8 @@ import numpy as np
 from svmstudio.common.errors import NoSolution, Refusal
 from svmstudio.common.progress import Progress, unwatched
 from svmstudio.lessons.controls import check_edit
-from svmstudio.lessons.lesson import Lesson, Setup, Step
-from svmstudio.lessons.quantities import Facts, Values, measure
+from svmstudio.lessons.lesson import Lesson, Setup, Step, value_of
+from svmstudio.lessons.quantities import Facts, Settings, Values, measure
 from svmstudio.scene import Scene
 
 
@@ -25,9 +25,11 @@ def marked_point(step: Step, scene: Scene) -> int | None:
     return step.point if len(scene) >= len(start) else None
 
 
-def facts_of(step: Step, scene: Scene, trained: Any, selection: Sequence[int]) -> Facts:
+def facts_of(step: Step, scene: Scene, trained: Any, selection: Sequence[int], settings: Settings) -> Facts:
     chosen = selection[0] if len(selection) == 1 and selection[0] < len(scene) else None
-    return Facts(scene, trained, chosen if step.point is None else marked_point(step, scene))
+    return Facts(
+        scene, trained, chosen if step.point is None else marked_point(step, scene), settings=settings
+    )
 
 
 def values_in(step: Step, setup: Setup, progress: Progress = unwatched) -> Values:
@@ -35,7 +37,8 @@ def values_in(step: Step, setup: Setup, progress: Progress = unwatched) -> Value
         trained = setup.scene.solve(None, progress)
     except NoSolution:
         trained = None
-    return measure(step.quantities, facts_of(step, setup.scene, trained, setup.selection), progress)
+    facts = facts_of(step, setup.scene, trained, setup.selection, {**step.setup.settings, **setup.settings})
+    return measure(step.quantities, facts, progress)
 
 
 def faults(lesson: Lesson, progress: Progress = unwatched) -> list[str]:
@@ -48,9 +51,13 @@ def faults(lesson: Lesson, progress: Progress = unwatched) -> list[str]:
 
 
 def _faults(step: Step, progress: Progress) -> Iterator[str]:
-    if not (task := step.task) or not task.goals:
+    if not (task := step.task):
         return
-    if not task.choices:
+    if task.number and value_of(task.number, values_in(step, step.setup, progress)) is None:
+        yield f"“{task.number}” has no value in this step."
+    if not task.goals:
+        return
+    if not task.is_question:
         values = values_in(step, step.setup, progress)
         if all(goal.holds(values) for goal in task.goals):
             yield "the task is solved from the start."

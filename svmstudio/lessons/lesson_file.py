@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from itertools import starmap, zip_longest
 from pathlib import Path
 from typing import Any
 
@@ -16,7 +17,7 @@ from svmstudio.lessons.lesson import MOST_STEPS, Lesson, Setup, Step, Task
 from svmstudio.lessons.library import FORMAT
 from svmstudio.scene import Scene
 
-VERSION = 1
+VERSION = 2
 MAX_BYTES = 32_000_000
 # Matches a list of numbers, such as a point. It cannot match in a string, which has no raw line break.
 NUMBERS = re.compile(rb"\[\n[-+\d.e,\s]*\]")
@@ -29,15 +30,29 @@ class _Entry(msgspec.Struct, forbid_unknown_fields=True, omit_defaults=True):
     pass
 
 
+_Settings = dict[str, str | bool | int | float]
+
+
+class _Explained(_Entry):
+    """A wrong answer, with the reason why it is wrong."""
+
+    text: str
+    why: str = ""
+
+
 class _OutcomeEntry(_Entry):
+    settings: _Settings = {}
     select: tuple[int, ...] = ()
     scene: Fields = {}
 
 
 class _TaskEntry(_Entry):
     ask: str
-    choices: tuple[str, ...] = ()
+    choices: tuple[str | _Explained, ...] = ()
     answer: int | None = None
+    number: str = ""
+    slips: tuple[_Explained, ...] = ()
+    hide: tuple[str, ...] = ()
     goals: tuple[str, ...] = ()
     hint: str = ""
     explanation: str = ""
@@ -45,10 +60,12 @@ class _TaskEntry(_Entry):
 
 
 class _StepEntry(_Entry):
+    id: str = ""
     title: str = ""
     text: str = ""
     formulas: tuple[str, ...] = ()
     explorer: str | None = None
+    settings: _Settings = {}
     controls: tuple[str, ...] | None = None
     point: int | None = None
     task: _TaskEntry | None = None
@@ -56,9 +73,11 @@ class _StepEntry(_Entry):
     scene: Fields = {}
 
 
-class _LessonFile(Header, kw_only=True, forbid_unknown_fields=True):
+class _LessonFile(Header, kw_only=True, omit_defaults=True, forbid_unknown_fields=True):
+    id: str = ""
     title: str
     summary: str = ""
+    group: str = ""
     steps: list[_StepEntry]
 
 
@@ -69,11 +88,20 @@ def encode_lesson(lesson: Lesson) -> bytes:
         fields = _fields(step.setup.scene)
         controls = tuple(name for name in CONTROLS if name in step.controls)
         task = _written_task(step.task, fields) if step.task else None
-        words = step.title, step.text, step.formulas
+        words = step.id, step.title, step.text, step.formulas
+        explorer = step.explorer, dict(step.setup.settings)
         scene = step.setup.selection, _changes(before, fields)
-        steps.append(_StepEntry(*words, step.explorer, controls, step.point, task, *scene))
+        steps.append(_StepEntry(*words, *explorer, controls, step.point, task, *scene))
         before = fields
-    file = _LessonFile(FORMAT, VERSION, title=lesson.title, summary=lesson.summary, steps=steps)
+    file = _LessonFile(
+        FORMAT,
+        VERSION,
+        id=lesson.id,
+        title=lesson.title,
+        summary=lesson.summary,
+        group=lesson.group,
+        steps=steps,
+    )
     text = msgspec.json.format(msgspec.json.encode(file), indent=2)
     return NUMBERS.sub(lambda numbers: msgspec.json.format(numbers[0], indent=0), text) + b"\n"
 
@@ -94,9 +122,15 @@ def load_lesson(path: Path) -> Lesson:
 
 def _written_task(task: Task, start: Fields) -> _TaskEntry:
     setup, goals = task.outcome, tuple(goal.text for goal in task.goals)
-    outcome = _OutcomeEntry(setup.selection, _changes(start, _fields(setup.scene))) if setup else None
-    answer = task.answer if task.choices else None
-    return _TaskEntry(task.ask, task.choices, answer, goals, task.hint, task.explanation, outcome)
+    outcome = setup and _OutcomeEntry(
+        dict(setup.settings), setup.selection, _changes(start, _fields(setup.scene))
+    )
+    pairs = zip_longest(task.choices, task.why_not, fillvalue="")
+    choices = tuple(_Explained(text, why) if why else text for text, why in pairs)
+    question = choices, task.answer if choices else None, task.number, tuple(starmap(_Explained, task.slips))
+    return _TaskEntry(
+        task.ask, *question, tuple(sorted(task.hide)), goals, task.hint, task.explanation, outcome
+    )
 
 
 def _as_lesson(file: _LessonFile) -> Lesson:
@@ -111,18 +145,33 @@ def _as_lesson(file: _LessonFile) -> Lesson:
             controls = frozenset(CONTROLS if step.controls is None else step.controls)
             task = _as_task(step.task, fields, scene) if step.task else None
             words = step.title, step.text, step.formulas
-            steps.append(Step(Setup(scene, step.select), *words, step.explorer, controls, step.point, task))
+            setup = Setup(scene, step.select, step.settings)
+            steps.append(Step(setup, *words, step.explorer, controls, step.point, task, step.id))
         except Refusal as refusal:
             raise Refusal(f"step {number}. {refusal}") from None
-    return Lesson(file.title, file.summary, tuple(steps))
+    return Lesson(file.title, file.summary, tuple(steps), file.id, file.group)
 
 
 def _as_task(task: _TaskEntry, fields: Fields, start: Scene) -> Task:
     if task.choices and task.answer is None:
         raise Refusal("A prediction needs its answer.")
     given, goals = task.outcome, tuple(map(parse_goal, task.goals))
-    outcome = Setup(_scene(fields, given.scene, start), given.select) if given else None
-    return Task(task.ask, task.choices, task.answer or 0, goals, task.hint, task.explanation, outcome)
+    outcome = Setup(_scene(fields, given.scene, start), given.select, given.settings) if given else None
+    choices = [_Explained(each) if isinstance(each, str) else each for each in task.choices]
+    reasons = tuple(each.why for each in choices)
+    return Task(
+        task.ask,
+        tuple(each.text for each in choices),
+        task.answer or 0,
+        goals,
+        task.hint,
+        task.explanation,
+        outcome,
+        why_not=reasons if any(reasons) else (),
+        number=task.number,
+        slips=tuple((slip.text, slip.why) for slip in task.slips),
+        hide=frozenset(task.hide),
+    )
 
 
 def _scene(fields: Fields, changes: Fields, before: Scene | None) -> Scene:

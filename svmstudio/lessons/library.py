@@ -15,29 +15,47 @@ FORMAT = "svmstudio lesson"
 
 class _Titled(msgspec.Struct):
     title: str
+    id: str = ""
 
 
-class _LessonSummary(_Titled):
+class _LessonSummary(_Titled, kw_only=True):
     summary: str
+    group: str = ""
     steps: list[_Titled]
 
 
 @dataclass(frozen=True)
-class LessonListing:
-    path: Path
+class Outline:
+    """What identifies a lesson and its steps."""
+
+    id: str
     title: str
-    summary: str
+    step_ids: tuple[str, ...]
     step_titles: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class LessonListing(Outline):
+    path: Path
+    summary: str
+    group: str
 
 
 @cache
 def library() -> tuple[LessonListing, ...]:
-    paths = sorted((RESOURCES / "lessons").glob(f"*{SUFFIX}"))
-    summaries = {path: msgspec.json.decode(path.read_bytes(), type=_LessonSummary) for path in paths}
-    return tuple(
-        LessonListing(path, each.title, each.summary, tuple(step.title for step in each.steps))
-        for path, each in summaries.items()
-    )
+    return tuple(map(_listing, sorted((RESOURCES / "lessons").glob(f"*{SUFFIX}"))))
+
+
+def _listing(path: Path) -> LessonListing:
+    file = msgspec.json.decode(path.read_bytes(), type=_LessonSummary)
+    ids, titles = zip(*((step.id or step.title, step.title) for step in file.steps), strict=True)
+    return LessonListing(file.id, file.title, ids, titles, path, file.summary, file.group)
+
+
+@cache
+def steps_before_ids() -> dict[str, list[str]]:
+    """The titles of the built-in lessons of format 1 and of their steps, by which progress was saved."""
+    return msgspec.json.decode((RESOURCES / "lessons" / "steps-before-ids.json").read_bytes())
 
 
 def is_lesson(path: Path) -> bool:

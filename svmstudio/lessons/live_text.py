@@ -2,9 +2,11 @@
 
 import math
 import re
+from collections.abc import Callable
 from itertools import accumulate
 
 from svmstudio.common.errors import Refusal
+from svmstudio.common.wording import FORMULA
 from svmstudio.lessons.goals import check_name
 from svmstudio.lessons.quantities import LESSON_QUANTITIES, Values
 
@@ -54,16 +56,39 @@ def check_formula(formula: str) -> None:
 
 
 def filled(text: str, values: Values) -> str:
-    """Plain `text` with its numbers. Brackets around any other word stay as they are."""
-    text = PLACEHOLDER.sub(
-        lambda found: _shown(found[1], values) if found[1] in LESSON_QUANTITIES else found[0], text
+    """`text` with its numbers, which are LaTeX between dollar signs. Other words in brackets stay."""
+    return "".join(
+        _with_numbers(part, values, _as_latex) if index % 2 else _unbroken(_with_numbers(part, values))
+        for index, part in enumerate(FORMULA.split(text))
     )
+
+
+def spoken(text: str) -> str:
+    """`text` with what stands between dollar signs as plain text. A faulty formula stays as it was typed."""
+
+    def plain(found: re.Match[str]) -> str:
+        try:
+            check_formula(found[0][1:-1])
+        except Refusal:
+            return found[0]
+        return formula_text(found[0][1:-1], {})
+
+    return FORMULA.sub(plain, text)
+
+
+def _with_numbers(text: str, values: Values, written: Callable[[str], str] = str) -> str:
+    return PLACEHOLDER.sub(
+        lambda found: written(_shown(found[1], values)) if found[1] in LESSON_QUANTITIES else found[0], text
+    )
+
+
+def _unbroken(text: str) -> str:
     return UNBREAKABLE.sub(lambda tie: tie[0].replace(" ", "\N{NO-BREAK SPACE}"), text)
 
 
 def formula_pieces(formula: str, values: Values) -> list[str]:
     """LaTeX with its numbers, cut where a line may break."""
-    latex = PLACEHOLDER.sub(lambda found: _as_latex(_shown(found[1], values)), formula)
+    latex = _with_numbers(formula, values, _as_latex)
     first, *rest = latex.split(r"\quad")
     # Keep the wide space between two statements, but not between the terms of one.
     rest = [piece if piece.lstrip().startswith(tuple("+-=")) else rf"\quad{piece}" for piece in rest]

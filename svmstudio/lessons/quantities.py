@@ -1,8 +1,8 @@
 """The numbers that a lesson can quote and check, by name."""
 
 import math
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from operator import attrgetter
 from typing import Any
@@ -35,6 +35,8 @@ ANY, ONE_F, TWO_CLASSES = "support", "alpha", "labels"
 
 Values = dict[str, float | None]
 """Values by name. A value is None where it is undefined, as the margin is without a solution."""
+Settings = Mapping[str, str | bool | int | float]
+"""An explorer's settings, by name."""
 
 
 @dataclass(frozen=True)
@@ -45,6 +47,8 @@ class Facts:
     point: int | None = None
     """The point under study: the step's A, or else the one that is selected."""
     progress: Progress = unwatched
+    settings: Settings = field(default_factory=dict)
+    """The open explorer's settings, where they differ from its defaults."""
 
     @property
     def index(self) -> int:

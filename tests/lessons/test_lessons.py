@@ -128,7 +128,7 @@ def test_a_damaged_file_is_refused_with_its_name_and_the_cause(change, cause):
 
 def test_a_newer_file_is_named_as_one():
     with pytest.raises(Refusal, match="newer svmstudio"):
-        decode_lesson(b'{"format": "svmstudio lesson", "version": 2, "anything": 0}', "x")
+        decode_lesson(b'{"format": "svmstudio lesson", "version": 99, "anything": 0}', "x")
 
 
 def test_fit_says_that_a_lesson_is_one(capsys):

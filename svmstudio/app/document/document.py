@@ -165,10 +165,11 @@ class Document(QObject):
         old = self._history.present
         try:
             scene = change(old.scene)
-            if self._guard:
-                self._guard(old.scene, scene)
         except Refusal as refusal:
             self.report(refusal)
+            return False
+        if objection := self._objection(scene):
+            self.notify(objection)  # Nothing has failed, so the message fades.
             return False
         if same_content(scene, old.scene):
             return True
@@ -187,6 +188,21 @@ class Document(QObject):
             self._history.push(step)
         self._announce(reframe, reselected=chosen is not old.selection)
         return True
+
+    def allows(self, change: Callable[[Scene], Scene]) -> bool:
+        """Whether a lesson lets the user make this edit."""
+        try:
+            return not (self._guard and self._objection(change(self.scene)))
+        except Refusal:
+            return False
+
+    def _objection(self, scene: Scene) -> str:
+        try:
+            if self._guard:
+                self._guard(self.scene, scene)
+        except Refusal as refusal:
+            return str(refusal)
+        return ""
 
     def begin_gesture(self) -> None:
         """Until `end_gesture`, all edits make one undo step."""

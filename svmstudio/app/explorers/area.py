@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator, Mapping
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import QObject, Signal
 
@@ -12,6 +12,7 @@ from svmstudio.app.document.document import Document
 from svmstudio.app.explorers.catalogue import EXPLORERS, ExplorerListing
 from svmstudio.app.widgets.actions import Action, Entry
 from svmstudio.app.workspace import Workspace
+from svmstudio.common.errors import Refusal
 
 if TYPE_CHECKING:
     from svmstudio.app.explorers.base.explorer import Explorer
@@ -20,6 +21,8 @@ if TYPE_CHECKING:
 
 class Explorers(QObject):
     changed = Signal()
+    adjusted = Signal()
+    """A setting of the open explorer may have changed."""
 
     def __init__(self, document: Document, workspace: Workspace) -> None:
         super().__init__(workspace)
@@ -34,6 +37,7 @@ class Explorers(QObject):
 
         if self.pane is None:
             self.pane = Pane(self._document, self._workspace.stage.canvas, self.choose)
+            self.pane.adjusted.connect(self.adjusted)
             self._workspace.show_beside(self.pane, False)
         self._keep_keys_on_canvas()
         # The order matters: otherwise the old explorer would start a job, and the new one be laid out twice.
@@ -50,6 +54,28 @@ class Explorers(QObject):
             self._keep_keys_on_canvas()
             self._workspace.show_beside(self.pane, False)
             self.changed.emit()
+
+    @property
+    def settings(self) -> dict[str, dict[str, Any]]:
+        """The settings that differ from the defaults, for each explorer that has been opened."""
+        return {name: each.settings for name, each in self.pane.made.items()} if self.pane else {}
+
+    @property
+    def open_settings(self) -> dict[str, Any]:
+        return self.pane.made[self.name].settings if self.pane and self.name else {}
+
+    def arrange(self, name: str | None, settings: Mapping[Any, Mapping[str, Any]]) -> None:
+        """Open this explorer or none. Every explorer takes its entry in `settings`, or else its defaults."""
+        self.choose(name)
+        for each, explorer in self.pane.made.items() if self.pane else ():
+            try:
+                explorer.restore(settings.get(each, {}))
+            except Refusal as refusal:
+                self._document.report(refusal)
+
+    def conceal(self, hidden: Collection[str]) -> None:
+        if self.pane:
+            self.pane.conceal(hidden)
 
     def entries(self) -> Iterator[Entry]:
         groups = list(dict.fromkeys(listing.group for listing in EXPLORERS.values()))

@@ -1,10 +1,10 @@
 """The frame around the open explorer: a list to choose another from, its progress, and its exports."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from importlib import import_module
 from itertools import groupby
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QPalette, QStandardItem, QStandardItemModel
 from PySide6.QtWidgets import QHBoxLayout, QMenu, QProgressBar, QVBoxLayout, QWidget
 
@@ -15,18 +15,20 @@ from svmstudio.app.explorers.catalogue import EXPLORERS
 from svmstudio.app.panels.pair_choice import PairChoice
 from svmstudio.app.widgets.actions import literal
 from svmstudio.app.widgets.controls import DropDown, icon_button
-from svmstudio.app.widgets.text import Readout
+from svmstudio.app.widgets.text import Readout, muted, plain_label
 from svmstudio.figure.canvas.canvas import Canvas
 
 LEAST_WIDTH = 440
 
 
 class Pane(QWidget):
+    adjusted = Signal()
+
     def __init__(self, document: Document, canvas: Canvas, choose: Callable[[str | None], object]) -> None:
         """`choose` opens an explorer by its name, or closes the pane."""
         super().__init__()
         self._document, self._canvas = document, canvas
-        self._made: dict[str, Explorer] = {}
+        self.made: dict[str, Explorer] = {}
         self.explorer: Explorer | None = None
         self.choice, self.question = _grouped_choice(choose), Readout(muted=True)
         self.pair_choice = PairChoice(document)
@@ -61,26 +63,43 @@ class Pane(QWidget):
         self._column.setContentsMargins(0, 0, 0, 0)
         self._column.setSpacing(0)
         self._column.addLayout(head)
+        self._hidden: Collection[str] = ()
+        self.cover = muted(plain_label())
+        self.cover.setText("This view would show the answer.\nIt opens when you have answered.")
+        self.cover.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.cover.hide()
+        self._column.addWidget(self.cover, 1)
 
     def show_explorer(self, name: str) -> Explorer:
         listing = EXPLORERS[name]
-        if name not in self._made:
+        if name not in self.made:
             module, _, kind = listing.source.partition(":")
             made = getattr(import_module(f"{__package__}.{module}"), kind)(self._document, self._canvas)
+            made.note_defaults()
+            made.adjusted.connect(self.adjusted)
+            made.hide()
             made.scope = SCOPES[listing.scope]
             made.setAccessibleName(listing.title)
             made.computation.state_changed.connect(self._show_progress)
-            self._made[name] = made
+            self.made[name] = made
             self._column.addWidget(made, 1)
-        if self.explorer and self.explorer is not self._made[name]:
+        if self.explorer and self.explorer is not self.made[name]:
             self.explorer.hide()
-        self.explorer = self._made[name]
+        self.explorer = self.made[name]
         self._offer_pairs()
-        self.explorer.show()
+        self.conceal(self._hidden)
         self.choice.show_choice(name)
         self.question.show_text(listing.question)
         self._show_progress()
         return self.explorer
+
+    def conceal(self, hidden: Collection[str]) -> None:
+        """Hide the "explorer", or its "readouts", whichever explorer is open."""
+        self._hidden = hidden
+        if self.explorer:
+            self.explorer.hide_readouts("readouts" in hidden)
+            self.cover.setVisible("explorer" in hidden)
+            self.explorer.setVisible("explorer" not in hidden)
 
     def _offer_pairs(self) -> None:
         self.pair_choice.refresh()

@@ -149,7 +149,7 @@ class Lessons(QObject):
         from svmstudio.lessons.library import library
 
         for number, listing in enumerate(library(), 1):
-            remark = LessonProgress(listing.title, listing.step_titles).remark
+            remark = LessonProgress(listing).remark
             action = menu.addAction(
                 literal(f"{number}. {listing.title}\t{remark}"), partial(self.open, listing.path)
             )
@@ -161,7 +161,7 @@ class Lessons(QObject):
         from svmstudio.app.lessons.pane import LessonPane
         from svmstudio.app.lessons.player import LessonPlayer
 
-        self.player = LessonPlayer(self._document)
+        self.player = LessonPlayer(self._document, self._explorers)
         self.player.moved.connect(self._moved)
         pane = LessonPane(self._document, self._model_edits, self.player, self.turn)
         pane.leave_button.clicked.connect(self._document.give_back)

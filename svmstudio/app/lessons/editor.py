@@ -12,8 +12,8 @@ from svmstudio.app.explorers.area import Explorers
 from svmstudio.app.files import prompts
 from svmstudio.app.files.prompts import Button
 from svmstudio.app.lessons.draft import BLANK, LessonDraft
+from svmstudio.app.lessons.paragraph import Paragraph
 from svmstudio.app.lessons.step_form import StepForm
-from svmstudio.app.lessons.task_card import paragraph
 from svmstudio.app.widgets.text import set_help
 from svmstudio.common.errors import Refusal
 from svmstudio.lessons.checks import faults
@@ -36,7 +36,7 @@ class LessonEditor(QWidget):
         self._document, self._explorers, self._try_lesson = document, explorers, try_lesson
         self.draft = LessonDraft(self, document)
         self.title, self.steps, self.form = QLineEdit(maxLength=LONGEST_LINE), QListWidget(), StepForm()
-        self.message = paragraph()
+        self.message = Paragraph()
         self.buttons: dict[str, QPushButton] = {}
         self._trying = False
         self._checker = document.chores.worker()
@@ -92,7 +92,7 @@ class LessonEditor(QWidget):
 
     def adopt(self, lesson: Lesson) -> None:
         if lesson is not self.draft.lesson:
-            self.draft.replace(lesson)
+            self.draft.replace(replace(lesson, id="", group=""))  # A copy has its own progress.
 
     @property
     def _step(self) -> Step:
@@ -109,7 +109,7 @@ class LessonEditor(QWidget):
 
     def _setup(self) -> Setup:
         scene = replace(self._document.scene, title="", notes="")
-        return Setup(scene, tuple(self._document.selection.tolist()))
+        return Setup(scene, tuple(self._document.selection.tolist()), self._explorers.open_settings)
 
     def _capture(self) -> None:
         step = Step(self._setup(), explorer=self._explorers.name)
@@ -128,7 +128,7 @@ class LessonEditor(QWidget):
         step = self._step
         self._document.visit("Show Step", step.setup.scene)
         self._document.select(step.setup.selection)
-        self._explorers.choose(step.explorer)
+        self._explorers.arrange(step.explorer, {step.explorer: step.setup.settings})
 
     def _move(self, by: int) -> None:
         row = self.steps.currentRow()

@@ -9,8 +9,9 @@ from PySide6.QtWidgets import QFrame, QHBoxLayout, QPushButton, QVBoxLayout, QWi
 
 from svmstudio.app.document.document import Document
 from svmstudio.app.document.model_edits import ModelEdits
+from svmstudio.app.lessons.paragraph import Paragraph
 from svmstudio.app.lessons.player import LessonPlayer
-from svmstudio.app.lessons.task_card import TaskCard, paragraph, show_or_hide
+from svmstudio.app.lessons.task_card import TaskCard
 from svmstudio.app.panels.model import ModelPanel
 from svmstudio.app.panels.panel import SIDE
 from svmstudio.app.widgets.controls import icon_button, scrolling
@@ -35,7 +36,7 @@ class LessonPane(QFrame):
         self.setObjectName("lesson")
         self.setAccessibleName("Lesson")
         self._player = player
-        self.caption, self.title, self.text = Readout(muted=True), paragraph("step"), paragraph()
+        self.caption, self.title, self.text = Readout(muted=True), Paragraph("step"), Paragraph()
         self.formulas = [
             Formula(document, most_lines=5, zoom=1.15, delay_ms=10) for _ in range(MOST_FORMULAS)
         ]
@@ -85,18 +86,19 @@ class LessonPane(QFrame):
         """Show the current step, with `onward` as the text of the Next button."""
         player = self._player
         self.caption.show_text(player.lesson.title)
-        show_or_hide(self.title, player.step.title)
+        self.title.show_text(player.step.title)
         self.controls.offer(player.step.controls)
         self.controls.setVisible(not player.step.controls.isdisjoint(SETTINGS))
         self.back.setEnabled(player.index > 0)
         self.next.setText(onward)
         self.page.verticalScrollBar().setValue(0)
+        self.card.field.clear()
         self.refresh()
         self._set_zoom(0)
 
     def refresh(self) -> None:
         player, values = self._player, self._player.numbers.values
-        show_or_hide(self.text, filled(player.step.text, values))
+        self.text.show_text(filled(player.step.text, values))
         for widget, formula in zip_longest(self.formulas, player.step.formulas):
             if formula:
                 widget.show_formula(formula_pieces(formula, values), formula_text(formula, values))

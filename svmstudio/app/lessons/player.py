@@ -1,19 +1,23 @@
 """Steps through a lesson on the document, and judges its tasks. It has no widgets."""
 
-from dataclasses import dataclass, replace
+import math
+from dataclasses import dataclass, field, replace
 from functools import partial
 
 from PySide6.QtCore import QObject, Signal
 
 from svmstudio.app.document.document import Document, layers_on
 from svmstudio.app.document.history import History
+from svmstudio.app.explorers.area import Explorers
 from svmstudio.app.lessons.progress import LessonProgress
 from svmstudio.app.lessons.step_numbers import StepNumbers
+from svmstudio.common.errors import Refusal
+from svmstudio.common.typed_number import read_number
 from svmstudio.lessons.controls import check_edit
-from svmstudio.lessons.lesson import Lesson, Step
+from svmstudio.lessons.lesson import Lesson, Step, value_of
 from svmstudio.lessons.quantities import Values
 
-# A step hides the answer if it has none of these layers or panels, and no explorer.
+# A step also hides the solution if it has none of these layers or panels, and no explorer.
 ANSWER_LAYERS = frozenset(
     [
         "regions",
@@ -32,6 +36,8 @@ ANSWER_LAYERS = frozenset(
     ]
 )
 ANSWER_PANELS = frozenset(("solution", "bars", "table"))
+NEARLY = 0.03
+"""A typed number within this share of the answer may only have too few digits."""
 
 
 @dataclass
@@ -39,7 +45,11 @@ class StepState:
     """What the user has done in a step. It is kept until the lesson is left."""
 
     history: History | None = None
-    choice: int | None = None
+    answered: bool = False
+    """Whether the question has had its right answer."""
+    wrong_choices: list[int] = field(default_factory=list)
+    objection: str = ""
+    """Why the latest answer is wrong. It may quote numbers."""
     shown: bool = False
     """Whether the user asked to be shown the answer."""
     hinted: bool = False
@@ -53,18 +63,19 @@ class LessonPlayer(QObject):
     changed = Signal()
     """The numbers or the attempt changed."""
 
-    def __init__(self, document: Document) -> None:
+    def __init__(self, document: Document, explorers: Explorers) -> None:
         super().__init__(document)
-        self._document = document
-        self.numbers = StepNumbers(document, self)
+        self._document, self._explorers = document, explorers
+        self.numbers = StepNumbers(document, explorers, self)
         self.numbers.changed.connect(self._judge)
         self._playing = False
         document.view_changed.connect(self._hide_or_show_answer)
         document.reframed.connect(self._hide_or_show_answer)
+        explorers.changed.connect(self._hide_or_show_answer)
 
     def start(self, lesson: Lesson, index: int | None = None) -> None:
         self.lesson, self._attempts = lesson, [StepState() for _ in lesson.steps]
-        self.record = LessonProgress(lesson.title, [step.title for step in lesson.steps])
+        self.record = LessonProgress(lesson.outline)
         self.go(self.record.place if index is None else index)
 
     @property
@@ -79,10 +90,7 @@ class LessonPlayer(QObject):
     def awaits_answer(self) -> bool:
         attempt = self.attempt
         return (
-            bool(self.step.task)
-            and attempt.choice is None
-            and attempt.final_values is None
-            and not attempt.shown
+            bool(self.step.task) and not (attempt.answered or attempt.shown) and attempt.final_values is None
         )
 
     def go(self, index: int) -> None:
@@ -97,6 +105,7 @@ class LessonPlayer(QObject):
         if not step.task:
             self.record.complete(index)
         self.moved.emit()
+        self._set_explorer()
 
     def stop(self) -> None:
         self._playing = False
@@ -108,8 +117,45 @@ class LessonPlayer(QObject):
         self.go(self.index)
 
     def choose(self, choice: int) -> None:
-        self.attempt.choice = choice
+        task = self.step.task
+        assert task
+        if choice == task.answer:
+            self._accept()
+        else:
+            self.attempt.wrong_choices.append(choice)
+            self._object(task.why_not[choice] if choice < len(task.why_not) else "")
+
+    def enter(self, text: str) -> None:
+        """Judge a typed number."""
+        task, values = self.step.task, self.numbers.values
+        assert task
+        try:
+            typed = read_number(text)
+        except Refusal as refusal:
+            self._object(str(refusal))
+            return
+
+        def matches(number: str) -> bool:
+            value = value_of(number, values)
+            return value is not None and math.isfinite(value) and typed.agrees_with(round(value, 12))
+
+        right = value_of(task.number, values)
+        if matches(task.number):
+            self._accept()
+        elif right is None:
+            self._object("That number is not available now. Wait a moment, or start the step again.")
+        else:
+            close = math.isclose(float(typed), right, rel_tol=NEARLY)
+            reason = "That is close. Give three significant digits, or an exact value." * close
+            self._object(next((why for number, why in task.slips if matches(number)), reason))
+
+    def _accept(self) -> None:
+        self.attempt.answered = True
         self._bring_outcome()
+
+    def _object(self, reason: str) -> None:
+        self.attempt.objection = reason or "That is not the answer."
+        self.changed.emit()
 
     def give_hint(self) -> None:
         self.attempt.hinted = True
@@ -117,9 +163,7 @@ class LessonPlayer(QObject):
 
     def show_answer(self) -> None:
         self.attempt.shown = True
-        if (task := self.step.task) and task.choices:
-            self.attempt.choice = task.answer
-        self._bring_outcome()
+        self._accept()
 
     def _bring_outcome(self) -> None:
         """Show the task's outcome as an undo step, so that the user can compare before and after."""
@@ -133,23 +177,40 @@ class LessonPlayer(QObject):
                     document.edit("Show the Answer", lambda _: outcome.scene, reframe=moves)
                 document.select(outcome.selection)
                 document.set_view(replace(view, bounds=document.scene.view.bounds))
+            if task.outcome and task.outcome.settings:
+                self._set_explorer()
             self.numbers.follow(self.step)
+        self._hide_or_show_answer()
         self.changed.emit()
+
+    def _set_explorer(self) -> None:
+        step = self.step
+        outcome = step.task.outcome if step.task and self.attempt.answered else None
+        settings = {**step.setup.settings, **(outcome.settings if outcome else {})}
+        self._explorers.arrange(step.explorer, {step.explorer: settings})
 
     def _hide_or_show_answer(self) -> None:
         """A solution that the step does not show must not be read out, copied or exported either."""
         document = self._document
-        hidden = self._playing and not (
-            self.step.explorer or self.step.controls & ANSWER_PANELS or layers_on(document) & ANSWER_LAYERS
-        )
-        document.results.hide_answer(hidden, by="lesson")
+        hidden: set[str] = set()
+        if self._playing:
+            step = self.step
+            if step.task and self.awaits_answer:
+                hidden |= step.task.hide
+            if "solution" in hidden and self._explorers.name != step.explorer:
+                hidden.add("explorer")
+            if not (step.explorer or step.controls & ANSWER_PANELS or layers_on(document) & ANSWER_LAYERS):
+                hidden.add("solution")
+        document.results.hide_answer("solution" in hidden, by="lesson")
+        self._explorers.conceal(hidden)
 
     def _judge(self) -> None:
         task, attempt, values = self.step.task, self.attempt, self.numbers.values
         # Do not judge during a drag, because a slider that only passes the answer has not found it.
         if task and attempt.final_values is None and self.numbers.exact and not self._document.in_gesture:
             met = all(goal.holds(values) for goal in task.goals)
-            if attempt.choice is not None if task.choices else met:
+            if attempt.answered if task.is_question else met:
                 attempt.final_values = values
                 self.record.complete(self.index)
+                self._hide_or_show_answer()
         self.changed.emit()

@@ -1,18 +1,22 @@
 """The fields of one step, in the editor."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from functools import partial
+from itertools import zip_longest
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import (
     QCheckBox,
     QFormLayout,
     QGridLayout,
+    QLabel,
     QLineEdit,
     QMenu,
     QPlainTextEdit,
     QPushButton,
     QTabWidget,
+    QVBoxLayout,
     QWidget,
 )
 
@@ -22,10 +26,10 @@ from svmstudio.app.widgets.text import set_help
 from svmstudio.common.errors import Refusal
 from svmstudio.lessons.controls import CONTROLS
 from svmstudio.lessons.goals import parse_goal
-from svmstudio.lessons.lesson import Setup, Step, Task
+from svmstudio.lessons.lesson import HIDEABLE, Setup, Step, Task
 from svmstudio.lessons.quantities import LESSON_QUANTITIES
 
-RIGHT = "*"
+RIGHT, WHY = "*", "why:"
 
 
 class StepForm(QTabWidget):
@@ -55,6 +59,7 @@ class StepForm(QTabWidget):
         set_help(
             self.marked, self.marked.text(), "Select one point before you capture. [[alpha]] is then A's α."
         )
+        self.hidden = {name: QCheckBox(title) for name, title in HIDEABLE.items()}
         boxes = QWidget()
         grid = QGridLayout(boxes)
         grid.setContentsMargins(0, 0, 0, 0)
@@ -65,24 +70,31 @@ class StepForm(QTabWidget):
 
         self.ask = self._line("Question or task", "Leave empty for none")
         self.choices = self._box(
-            "Choices", f"For a prediction: one to a line, with {RIGHT} before the right one"
+            "Choices",
+            f"One to a line, with {RIGHT} before the right one. Under a wrong one, “{WHY} …” explains it.",
         )
+        self.number = self._line("Number", "The answer to type, such as 1/4 or margin")
+        tip = "With a number here, Choices lists the wrong numbers that you expect."
+        set_help(self.number, "Number", tip)
         self.goals = self._box("Goals", "For a task: one to a line, such as outliers >= 3")
         self.hint, self.explanation = self._line("Hint", ""), self._line("Explanation", "Shown afterwards")
         self.capture = QPushButton()
         tip = "Solve the task, or run the experiment, in the main window. Then press this."
         set_help(self.capture, "Capture the outcome", tip)
-        fields = self.ask, self.choices, self.goals, self.hint, self.explanation, self.capture
-        self.addTab(
-            _form(dict(zip(("Ask", "Choices", "Goals", "Hint", "Why", ""), fields, strict=True))), "Task"
-        )
+        task = {"Ask": self.ask, "Choices": self.choices, "Number": self.number, "Goals": self.goals}
+        self.addTab(_form(task | {"Hint": self.hint, "Why": self.explanation, "": self.capture}), "Task")
+        hiding = QWidget()
+        column = QVBoxLayout(hiding)
+        column.addWidget(QLabel("Until the task is answered, hide:"))
+        for box in self.hidden.values():
+            column.addWidget(box)
+            box.clicked.connect(self.edited)
+        column.addStretch()
+        self.addTab(hiding, "Hide")
         self.tabBar().setAccessibleName("Parts of the step")
 
     def show_step(self, step: Step) -> None:
         task = step.task
-        choices = (
-            [f"{RIGHT} " * (at == task.answer) + text for at, text in enumerate(task.choices)] if task else []
-        )
         self.blockSignals(True)
         self.title.setText(step.title)
         self.text.setPlainText(step.text)
@@ -92,9 +104,11 @@ class StepForm(QTabWidget):
             box.setChecked(name in step.controls)
         self.marked.setChecked(step.point is not None)
         self.marked.setEnabled(step.point is not None or len(step.setup.selection) == 1)
-        for name in ("ask", "hint", "explanation"):
+        for name in ("ask", "number", "hint", "explanation"):
             getattr(self, name).setText(getattr(task, name) if task else "")
-        self.choices.setPlainText("\n".join(choices))
+        self.choices.setPlainText(_written_choices(task) if task else "")
+        for name, box in self.hidden.items():
+            box.setChecked(task is not None and name in task.hide)
         self.goals.setPlainText("\n".join(goal.text for goal in task.goals) if task else "")
         self.set_outcome(task.outcome if task else None)
         self.blockSignals(False)
@@ -107,27 +121,44 @@ class StepForm(QTabWidget):
     def read(self, old: Step) -> Step:
         """Return `old` with the values in the form, or raise a `Refusal` that names an invalid one."""
         point = old.point if old.point is not None else next(iter(old.setup.selection), None)
+        explorer = self.explorer.currentData()
         return Step(
-            old.setup,
+            old.setup if explorer == old.explorer else replace(old.setup, settings={}),
             self.title.text(),
             self.text.toPlainText(),
             _lines(self.formulas),
-            self.explorer.currentData(),
+            explorer,
             frozenset(name for name, box in self.controls.items() if box.isChecked()),
             point if self.marked.isChecked() else None,
             self._task(),
+            old.id,
         )
 
     def _task(self) -> Task | None:
         lines, goals = _lines(self.choices), tuple(map(parse_goal, _lines(self.goals)))
         words = self.hint.text(), self.explanation.text()
-        if not any((self.ask.text(), lines, goals, *words)):
+        number = self.number.text().strip()
+        if not any((self.ask.text(), lines, number, goals, *words)):
             return None
-        right = [index for index, line in enumerate(lines) if line.startswith(RIGHT)]
-        if lines and len(right) != 1:
+        answers = _answers(lines)
+        hide = frozenset(name for name, box in self.hidden.items() if box.isChecked())
+        task = partial(
+            Task,
+            self.ask.text(),
+            goals=goals,
+            hint=words[0],
+            explanation=words[1],
+            outcome=self.outcome,
+            hide=hide,
+        )
+        if number or not answers:
+            return task(number=number, slips=tuple(answers))
+        right = [index for index, (text, _) in enumerate(answers) if text.startswith(RIGHT)]
+        if len(right) != 1:
             raise Refusal(f"Put {RIGHT} before the one right choice.")
-        choices = tuple(line.removeprefix(RIGHT).strip() for line in lines)
-        return Task(self.ask.text(), choices, sum(right), goals, *words, self.outcome)
+        choices = tuple(text.removeprefix(RIGHT).strip() for text, _ in answers)
+        reasons = tuple(why for _, why in answers)
+        return task(choices, right[0], why_not=reasons if any(reasons) else ())
 
     def _insert(self, name: str) -> None:
         box = self.formulas if self.formulas.hasFocus() else self.text
@@ -145,6 +176,23 @@ class StepForm(QTabWidget):
         box.setMinimumHeight(2 * self.fontMetrics().lineSpacing() + 14)
         box.textChanged.connect(self.edited)
         return box
+
+
+def _written_choices(task: Task) -> str:
+    choices = [f"{RIGHT} " * (at == task.answer) + text for at, text in enumerate(task.choices)]
+    answers = task.slips or zip_longest(choices, task.why_not, fillvalue="")
+    return "\n".join(text + f"\n{WHY} {' '.join(why.splitlines())}" * bool(why) for text, why in answers)
+
+
+def _answers(lines: tuple[str, ...]) -> list[tuple[str, str]]:
+    """Pair each answer with the reason on the line under it."""
+    answers: list[tuple[str, str]] = []
+    for line in lines:
+        if answers and line.lower().startswith(WHY):
+            answers[-1] = answers[-1][0], line[len(WHY) :].strip()
+        else:
+            answers.append((line, ""))
+    return answers
 
 
 def _lines(box: QPlainTextEdit) -> tuple[str, ...]:

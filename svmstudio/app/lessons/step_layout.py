@@ -1,4 +1,4 @@
-"""Shows the panels and the explorer that a step asks for, and restores the layout afterwards."""
+"""Shows the panels that a step asks for, and restores the user's panels and explorer afterwards."""
 
 from functools import partial
 
@@ -17,13 +17,12 @@ from svmstudio.lessons.lesson import Step
 class StepLayout:
     def __init__(self, workspace: Workspace, explorers: Explorers) -> None:
         self._workspace, self._explorers = workspace, explorers
-        self._explorer = explorers.name
+        self._explorer, self._settings = explorers.name, explorers.settings
         self.panels = {"solution": workspace.solution, "bars": workspace.bars, "table": workspace.points}
 
     def arrange(self, step: Step) -> None:
         stage = self._workspace.stage
         self._workspace.restrict([panel for name, panel in self.panels.items() if name in step.controls])
-        self._explorers.choose(step.explorer)
         stage.tools.choose_tool(TOOLS[0])
         stage.hint.setVisible(bool(step.setup.scene.notes))
         stage.canvas.set_overlay("lesson", None if step.point is None else partial(_paint_name, step))
@@ -32,7 +31,7 @@ class StepLayout:
         self._workspace.stage.canvas.set_overlay("lesson", None)
         self._workspace.stage.hint.show()
         self._workspace.restrict(None)
-        self._explorers.choose(self._explorer)
+        self._explorers.arrange(self._explorer, self._settings)
 
 
 def _paint_name(step: Step, painter: QPainter, drawing: Drawing) -> None:

@@ -5,6 +5,7 @@ from functools import partial
 from PySide6.QtCore import QObject, Signal
 
 from svmstudio.app.document.document import Document
+from svmstudio.app.explorers.area import Explorers
 from svmstudio.app.explorers.base.computation import Computation
 from svmstudio.lessons.checks import facts_of
 from svmstudio.lessons.lesson import Step
@@ -16,12 +17,12 @@ class StepNumbers(QObject):
 
     changed = Signal()
 
-    def __init__(self, document: Document, parent: QObject) -> None:
+    def __init__(self, document: Document, explorers: Explorers, parent: QObject) -> None:
         super().__init__(parent)
         self.values: Values = {}
         self.exact = False
         """Whether all the values belong to the current scene."""
-        self._document, self._results = document, document.results
+        self._document, self._results, self._explorers = document, document.results, explorers
         self._step: Step | None = None
         self._visit = 0
         self._quick: list[str] = []
@@ -31,6 +32,8 @@ class StepNumbers(QObject):
             document.scene_changed,
             document.selection_changed,
             document.gesture_ended,
+            explorers.adjusted,
+            explorers.changed,
             document.results.changed,
             self._computation.delivered,
             self._computation.state_changed,
@@ -58,11 +61,14 @@ class StepNumbers(QObject):
             return
         shown = results.shown
         solution = results.training and results.training.solution  # A task is judged even while it is hidden.
-        facts = facts_of(step, shown.scene, solution, self._document.selection.tolist())
+        settings = (
+            self._explorers.open_settings if self._explorers.name == step.explorer else step.setup.settings
+        )
+        facts = facts_of(step, shown.scene, solution, self._document.selection.tolist(), settings)
         self.values = measure(self._quick, facts) if results.training and not shown.stale else {}
         self.exact = not results.pending
         if self._slow:
-            inputs = self._visit, results.pending, facts.scene, facts.trained, facts.point
+            inputs = self._visit, results.pending, facts.scene, facts.trained, facts.point, settings
             computation.update(inputs, lambda: partial(measure, self._slow, facts))
             if computation.problem and computation.current:
                 self.values |= dict.fromkeys(self._slow)

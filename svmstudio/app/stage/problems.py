@@ -27,46 +27,49 @@ def explain(shown: Shown, document: Document, choose_class: Callable[[int], None
     scene, error = shown.scene, shown.error
     model = scene.machine.as_read(scene.model)
 
-    def offer(text: str, change: Callable[[Scene], Scene], reframe: bool = False) -> Remedy:
-        return Remedy(text, partial(document.edit, text, change, reframe=reframe))
+    def offer(text: str, change: Callable[[Scene], Scene], reframe: bool = False) -> tuple[Remedy, ...]:
+        """A remedy that a lesson's step would refuse is left out."""
+        remedy = Remedy(text, partial(document.edit, text, change, reframe=reframe))
+        return (remedy,) if document.allows(change) else ()
 
-    gaussian = offer("Use the Gaussian kernel", partial(with_model, kernel=RBF()))
-    clip = offer("Train with clip", _clipped)
+    gaussian = partial(offer, "Use the Gaussian kernel", partial(with_model, kernel=RBF()))
+    clip = partial(offer, "Train with clip", _clipped)
     match error:
         case None:
             flaw = shown.description and shown.description.flaw()
-            return Notice(flaw, () if model.kernel.universal else (gaussian,)) if flaw else None
+            return Notice(flaw, () if model.kernel.universal else gaussian()) if flaw else None
         case NoPoints():
             sample = offer(
                 "Generate points", partial(generated, recipe=Recipe(scene.kind.shape)), reframe=True
             )
             other = ", and right-click for another class" if scene.kind.labelled else ""
-            return Notice(f"No points yet. Click to add one{other}.", (sample,))
+            return Notice(f"No points yet. Click to add one{other}.", sample)
         case OneClass():
             missing = scene.class_sizes.index(0)
             text = f"Every point is in one class. Add a point of class {scene.class_names[missing]} too."
             return Notice(text, (Remedy("Switch to that class", partial(choose_class, missing)),))
         case UnsuitableSettings(advice=Advice() as advice):
-            remedies = [offer(advice.label, partial(_with_whole_model, advice.model))]
+            remedies = offer(advice.label, partial(_with_whole_model, advice.model))
         case Indefinite():
             text = f"{error.counterexample}. Its eigenvector c has cᵀKc < 0: discs mark cᵢ > 0, rings cᵢ < 0."
-            return Notice(text, (clip,), problem=True)
+            return Notice(text, clip(), problem=True)
         case Untestable():
-            remedies = [clip]
+            remedies = clip()
         case TooMuchMemory():
-            remedies = [offer("Keep every other point", _thinned)]
+            remedies = offer("Keep every other point", _thinned)
         case _:
-            remedies = []
+            remedies = ()
     if not remedies and document.undo_label:
-        remedies = [Remedy("Undo", document.undo)]
-    return Notice(describe_error(error), tuple(remedies), problem=True)
+        remedies = (Remedy("Undo", document.undo),)
+    return Notice(describe_error(error), remedies, problem=True)
 
 
 def offer_standardizing(document: Document) -> Notice | None:
     if not (text := reason_to_standardize(document.scene)):
         return None
-    run = partial(document.edit, "Standardize", partial(standardized, on=True))
-    return Notice(text, (Remedy("Standardize", run),))
+    change = partial(standardized, on=True)
+    run = partial(document.edit, "Standardize", change)
+    return Notice(text, (Remedy("Standardize", run),)) if document.allows(change) else None
 
 
 def _with_whole_model(model: Model, scene: Scene) -> Scene:

@@ -85,6 +85,14 @@ class ParameterControl(QWidget):
             self.slider.setValue(self._position(min(max(value, low), high)))
             self.slider.blockSignals(False)
 
+    @property
+    def value(self) -> float:
+        return self._value
+
+    def enter(self, value: float) -> None:
+        """Choose `value`, as typing it would."""
+        self._choose(value)
+
     def follow_in_tab_order(self, before: QWidget) -> None:
         self.setTabOrder(before, self.slider)
         self.setTabOrder(self.slider, self.field)

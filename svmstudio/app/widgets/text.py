@@ -55,7 +55,7 @@ class Readout(QWidget):
 
     def __init__(self, lines: int = 1, align: Qt.AlignmentFlag = LEFT, muted: bool = False) -> None:
         super().__init__()
-        self.dimmed = False
+        self.dimmed = self.concealed = False
         self._text, self._lines, self._align, self._muted = "", lines, align, muted
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
 
@@ -65,13 +65,21 @@ class Readout(QWidget):
     def show_text(self, text: str, dimmed: bool = False) -> None:
         if (text, dimmed) != (self._text, self.dimmed):
             self._text, self.dimmed = text, dimmed
-            self.setAccessibleDescription(text)
+            self.setAccessibleDescription("" if self.concealed else text)
             self.update()
+
+    def conceal(self, concealed: bool) -> None:
+        """Show no text, but keep its room."""
+        self.concealed = concealed
+        self.setAccessibleDescription("" if concealed else self._text)
+        self.update()
 
     def sizeHint(self) -> QSize:
         return QSize(20, self._lines * self.fontMetrics().lineSpacing() + 2)
 
     def paintEvent(self, event: QPaintEvent) -> None:
+        if self.concealed:
+            return
         with QPainter(self) as painter:
             painter.setPen(text_colour(self.palette(), self._muted, self.dimmed))
             if self._lines == 1:

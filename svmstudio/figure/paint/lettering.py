@@ -17,11 +17,9 @@ from PySide6.QtCore import QCoreApplication, QObject, QPointF, QRectF, Qt, Signa
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QTransform
 
 from svmstudio.common.errors import Refusal
-from svmstudio.common.wording import one_line
+from svmstudio.common.wording import FORMULA, one_line
 from svmstudio.figure.paint.typesetting import X_HEIGHT, Layout, typeset
 
-FORMULA = re.compile(r"((?<![\\$])\$(?![\s)\]/,])[^$]+(?<![\s(\[\\])\$(?![\d$]))")
-"""The conditions on the signs' neighbours leave prices, such as “$5 and $6” and “($) or ($)”, as text."""
 SIGN = re.compile(r"([=<>,]|\\[lg]eq?)\s*((?:[-+]|\\pm\s)\s*[\w.]+(?![\w.]*[_^{]))")
 """In braces, the sign of a number after a relation loses the spaces of an operator."""
 LONGEST_TEXT = 1000

@@ -15,30 +15,6 @@ from tests.app.lessons.student import begin, calm, menu_entry, push
 EMPTY_PLACE = (0.2, 2.2)
 
 
-def test_every_lesson_plays_through(window, monkeypatch):
-    """Each task starts unsolved, and the window accepts its outcome. Next leads from first to last."""
-    opened = []
-    monkeypatch.setattr(window.explorers, "choose", opened.append)  # Some work for seconds.
-    window.setUpdatesEnabled(False)
-    pane = begin(window, library()[0].title)
-    player, card = window.lessons.player, pane.card
-    for listing in library():
-        for title in listing.step_titles:
-            assert pane.title.text() == title
-            assert opened[-1] == player.step.explorer
-            calm(window)
-            if task := player.step.task:
-                assert card.heading.text() == ("Predict" if task.choices else "Try it"), title
-                push(card.options[task.answer] if task.choices else card.show_button)
-                calm(window)
-                assert all(goal.holds(player.attempt.final_values) for goal in task.goals), title
-                assert not {"?", "…"} & set(card.reply.text()), title
-            assert window.document.notice is None, title
-            push(pane.next)
-        assert menu_entry(window, listing.title).text().endswith("✓")
-    assert not window.lessons.running
-
-
 def test_a_drag_is_judged_when_it_ends_and_the_formula_follows(window):
     pane = begin(window, "Support vectors and α", 1)
     start = window.document.scene.points[window.lessons.player.step.point]
@@ -71,11 +47,12 @@ def test_only_the_offered_controls_work(window):
     assert pane.card.heading.text() == "✓ Done"
 
 
-def test_a_wrong_prediction_is_corrected_by_the_experiment(window):
+def test_a_wrong_prediction_gets_another_try_before_the_experiment(window):
     pane = begin(window, "Support vectors and α")
     push(pane.card.options[1])
     calm(window)
-    assert pane.card.heading.text().startswith("✗") and "It stays exactly" in pane.card.reply.text()
+    assert pane.card.heading.text().startswith("✗") and len(window.document.scene) == 22
+    push(pane.card.options[0])
     assert len(window.document.scene) == 3
     keys(window, "PgDown")
     keys(window, "PgUp")

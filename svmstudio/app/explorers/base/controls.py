@@ -6,6 +6,7 @@ from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QSlider
 
 from svmstudio.app.explorers.base.explorer import Explorer
+from svmstudio.app.explorers.base.settings import Setting
 from svmstudio.app.widgets.controls import DropDown
 from svmstudio.app.widgets.gesture_slider import GestureSlider
 from svmstudio.app.widgets.text import Readout
@@ -25,6 +26,7 @@ class Dial:
         self.slider.setValue(wanted)
         self.slider.valueChanged.connect(self.choose)
         self._changed = explorer.changed
+        explorer.add_setting(name, lambda: self.wanted, lambda value: self.choose(int(value)))
 
     @property
     def widgets(self) -> tuple[QSlider, Readout]:
@@ -49,6 +51,15 @@ class ParameterChoice(DropDown):
         super().__init__({}, changed)
         self.setAccessibleName(name)
         self._offered: list[Parameter] | None = None
+
+    def setting(self) -> Setting:
+        return Setting(lambda: self.currentData() or "", self._prefer, self.currentIndexChanged)
+
+    def _prefer(self, name: str) -> None:
+        """The list depends on the scene, so the next `offer` looks the name up."""
+        self._offered = None
+        self.set_titles({name: ""})
+        self._choose(name)
 
     def offer(self, parameters: list[Parameter], usual: Parameter | None) -> Parameter | None:
         """List `parameters` and return the chosen one, which is `usual` if the last choice is gone."""

@@ -1,11 +1,11 @@
 """What all explorers share."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QAction, QHideEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
@@ -23,6 +23,7 @@ from svmstudio.app.document.notices import describe_error
 from svmstudio.app.explorers.base.computation import Computation
 from svmstudio.app.explorers.base.overlay import Overlay
 from svmstudio.app.explorers.base.scopes import SCOPES
+from svmstudio.app.explorers.base.settings import Setting, restore, settings_in
 from svmstudio.app.files.images import pictures
 from svmstudio.app.panels.panel import Panel
 from svmstudio.app.widgets.text import Readout, plain_label
@@ -43,6 +44,8 @@ AnyPlot = TypeVar("AnyPlot", bound=Plot)
 class Explorer(Panel):
     """An explorer shows controls, plots and a summary. Connect each control's signal to `changed`."""
 
+    adjusted = Signal()
+    """One of the `settings` may have changed."""
     summary_lines = 3
     scope = SCOPES["C-SVM"]
     """The machines that this explorer applies to. The catalogue sets it, and others get no job."""
@@ -51,6 +54,8 @@ class Explorer(Panel):
         super().__init__(document)
         self.canvas = canvas
         self.plots: list[Plot] = []
+        self._settings: dict[str, Setting] = {}
+        self._defaults: dict[str, Any] = {}
         self.rows: Indices = np.arange(0)
         """The indices of the scene's points that `solution` was trained on, as of the latest `plan`."""
         self.computation = Computation(document.results, self)
@@ -97,6 +102,9 @@ class Explorer(Panel):
 
     def annotate(self, result: Any) -> None:
         """Show what the result does not depend on, such as the selection. It runs often, so keep it fast."""
+
+    def forget(self) -> None:
+        """Drop what the user did that is not a setting, such as a running animation. Lessons call it."""
 
     # Methods that an explorer uses
 
@@ -156,8 +164,42 @@ class Explorer(Panel):
         self.canvas.set_overlay("explorer", self._overlay)
         self.canvas.set_overlay_keys(keys)
 
+    def add_setting(self, name: str, read: Callable[[], Any], write: Callable[[Any], object]) -> None:
+        """Let lessons set a state that no control holds, such as an angle. Call `changed` when it changes."""
+        self._settings[name] = Setting(read, write)
+
     def changed(self, *_: object) -> None:
         self._outdated()
+        self.adjusted.emit()
+
+    # Methods for lessons
+
+    def note_defaults(self) -> None:
+        """Find the controls, and take their present values as the defaults. The pane calls this once."""
+        found = dict(settings_in(self))
+        self._settings = {
+            name: each for name, each in found.items() if name not in self._settings
+        } | self._settings
+        for name, setting in self._settings.items():
+            self._defaults[name] = setting.read()
+            if setting.changed:
+                setting.changed.connect(self.adjusted)
+
+    @property
+    def settings(self) -> dict[str, Any]:
+        """Those that differ from their defaults. Lessons hold their names, so these must not change."""
+        values = {name: setting.read() for name, setting in self._settings.items()}
+        return {name: value for name, value in values.items() if value != self._defaults[name]}
+
+    def restore(self, settings: Mapping[str, Any]) -> None:
+        """Take these settings, and the defaults for all others."""
+        self.forget()
+        restore(self._settings, self._defaults, settings)
+
+    def hide_readouts(self, hidden: bool) -> None:
+        """Hide the headline, the summary and the controls' readings, which could give an answer away."""
+        for readout in self.findChildren(Readout):
+            readout.conceal(hidden)
 
     @property
     def result(self) -> Any:
