@@ -15,7 +15,12 @@ def wait_for_the_step(window):
     assert window.explorers.name == player.step.explorer
     if player.step.explorer and pane.explorer.isVisible():
         explorer = pane.explorer
-        wait_until(lambda: explorer.computation.current and explorer.computation.follows(explorer.inputs(window.document.scene)))
+        wait_until(
+            lambda: (
+                explorer.computation.current
+                and explorer.computation.follows(explorer.inputs(window.document.scene))
+            )
+        )
         assert not explorer.computation.problem or window.document.results.training.error
     assert window.document.notice is None
 

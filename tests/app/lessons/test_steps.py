@@ -15,11 +15,11 @@ from svmstudio.lessons.lesson_file import load_lesson
 from svmstudio.lessons.library import Outline, steps_before_ids
 from svmstudio.scene import Scene
 from svmstudio.scene.edits import with_settings
-from tests.app.hand import click, drag, type_into, wait_until
+from tests.app.hand import click, type_into, wait_until
 from tests.app.lessons.student import calm, push
 from tests.lessons.test_lessons import SAVED
 
-THREE = with_settings(Scene([[1, 1], [3, 3], [4, 3]], [0, 1, 1]), kernel="linear", hard_margin=True)
+THREE = with_settings(Scene([[1, 1], [3, 3], [4, 3]], [0, 1, 1]), kernel="linear", C=float("inf"))
 
 
 def start(window, *steps):
@@ -54,7 +54,10 @@ def test_a_step_sets_its_explorer_and_the_users_settings_come_back(window):
     explorer = window.explorers.open("cross-validation")
     explorer.folds.setCurrentIndex(explorer.folds.findData(10))
     [name] = explorer.settings
-    steps = [Step(Setup(THREE, settings=each), explorer="cross-validation") for each in ({}, {name: "3"}, {name: "7.5"})]
+    steps = [
+        Step(Setup(THREE, settings=each), explorer="cross-validation")
+        for each in ({}, {name: "3"}, {name: "7.5"})
+    ]
     pane = start(window, *steps)
     assert explorer.folds.currentData() == 5
     push(pane.next)
@@ -92,14 +95,14 @@ def test_a_part_stays_hidden_until_the_right_choice(window, part):
     assert hidden() == [part]
     push(pane.leave_button)
     window.explorers.open("hulls")
-    calm_hidden = [name for name in hidden() if name != "solution"]
-    assert calm_hidden == [] and not window.document.results.answer_hidden
+    wait_until(lambda: explorer.settled)
+    assert hidden() == []
 
 
 def test_a_typed_number(window):
     task = Task("ρ?", number="margin", slips=(("2", "That is its square."),))
     card = start(window, Step(Setup(THREE), task=task)).card
-    for typed, reply in (("2", "its square"), ("1.4", "close"), ("9", "not the answer"), ("wide", "wide")):
+    for typed, reply in (("2", "its square"), ("1.4", "close"), ("9", "not the answer"), ("wide", "such as")):
         type_into(card.field, typed)
         assert reply in card.reply.text() and card.heading.text() == "✗ Try again"
     type_into(card.field, "sqrt(2)")
@@ -107,9 +110,13 @@ def test_a_typed_number(window):
 
 
 def test_only_what_stands_between_dollar_signs_is_typeset(window):
-    pane = start(window, Step(Setup(THREE), text=r"<b>$5 or $6</b>: $\frac{\sum_i \alpha_i}{2} < [[b]]$ $\input{x}$"))
+    pane = start(
+        window, Step(Setup(THREE), text=r"<b>$5 or $6</b>: $\frac{\sum_i \alpha_i}{2} < [[b]]$ $\input{x}$")
+    )
     wait_until(lambda: not typesetter().pending)
-    assert pane.text.text().startswith("<b>$5 or $6</b>: (Σ_i α_i)/2") and pane.text.text().endswith(r"-2 $\input{x}$")
+    assert pane.text.text().startswith("<b>$5 or $6</b>: (Σ_i α_i)/2") and pane.text.text().endswith(
+        r"-2 $\input{x}$"
+    )
     wait_until(lambda: pane.text.heightForWidth(2000) > pane.text.fontMetrics().height() + 2)
 
 

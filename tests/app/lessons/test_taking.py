@@ -8,7 +8,6 @@ from svmstudio.app.files import autosave
 from svmstudio.files.examples import opening_scene
 from svmstudio.lessons.lesson import Lesson, Setup, Step, Task
 from svmstudio.lessons.lesson_file import encode_lesson
-from svmstudio.lessons.library import library
 from tests.app.hand import click, drag, keys, move, press, release, settle, type_into, wait_until
 from tests.app.lessons.student import begin, calm, menu_entry, push
 
