@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 from cvxopt import blas, matrix, misc, solvers, sparse
 
+from svmstudio.analysis.classroom.limits import check_size
 from svmstudio.analysis.classroom.primal import Primal
 from svmstudio.common.arrays import Floats, Mask
 from svmstudio.common.errors import Refusal
@@ -14,8 +15,6 @@ from svmstudio.common.progress import Progress, unwatched
 from svmstudio.dual.qp import OPTIONS, QuadraticProgram, quadratic_program
 from svmstudio.machines import Solution
 
-MOST_POINTS = 1000
-"""The solve is dense, so its time grows as m³."""
 ROUNDING = 1e-9
 """A constraint counts as met if it is missed by less than this share of the largest α."""
 
@@ -53,21 +52,10 @@ class Replay:
     converged: bool
     """Whether cvxopt's own stopping test was met."""
 
-    def on_grid(self, step: CvxoptIterate, xs: Floats, ys: Floats) -> Floats:
-        """The f of `step`, like `Solution.decision_on_grid`."""
-        model, weights = self.solution.model, step.alpha * self.primal.labels
-        if scaling := model.scaling:
-            xs, ys = (
-                (ticks - scaling.mean[axis]) / scaling.deviation[axis] for axis, ticks in enumerate((xs, ys))
-            )
-        centres, (across, up) = self.solution.optimum.dual.points, self.solution.origin
-        return model.kernel.expand_on_grid(centres, weights, xs - across, ys - up) + step.b
-
 
 def replay(solution: Solution, progress: Progress = unwatched) -> Replay:
-    primal = Primal.of(solution)
-    if (size := len(primal.labels)) > MOST_POINTS:
-        raise Refusal(f"The replay takes up to {MOST_POINTS:,} points, and this scene has {size:,}.")
+    check_size(solution)
+    primal, size = Primal.of(solution), len(solution.points)
     dual, offset = solution.optimum.dual, solution.model.offset
     program, ridge, caps = quadratic_program(dual), dual.ridge, dual.C
     gram, watched = program.P - np.diag(ridge), _WatchedSolve(program, progress)

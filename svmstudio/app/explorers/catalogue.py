@@ -70,6 +70,12 @@ EXPLORERS = {listing.name: listing for listing in (
         "What exactly is solved for these points?"),
     ExplorerListing(
         "replay", CLASSROOM, "Replay the solver", "classroom.replay:ReplayExplorer",
-        "How does cvxopt find its way to the optimum?"),
+        "How do cvxopt and SMO find their way to the optimum?"),
+    ExplorerListing(
+        "perceptron", CLASSROOM, "The perceptron", "classroom.perceptron:PerceptronExplorer",
+        "What if we only correct one mistake after another?"),
+    ExplorerListing(
+        "other-learners", CLASSROOM, "Other learners", "classroom.learners:LearnersExplorer",
+        "How do three other methods do on the same points?"),
 )}
 # fmt: on

@@ -10,7 +10,8 @@ from cvxopt import matrix, solvers
 from scipy.optimize import linprog, minimize_scalar
 from scipy.spatial import Delaunay
 
-from svmstudio.analysis.classroom import replay as replaying
+from svmstudio.analysis.classroom import limits
+from svmstudio.analysis.classroom.dual_sum import dual_sum
 from svmstudio.analysis.classroom.hulls import hulls_of
 from svmstudio.analysis.classroom.line_score import score_line
 from svmstudio.analysis.classroom.replay import replay
@@ -162,7 +163,8 @@ def test_feasible_iterates_enclose_the_optimum_and_close_in_on_it(name):
             assert step.alpha.min() > -1e-7 or not step.feasible
         assert run.converged and run.steps[-1].feasible and run.steps[-1].gap < 1e-4 * best
         grid = np.linspace(-2, 2, 3), np.linspace(-1, 1, 2)
-        assert run.on_grid(run.steps[-1], *grid) == pytest.approx(solution.decision_on_grid(*grid), abs=0.02)
+        last = dual_sum(solution, run.steps[-1].alpha * solution.labels, run.steps[-1].b)
+        assert last.on_grid(*grid) == pytest.approx(solution.decision_on_grid(*grid), abs=0.02)
     assert not all(step.feasible for step in run.steps)
 
 
@@ -228,7 +230,7 @@ def test_sums_are_written_as_by_hand():
 
 def test_large_scenes_are_refused(monkeypatch):
     solution = solved(0, LINEAR, size=31)
-    monkeypatch.setattr(replaying, "MOST_POINTS", 30)
+    monkeypatch.setattr(limits, "MOST_POINTS", 30)
     for view in (written_out, replay):
         with pytest.raises(Refusal, match="up to 30 points"):
             view(solution)

@@ -8,7 +8,7 @@ from PySide6.QtGui import QGuiApplication
 from PySide6.QtTest import QTest
 
 from svmstudio.app.explorers.catalogue import CLASSROOM, EXPLORERS
-from svmstudio.app.explorers.classroom import replay
+from svmstudio.app.explorers.classroom import stepper
 from svmstudio.kernels import RBF
 from svmstudio.scene.edits import with_model
 from tests.app.explorers.test_generalising import drag_on, explore, finish, picture
@@ -131,18 +131,18 @@ def test_the_written_problem_follows_the_scene_and_is_copied_as_latex(open_windo
 
 
 def test_the_replay_plays_to_the_end_and_labels_infeasible_steps(open_window, monkeypatch):
-    monkeypatch.setattr(replay, "STEP_MS", 1)
+    monkeypatch.setattr(stepper, "STEP_MS", 1)
     window = open_window(gap(hard_margin=True))
     view = explore(window, "replay")
     assert view.lesson.text().startswith("Step 0") and "infeasible" in view.lesson.text()
     first = picture(window.canvas)
-    QTest.mouseClick(view.play, LEFT)
-    wait_until(lambda: not view.play.isChecked())
+    QTest.mouseClick(view.stepper.play, LEFT)
+    wait_until(lambda: not view.stepper.play.isChecked())
     last = finish(window).result
     assert last.index == len(last.run.steps) - 1 and ": feasible" in view.lesson.text()
     assert np.abs(last.boundary.points[:, 0]).max() < 0.01 and picture(window.canvas) != first
     drag_on(view.gaps, (2, view.gaps.up.high / 10))
-    assert finish(window).result.index == view.dial.slider.value() == 2
+    assert finish(window).result.index == view.stepper.dial.slider.value() == 2
 
 
 def test_no_view_shows_numbers_for_a_machine_that_it_is_not_about(open_window):

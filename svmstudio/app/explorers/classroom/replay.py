@@ -1,53 +1,48 @@
-"""The replay of a plain cvxopt solve: the boundary, α and the duality gap at each of its steps."""
+"""The replay of a solver, cvxopt or SMO: the boundary, α and the progress at each of its steps."""
 
-import math
 from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
-from PySide6.QtCore import QTimer
 from PySide6.QtGui import QHideEvent, QPainter
-from PySide6.QtWidgets import QPushButton
+from PySide6.QtWidgets import QHBoxLayout, QPushButton
 
-from svmstudio.analysis.classroom.replay import CvxoptIterate, Replay, replay
+from svmstudio.analysis.classroom.dual_sum import dual_sum
+from svmstudio.analysis.classroom.primal import Primal
+from svmstudio.analysis.classroom.replay import Replay, replay
+from svmstudio.analysis.classroom.smo import MOST_STEPS, Pair, SmoRun, run_smo
 from svmstudio.analysis.field.contours import Curves
-from svmstudio.analysis.field.sampling import sample_function
 from svmstudio.app.document.document import Document
 from svmstudio.app.document.lanes import Job
-from svmstudio.app.explorers.base.controls import Dial
 from svmstudio.app.explorers.base.marks import class_dots, classes_in
 from svmstudio.app.explorers.base.overlay import paint_boundaries
+from svmstudio.app.explorers.classroom import cvxopt_steps, smo_steps
+from svmstudio.app.explorers.classroom.point_clicks import PointClicks
+from svmstudio.app.explorers.classroom.rival import RIVAL, level_curves, paint_working_points
+from svmstudio.app.explorers.classroom.stepper import Stepper
 from svmstudio.app.explorers.kernel_lab.lab import LabExplorer
 from svmstudio.app.explorers.kernel_lab.surfaces import Keys
+from svmstudio.app.widgets.controls import DropDown
+from svmstudio.app.widgets.text import set_help
 from svmstudio.common.progress import Progress
-from svmstudio.common.wording import number
 from svmstudio.figure.canvas.canvas import Canvas
 from svmstudio.figure.charts.chart import Chart
-from svmstudio.figure.charts.marks import Band, Curve, Dots, Mark, Rule, Stroked, paint_label
+from svmstudio.figure.charts.marks import Dots, Mark, Rule, Stroked, paint_label
 from svmstudio.figure.charts.scale import AxisScale
 from svmstudio.figure.paint.drawing import Drawing
 from svmstudio.scene import Scene
 
-STEP_MS = 700
-BOUNDARY = Stroked(colour="purple", label="this iterate", weight=1.2)
-MARGINS = Stroked(colour="purple", weight=0.6, dashed=True)
+SOLVERS = {"cvxopt": "cvxopt: every α at once", "smo": "SMO: two α at a time"}
+BOUNDARY = Stroked(colour=RIVAL, label="this step", weight=1.2)
+MARGINS = Stroked(colour=RIVAL, weight=0.6, dashed=True)
 
 
 @dataclass(frozen=True, eq=False)
 class ReplayFrame:
-    run: Replay
+    run: Replay | SmoRun
     index: int
     boundary: Curves
-    margins: tuple[Curves, Curves]
-
-    @property
-    def step(self) -> CvxoptIterate:
-        return self.run.steps[self.index]
-
-    @property
-    def title(self) -> str:
-        state = "feasible" if self.step.feasible else "infeasible"
-        return f"Step {self.index} of {len(self.run.steps) - 1}: {state}"
+    margins: list[Curves]
 
 
 class ReplayExplorer(LabExplorer):
@@ -55,123 +50,135 @@ class ReplayExplorer(LabExplorer):
 
     def __init__(self, document: Document, canvas: Canvas) -> None:
         super().__init__(document, canvas)
-        self.play, self.dial = QPushButton("Play"), Dial(self, "Step", 0, 1)
-        self.play.setCheckable(True)
-        self.add_controls(self.play, "Step", *self.dial.widgets)
-        self.alphas, self.gaps = self.add_plot(Chart("α at this step")), self.add_plot(Chart("Duality gap"))
-        self._clock = QTimer(self, interval=STEP_MS)
-        self._clock.timeout.connect(self._advance)
-        self.play.toggled.connect(self._set_playing)
-        self.gaps.dragged.connect(lambda x, _: self.dial.choose(round(x)))
+        self.solver, self.again = DropDown(SOLVERS, lambda _: self.start_again()), QPushButton("Start again")
+        self.solver.setAccessibleName("Solver")
+        set_help(self.again, "Start again", "Go back to step 0, and forget the pairs that you chose.")
+        self.stepper = Stepper(self, "Step")
+        self.add_controls("Solver", self.solver, self.again)
+        self.add_controls(*self.stepper.widgets)
+        self.alphas, beside = self.add_plot(Chart("α at this step")), QHBoxLayout()
+        self.figures.insertLayout(self.figures.count() - 1, beside, 1)
+        self.gaps = self.add_plot(Chart("Duality gap"), into=beside)
+        self.parabola = self.add_plot(Chart("The pair's parabola"), into=beside)
+        self.objective = self.add_plot(Chart("Dual objective"), into=beside)
+        self._pairs: tuple[Pair, ...] = ()
+        """The steps of SMO up to the last one that the user chose."""
+        self._first: int | None = None
+        """The point that waits for the other of its pair."""
+        self._headline, self._paired_points = "", document.scene.points
+        self._clicks = PointClicks(canvas, self)
+        self._clicks.clicked.connect(self._pick)
+        self.again.clicked.connect(self.start_again)
+        for chart in (self.gaps, self.objective):
+            chart.dragged.connect(lambda x, _: self.stepper.dial.choose(round(x)))
+
+    def start_again(self) -> None:
+        self._pairs, self._first = (), None
+        self.stepper.pause()
+        self.stepper.dial.choose(0)
 
     def legend(self) -> Keys:
         return BOUNDARY.keys
 
+    def refresh(self) -> None:
+        if (points := self.document.scene.points) is not self._paired_points:
+            if len(points) != len(self._paired_points):  # The points have new numbers.
+                self._pairs = ()
+            self._paired_points, self._first = points, None
+        self._clicks.listen(self.isVisible() and self.solver.currentData() == "smo")
+        super().refresh()
+
     def inputs(self, scene: Scene) -> tuple:
-        return *super().inputs(scene), self.dial.wanted, self.canvas.drawing.frame
+        shown = self.solver.currentData(), self._pairs, self.stepper.dial.wanted, self.canvas.drawing.frame
+        return *super().inputs(scene), *shown
 
     def job(self, scene: Scene) -> Job:
-        solution, wanted, frame = self.solution, self.dial.wanted, self.canvas.drawing.frame
+        solution, (*_, solver, pairs, wanted, frame) = self.solution, self.inputs(scene)
 
         def still(progress: Progress) -> ReplayFrame:
-            run = self.kept("replay", scene, lambda: replay(solution, progress))
+            run: Replay | SmoRun
+            if solver == "smo":
+                run = self.kept("smo", (scene, pairs), lambda: run_smo(solution, pairs, progress))
+            else:
+                run = self.kept("cvxopt", scene, lambda: replay(solution, progress))
             index = min(wanted, len(run.steps) - 1)
-            field = sample_function(partial(run.on_grid, run.steps[index]), frame.bounds, frame.size)
-            return ReplayFrame(run, index, field.curves(0), (field.curves(-1), field.curves(1)))
+            f = dual_sum(solution, run.steps[index].alpha * solution.labels, run.steps[index].b)
+            boundary, *margins = level_curves(f.on_grid, frame, progress, (0, -1, 1))
+            return ReplayFrame(run, index, boundary, margins)
 
         return still
 
     def present(self, result: ReplayFrame) -> None:
-        self.dial.show_count(result.index, len(result.run.steps) - 1)
-        self.lesson.show_text(f"{result.title}. {_verdict(result)}")
-        self.summary.show_text(_numbers(result))
-        self._show_alphas(result)
-        self._show_gaps(result)
-        self.set_overlay(partial(_paint, result))
+        run, index = result.run, result.index
+        self.stepper.show_step(index, len(run.steps) - 1)
+        by_pairs = isinstance(run, SmoRun)
+        self.gaps.setVisible(not by_pairs)
+        self.objective.setVisible(by_pairs)
+        self.parabola.setVisible(by_pairs and index > 0)
+        if isinstance(run, SmoRun):
+            title, verdict = smo_steps.title(run, index), smo_steps.verdict(run, index)
+            self.summary.show_text(smo_steps.numbers(run, index))
+            smo_steps.show_objective(self.objective, run, index)
+            if index:
+                smo_steps.show_parabola(self.parabola, run, index)
+            marked, meaning = list(run.pairs[index - 1] if index else ()), "this pair"
+        else:
+            title, verdict = cvxopt_steps.title(run, index), cvxopt_steps.verdict(run, index)
+            self.summary.show_text(cvxopt_steps.numbers(run, index))
+            cvxopt_steps.show_gaps(self.gaps, run, index)
+            marked, meaning = np.flatnonzero(run.steps[index].outside).tolist(), "out of bounds"
+        self._headline = f"{title}. {verdict}"
+        self._show_alphas(result, marked, meaning, title)
+        self.set_overlay(partial(_paint, result, title))
+
+    def annotate(self, result: ReplayFrame) -> None:
+        run, first = result.run, self._first
+        if first is None:
+            self.lesson.show_text(self._headline)
+            rows = run.pairs[result.index - 1] if isinstance(run, SmoRun) and result.index else ()
+        else:
+            self.lesson.show_text(f"You chose point {first + 1}. Now click the other point of the pair.")
+        working = rows if first is None else [first]
+        self.mark_canvas(partial(paint_working_points, points=run.solution.points, rows=working))
 
     def hideEvent(self, event: QHideEvent) -> None:
         super().hideEvent(event)
-        self.play.setChecked(False)
+        self._clicks.listen(False)
+        self.stepper.pause()
 
-    def _show_alphas(self, still: ReplayFrame) -> None:
-        primal, step, exact = still.run.primal, still.step, still.run.solution.alpha
+    def _pick(self, point: int) -> None:
+        """The second point of a pair makes a new step, in place of all those after the one on show."""
+        if self.result is None or not isinstance(run := self.result.run, SmoRun):
+            return
+        if run.solution.points.shape != self.document.scene.points.shape:
+            return
+        self.stepper.pause()
+        first, self._first = self._first, point if self._first is None else None
+        if first in (None, point):
+            self.changed()
+            return
+        # A pair that was chosen a moment ago may not be in the run yet.
+        taken = run.pairs if run.pairs[: len(self._pairs)] == self._pairs else self._pairs
+        self._pairs = (*taken[: min(self.stepper.dial.wanted, MOST_STEPS - 1)], (first, point))
+        self.stepper.dial.choose(len(self._pairs))
+
+    def _show_alphas(self, still: ReplayFrame, marked: list[int], meaning: str, title: str) -> None:
+        solution, alpha = still.run.solution, still.run.steps[still.index].alpha
+        primal, exact = Primal.of(solution), solution.alpha
         numbers, size = np.arange(1.0, len(exact) + 1), 0.8 if len(exact) < 100 else 0.5
         caps = [] if primal.hard or primal.quadratic else np.unique(primal.costs).tolist()
-        up = AxisScale.around("α", step.alpha, exact, 0)
+        up = AxisScale.around("α", alpha, exact, 0)
         bounds = [bound for bound in (0, *caps) if bound <= up.high]
         marks: list[Mark] = [Rule(y=bound, colour="muted", weight=0.4, dashed=True) for bound in bounds]
         marks += [
             Dots(numbers, exact, "faint", "optimum", size + 0.4),
-            Dots(numbers[step.outside], step.alpha[step.outside], "selection", "out of bounds", size + 0.6),
-            *class_dots(numbers, step.alpha, classes_in(still.run.solution), size),
+            Dots(numbers[marked], alpha[marked], "selection", meaning, size + 0.6),
+            *class_dots(numbers, alpha, classes_in(solution), size),
         ]
-        self.alphas.show_marks(AxisScale.around("point", numbers, whole=True), up, marks, still.title)
-
-    def _show_gaps(self, still: ReplayFrame) -> None:
-        steps = still.run.steps
-        places, own = np.arange(len(steps)), [step.own_gap for step in steps]
-        gaps = [step.gap if step.feasible and step.gap > 0 else math.nan for step in steps]
-        up = AxisScale.around("gap", gaps, own, log=True)
-        infeasible = [index for index, step in enumerate(steps) if not step.feasible]
-        marks: list[Mark] = [
-            Band([at - 0.5, at + 0.5], up.low, up.high, "selection", "infeasible" * (at == infeasible[0]))
-            for at in infeasible
-        ]
-        marks += [
-            Curve(places, own, colour="muted", label="cvxopt's sᵀz", weight=0.6, dashed=True),
-            Curve(places, gaps, label="primal − dual"),
-            Dots(places[np.isfinite(gaps)], np.array(gaps)[np.isfinite(gaps)], size=0.6),
-        ]
-        self.gaps.show_marks(AxisScale("step", -0.5, len(steps) - 0.5, whole=True), up, marks)
-        self.gaps.highlight(Rule(x=still.index, colour=BOUNDARY.colour))
-
-    def _set_playing(self, playing: bool) -> None:
-        self.play.setText("Pause" if playing else "Play")
-        if not playing:
-            self._clock.stop()
-            return
-        if self.dial.wanted >= self.dial.slider.maximum():
-            self.dial.choose(0)
-        self._clock.start()
-
-    def _advance(self) -> None:
-        if self.computation.complete:  # A slow step is waited for, never skipped.
-            last = self.dial.slider.maximum()
-            self.dial.choose(min(self.dial.wanted + 1, last))
-            self.play.setChecked(self.dial.wanted < last and self.result is not None)
+        self.alphas.show_marks(AxisScale.around("point", numbers, whole=True), up, marks, title)
 
 
-def _verdict(still: ReplayFrame) -> str:
-    step = still.step
-    if step.outside.any():
-        return f"{step.outside.sum():,} of the α are out of bounds, so the dual value is no bound yet."
-    if not step.balanced:
-        return "Σαy is not 0, so the dual value is no bound yet."
-    if math.isinf(step.primal):
-        return "Its boundary does not separate the classes yet, so the primal has no value."
-    return f"The duality gap is {number(step.gap, 3)}: the optimum lies between the dual and the primal."
-
-
-def _numbers(still: ReplayFrame) -> str:
-    run, step = still.run, still.step
-    primal = "none" if math.isinf(step.primal) else number(step.primal, 6)
-    text = (
-        f"Primal {primal}, dual {number(step.dual, 6)}, optimum {number(run.solution.dual_objective, 6)}; "
-        f"sᵀz = {number(step.own_gap, 3)}.\n"
-    )
-    if still.index < len(run.steps) - 1:
-        return (
-            text
-            + "A separate solve by plain cvxopt on all the points. The machine's own answer stays on show."
-        )
-    if not run.converged:
-        return text + "cvxopt gives up here, short of its tolerance. The machine's own answer is certified."
-    return (
-        text + "cvxopt stops here, with α near its bounds. The machine's own finish puts it exactly on them."
-    )
-
-
-def _paint(still: ReplayFrame, painter: QPainter, drawing: Drawing) -> None:
+def _paint(still: ReplayFrame, title: str, painter: QPainter, drawing: Drawing) -> None:
     paint_boundaries(painter, drawing, still.margins, MARGINS)
     paint_boundaries(painter, drawing, [still.boundary], BOUNDARY)
-    paint_label(painter, drawing, np.zeros(2), still.title, BOUNDARY.colour)
+    paint_label(painter, drawing, np.zeros(2), title, RIVAL)

@@ -1,0 +1,112 @@
+"""The kernel perceptron, update by update, and Novikoff's bound on the number of updates."""
+
+import math
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from svmstudio.analysis.classroom.limits import check_size
+from svmstudio.analysis.kernel_lab.rkhs import KernelSum, kernel_values
+from svmstudio.common.arrays import Floats, Indices
+from svmstudio.common.errors import NoSolution
+from svmstudio.common.progress import Progress, unwatched
+from svmstudio.kernels import parse_kernel
+from svmstudio.machines import Model, NotSeparable, Solution, Start, train_unadvised
+
+MOST_UPDATES = 1000
+ORDERS = 12
+
+
+def visiting_order(size: int, order: int) -> Indices:
+    """Order 1 takes the points as they are numbered. Each later order is a fixed shuffle."""
+    return np.arange(size) if order == 1 else np.random.default_rng(order).permutation(size)
+
+
+@dataclass(frozen=True, eq=False)
+class PerceptronRun:
+    solution: Solution
+    """The SVM, for its points, labels and kernel."""
+    updated: Indices
+    """The point that caused each update."""
+    passes: Indices
+    """The pass through the points in which each update was made, counted from 1."""
+    margins: Floats
+    """That point's yf just before its update."""
+    errors: Indices
+    """The number of points with yf ≤ 0, before the first update and after each one."""
+
+    def __len__(self) -> int:
+        return len(self.updated)
+
+    @property
+    def converged(self) -> bool:
+        return not self.errors[-1]
+
+    def after(self, updates: int) -> KernelSum:
+        """The decision function after so many updates."""
+        solution = self.solution
+        weights = np.bincount(self.updated[:updates], minlength=len(solution.points)) * solution.labels
+        used = np.flatnonzero(weights) if weights.any() else np.arange(1)
+        b = float(weights.sum()) if solution.model.offset else 0.0
+        return KernelSum(solution.model, solution.points[used], weights[used], b)
+
+    @cached_property
+    def final(self) -> KernelSum:
+        return self.after(len(self))
+
+
+@dataclass(frozen=True)
+class Novikoff:
+    """The offset counts as one more weight, so lengths are those of the kernel K + 1."""
+
+    radius: float
+    margin: float | None
+    """The largest margin of a unit vector. It is None if there is none, or if it cannot be computed."""
+    separable: bool | None
+    """None where the solver cannot tell."""
+
+    @property
+    def bound(self) -> float | None:
+        return (self.radius / self.margin) ** 2 if self.margin else None
+
+
+class Perceptron:
+    """It uses the points and the kernel of `solution`, but neither C nor the class weights."""
+
+    def __init__(self, solution: Solution) -> None:
+        check_size(solution)
+        self._solution, model = solution, solution.model
+        gram = kernel_values(model, solution.points, solution.points) + model.offset
+        self._signed_gram = gram * np.outer(solution.labels, solution.labels)
+
+    def run(self, order: int = 1, progress: Progress = unwatched) -> PerceptronRun:
+        """Pass through the points again and again, and add 1 to the α of each one that has yf ≤ 0."""
+        size = len(self._signed_gram)
+        visits = visiting_order(size, order)
+        margins, visited = np.zeros(size), 0
+        updated, passes, found, errors = [], [], [], [size]
+        while errors[-1] and len(updated) < MOST_UPDATES:
+            progress(None)
+            wrong = np.flatnonzero(~(margins[visits] > 0))
+            visited += int(((wrong - visited) % size).min())
+            point = visits[visited % size]
+            updated.append(point)
+            passes.append(visited // size + 1)
+            found.append(margins[point])
+            margins += self._signed_gram[point]
+            errors.append(size - np.count_nonzero(margins > 0))
+            visited += 1
+        return PerceptronRun(self._solution, *map(np.array, (updated, passes, found, errors)))
+
+    def novikoff(self, progress: Progress = unwatched) -> Novikoff:
+        solution, model = self._solution, self._solution.model
+        radius = math.sqrt(max(0.0, self._signed_gram.diagonal().max()))
+        kernel = parse_kernel(f"{model.kernel} + 1") if model.offset else model.kernel
+        hard = Model(kernel, hard_margin=True, offset=False, scaling=model.scaling)
+        try:
+            widest = train_unadvised(solution.points, solution.labels, hard, Start(), progress)
+        except NoSolution as refusal:
+            return Novikoff(radius, None, False if isinstance(refusal, NotSeparable) else None)
+        assert isinstance(widest, Solution)
+        return Novikoff(radius, widest.margin, True)

@@ -1,0 +1,163 @@
+"""The perceptron, update by update and in several orders, beside the SVM."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from PySide6.QtGui import QHideEvent, QPainter
+from PySide6.QtWidgets import QCheckBox
+
+from svmstudio.analysis.field.contours import Curves
+from svmstudio.analysis.learners.perceptron import MOST_UPDATES, ORDERS, Novikoff, Perceptron, PerceptronRun
+from svmstudio.app.document.document import Document
+from svmstudio.app.document.lanes import Job
+from svmstudio.app.explorers.base.controls import Dial
+from svmstudio.app.explorers.base.overlay import paint_boundaries
+from svmstudio.app.explorers.classroom.rival import RIVAL, level_curves, paint_working_points
+from svmstudio.app.explorers.classroom.stepper import Stepper
+from svmstudio.app.explorers.kernel_lab.lab import LabExplorer
+from svmstudio.app.explorers.kernel_lab.surfaces import Keys
+from svmstudio.app.widgets.text import set_help
+from svmstudio.common.progress import Progress
+from svmstudio.common.wording import counted, number
+from svmstudio.figure.canvas.canvas import Canvas
+from svmstudio.figure.charts.chart import Chart
+from svmstudio.figure.charts.marks import Curve, Dots, Mark, Rule, Stroked
+from svmstudio.figure.charts.scale import AxisScale
+from svmstudio.figure.paint.drawing import Drawing
+from svmstudio.scene import Scene
+
+BOUNDARY = Stroked(colour=RIVAL, label="perceptron", weight=1.2)
+BEFORE = Stroked(colour=RIVAL, label="before the update", weight=0.6, dashed=True)
+OTHERS = Stroked(colour=RIVAL, label="end of each order", weight=0.55, opacity=0.5)
+
+
+@dataclass(frozen=True, eq=False)
+class PerceptronFrame:
+    runs: list[PerceptronRun]
+    novikoff: Novikoff
+    order: int
+    updates: int
+    boundary: list[Curves]
+    faint: list[Curves]
+    """The last boundary of every order, or else the boundary before this update."""
+    faint_style: Stroked
+
+    @property
+    def run(self) -> PerceptronRun:
+        return self.runs[self.order - 1]
+
+    def paint(self, painter: QPainter, drawing: Drawing) -> None:
+        paint_boundaries(painter, drawing, self.faint, self.faint_style)
+        paint_boundaries(painter, drawing, self.boundary, BOUNDARY)
+        if self.faint_style is BEFORE:
+            latest = self.run.updated[: self.updates][-1:]
+            paint_working_points(painter, drawing, self.run.solution.points, latest)
+
+
+class PerceptronExplorer(LabExplorer):
+    def __init__(self, document: Document, canvas: Canvas) -> None:
+        super().__init__(document, canvas)
+        self.stepper, self.order = Stepper(self, "Update", first=1), Dial(self, "Order", 1, ORDERS, least=1)
+        self.all_orders = QCheckBox("Show all")
+        set_help(self.all_orders, "Show all orders", "Draw the last boundary of every order of the points.")
+        self.all_orders.toggled.connect(self.changed)
+        self.add_controls(*self.stepper.widgets)
+        self.add_controls(self.all_orders, "Order", *self.order.widgets)
+        self.errors = self.add_plot(Chart("Errors after each update"))
+        self.lengths = self.add_plot(Chart("Updates in each order"))
+        self.errors.dragged.connect(lambda x, _: self.stepper.dial.choose(round(x)))
+        self.lengths.dragged.connect(lambda x, _: self.order.choose(min(round(x), ORDERS)))
+
+    def legend(self) -> Keys:
+        faint = OTHERS if self.all_orders.isChecked() else BEFORE
+        return lambda theme: BOUNDARY.keys(theme) + faint.keys(theme)
+
+    def inputs(self, scene: Scene) -> tuple:
+        shown = self.order.wanted, self.stepper.dial.wanted, self.all_orders.isChecked()
+        return *super().inputs(scene), *shown, self.canvas.drawing.frame
+
+    def job(self, scene: Scene) -> Job:
+        solution, (*_, order, wanted, all_orders, frame) = self.solution, self.inputs(scene)
+
+        def train(progress: Progress) -> tuple[list[PerceptronRun], Novikoff]:
+            learner = Perceptron(solution)
+            return [learner.run(each + 1, progress) for each in range(ORDERS)], learner.novikoff(progress)
+
+        def still(progress: Progress) -> PerceptronFrame:
+            runs, novikoff = self.kept("runs", scene, lambda: train(progress))
+            run = runs[order - 1]
+            updates = min(wanted, len(run))
+
+            def boundary(run: PerceptronRun, updates: int) -> list[Curves]:
+                return level_curves(run.after(updates).on_grid, frame, progress) if updates > 0 else []
+
+            if all_orders:
+                faint = self.kept("ends", (scene, frame), lambda: [boundary(r, len(r))[0] for r in runs])
+            else:
+                faint = boundary(run, updates - 1)
+            style = OTHERS if all_orders else BEFORE
+            return PerceptronFrame(runs, novikoff, order, updates, boundary(run, updates), faint, style)
+
+        return still
+
+    def present(self, result: PerceptronFrame) -> None:
+        run, updates = result.run, result.updates
+        self.stepper.show_step(updates, len(run))
+        self.order.show_count(result.order, ORDERS)
+        self.lesson.show_text(_headline(run, updates))
+        self.summary.show_text(_about_bound(result))
+        self.errors.show_marks(
+            AxisScale.around("update", 0, len(run), whole=True),
+            AxisScale.around("points with yf ≤ 0", run.errors, 0, whole=True),
+            [Curve(np.arange(len(run) + 1), run.errors, colour=RIVAL, weight=0.7)],
+            f"The perceptron in order {result.order}",
+        )
+        self.errors.highlight(Dots([updates], [run.errors[updates]], RIVAL, size=1))
+        self._show_lengths(result)
+        self.set_overlay(result.paint)
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        super().hideEvent(event)
+        self.stepper.pause()
+
+    def _show_lengths(self, still: PerceptronFrame) -> None:
+        """Where no order ends, this plot would show only the limit on the updates."""
+        orders, lengths = np.arange(1, ORDERS + 1), np.array([len(run) for run in still.runs])
+        ended, bound = np.array([run.converged for run in still.runs]), still.novikoff.bound
+        self.lengths.setVisible(bool(ended.any()))
+        marks: list[Mark] = [Dots(orders[ended], lengths[ended], RIVAL, "updates needed")]
+        if not ended.all():
+            marks.append(Dots(orders[~ended], lengths[~ended], "muted", "not finished"))
+        if bound:
+            marks.append(Rule(y=bound, colour="green", label="Novikoff's bound r²/ρ²"))
+        up = AxisScale.around("updates", lengths, 1, 1.3 * (bound or 1), log=True)
+        self.lengths.show_marks(AxisScale("order of the points", 0.5, ORDERS + 0.5, whole=True), up, marks)
+        self.lengths.highlight(Rule(x=still.order, colour="muted", weight=0.5))
+
+
+def _headline(run: PerceptronRun, updates: int) -> str:
+    if not updates:
+        return "At the start f is 0, so every point has yf ≤ 0. Press Next."
+    last, wrong = updates - 1, run.errors[updates]
+    text = (
+        f"Update {updates:,}, in pass {run.passes[last]:,}: point {run.updated[last] + 1} had "
+        f"yf = {number(run.margins[last], 3)}. "
+    )
+    if not wrong:
+        return text + "Now every point is correct, so the perceptron stops."
+    return text + f"Now {counted(wrong, 'point')} {'has' if wrong == 1 else 'have'} yf ≤ 0."
+
+
+def _about_bound(still: PerceptronFrame) -> str:
+    novikoff, run = still.novikoff, still.run
+    limit = f"This view stops it after {MOST_UPDATES:,} updates."
+    if novikoff.separable is False:
+        return f"This kernel cannot separate the classes, so the perceptron never finishes. {limit}"
+    text = f"This order needs {counted(len(run), 'update')}." if run.converged else limit
+    if novikoff.bound is None or novikoff.margin is None:
+        return f"{text} The margin is too small to compute, so there is no bound to show."
+    return (
+        f"{text} No order needs more than r²/ρ² = {number(novikoff.bound)}, where the radius is "
+        f"r = {number(novikoff.radius)} and the best margin is ρ = {number(novikoff.margin)}"
+        + (", with b counted as one more weight." if run.solution.model.offset else ".")
+    )
