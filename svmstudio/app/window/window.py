@@ -157,7 +157,7 @@ class Window(QMainWindow):
         if self.document.scene is not before:
             loop = QEventLoop()
             poll = QTimer(loop, interval=5)
-            poll.timeout.connect(lambda: self.settled and loop.quit())
+            poll.timeout.connect(lambda: loop.quit() if self.settled else None)
             poll.start()
             QTimer.singleShot(TYPING_PATIENCE_MS, loop, loop.quit)
             loop.exec(QEventLoop.ProcessEventsFlag.ExcludeUserInputEvents)
