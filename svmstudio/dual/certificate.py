@@ -81,7 +81,7 @@ def certify(dual: Dual, beta: Floats, offsets: Floats, earlier: Optimum | None =
         return None
     if not (floor := dual.rounding_floor(beta)) <= WORST_FLOOR:
         raise PrecisionLost
-    tolerance, missed = max(TOLERANCE, floor), np.abs(dual.groups @ beta - dual.totals).sum()
+    tolerance, missed = max(TOLERANCE, floor), sum(map(abs, (dual.groups.dot(beta) - dual.totals).tolist()))
     if missed > FLOOR_FACTOR * total and (
         missed > EQUALITY_TOLERANCE * total or missed * dual.largest_value > tolerance
     ):
@@ -126,5 +126,6 @@ def _duality_gap(dual: Dual, beta: Floats, offsets: Floats, expansion: Floats, r
     """Of one answer, or of each row."""
     squared_norm = np.vecdot(beta, expansion + dual.ridge * beta if dual.has_ridge else expansion)
     # Under the hinge a point has slack only where α = C, so it pays α times that slack.
-    primal = squared_norm / 2 + np.maximum(beta * residual, 0).sum(axis=-1) + offsets @ dual.totals
-    return abs(primal - (beta @ dual.target - squared_norm / 2))
+    paid = np.add.reduce(np.maximum(beta * residual, 0.0), -1)
+    primal = squared_norm / 2 + paid + offsets.dot(dual.totals)
+    return abs(primal - (beta.dot(dual.target) - squared_norm / 2))

@@ -83,15 +83,20 @@ def _updated(earlier: KernelSums, dual: Dual, beta: Floats, fresh_noise: float) 
     )
     centres = np.concatenate((old.points[lost], dual.points[missing], dual.points[afresh]))
     weights = np.concatenate((-earlier.beta[lost], change[missing], beta[moved]))
-    made = dual.kernel.fill(np.empty((len(centres), size)), centres, dual.points)
-    values = earlier.values[source] + weights @ made[: len(weights)] + kept_change @ kept.values
-    fresh = made[-len(afresh) :] @ beta
+    if len(missing) > SPOT_CHECKS:
+        made = dual.kernel.fill(np.empty((len(centres), size)), centres, dual.points)
+    else:
+        made = dual.kernel.matrix(centres, dual.points)
+    values = earlier.values[source] + weights.dot(made[: len(weights)]) + kept_change.dot(kept.values)
+    fresh = made[-len(afresh) :].dot(beta)
     values[moved] = fresh[: len(moved)]
     if len(missing):
         rows = np.concatenate((kept.values, made[len(lost) : len(lost) + len(missing)]))
         kept = _Rows(np.concatenate((kept.variables, missing)), rows, moved)
 
-    terms = (np.abs(weights).sum() + np.abs(kept_change).sum()) * max(dual.largest_value, old.largest_value)
+    terms = sum(map(abs, weights.tolist() + kept_change.tolist())) * max(
+        dual.largest_value, old.largest_value
+    )
     noise = max(fresh_noise, math.hypot(earlier.noise, MACHINE_EPSILON * terms, fresh_noise / 4))
     agrees = np.abs(values[afresh] - fresh).max() <= 4 * noise
     if agrees and noise <= 2 * fresh_noise:

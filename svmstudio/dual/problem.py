@@ -84,7 +84,7 @@ class Dual:
         return self.kernel.expand(centres, beta[support], points)
 
     def residual(self, beta: Floats, offsets: Floats, expansion: Floats) -> Floats:
-        residual = self.target - offsets @ self.groups - expansion
+        residual = self.target - offsets.dot(self.groups) - expansion
         return residual - self.ridge * beta if self.has_ridge else residual
 
     def offset_interval(self, group: int, beta: Floats, residual: Floats) -> tuple[float, float]:
@@ -101,7 +101,7 @@ class Dual:
         lower, and so the test stricter. All rows are read where one of them might pass `WORST_FLOOR`.
         """
         alpha = np.abs(beta)
-        bound = FLOOR_FACTOR * float(alpha @ self.row_bounds)
+        bound = FLOOR_FACTOR * float(alpha.dot(self.row_bounds))
         if not bound >= NEGLIGIBLE_FLOOR:
             return bound
         support = alpha.nonzero()[0]

@@ -41,19 +41,20 @@ def carry_over(old: Optimum, old_basis: Basis, rows: Rows) -> Iterate | None:
     if old_basis.rows:
         rows.inherit(old_basis.rows, basis, edit.source, changed, fresh[: len(changed)])
     factor = None
-    if old_basis.factor and edit.source is None and np.array_equal(dual.ridge, old.dual.ridge):
+    if old_basis.factor and edit.source is None and _same(dual.ridge, old.dual.ridge):
         factor = old_basis.factor.after_moving(changed)
     if reshaped:
         return _afresh(Iterate(dual, beta, old.offsets.copy(), dual.target, 0.0, basis, factor=factor), rows)
     weights = np.concatenate((beta[changed], -scale * old.beta[lost]))
     expansion = scale * (old.expansion if edit.source is None else old.expansion[edit.source])
-    expansion += weights @ fresh
-    expansion[changed] = fresh[: len(changed)] @ beta
+    expansion += weights.dot(fresh)
+    expansion[changed] = fresh[: len(changed)].dot(beta)
     offsets = scale * old.offsets
     residual = dual.residual(beta, offsets, expansion)
     noise = scale * old.noise + MACHINE_EPSILON * dual.largest_target
     iterate = Iterate(dual, beta, offsets, residual, noise, basis, factor=factor)
-    iterate.add_noise(np.abs(weights).sum() * np.abs(fresh).max(initial=0.0))
+    largest = np.abs(fresh).max(initial=0.0)
+    iterate.add_noise(sum(map(abs, weights.tolist())) * largest)
     return iterate
 
 
@@ -89,6 +90,8 @@ def _fitted_to_box(old: Optimum, edit: _Edit, dual: Dual) -> tuple[float, Floats
 
     When C changes, scaling all of β with it keeps the partition, the balance and the shape of Kβ.
     """
+    if edit.source is None and _same(dual.upper, old.dual.upper) and _same(dual.lower, old.dual.lower):
+        return 1.0, old.beta.copy(), False
     source = slice(None) if edit.source is None else edit.source
     beta, lower, upper = old.beta[source].copy(), old.dual.lower[source], old.dual.upper[source]
     if edit.source is not None:
@@ -106,6 +109,11 @@ def _fitted_to_box(old: Optimum, edit: _Edit, dual: Dual) -> tuple[float, Floats
     departs = np.abs(fitted - scale * beta) > 4 * MACHINE_EPSILON * np.abs(fitted)
     departs[edit.changed] = False
     return scale, fitted, bool(departs.any())
+
+
+def _same(first: Floats, second: Floats) -> bool:
+    """np.array_equal with a fifth of its overhead."""
+    return first.tobytes() == second.tobytes()
 
 
 def _sources(old: Dual, new: Dual) -> Indices:

@@ -9,7 +9,8 @@ import copy
 import numpy as np
 
 from svmstudio.common.arrays import Floats, Indices, Mask
-from svmstudio.dual.finish.factorisations import block_of, solve_square
+from svmstudio.dual.finish.factorisations import Dense, block_of, solve_square
+from svmstudio.dual.finish.rows import Rows
 from svmstudio.dual.problem import Dual
 
 MOST_BORDERS = 120
@@ -18,8 +19,9 @@ MOST_BORDERS = 120
 class BasisFactor:
     """It raises ArithmeticError where a system cannot be factorised."""
 
-    def __init__(self, dual: Dual, variables: Indices) -> None:
-        block, self._variables = block_of(dual, variables)
+    def __init__(self, rows: Rows, variables: Indices) -> None:
+        dual, known = rows.dual, rows.block(variables)
+        block, self._variables = block_of(dual, variables) if known is None else (Dense(known), variables)
         self._solve = block.factorise(_diagonal(dual, self._variables))
         self._intact = np.zeros(len(dual), bool)
         """The variables that are in the block, and have not moved since it was factorised."""

@@ -46,7 +46,7 @@ def block_pivots(iterate: Iterate, rows: Rows, steps: int, progress: Progress) -
         if not (len(basis) and (dual.groups @ free).all() and iterate.noise < WORST_FLOOR):
             break
         try:
-            step, shifts = _step_over(free, basis, iterate)
+            step, shifts = _step_over(free, basis, iterate, rows)
         except ArithmeticError:
             iterate.factor = None
             break
@@ -91,11 +91,11 @@ def block_pivots(iterate: Iterate, rows: Rows, steps: int, progress: Progress) -
     return settled
 
 
-def _step_over(free: Mask, basis: Indices, iterate: Iterate) -> tuple[Floats, Floats]:
+def _step_over(free: Mask, basis: Indices, iterate: Iterate, rows: Rows) -> tuple[Floats, Floats]:
     """The changes of the free β and of the offsets that reach their optimum, whatever their bounds."""
     if not (iterate.factor and iterate.factor.serves(free)):
         iterate.factor = None  # The old one must not add to the memory that the new one needs.
-        iterate.factor = BasisFactor(iterate.dual, basis)
+        iterate.factor = BasisFactor(rows, basis)
     step, shifts = iterate.factor.step(iterate.dual, free, iterate.residual, iterate.imbalance())
     if not math.isfinite(step @ step + shifts @ shifts):
         raise ArithmeticError

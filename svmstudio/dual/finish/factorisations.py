@@ -57,14 +57,17 @@ def solve_square(values: Floats, vector: Floats) -> Floats:
 
 
 class Dense:
-    def __init__(self, kernel: Kernel, points: Floats) -> None:
-        self._values = np.empty((len(points), len(points)))
+    def __init__(self, values: Floats) -> None:
+        self._values, self._factor, self.values = values, matrix(0.0, values.shape), values.size
+
+    @classmethod
+    def on(cls, kernel: Kernel, points: Floats) -> "Dense":
+        values = np.empty((len(points), len(points)))
         for first in range(0, len(points), STRIP):
             strip = kernel.truncated_matrix(points[first : first + STRIP], points[first:])
-            self._values[first : first + STRIP, first:] = strip
-            self._values[first:, first : first + STRIP] = strip.T
-        self._factor = matrix(0.0, self._values.shape)
-        self.values = self._values.size
+            values[first : first + STRIP, first:] = strip
+            values[first:, first : first + STRIP] = strip.T
+        return cls(values)
 
     def times(self, vectors: Floats) -> Floats:
         return vectors @ self._values
@@ -158,7 +161,7 @@ def block_of(dual: Dual, members: Indices) -> tuple[Block, Indices]:
             f"{needed * 16 / 1e6:,.0f} MB; a solve may use {MOST_VALUES * 16 / 1e6:,.0f} MB. "
             "Use fewer points, a smoother kernel, or the hinge loss with a smaller C."
         )
-    return (Banded(kernel, points, band) if banded else Dense(kernel, points)), members
+    return (Banded(kernel, points, band) if banded else Dense.on(kernel, points)), members
 
 
 def bordered(solve: Solve, groups: Floats) -> Callable[[Floats, Floats], tuple[Floats, Floats]]:

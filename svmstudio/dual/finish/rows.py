@@ -9,8 +9,8 @@ KEPT_VALUES = 4_000_000
 FEW_VALUES = 60_000
 """Copying this many values is quicker than sharing them."""
 MOST_MOVED = 16
-SPARE = 8
-NONE = np.empty(0, np.intp)
+MOST_IN_BLOCK = 320
+NONE, NO_SLOT = np.empty(0, np.intp), np.array([-1])
 
 
 class Rows:
@@ -24,7 +24,7 @@ class Rows:
         self._shared = self._own = np.empty((0, len(self.dual)))
         self._count = 0
         """How many of its own rows are in use."""
-        self._slots = np.full(len(self.dual), -1)
+        self._slots = NO_SLOT.repeat(len(self.dual))
         """Each variable's row, counting the shared ones first, or −1."""
         self._moved = NONE
         """The variables whose columns are out of date in the shared rows. Each has a row of its own."""
@@ -39,7 +39,7 @@ class Rows:
         shared = old._shared if len(old._shared) else old._own[: old._count]
         if (
             source is None
-            and len(basis) * len(self.dual) > FEW_VALUES
+            and shared.size > FEW_VALUES
             and len(old._moved) + len(changed) <= MOST_MOVED
             and len(old._shared) + old._count < 3 * len(basis)
             and (not len(old._shared) or 4 * old._count < len(shared))
@@ -49,13 +49,17 @@ class Rows:
             copied = (self._slots >= len(shared)).nonzero()[0]
             values = old._own[self._slots[copied] - len(shared)]
         else:
-            old_basis = basis if source is None else source[basis]
-            held = old._slots[old_basis] >= 0
-            copied, values = basis[held], old.take(old_basis[held])
-            values = values if source is None else values.take(source, axis=1)
-        values[:, changed] = fresh[:, copied].T  # K is symmetric, so the fresh rows are also columns.
-        self._own, self._count = np.concatenate((values, fresh)), len(copied) + len(changed)
-        self._slots[np.concatenate((copied, changed))] = len(self._shared) + np.arange(self._count)
+            slots = old._slots[basis if source is None else source[basis]]
+            copied = basis[slots >= 0]
+            values = old.take(copied) if source is None else old.take(source[copied]).take(source, axis=1)
+        values[:, changed] = fresh.take(copied, axis=1).T  # K is symmetric, so rows are also columns.
+        if len(self._shared):
+            values, copied = np.concatenate((values, fresh)), np.concatenate((copied, changed))
+        else:
+            for variable, row in zip(changed.tolist(), fresh, strict=True):
+                values[copied == variable] = row
+        self._own, self._count = values, len(copied)
+        self._slots[copied] = np.arange(len(self._shared), len(self._shared) + len(copied))
 
     def take(self, variables: Indices) -> Floats:
         slots = self._made(variables) - len(self._shared)
@@ -66,9 +70,27 @@ class Rows:
         values[:, self._moved] = self._moved_rows()[:, variables].T
         return values
 
+    def keep_only(self, variables: Indices, values: Floats) -> None:
+        """Replace the cache by `values`, the rows of `variables`, which nothing will write to again."""
+        self._clear()
+        self._own, self._count = values, len(values)
+        self._slots[variables] = np.arange(len(values))
+
     def one(self, variable: int) -> Floats:
-        slot = self._slots.item(variable) - len(self._shared)
-        return self._own[slot] if slot >= 0 else self.take(np.array([variable]))[0]
+        slot, points = self._slots.item(variable) - len(self._shared), self.dual.points
+        if slot >= 0:
+            return self._own[slot]
+        return self.dual.kernel.matrix(points[variable : variable + 1], points)[0]
+
+    def block(self, variables: Indices) -> Floats | None:
+        """K among `variables`, or None where the kernel would give it more quickly than the rows."""
+        if (
+            len(variables) > MOST_IN_BLOCK
+            or len(self.dual) > 12 * len(variables)
+            or self.dual.dimensions < np.inf
+        ):
+            return None
+        return self.take(variables).take(variables, axis=1)
 
     def combined(self, variables: Indices, weights: Floats) -> Floats:
         """(K + diag(ridge)) times the vector that is `weights` at `variables`."""
@@ -102,7 +124,7 @@ class Rows:
             missing = variables
         first, self._count = self._count, self._count + len(missing)
         if self._count > len(self._own):
-            self._own, old = np.empty((self._count + self._count // 2 + SPARE, len(dual))), self._own
+            self._own, old = np.empty((self._count + self._count // 2, len(dual))), self._own
             self._own[:first] = old[:first]
         self._slots[missing] = len(self._shared) + np.arange(first, self._count)
         dual.kernel.fill(self._own[first : self._count], dual.points[missing], dual.points)

@@ -5,7 +5,6 @@ that variable leaves the basis. Otherwise the worst violator of the KKT conditio
 """
 
 import math
-from collections import Counter
 from itertools import count
 
 import numpy as np
@@ -46,8 +45,8 @@ class SinglePivots:
         self._lower: list[float] = [-math.inf] * self._groups + dual.lower[basis].tolist()
         self._upper: list[float] = [math.inf] * self._groups + dual.upper[basis].tolist()
         # The rows of the KKT matrix [[K + diag(ridge), groupsᵀ], [groups, 0]] for the offsets and the basis.
-        table = np.zeros((len(self._basis) + SPARE, len(self._values)))
-        table[: self._groups, : self._size] = dual.groups
+        table = np.empty((len(self._basis) + SPARE, len(self._values)))
+        table[: self._groups, : self._size], table[: self._groups, self._size :] = dual.groups, 0.0
         own = table[self._groups : len(self._basis)]
         own[:, : self._size], own[:, self._size :] = rows.take(basis), dual.groups.T[basis]
         if dual.has_ridge:
@@ -55,7 +54,7 @@ class SinglePivots:
         self._table, self._jitter = table, np.zeros(len(table))
         self._jitter[self._groups : len(self._basis)] = dual.jitter[basis]
         self._row_bounds = np.concatenate((dual.row_bounds, np.ones(self._groups)))
-        self._entries: Counter[int] = Counter()
+        self._entries: dict[int, int] = {}
         self.count = 0
         """How many variables have entered or left the basis."""
 
@@ -77,6 +76,8 @@ class SinglePivots:
         iterate.beta, iterate.offsets = self._values[: self._size], self._values[self._size :]
         iterate.residual = self._residual[: self._size]
         iterate.basis = np.array(self._basis[self._groups :], np.intp)
+        if not iterate.dual.has_ridge:
+            self._rows.keep_only(iterate.basis, self._table[self._groups : len(self._basis), : self._size])
         iterate.add_noise(math.sqrt(squared_noise) / MACHINE_EPSILON)
         return settled
 
@@ -97,16 +98,18 @@ class SinglePivots:
         values = self._values[basis]
         # The basis is short, and on short lists plain Python beats a dozen numpy calls.
         share, blocker, stop, slack = 1.0, -1, 0.0, self._overshoot
-        for slot, end, low, high in zip(count(), (values + step).tolist(), self._lower, self._upper):
+        ends = values + step
+        for slot, end, low, high in zip(count(), ends.tolist(), self._lower, self._upper):
             if not low - slack <= end <= high + slack and (change := step.item(slot)):
                 bound = high if change > 0 else low
                 if (reached := max(0.0, (bound - values.item(slot)) / change)) < share:
                     share, blocker, stop = reached, slot, bound
         if blocker >= 0:
             step *= share
-        self._values[basis] = values + step
-        self._residual -= step @ table
-        size = float(np.abs(step) @ self._row_bounds[basis])
+            ends = values + step
+        self._values[basis] = ends
+        self._residual -= step.dot(table)
+        size = float(abs(step).dot(self._row_bounds[basis]))
         if blocker >= 0:
             self._leave(blocker, stop)
         return blocker >= 0, size
@@ -115,9 +118,9 @@ class SinglePivots:
         residual = self._residual[: self._size]
         rising, falling = residual + self._may_rise, residual + self._may_fall
         up, down = int(rising.argmax()), int(falling.argmin())
-        variable, violation = (up, rising[up]) if rising[up] > -falling[down] else (down, -falling[down])
-        self._entries[variable] += 1
-        if violation <= aim or (self._entries[variable] > ENTRIES_IN_A_CYCLE and violation < TOLERANCE / 4):
+        violation, variable = max((rising.item(up), up), (-falling.item(down), down))
+        entries = self._entries[variable] = self._entries.get(variable, 0) + 1
+        if violation <= aim or (entries > ENTRIES_IN_A_CYCLE and violation < TOLERANCE / 4):
             return False
         if variable not in self._basis:  # A basic one only needs the step refined.
             self._enter(variable)
@@ -147,7 +150,7 @@ class SinglePivots:
             self._jitter = np.resize(self._jitter, len(self._table))
         row, self._jitter[slot] = self._table[slot], dual.jitter[variable]
         row[: self._size], row[self._size :] = self._rows.one(variable), dual.groups[:, variable]
-        row[variable] += dual.ridge[variable]
+        row[variable] += dual.ridge.item(variable)
         self._basis.append(variable)
         self._lower.append(dual.lower.item(variable))
         self._upper.append(dual.upper.item(variable))

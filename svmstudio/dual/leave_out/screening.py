@@ -42,7 +42,7 @@ class Screen:
     def __init__(self, optimum: Optimum, pool: Indices) -> None:
         dual, alpha = optimum.dual, np.abs(optimum.beta)
         self._optimum, self.pool, self._residual = optimum, pool, optimum.residual[pool]
-        self._block = Dense(dual.kernel, dual.points[pool])
+        self._block = Dense.on(dual.kernel, dual.points[pool])
         # A variable that presses hard on its bound is held there more stiffly.
         self._penalty = (
             (LEAST_PENALTY + PENALTY_PER_RESIDUAL * np.abs(self._residual))

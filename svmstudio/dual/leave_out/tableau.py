@@ -13,7 +13,7 @@ from svmstudio.dual.certificate import Optimum
 from svmstudio.dual.finish.block_pivots import are_alike
 from svmstudio.dual.problem import JITTER
 
-BLOCK_STEPS, MOST_STEPS = 25, 70
+BLOCK_STEPS, MOST_STEPS = 45, 70
 """After the block steps, one variable of each fold changes sides at a time."""
 MOST_SWITCHES = 24
 MOST_CHANGED = 160
