@@ -33,23 +33,32 @@ BY_POINT = ("alpha", "beta", "decision", "slack")
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--json", action="store_true", help="print everything, point by point, as JSON")
     parser.add_argument(
+        "--exact", action="store_true", help="verified fractions, for a small linear or polynomial C-SVM"
+    )
+    parser.add_argument(
         "--no-loo", action="store_true", help="skip leave-one-out, the slow part on large files"
     )
 
 
 def run(scene: Scene, arguments: argparse.Namespace) -> None:
-    trained = scene.solve()
+    if arguments.exact:
+        from svmstudio.analysis.exact.solve import solve_exactly
+
+        trained, exact = solve_exactly(scene)
+    else:
+        trained, exact = scene.solve(), None
     if remark := sampling_remark(trained.model.kernel):
         print(f"svmstudio: {remark}", file=sys.stderr)
     loo = None if arguments.no_loo else leave_one_out(trained)
     if arguments.json:
-        print(
-            json.dumps(
-                _json_fields(scene, trained, loo), allow_nan=False, default=lambda array: array.tolist()
-            )
-        )
+        fields = _json_fields(scene, trained, loo) | ({"exact": exact.as_json()} if exact else {})
+        print(json.dumps(fields, allow_nan=False, default=lambda array: array.tolist()))
         return
     lines = _summary(scene, trained, loo)
+    if exact:
+        from svmstudio.cli.exact_summary import in_fractions
+
+        lines = in_fractions(lines, exact)
     width = max(len(name) for name, _ in lines)
     # A plain minus sign, so that a number can be pasted into another program.
     print("\n".join(one_line(f"{name:{width}}  {value}").replace("−", "-") for name, value in lines))

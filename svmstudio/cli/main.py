@@ -20,6 +20,7 @@ COMMANDS = {
     "render": "draw FILE as a PNG, SVG or PDF, or a sweep as a GIF",
 }
 LESSONS = "list the lessons, or open one by its number"
+EXERCISES = "make a different problem sheet for each student, and a key"
 FILE_HELP = "a scene, an exported image or a data file"
 
 
@@ -47,6 +48,8 @@ def main(argv: Sequence[str] | None = None) -> int:
             _run_command(words[0], words[1:])
         elif words[:1] == ["lessons"]:
             _run_lessons(words[1:])
+        elif words[:1] == ["exercises"]:
+            _run_exercises(words[1:])
         else:
             _run_window(words)
         sys.stdout.flush()
@@ -102,9 +105,19 @@ def _run_lessons(words: list[str]) -> None:
         raise Refusal(f"There is no lesson {chosen}. They are numbered from 1 to {len(lessons)}.")
 
 
+def _run_exercises(words: list[str]) -> None:
+    from svmstudio.cli import exercises
+
+    parser = _CommandParser(
+        "svmstudio exercises", description=f"{EXERCISES.capitalize()}.", allow_abbrev=False
+    )
+    exercises.add_arguments(parser)
+    exercises.run(parser.parse_args(words))
+
+
 def _run_window(words: list[str]) -> None:
-    listed = COMMANDS | {"lessons": LESSONS}
-    commands = "".join(f"\n  {name:9}{summary}" for name, summary in listed.items())
+    listed = COMMANDS | {"lessons": LESSONS, "exercises": EXERCISES}
+    commands = "".join(f"\n  {name:11}{summary}" for name, summary in listed.items())
     parser = _CommandParser(
         "svmstudio",
         usage="svmstudio [FILE] [options]\n       svmstudio COMMAND FILE [options]",

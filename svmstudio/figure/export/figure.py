@@ -103,18 +103,19 @@ class Figure:
     def image(self, shrink: float = 1.0, progress: Progress = unwatched) -> QImage:
         """Render the figure as an image at `shrink` times its size."""
         size = QSize(*(max(1, round(side * shrink)) for side in (self.options.width, self.options.height)))
-        return formats.raster(self._paint, size, self.options, progress)
+        return formats.raster(self.paint, size, self.options, progress)
 
     def encode(self, extension: str, scene: Scene | None = None, progress: Progress = unwatched) -> bytes:
         """The file's content. A PNG or an SVG carries any `scene` given, unless it is a question."""
-        data = formats.ENCODERS[extension](self._paint, self.options, progress)
+        data = formats.ENCODERS[extension](self.paint, self.options, progress)
         return (
             embed_scene(data, scene)
             if scene is not None and self.options.answer and extension in SCENE_FORMATS
             else data
         )
 
-    def _paint(self, painter: QPainter, size: QSize, progress: Progress) -> None:
+    def paint(self, painter: QPainter, size: QSize, progress: Progress) -> None:
+        """Draw the figure at `size`, from the painter's origin. The painter's state is not restored."""
         if not self.options.transparent:
             painter.fillRect(0, 0, size.width(), size.height(), QColor(self.theme.paper))
         width, height = self._layout.width(), self._layout.height()

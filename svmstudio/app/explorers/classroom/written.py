@@ -39,8 +39,7 @@ class WrittenExplorer(Explorer):
         self.computation.delivered.connect(self._offer_controls)
 
     def plan(self, scene: Scene) -> Job:
-        solution = self.solution
-        return lambda progress: written_out(solution)
+        return partial(written_out, self.solution)
 
     def present(self, result: Worksheet) -> None:
         bar = self.page.verticalScrollBar()

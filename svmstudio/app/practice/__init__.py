@@ -1,0 +1,1 @@
+"""Learn ▸ Practice: problems to solve by hand, with marking and worked solutions."""
