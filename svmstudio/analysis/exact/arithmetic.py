@@ -85,7 +85,7 @@ def solve_or_null(matrix: Fractions, right: Fractions, progress: Progress) -> tu
 
 
 def _substitute_back(rows: Fractions, column: int, determinant: int) -> Fractions:
-    """The weights that make `column` from the triangle before it, times the determinant to keep them whole."""
+    """The weights that make `column` from the triangle before it, times the determinant, so all whole."""
     weights = np.zeros(column, object)
     for row in reversed(range(column)):
         weights[row] = (determinant * rows[row, column] - rows[row, :column] @ weights) // rows[row, row]

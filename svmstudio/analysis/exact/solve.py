@@ -1,8 +1,8 @@
 """From the certified partition of the points to the optimum in fractions.
 
-Usually one linear system, that of the free support vectors, gives the answer. Where that system is singular, or
-where a tie is closer than floating point can tell, exact active-set steps go on from there. No fraction is ever
-guessed from a decimal: the solver's α serves only to choose the first step.
+Usually one linear system, that of the free support vectors, gives the answer. Where that system is singular,
+or where a tie is closer than floating point can tell, exact active-set steps go on from there. No fraction is
+ever guessed from a decimal: the solver's α serves only to choose the first step.
 """
 
 import math
@@ -22,7 +22,7 @@ STEPS_PER_POINT = 4
 
 
 def solve_exactly(scene: Scene) -> tuple[Trained, ExactSolution]:
-    """Both forms of the scene's solution. A scene that can have no exact one is refused before it is trained."""
+    """Both forms of the solution. A scene that can have no exact one is refused before it is trained."""
     if not scene.kind.labelled or scene.kind.votes or "C" not in scene.machine.settings:
         raise NoExactAnswer("they are worked out only for a C-SVM with two classes")
     checked_terms(scene.model, len(scene))

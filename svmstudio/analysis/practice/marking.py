@@ -38,7 +38,7 @@ class Question:
     """The name of each number to type."""
     truths: Truths
     diagnose: Callable[[Problem, Typed], str]
-    """Says what is wrong with numbers that are not the `truths`. It says nothing if they are right as well."""
+    """Says what is wrong with numbers other than the `truths`, or nothing if they are right as well."""
 
     def mark(self, texts: Sequence[str]) -> Verdict:
         if not any(text.strip() for text in texts):
@@ -57,7 +57,10 @@ class Question:
             number.agrees_with(truth) or (set(text) & set(".,") and _is_near(float(number), float(truth)))
             for number, truth, text in zip(typed, self.truths, texts, strict=True)
         ):
-            fault = f"This is close. Type the exact value, or round only at the end, to {LEAST_DIGITS} significant digits."
+            fault = (
+                "This is close. Type the exact value, or round only at the end, "
+                f"to {LEAST_DIGITS} significant digits."
+            )
         return Verdict("wrong", fault)
 
 
@@ -102,14 +105,15 @@ def _alpha_fault(problem: Problem, typed: Typed) -> str:
     if (alpha < 0).any():
         return "No α can be negative. If your equations give a negative α, try without that point."
     if (alpha > given.caps).any():
-        return "No α can be larger than C. If your equations give a larger α, that point has slack and its α is C."
+        return (
+            "No α can be larger than C. If your equations give a larger α, "
+            "that point has slack and its α is C."
+        )
     if not alpha.any():
         return "With every α equal to 0, w is 0. Each class has at least one support vector, where α > 0."
     if abs(total := alpha @ given.labels) > doubt.sum():
         shown = total if total.denominator < 100 else f"{float(total):.3g}"
-        return f"The α of the two classes must have equal sums, so that Σ αᵢyᵢ = 0. Yours gives {shown}.".replace(
-            "-", "−"
-        )
+        return f"The α of the two classes must have equal sums. Your Σ αᵢyᵢ is {shown}.".replace("-", "−")
     for index, (value, margin) in enumerate(zip(alpha, answer.functional_margins, strict=True), 1):
         if margin > 1 and value:
             return f"Point {index} lies beyond the margin of the best f, so it is not a support vector."
@@ -123,7 +127,10 @@ def _alpha_fault(problem: Problem, typed: Typed) -> str:
         return "The ratios are right, but the size is not. Scale α so that y f(x) = 1 on the margins."
     if not problem.tied and not alpha[problem.free].all():
         return "One more point is a support vector. With your α, some point has y f(x) < 1 and α = 0."
-    return "These α meet the constraints, but are not optimal. Check that y f(x) = 1 wherever α is between its limits."
+    return (
+        "These α meet the constraints, but are not optimal. "
+        "Check that y f(x) = 1 wherever α is between its limits."
+    )
 
 
 def _w_fault(problem: Problem, typed: Typed) -> str:

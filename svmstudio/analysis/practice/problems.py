@@ -1,7 +1,7 @@
 """Deals seeded problems on an integer grid whose optimum is a few small fractions.
 
-A problem is built from its answer. The support vectors are drawn first, and are kept only if their equations have a
-short solution. The other points go where they change nothing. Rounding never decides what is kept,
+A problem is built from its answer. The support vectors are drawn first, and are kept only if their equations
+have a short solution. The other points go where they change nothing. Rounding never decides what is kept,
 so a seed gives the same problem on every computer.
 """
 
@@ -44,7 +44,7 @@ class Kind:
     reach: int
     """The largest size of a coordinate."""
     shapes: tuple[tuple[int, int], ...]
-    """How many points lie on the margins, and how many beyond them. A class's sheets all have the first shape."""
+    """How many points lie on the margins, and how many beyond them. Sheets all have the first shape."""
     largest_denominator: int
     """The limit on the common denominator of α, b and the coefficients of f."""
 
@@ -116,7 +116,7 @@ def practice_problem(name: str, number: int) -> Problem:
 
 
 def class_problems(name: str, count: int, seed: int, progress: Progress = unwatched) -> list[Problem]:
-    """Problems of one shape, no two with the same points or the same answer. A larger count only adds to them."""
+    """Problems of one shape, no two with the same points or answer. A larger count only adds to them."""
     if not 1 <= count <= MOST_SHEETS:
         raise Refusal(f"The count must be from 1 to {MOST_SHEETS:,}, not {count:,}.")
     kind, rng = KINDS[name], random.Random(f"sheets {name} {seed}")
@@ -234,7 +234,7 @@ def _problem(labelled: Labelled, model: Model) -> ExactProblem:
 
 
 def _line_separates(labelled: Labelled) -> bool:
-    """If any line separates points of the grid, so does one whose normal is the sum of two of their differences."""
+    """If any line separates them, so does one whose normal is whole and at most twice their spread."""
     points, positive = np.array([*labelled]), np.array([*labelled.values()]) > 0
     most = 2 * int(np.ptp(points))
     heights = points @ (np.indices((2 * most + 1,) * 2).reshape(2, -1) - most)

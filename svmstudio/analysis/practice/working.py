@@ -29,7 +29,8 @@ def statement(problem: Problem) -> list[Part]:
         kernel = problem.answer.problem.model.kernel.formula(Latex())
         others = "Exactly one point is not" if len(problem.free) < len(problem) else "Every point is"
         text = (
-            f"No line separates these classes. Find the hard-margin SVM with the kernel $K(x, z) = {kernel}$, "
+            "No line separates these classes. "
+            f"Find the hard-margin SVM with the kernel $K(x, z) = {kernel}$, "
             f"where $f(x) = Σ_{{i}} α_{{i}}y_{{i}}K(x_{{i}}, x) + b$. {others} a support vector."
         )
     elif problem.cost:
@@ -58,7 +59,8 @@ def tasks(problem: Problem) -> list[str]:
         return [
             "Write down the Gram matrix, whose entries are $K(x_{i}, x_{j})$.",
             first,
-            f"Find $b$, and write $f$ as a polynomial. Which class does it give to ${coordinates(problem.probe)}$?",
+            f"Find $b$, and write $f$ as a polynomial. "
+            f"Find $f{coordinates(problem.probe)}$, and the class that it gives to that point.",
             margin,
             check,
         ]
@@ -118,12 +120,16 @@ def _dual(problem: Problem) -> Iterator[Part]:
 
 def _guess(problem: Problem) -> Iterator[Part]:
     if problem.probe:
-        why = "The boundary must bend between the classes. A point that is far from the other class is not needed."
+        why = (
+            "The boundary must bend between the classes. "
+            "A point that is far from the other class is not needed."
+        )
     elif problem.outliers:
         index = problem.outliers[0]
         why = (
             f"Point {index + 1} is among or near the other class, so guess that it has the slack. "
-            f"A point with slack has the largest multiplier: $α_{{{index + 1}}} = C = {numeral(problem.cost or 0)}$."
+            "A point with slack has the largest multiplier: "
+            f"$α_{{{index + 1}}} = C = {numeral(problem.cost or 0)}$."
         )
     else:
         why = "In the picture, look for the widest empty band between the classes."
@@ -137,7 +143,7 @@ def _guess(problem: Problem) -> Iterator[Part]:
 
 
 def _rows(problem: Problem) -> tuple[Fractions, Fractions]:
-    """Each free point's f(xᵢ) = yᵢ, and Σ αᵢyᵢ = 0. A row has the factors of the free α, then the right side."""
+    """Each free point's f(xᵢ) = yᵢ, and Σ αᵢyᵢ = 0, as the factors of the free α and the right side."""
     given, free, known = problem.answer.problem, problem.free, problem.outliers
     factors = np.vstack((given.kernel_values[free], np.ones(len(problem), object))) * given.labels
     right = np.append(given.labels[free], 0) - factors[:, known] @ problem.answer.alpha[known]
@@ -218,13 +224,15 @@ def _machine(problem: Problem) -> Iterator[Part]:
         total = combination([*squares, (answer.b, "")])
         yield Paragraph(f"Put each support vector into the kernel: $f(x) = {total}$.")
     yield Paragraph(
-        f"So $f(x) = {polynomial(answer.polynomial)}$, where $x_{{1}}$ and $x_{{2}}$ are the coordinates of $x$. "
+        f"So $f(x) = {polynomial(answer.polynomial)}$, "
+        f"where $x_{{1}}$ and $x_{{2}}$ are the coordinates of $x$. "
         f"The {'boundary' if problem.probe else 'hyperplane'} $f(x) = 0$ is ${zero_set(answer.polynomial)}$."
     )
     if problem.probe:
         value = answer.decision_at(*problem.probe)
         yield Paragraph(
-            f"At the new point, $f{coordinates(problem.probe)} = {numeral(value)}$, so its class is ${_signed(value)}$."
+            f"At the new point, $f{coordinates(problem.probe)} = {numeral(value)}$, "
+            f"so its class is ${_signed(value)}$."
         )
 
 
@@ -236,13 +244,15 @@ def _check(problem: Problem) -> Iterator[Part]:
     rule = "Every $α_{i} ≥ 0$ and every $y_{i}f(x_{i}) ≥ 1$, and $α_{i} > 0$ only where $y_{i}f(x_{i}) = 1$."
     if problem.cost:
         rule = (
-            "The value $y_{i}f(x_{i})$ is at least 1 where $α_{i} = 0$, exactly 1 where $0 < α_{i} < C$, and at most 1 "
+            "The value $y_{i}f(x_{i})$ is at least 1 where $α_{i} = 0$, "
+            "exactly 1 where $0 < α_{i} < C$, and at most 1 "
             "where $α_{i} = C$. The slack is $ξ_{i} = 1 − y_{i}f(x_{i})$ there, and 0 elsewhere."
         )
     yield Paragraph(f"{rule} So the KKT conditions hold, and the guess was right.")
     if problem.tied:
         yield Paragraph(
-            f"Point {problem.tied[0] + 1} is on a margin too. Other values of $α$ that use it are also optimal, "
+            f"Point {problem.tied[0] + 1} is on a margin too. "
+            "Other values of $α$ that use it are also optimal, "
             "and give the same $w$ and $b$."
         )
 

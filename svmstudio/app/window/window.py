@@ -13,6 +13,7 @@ from svmstudio.app.explorers.area import Explorers
 from svmstudio.app.files.file_menu import FileMenu
 from svmstudio.app.files.images import pictures
 from svmstudio.app.lessons.controller import Lessons
+from svmstudio.app.practice.controller import Practice
 from svmstudio.app.presenting.appearance import Appearance
 from svmstudio.app.presenting.mode import Presenter
 from svmstudio.app.presenting.sweep_player import SweepPlayer
@@ -48,6 +49,7 @@ class Window(QMainWindow):
         self.status = Status(document)
         self.file_menu = FileMenu(self, document)
         self.lessons = Lessons(document, self.model_edits, workspace, self.explorers)
+        self.practice = Practice(document, workspace, self.explorers)
         self.presenter = Presenter(
             self, document, self.model_edits, workspace, self.appearance, self.explorers, self.lessons
         )
@@ -72,6 +74,8 @@ class Window(QMainWindow):
             part.changed.connect(self.commands.refresh)
         self.file_menu.opener.lesson_read.connect(self.lessons.start)
         self.lessons.starting.connect(self.sweeps.rewind)
+        self.lessons.starting.connect(self.practice.leave)
+        self.practice.starting.connect(self.sweeps.rewind)
         self.closed.connect(self.lessons.hide_editor)
         self._show_state()
         self._recall_layout()
@@ -144,6 +148,7 @@ class Window(QMainWindow):
         parts = self.lessons, self.explorers, self.presenter, self.appearance, self.crosshair, self.sweeps
         for part in parts:
             yield from part.entries()
+        yield from self.practice.entries()
         yield from self.figure_style.entries()
         yield from help_menu.entries(self)
 
