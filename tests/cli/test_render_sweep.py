@@ -75,3 +75,11 @@ def test_frames_with_no_solution_are_drawn_and_counted(render, tmp_path, capsys)
 def test_a_refusal_names_its_cause_and_writes_nothing(render, tmp_path, capsys, name, options, cause):
     assert render(name, *options.split()) == 1
     assert cause in capsys.readouterr().err and not list((tmp_path / "out").iterdir())
+
+
+def test_a_shorter_sweep_leaves_no_frame_of_the_longer_one(render, tmp_path):
+    (tmp_path / "out" / "c-009.png").write_text("not a frame of either")
+    assert render("c.png", "--sweep", "C", "--frames", "5") == 0
+    assert render("c.png", "--sweep", "C", "--frames", "3") == 0
+    names = sorted(path.name for path in (tmp_path / "out").iterdir())
+    assert names == ["c-001.png", "c-002.png", "c-003.png", "c-009.png"]
