@@ -18,6 +18,7 @@ from svmstudio.analysis.kernel_lab.spectrum import spectrum_of
 from svmstudio.common.errors import Refusal
 from svmstudio.common.progress import Progress, unwatched
 from svmstudio.kernels.gram.spectrum import Spectrum
+from svmstudio.lessons.learner_numbers import LearnerNumbers
 from svmstudio.machines import (
     QUANTITIES,
     LeaveOneOut,
@@ -59,6 +60,10 @@ class Facts:
     @cached_property
     def loo(self) -> LeaveOneOut:
         return leave_one_out(self.trained, self.progress)
+
+    @cached_property
+    def learners(self) -> LearnerNumbers:
+        return LearnerNumbers(self.scene, self.trained, self.settings, self.progress)
 
     @cached_property
     def spectrum(self) -> Spectrum:
@@ -135,6 +140,10 @@ def _slow(meaning: str, measure: Callable[[Facts], Any], needs: str, form: Form 
     return LessonQuantity(meaning, measure, needs, form, slow=True)
 
 
+def _of_learners(meaning: str, read: Callable[[LearnerNumbers], Any], form: Form = "real") -> LessonQuantity:
+    return _slow(meaning, lambda facts: read(facts.learners), TWO_CLASSES, form)
+
+
 Q = LessonQuantity
 
 # fmt: off
@@ -156,6 +165,15 @@ LESSON_QUANTITIES = {
     "loo_yf": _slow("Its yf when left out", _yf_left_out, TWO_CLASSES),
     "cv_error": _slow("The 5-fold cross-validation error", _cross_validation_error, TWO_CLASSES, "share"),
     "test_error": _slow("The error on the test data", _test_error, TWO_CLASSES, "share"),
+    "smo_step": _of_learners("The step of SMO on show", attrgetter("smo_step"), "count"),
+    "smo_dual": _of_learners("Its dual objective", attrgetter("smo.dual")),
+    "smo_violation": _of_learners("Its worst violation of KKT", attrgetter("smo.violation")),
+    "perceptron_errors": _of_learners("The perceptron's errors now", lambda n: n.perceptron_errors, "count"),
+    "perceptron_updates": _of_learners("Its updates in this order", lambda n: len(n.perceptron), "count"),
+    "novikoff_bound": _of_learners("Novikoff's bound on them", attrgetter("novikoff.bound")),
+    "logistic_test_error": _of_learners("The test error of logistic regression", lambda n: (
+        n.contest.logistic(n.progress).test_error), "share"),
+    "neighbours_test_error": _of_learners("That of k neighbours", lambda n: n.neighbours.test_error, "share"),
     "rank": _slow("The rank of K, on up to 1,000 points", attrgetter("spectrum.rank"), "", "count"),
     "least_eigenvalue": _slow("The least eigenvalue of that K; 0 within the cut-off", lambda f: (
         f.spectrum.values[-1] * (abs(f.spectrum.values[-1]) > f.spectrum.cutoff)), ""),

@@ -1,5 +1,6 @@
 """Sequential minimal optimisation (Platt, 1998), one pair at a time. It is shown, and never used to train."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -75,6 +76,18 @@ class SmoRun:
         return tuple(step.move.pair for step in self.steps if step.move)
 
 
+def pairs_in(text: str) -> tuple[Pair, ...]:
+    """Read pairs that are written as "1-4 2-3", with the points counted from 1."""
+    found = [re.fullmatch(r"(\d{1,6})-(\d{1,6})", word) for word in text.split()]
+    if not all(found) or len(found) > MOST_STEPS:
+        raise Refusal(f"Write up to {MOST_STEPS:,} pairs of points in the form “1-4 2-3”.")
+    return tuple((int(pair[1]) - 1, int(pair[2]) - 1) for pair in found if pair)
+
+
+def pairs_text(pairs: Sequence[Pair]) -> str:
+    return " ".join(f"{i + 1}-{j + 1}" for i, j in pairs)
+
+
 def run_smo(solution: Solution, chosen: Sequence[Pair] = (), progress: Progress = unwatched) -> SmoRun:
     """Start at α = 0, take the `chosen` pairs, and then always the pair that violates KKT most."""
     check_size(solution)
@@ -82,6 +95,8 @@ def run_smo(solution: Solution, chosen: Sequence[Pair] = (), progress: Progress 
         raise Refusal(
             "SMO moves two α at a time to keep Σαy = 0, which only an offset requires. Tick Offset."
         )
+    if not all(0 <= min(pair) < max(pair) < len(solution.points) for pair in chosen):
+        raise Refusal("Each pair must be two different points of the scene. Press Start again.")
     state = _State(solution.optimum.dual)
     steps = [state.iterate(None)]
     for pair in chosen:

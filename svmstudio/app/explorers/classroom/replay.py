@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QHBoxLayout, QPushButton
 from svmstudio.analysis.classroom.dual_sum import dual_sum
 from svmstudio.analysis.classroom.primal import Primal
 from svmstudio.analysis.classroom.replay import Replay, replay
-from svmstudio.analysis.classroom.smo import MOST_STEPS, Pair, SmoRun, run_smo
+from svmstudio.analysis.classroom.smo import MOST_STEPS, Pair, SmoRun, pairs_in, pairs_text, run_smo
 from svmstudio.analysis.field.contours import Curves
 from svmstudio.app.document.document import Document
 from svmstudio.app.document.lanes import Job
@@ -69,13 +69,19 @@ class ReplayExplorer(LabExplorer):
         self._clicks = PointClicks(canvas, self)
         self._clicks.clicked.connect(self._pick)
         self.again.clicked.connect(self.start_again)
+        self.add_setting("Pairs", lambda: pairs_text(self._pairs), self._take_pairs)
         for chart in (self.gaps, self.objective):
             chart.dragged.connect(lambda x, _: self.stepper.dial.choose(round(x)))
 
     def start_again(self) -> None:
-        self._pairs, self._first = (), None
-        self.stepper.pause()
+        self.forget()
+        self._pairs = ()
         self.stepper.dial.choose(0)
+
+    def forget(self) -> None:
+        self._paired_points, self._first = self.document.scene.points, None
+        self.stepper.pause()
+        self.changed()
 
     def legend(self) -> Keys:
         return BOUNDARY.keys
@@ -145,6 +151,10 @@ class ReplayExplorer(LabExplorer):
         super().hideEvent(event)
         self._clicks.listen(False)
         self.stepper.pause()
+
+    def _take_pairs(self, text: str) -> None:
+        self._pairs = pairs_in(text)
+        self.changed()
 
     def _pick(self, point: int) -> None:
         """The second point of a pair makes a new step, in place of all those after the one on show."""

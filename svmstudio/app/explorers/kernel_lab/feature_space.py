@@ -1,5 +1,8 @@
 """The points in feature space, where the boundary is flat, and their lift from the plane."""
 
+from dataclasses import replace
+from functools import partial
+
 import numpy as np
 from PySide6.QtCore import QEasingCurve, QPointF, Qt, QVariantAnimation, Signal
 from PySide6.QtGui import QHideEvent, QKeyEvent, QMouseEvent
@@ -29,7 +32,12 @@ from svmstudio.scene import Scene
 STEPS = 200
 LIFT_MS = 4000
 DEGREES_PER_PIXEL, DEGREES_PER_KEY = 0.5, 5
-ON_THE_WAY = "First each point rises or sinks to f/‖w‖; then it slides to its place in feature space."
+RAISED = "Each point is raised to the height f/‖w‖. A flat plane then cuts along the curved boundary."
+ARRIVED = "In feature space the boundary and both margins are flat, however they curve on the canvas."
+ON_THE_WAY = (
+    "In the first half of the slider each point rises or sinks to f/‖w‖, its distance from the hyperplane. "
+    "In the second half it slides sideways to its place in feature space."
+)
 UNLABELLED = AxisScale("", 0, 1, labels={})
 
 
@@ -87,8 +95,10 @@ class FeatureSpaceExplorer(LabExplorer):
         self.mode = DropDown({"3d": "In 3D: drag to turn it", "2d": "In 2D, with a scale"}, self.changed)
         self.mode.setAccessibleName("Dimensions")
         self.mesh = QCheckBox("Grid of the plane")
+        self.mesh.setChecked(True)
         self.mesh.toggled.connect(self.changed)
-        self.lift = Dial(self, "Lift", wanted=STEPS, most=STEPS)
+        # Halfway the points have risen but not slid, which is the picture that textbooks draw.
+        self.lift = Dial(self, "Lift", wanted=STEPS // 2, most=STEPS)
         self.play_button = QPushButton("Play")
         set_help(self.play_button, "Play", "Lift the points from the plane into feature space.")
         self.play_button.clicked.connect(self._play)
@@ -105,9 +115,11 @@ class FeatureSpaceExplorer(LabExplorer):
         self.stage.turned.connect(self._turn)
         self.stage.clicked.connect(self._select)
         self._drawn: tuple = ()
-        self.lesson.show_text(
-            "In feature space the boundary and both margins are flat, however they curve on the canvas."
-        )
+        for angle in ("turn", "tilt"):
+            self.add_setting(angle.title(), partial(self._angle, angle), partial(self._set_angle, angle))
+
+    def forget(self) -> None:
+        self.animation.stop()
 
     @property
     def playing(self) -> bool:
@@ -142,6 +154,7 @@ class FeatureSpaceExplorer(LabExplorer):
             self.stage.show_marks(UNLABELLED, UNLABELLED, [self._solid(result)], caption)
         else:
             self._show_flat(result, caption)
+        self.lesson.show_text(RAISED if self.amount <= 0.5 else ARRIVED)
         self.summary.show_text(_about(result, in_3d) if self.amount == 1 else ON_THE_WAY)
 
     def pixels(self) -> Floats:
@@ -202,6 +215,13 @@ class FeatureSpaceExplorer(LabExplorer):
         if self.stage.solid:
             self.camera = self.camera.moved(turn, tilt)
             self.changed()
+
+    def _angle(self, name: str) -> float:
+        return getattr(self.camera, name)
+
+    def _set_angle(self, name: str, degrees: float) -> None:
+        self.camera = replace(self.camera, **{name: float(degrees)}).moved(0, 0)
+        self.changed()
 
     def _select(self, position: QPointF) -> None:
         if self.current:
