@@ -14,7 +14,7 @@ from svmstudio.app.document.document import Document
 from svmstudio.app.document.lanes import Job
 from svmstudio.app.explorers.base.controls import Dial
 from svmstudio.app.explorers.base.marks import class_dots, classes_in
-from svmstudio.app.explorers.kernel_lab.lab import LabExplorer
+from svmstudio.app.explorers.kernel_lab.lab import LabExplorer, sampled_note
 from svmstudio.app.explorers.kernel_lab.solid import Box, Camera, Solid
 from svmstudio.app.stage.gestures import DRAG_PIXELS
 from svmstudio.app.stage.tools import ARROWS
@@ -35,8 +35,8 @@ DEGREES_PER_PIXEL, DEGREES_PER_KEY = 0.5, 5
 RAISED = "Each point is raised to the height f/‖w‖. A flat plane then cuts along the curved boundary."
 ARRIVED = "In feature space the boundary and both margins are flat, however they curve on the canvas."
 ON_THE_WAY = (
-    "In the first half of the slider each point rises or sinks to f/‖w‖, its distance from the hyperplane. "
-    "In the second half it slides sideways to its place in feature space."
+    "Up to the slider's middle, each point rises or sinks to f/‖w‖. "
+    "After that it slides sideways to its place in feature space."
 )
 UNLABELLED = AxisScale("", 0, 1, labels={})
 
@@ -155,7 +155,8 @@ class FeatureSpaceExplorer(LabExplorer):
         else:
             self._show_flat(result, caption)
         self.lesson.show_text(RAISED if self.amount <= 0.5 else ARRIVED)
-        self.summary.show_text(_about(result, in_3d) if self.amount == 1 else ON_THE_WAY)
+        on_the_way = ON_THE_WAY + sampled_note(len(lift.shown), len(lift.projection.solution.points))
+        self.summary.show_text(_about(result, in_3d) if self.amount == 1 else on_the_way)
 
     def pixels(self) -> Floats:
         """The positions of the points in the plot that is shown."""
