@@ -58,11 +58,16 @@ class PerceptronExplorer(LabExplorer):
     def __init__(self, document: Document, canvas: Canvas) -> None:
         super().__init__(document, canvas)
         self.stepper, self.order = Stepper(self, "Update", first=1), Dial(self, "Order", 1, ORDERS, least=1)
-        self.all_orders = QCheckBox("Show all")
+        self.all_orders = QCheckBox("Show all orders")
         set_help(self.all_orders, "Show all orders", "Draw the last boundary of every order of the points.")
-        self.all_orders.toggled.connect(self.changed)
+        self.bound = QCheckBox("Novikoff's bound")
+        set_help(self.bound, "Novikoff's bound", "Show the most updates that any order can need.")
+        self.bound.setChecked(True)
+        for box in (self.all_orders, self.bound):
+            box.toggled.connect(self.changed)
         self.add_controls(*self.stepper.widgets)
-        self.add_controls(self.all_orders, "Order", *self.order.widgets)
+        self.add_controls("Order of the points", *self.order.widgets)
+        self.add_controls(self.all_orders, self.bound)
         self.errors = self.add_plot(Chart("Errors after each update"))
         self.lengths = self.add_plot(Chart("Updates in each order"))
         self.errors.dragged.connect(lambda x, _: self.stepper.dial.choose(round(x)))
@@ -74,7 +79,7 @@ class PerceptronExplorer(LabExplorer):
 
     def inputs(self, scene: Scene) -> tuple:
         shown = self.order.wanted, self.stepper.dial.wanted, self.all_orders.isChecked()
-        return *super().inputs(scene), *shown, self.canvas.drawing.frame
+        return *super().inputs(scene), self.bound.isChecked(), *shown, self.canvas.drawing.frame
 
     def job(self, scene: Scene) -> Job:
         solution, (*_, order, wanted, all_orders, frame) = self.solution, self.inputs(scene)
@@ -105,7 +110,7 @@ class PerceptronExplorer(LabExplorer):
         self.stepper.show_step(updates, len(run))
         self.order.show_count(result.order, ORDERS)
         self.lesson.show_text(_headline(run, updates))
-        self.summary.show_text(_about_bound(result))
+        self.summary.show_text(_about_run(result, self.bound.isChecked()))
         self.errors.show_marks(
             AxisScale.around("update", 0, len(run), whole=True),
             AxisScale.around("points with yf ≤ 0", run.errors, 0, whole=True),
@@ -123,8 +128,11 @@ class PerceptronExplorer(LabExplorer):
     def _show_lengths(self, still: PerceptronFrame) -> None:
         """Where no order ends, this plot would show only the limit on the updates."""
         orders, lengths = np.arange(1, ORDERS + 1), np.array([len(run) for run in still.runs])
-        ended, bound = np.array([run.converged for run in still.runs]), still.novikoff.bound
-        self.lengths.setVisible(bool(ended.any()))
+        ended, bound = (
+            np.array([run.converged for run in still.runs]),
+            self.bound.isChecked() and still.novikoff.bound,
+        )
+        self.lengths.setVisible(bool(ended.any() and (bound or self.all_orders.isChecked())))
         marks: list[Mark] = [Dots(orders[ended], lengths[ended], RIVAL, "updates needed")]
         if not ended.all():
             marks.append(Dots(orders[~ended], lengths[~ended], "muted", "not finished"))
@@ -141,19 +149,21 @@ def _headline(run: PerceptronRun, updates: int) -> str:
     last, wrong = updates - 1, run.errors[updates]
     text = (
         f"Update {updates:,}, in pass {run.passes[last]:,}: point {run.updated[last] + 1} had "
-        f"yf = {number(run.margins[last], 3)}. "
+        f"yf = {number(run.margins[last], 3)}.\n"
     )
     if not wrong:
-        return text + "Now every point is correct, so the perceptron stops."
+        return text + "Now all are correct, so the perceptron stops."
     return text + f"Now {counted(wrong, 'point')} {'has' if wrong == 1 else 'have'} yf ≤ 0."
 
 
-def _about_bound(still: PerceptronFrame) -> str:
+def _about_run(still: PerceptronFrame, with_bound: bool) -> str:
     novikoff, run = still.novikoff, still.run
     limit = f"This view stops it after {MOST_UPDATES:,} updates."
     if novikoff.separable is False:
         return f"This kernel cannot separate the classes, so the perceptron never finishes. {limit}"
     text = f"This order needs {counted(len(run), 'update')}." if run.converged else limit
+    if not with_bound:
+        return text
     if novikoff.bound is None or novikoff.margin is None:
         return f"{text} The margin is too small to compute, so there is no bound to show."
     return (

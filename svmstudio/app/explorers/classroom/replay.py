@@ -5,7 +5,7 @@ from functools import partial
 
 import numpy as np
 from PySide6.QtGui import QHideEvent, QPainter
-from PySide6.QtWidgets import QHBoxLayout, QPushButton
+from PySide6.QtWidgets import QHBoxLayout, QPushButton, QSizePolicy
 
 from svmstudio.analysis.classroom.dual_sum import dual_sum
 from svmstudio.analysis.classroom.primal import Primal
@@ -53,14 +53,15 @@ class ReplayExplorer(LabExplorer):
         self.solver, self.again = DropDown(SOLVERS, lambda _: self.start_again()), QPushButton("Start again")
         self.solver.setAccessibleName("Solver")
         set_help(self.again, "Start again", "Go back to step 0, and forget the pairs that you chose.")
+        self.again.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
         self.stepper = Stepper(self, "Step")
         self.add_controls("Solver", self.solver, self.again)
         self.add_controls(*self.stepper.widgets)
         self.alphas, beside = self.add_plot(Chart("α at this step")), QHBoxLayout()
         self.figures.insertLayout(self.figures.count() - 1, beside, 1)
         self.gaps = self.add_plot(Chart("Duality gap"), into=beside)
-        self.parabola = self.add_plot(Chart("The pair's parabola"), into=beside)
-        self.objective = self.add_plot(Chart("Dual objective"), into=beside)
+        self.parabola = self.add_plot(Chart("The pair's parabola"), 5, into=beside)
+        self.objective = self.add_plot(Chart("Dual objective"), 4, into=beside)
         self._pairs: tuple[Pair, ...] = ()
         """The steps of SMO up to the last one that the user chose."""
         self._first: int | None = None
@@ -182,7 +183,7 @@ class ReplayExplorer(LabExplorer):
         marks: list[Mark] = [Rule(y=bound, colour="muted", weight=0.4, dashed=True) for bound in bounds]
         marks += [
             Dots(numbers, exact, "faint", "optimum", size + 0.4),
-            Dots(numbers[marked], alpha[marked], "selection", meaning, size + 0.6),
+            Dots(numbers[marked], alpha[marked], "selection", meaning * bool(marked), size + 0.6),
             *class_dots(numbers, alpha, classes_in(solution), size),
         ]
         self.alphas.show_marks(AxisScale.around("point", numbers, whole=True), up, marks, title)
@@ -191,4 +192,5 @@ class ReplayExplorer(LabExplorer):
 def _paint(still: ReplayFrame, title: str, painter: QPainter, drawing: Drawing) -> None:
     paint_boundaries(painter, drawing, still.margins, MARGINS)
     paint_boundaries(painter, drawing, [still.boundary], BOUNDARY)
-    paint_label(painter, drawing, np.zeros(2), title, RIVAL)
+    if isinstance(still.run, Replay):  # An exported picture of an infeasible step must say so.
+        paint_label(painter, drawing, np.zeros(2), title, RIVAL)

@@ -28,12 +28,12 @@ def level_curves(
 
 
 def paint_working_points(painter: QPainter, drawing: Drawing, points: Floats, rows: Iterable[int]) -> None:
-    """Put a halo round each of these points, and its number above it."""
+    """Put a halo round each of these points, and its number above it unless all are numbered."""
     theme = drawing.theme
     halo = Glyph("circle", 2.8 * theme.marker_radius, colour_in(theme, RIVAL), opacity=0.4)
     for row in rows:
         pixels = drawing.frame.to_pixels(points[[row]])
-        if ((pixels >= 0) & (pixels <= drawing.frame.size)).all():
-            stamp(painter, drawing, pixels, (halo,))
+        stamp(painter, drawing, pixels, (halo,))
+        if "numbers" not in drawing.layers and ((pixels >= 0) & (pixels <= drawing.frame.size)).all():
             above = pixels[0] - np.array([0, halo.radius + theme.text_size])
             paint_label(painter, drawing, above, f"point {row + 1}", RIVAL)

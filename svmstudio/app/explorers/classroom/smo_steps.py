@@ -65,7 +65,8 @@ def show_parabola(chart: Chart, run: SmoRun, index: int) -> None:
     assert move is not None
     ends = [move.start, move.end, *([] if move.peak is None else [move.peak])]
     reach = float(np.ptp(ends)) or move.start or run.solution.alpha.max()
-    across = AxisScale(_alpha(move.pair[1]), min(ends) - 0.35 * reach, max(ends) + 0.7 * reach)
+    labels = {end: number(end, 3) for end in (min(ends), max(ends))}  # The plot is too narrow for more.
+    across = AxisScale(_alpha(move.pair[1]), min(ends) - 0.4 * reach, max(ends) + 0.4 * reach, labels=labels)
     alphas, before = np.linspace(across.low, across.high, 101), run.steps[index - 1].dual
     values = before + move.gain(alphas)
     up, (low, high) = AxisScale.around("D", values), np.clip(move.allowed, across.low, across.high)
