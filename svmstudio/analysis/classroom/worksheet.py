@@ -121,7 +121,7 @@ def as_html(blocks: Iterable[Part]) -> str:
         text = NAME_OR_VARIABLE.sub(
             lambda found: found[1] or f"<i>{found[0]}</i>", html.escape(_on_one_line(text))
         )
-        text = text.replace("{×}", "×").replace("/‖", "/\N{WORD JOINER}‖")
+        text = re.sub(r"/(?=‖)|\)(?=\()", "\\g<0>\N{WORD JOINER}", text.replace("{×}", "×"))
         if len(re.sub(r"</?i>|[_^{}]", "", text)) <= UNBROKEN:
             text = text.replace(" ", "&nbsp;")
         # A longer formula breaks only before a sign, and never after a lone variable.

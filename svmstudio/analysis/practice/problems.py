@@ -26,6 +26,8 @@ from svmstudio.scene import Bounds, Scene, View
 from svmstudio.scene.style import Style
 
 MOST_SHEETS = 500
+WARM_UPS = 2
+"""So many of the first practice problems of each kind have the simplest shape."""
 BATCH = 256
 LAYERS = frozenset(
     ["grid", "numbers", "legend", "regions", "band", "boundary", "margins", "support", "outliers"]
@@ -111,7 +113,7 @@ class Problem:
 
 def practice_problem(name: str, number: int) -> Problem:
     kind, rng = KINDS[name], random.Random(f"practice {name} {number}")
-    on_margins, beyond = rng.choice(kind.shapes)
+    on_margins, beyond = min(kind.shapes) if number <= WARM_UPS else rng.choice(kind.shapes)
     return _deal(kind, rng, on_margins, beyond, tie=name == "hard" and on_margins == 3 and rng.random() < 0.4)
 
 

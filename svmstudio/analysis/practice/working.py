@@ -138,7 +138,8 @@ def _guess(problem: Problem) -> Iterator[Part]:
     if len(support) == len(problem):
         why = "We are told that every point is a support vector."
     yield Paragraph(
-        f"{why} Guess that {named(problem.free)} lie on the margins.{rest} Step 6 tests the guess."
+        f"{why} Guess that {named(problem.free)} lie on the margins.{rest} "
+        "Step 6 tests the guess. If it fails, try other points."
     )
 
 

@@ -26,12 +26,14 @@ class QuestionCard(QFrame):
         grid = QGridLayout(self)
         grid.setContentsMargins(9, 4, 4, 4)
         grid.setVerticalSpacing(3)
+        grid.setHorizontalSpacing(9)
         alone = len(self.boxes) == 1 and question.title != question.boxes[0]
         for place, (name, box) in enumerate(zip(question.boxes, self.boxes, strict=True)):
             label = f"{question.title} {name}" if alone else name
             box.setAccessibleName(label)
             box.textEdited.connect(self._unmark)
             pair = QHBoxLayout()
+            pair.setSpacing(5)
             pair.addWidget(QLabel(f"{label} ="))
             pair.addWidget(box, 1)
             grid.addLayout(pair, *divmod(place, BOXES_IN_A_ROW))
@@ -57,7 +59,7 @@ class QuestionCard(QFrame):
         self.reply.setText(verdict.reply)
         self.reply.setVisible(bool(verdict.reply))
         for box in self.boxes:
-            box.setAccessibleDescription(f"{verdict.state}. {verdict.reply}")
+            box.setAccessibleDescription(f"{SIGNS[verdict.state]} {verdict.reply}".strip())
         self.setProperty("state", verdict.state)
         self.style().polish(self)
 

@@ -22,10 +22,11 @@ from svmstudio.analysis.practice.working import answers, hint, statement, worked
 from svmstudio.app.panels.panel import SIDE
 from svmstudio.app.practice.answer_form import AnswerForm
 from svmstudio.app.widgets.controls import DropDown, icon_button, scrolling, spin_box
-from svmstudio.app.widgets.text import muted, plain_label, set_help
+from svmstudio.app.widgets.text import plain_label, set_help
 
 WIDTH = 60
 """The width is measured in digits, so that the column grows with the font."""
+ZOOM = 1.15
 NUMBERS = range(1, 10_000)
 KIND_SETTING, NUMBER_SETTING = "practice/kind", "practice/{}"
 HOW_TO_ANSWER = "Type numbers such as 2, −0.25, 1/6 or sqrt(2)/2. Enter checks them."
@@ -54,7 +55,7 @@ class PracticePane(QFrame):
         self.number = spin_box(NUMBERS, "", "Problem number")
         self.leave_button = icon_button("close", "Leave the practice", "Leave, and get your own scene back")
         self.given = QLabel(textFormat=Qt.TextFormat.RichText, wordWrap=True)
-        self.form, self.remark = AnswerForm([]), muted(plain_label())
+        self.form, self.remark = AnswerForm([]), plain_label()
         self.working = QTextBrowser(openLinks=False)
         self.check_button, self.hint_button = QPushButton("Check"), QPushButton("Hint")
         self.working_button, self.next_button = QPushButton(), QPushButton("Next problem")
@@ -69,7 +70,7 @@ class PracticePane(QFrame):
         self._recall_number()
         self.number.valueChanged.connect(self._turn)
         self.check_button.clicked.connect(self.check)
-        self.hint_button.clicked.connect(lambda: self.remark.setText(hint(self.problem)))
+        self.hint_button.clicked.connect(self._give_hint)
         self.working_button.clicked.connect(lambda: self._show_working(not self.working.isVisible()))
         self.next_button.clicked.connect(self._go_on)
 
@@ -115,13 +116,11 @@ class PracticePane(QFrame):
             )
         else:
             self.remark.setText(HOW_TO_ANSWER)
-        if replied := next((card for card in cards if card.verdict.reply), None):
-            # The card has its new height only once the layout has run.
-            QTimer.singleShot(30, replied, lambda: self.page.ensureWidgetVisible(replied, 0, SIDE))
+        self._scroll_to(next((card for card in cards if card.verdict.reply), self.remark))
 
     def changeEvent(self, event: QEvent) -> None:
         if event.type() == QEvent.Type.FontChange:
-            self._fit_width()
+            self._follow_font()
         super().changeEvent(event)
 
     def _lay_out(self) -> None:
@@ -131,6 +130,7 @@ class PracticePane(QFrame):
         self._column.setContentsMargins(0, 0, 0, 0)
         self._column.addWidget(self.given)
         self._column.addWidget(self.form)
+        self._column.addWidget(self.remark)
         self._column.addStretch()
         self.page, self._pages = scrolling(page), QStackedWidget()
         self.working.setFrameShape(QFrame.Shape.NoFrame)
@@ -145,12 +145,12 @@ class PracticePane(QFrame):
         whole.setContentsMargins(SIDE, 7, SIDE, 7)
         whole.addLayout(top)
         whole.addWidget(self._pages, 1)
-        whole.addWidget(self.remark)
         whole.addLayout(bottom)
-        self._fit_width()
+        self._follow_font()
 
-    def _fit_width(self) -> None:
+    def _follow_font(self) -> None:
         self.setFixedWidth(WIDTH * self.fontMetrics().horizontalAdvance("0"))
+        self._pages.setStyleSheet(f"* {{ font-size: {round(ZOOM * self.fontInfo().pixelSize())}px; }}")
 
     def _replace_form(self) -> None:
         old, self.form = self.form, AnswerForm(questions(self.problem))
@@ -172,9 +172,16 @@ class PracticePane(QFrame):
             self._reveal()
         self._pages.setCurrentWidget(self.working if shown else self.page)
         self.working_button.setText("My answers" if shown else "Worked solution")
-        self.remark.setVisible(not shown)
         for button in (self.check_button, self.hint_button):
             button.setEnabled(not shown)
+
+    def _give_hint(self) -> None:
+        self.remark.setText(hint(self.problem))
+        self._scroll_to(self.remark)
+
+    def _scroll_to(self, widget: QWidget) -> None:
+        # New text has its height only once the layouts have run.
+        QTimer.singleShot(30, widget, lambda: self.page.ensureWidgetVisible(widget, 0, SIDE))
 
     def _reveal(self) -> None:
         self.attempt.revealed = True
