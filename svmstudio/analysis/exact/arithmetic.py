@@ -14,7 +14,7 @@ from svmstudio.common.progress import Progress
 Fractions = NDArray[np.object_]
 """An array of Python's `Fraction`s or `int`s, which never overflow."""
 
-MOST_DIGITS = 1200
+MOST_DIGITS = 1000
 
 
 class NoExactAnswer(Refusal):
@@ -68,7 +68,7 @@ def solve_or_null(matrix: Fractions, right: Fractions, progress: Progress) -> tu
 
     Return the solution and True or, if the matrix is singular, a vector that it maps to 0 and False.
     """
-    size, largest, (whole, denominator) = len(matrix), np.abs(matrix).max(initial=1), Scaled.of(right)
+    size, (whole, denominator) = len(matrix), Scaled.of(right)
     rows, determinant = np.column_stack((matrix, whole)), 1
     for column in range(size):
         progress(None)
@@ -76,7 +76,6 @@ def solve_or_null(matrix: Fractions, right: Fractions, progress: Progress) -> tu
         if not len(candidates):
             combination = _substitute_back(rows, column, determinant)
             return fractions([*combination, -determinant, *[0] * (size - column - 1)]), False
-        check_digits((column + 1) * math.log10(largest))
         rows[[column, column + candidates[0]]] = rows[[column + candidates[0], column]]
         pivot_row, below = rows[column, column:], rows[column + 1 :, column:]
         below[:] = (pivot_row[0] * below - np.outer(below[:, 0], pivot_row)) // determinant

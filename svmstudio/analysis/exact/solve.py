@@ -12,7 +12,14 @@ from typing import cast
 
 import numpy as np
 
-from svmstudio.analysis.exact.arithmetic import Fractions, NoExactAnswer, Scaled, fractions, solve_or_null
+from svmstudio.analysis.exact.arithmetic import (
+    Fractions,
+    NoExactAnswer,
+    Scaled,
+    check_digits,
+    fractions,
+    solve_or_null,
+)
 from svmstudio.analysis.exact.problem import ExactProblem, ExactSolution, checked_terms
 from svmstudio.common.progress import Progress, unwatched
 from svmstudio.machines import Solution, Trained
@@ -77,6 +84,9 @@ class FreeBlock:
         # The unknowns are b, scaled by the denominator, and then the free αᵢyᵢ.
         matrix = np.ones((offsets + len(rows),) * 2, object)
         matrix[:offsets, :offsets], matrix[offsets:, offsets:] = 0, numerators[np.ix_(rows, rows)]
+        # Without a ridge, the kernel's number of features limits the rank, and so the size of a determinant.
+        rank = len(rows) if self._problem.model.quadratic else min(len(rows), len(self._problem.terms))
+        check_digits(rank * math.log10(np.abs(matrix).max() + 1))
         right = denominator * labels[rows] - Scaled(numerators[rows], 1).times(held)
         unknowns, solved = solve_or_null(matrix, fractions([*[-held.sum()] * offsets, *right]), progress)
         found = unknowns[offsets:] * labels[rows]

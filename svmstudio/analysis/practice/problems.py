@@ -127,8 +127,8 @@ def class_problems(name: str, count: int, seed: int, progress: Progress = unwatc
     while len(problems) < count:
         progress(len(problems) / count)
         problem = _deal(kind, rng, *kind.shapes[0], tie=False)
-        answer, given = problem.answer, problem.answer.problem
-        points = frozenset(zip(*given.points.T, given.labels, strict=True))
+        answer = problem.answer
+        points = frozenset(map(tuple, answer.problem.points))
         if seen.isdisjoint(marks := (points, (*answer.alpha, *answer.polynomial.values()))):
             seen.update(marks)
             problems.append(problem)

@@ -1,5 +1,7 @@
 import json
 import re
+import shutil
+import subprocess
 from fractions import Fraction as F
 
 import numpy as np
@@ -78,7 +80,7 @@ def test_right_answers_count_as_fractions_and_as_decimals_and_others_do_not(kind
         for question in questions(problem):
             values = [*map(float, question.truths)]
             assert question.mark([*map(str, question.truths)]).state == "right"
-            assert question.mark([f"{value:.3g}" for value in values]).state == "right"
+            assert question.mark([f"{value:#.3g}" for value in values]).state == "right"
             for place in range(len(values)):
                 verdict = question.mark([f"{v + 0.05 * (at == place):.5f}" for at, v in enumerate(values)])
                 assert verdict.state == "wrong" and verdict.reply
@@ -96,7 +98,7 @@ def test_every_optimal_alpha_counts():
         alpha[on] += np.array([F(each, step[0] * 700) for each in step])
         prove(problem, [*map(str, alpha)])
         assert mark(problem, "α", *alpha).state == "right"
-        assert mark(problem, "α", *(f"{float(value):.4g}" for value in alpha)).state == "right"
+        assert mark(problem, "α", *(f"{float(value):#.4g}" for value in alpha)).state == "right"
         assert "ratios" in mark(problem, "α", *(2 * problem.answer.alpha)).reply
         assert mark(problem, "α", *(alpha * F(1001, 1000))).state == "wrong"
 
@@ -143,16 +145,12 @@ def test_each_student_gets_a_different_problem_and_a_seed_repeats_them(kind, cap
         prove_optimal(each["exact"], each["points"], each["labels"], each["kernel"], costs)
 
 
+@pytest.mark.skipif(not shutil.which("pdftotext"), reason="Reading a PDF needs poppler.")
 @pytest.mark.parametrize("kind", KINDS)
 def test_the_sheets_hold_no_answer_and_the_key_holds_them_all(kind, capsys, tmp_path, qapp):
-    from PySide6.QtPdf import QPdfDocument
-
     def pages(path):
-        document = QPdfDocument()
-        document.load(str(path))
-        texts = ["".join(document.getAllText(page).text().split()) for page in range(document.pageCount())]
-        document.close()
-        return texts
+        text = subprocess.check_output(["pdftotext", "-raw", "-enc", "UTF-8", path, "-"]).decode()
+        return ["".join(page.split()) for page in text.split("\f")[:-1]]
 
     sheet, key = tmp_path / "sheet.pdf", tmp_path / "key.pdf"
     options = "--count", 3, "--seed", 987654, "--kind", kind, "--json", "-o", sheet, "--key", key
