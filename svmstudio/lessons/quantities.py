@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from svmstudio.analysis.generalisation.bounds import BOUNDS, evidence_of, vc_dimension
+from svmstudio.analysis.generalisation.bounds import BOUNDS, evidence_of
 from svmstudio.analysis.generalisation.cross_validation import stratified_folds
 from svmstudio.analysis.generalisation.distribution import data_to_test_on
 from svmstudio.analysis.generalisation.refits import subset
@@ -177,12 +177,12 @@ LESSON_QUANTITIES = {
     "rank": _slow("The rank of K, on up to 1,000 points", attrgetter("spectrum.rank"), "", "count"),
     "least_eigenvalue": _slow("The least eigenvalue of that K; 0 within the cut-off", lambda f: (
         f.spectrum.values[-1] * (abs(f.spectrum.values[-1]) > f.spectrum.cutoff)), ""),
-    "vc_dimension": _slow("The VC dimension", lambda f: vc_dimension(f.trained.model), TWO_CLASSES, "count"),
+    "vc_dimension": _slow("The VC dimension", lambda f: evidence_of(f.trained).dimension, TWO_CLASSES, "count"),
     "vc_bound": _slow("The VC bound, with δ = 0.05", lambda f: f.bound_terms("vc").sum(), TWO_CLASSES),
     "bound": _slow("The margin bound for any ρ", lambda f: f.bound_terms("uniform").sum(), TWO_CLASSES),
     "bound_loss": _slow("Its margin loss", lambda f: f.bound_terms("uniform")[0], TWO_CLASSES),
     "bound_complexity": _slow("Its complexity term", lambda f: f.bound_terms("uniform")[1], TWO_CLASSES),
-    "bound_confidence": _slow("Its confidence terms", lambda f: f.bound_terms("uniform")[2], TWO_CLASSES),
+    "bound_confidence": _slow("Its confidence terms", lambda f: f.bound_terms("uniform")[2:].sum(), TWO_CLASSES),
 }
 # fmt: on
 

@@ -39,6 +39,12 @@ EXPLORERS = {listing.name: listing for listing in (
         "many-samples", GENERALISE, "Many samples", "generalisation.samples:SamplesExplorer",
         "What if the points had come out differently?", "C-SVM"),
     ExplorerListing(
+        "losses", GENERALISE, "Loss functions", "generalisation.losses:LossesExplorer",
+        "What does each point cost, under each loss?", "pair"),
+    ExplorerListing(
+        "rademacher", GENERALISE, "Rademacher complexity", "generalisation.rademacher:RademacherExplorer",
+        "How well can the kernel's functions fit random signs?", "all"),
+    ExplorerListing(
         "bounds", GENERALISE, "Margins and bounds", "generalisation.bounds:BoundsExplorer",
         "What does theory promise about the error on new points?", "pair"),
     ExplorerListing(
@@ -50,6 +56,9 @@ EXPLORERS = {listing.name: listing for listing in (
     ExplorerListing(
         "terms", KERNEL_LAB, "f, term by term", "kernel_lab.terms:TermsExplorer",
         "How do the support vectors add up to the boundary?", "pair"),
+    ExplorerListing(
+        "inner-product", KERNEL_LAB, "RKHS inner product", "kernel_lab.inner_product:InnerProductExplorer",
+        "What does the norm ‖w‖ say about the values of f?", "pair"),
     ExplorerListing(
         "representer", KERNEL_LAB, "Representer theorem", "kernel_lab.representer:RepresenterExplorer",
         "Why is f made of the training points' own functions alone?", "pair"),

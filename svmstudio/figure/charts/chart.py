@@ -8,11 +8,13 @@ from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QHideEvent, QMouseEvent, QPainter
 
 from svmstudio.common.progress import Progress
+from svmstudio.figure.charts.colour_bar import ColourBar
+from svmstudio.figure.charts.heat_map import Cells
 from svmstudio.figure.charts.marks import ChartArea, Mark
 from svmstudio.figure.charts.scale import AxisScale
 from svmstudio.figure.paint.drawing import Drawing
 from svmstudio.figure.paint.frame import Frame
-from svmstudio.figure.paint.plot import Plot
+from svmstudio.figure.paint.plot import EDGE, Plot
 from svmstudio.figure.paint.pyqtgraph_private import export_recorder
 from svmstudio.scene import Bounds, Scene
 
@@ -67,6 +69,9 @@ class Chart(Plot):
     hovered = Signal(object)
     """Gives the (x, y) under the mouse, or None once the mouse has left."""
 
+    colour_bar: ColourBar | None = None
+    """It is made when the chart first shows cells."""
+
     def __init__(self, title: str) -> None:
         super().__init__()
         self.title = title
@@ -104,6 +109,13 @@ class Chart(Plot):
 
     def restyle(self) -> None:
         self.set_legend([key for mark in self._marks.marks for key in mark.keys(self.theme)])
+        cells = next((mark for mark in self._marks.marks if isinstance(mark, Cells) and mark.describe), None)
+        if cells or self.colour_bar:
+            self.colour_bar = self.colour_bar or ColourBar(self.plotItem, self.theme)
+            room = self.colour_bar.room
+            self.colour_bar.describe(cells, self.theme)
+            if room != self.colour_bar.room:
+                self._arrange()
         self._reframe()
 
     def caption(self, errors: Sequence[str] = ()) -> str:
@@ -139,9 +151,38 @@ class Chart(Plot):
         x, y = self._area.drawing.frame.to_data((event.position() - self._box.pos()).toTuple())
         return self.across.value_at(x), self.up.value_at(y)
 
+    def _arrange(self) -> None:
+        super()._arrange()
+        layout = self.plotItem.layout
+        left, top, _, bottom = layout.getContentsMargins()
+        if self.colour_bar and self.colour_bar.room:
+            layout.setContentsMargins(left, top, EDGE + self.colour_bar.room, bottom)
+        layout.activate()
+        self._place_colour_bar()
+
+    def _place_colour_bar(self) -> None:
+        if self.colour_bar:
+            self.colour_bar.stand_beside(self._box.geometry())
+
     def _reframe(self) -> None:
         width, height = (max(1.0, side) for side in self._box.size().toTuple())
         frame = Frame(Bounds(*self.across.ends, *self.up.ends), width, height)
         self._area = ChartArea(Drawing(frame, self.theme, frozenset(), Scene()), self.across, self.up)
         for item in (self._marks, self._highlights):
             item.lay_out(self._area)
+        self._place_colour_bar()
+
+
+class SquareChart(Chart):
+    """A chart whose area is square, such as that of a matrix."""
+
+    longest_tick_label = "Xxxxx…"
+
+    def _arrange(self) -> None:
+        super()._arrange()
+        layout, size = self.plotItem.layout, self.plotItem.getViewBox().size()
+        left, top, right, bottom = layout.getContentsMargins()
+        across, down = max(0, size.width() - size.height()), max(0, size.height() - size.width())
+        layout.setContentsMargins(left + across / 2, top, right + across / 2, bottom + down)
+        layout.activate()
+        self._place_colour_bar()

@@ -11,12 +11,11 @@ from PySide6.QtGui import QColor, QImage, QPainter
 
 from svmstudio.common.arrays import Floats
 from svmstudio.common.wording import styled
-from svmstudio.figure.charts.marks import ChartArea, Colour, Stroked, colour_in, patch
+from svmstudio.figure.charts.marks import ChartArea, Colour, Stroked, colour_in
 from svmstudio.figure.paint.legend import Key
 from svmstudio.figure.paint.theme import Theme
 
 MOST_VECTOR_CELLS = 2500
-KEY_COUNT = 5
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,13 +28,15 @@ class Cells:
     colours: tuple[Colour | None, ...] = (None, "purple", "ink")
     """The colours are spread evenly from `low` to `high`. None stands for the background colour."""
     describe: Callable[[float], str] | None = styled
-    """Formats a value for the legend. With None there is no legend."""
+    """Formats a value for the colour bar. With None there is no bar."""
     texts: Sequence[Sequence[str]] = ()
     """These texts are written in the cells."""
+    name: str = ""
+    """What the values are, for the colour bar."""
 
     def paint(self, painter: QPainter, area: ChartArea) -> None:
         theme, (rows, columns) = area.drawing.theme, self.values.shape
-        shades = self._shades(self.values, theme)
+        shades = self.shades(self.values, theme)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
         # Viewers blur a small image when they magnify it.
         if area.drawing.vector and shades.size <= MOST_VECTOR_CELLS:
@@ -45,7 +46,9 @@ class Cells:
             upright = np.ascontiguousarray(shades[::-1])
             image = QImage(upright.data, columns, rows, QImage.Format.Format_ARGB32).copy()
             painter.drawImage(QRectF(0, 0, *area.drawing.frame.size), image)
-        room = int(min(area.drawing.frame.height / rows / 1.4, area.drawing.frame.width / columns / 2.5))
+        letters = max([4, *(len(text) for texts in self.texts for text in texts)])
+        width, height = area.drawing.frame.size
+        room = int(min(height / rows / 1.4, width / columns / (0.63 * letters)))
         painter.setFont(theme.font(max(8, min(theme.title_size, room)), bold=True))
         for row, texts in enumerate(self.texts):
             for column, text in enumerate(texts):
@@ -54,13 +57,9 @@ class Cells:
                 painter.drawText(_cell(area, row, column, rows, columns), Qt.AlignmentFlag.AlignCenter, text)
 
     def keys(self, theme: Theme) -> list[Key]:
-        if self.describe is None:
-            return []
-        values = np.linspace(self.low, self.high, KEY_COUNT)
-        pairs = zip(values.tolist(), self._shades(values, theme).tolist(), strict=True)
-        return [Key(self.describe(value), patch(QColor.fromRgba(shade).name())) for value, shade in pairs]
+        return []
 
-    def _shades(self, values: ArrayLike, theme: Theme) -> NDArray[np.uint32]:
+    def shades(self, values: ArrayLike, theme: Theme) -> NDArray[np.uint32]:
         stops = [colour_in(theme, colour) if colour else theme.paper for colour in self.colours]
         rgba = pg.ColorMap(None, stops).getLookupTable(nPts=256, alpha=True)
         palette = (rgba @ [1 << 16, 1 << 8, 1, 1 << 24]).astype(np.uint32)

@@ -1,44 +1,69 @@
-"""The points' margins under the losses, and the generalisation bounds split into their terms."""
+"""A generalization bound, plotted term by term and written out so that it can be recomputed by hand."""
 
 import math
+import re
 from collections.abc import Generator
 from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
 import numpy as np
+from PySide6.QtWidgets import QPushButton, QSizePolicy
 
 from svmstudio.analysis.generalisation.bounds import (
     BOUNDS,
+    DELTA,
+    LEAST_RHO,
     Bound,
     BoundInputs,
     evidence_of,
-    rademacher_complexity,
-    ramp,
+    rounded_rho,
 )
 from svmstudio.analysis.generalisation.distribution import data_to_test_on
+from svmstudio.analysis.generalisation.losses import LOSSES
+from svmstudio.analysis.generalisation.rademacher import rademacher_complexity
 from svmstudio.analysis.generalisation.test_scores import score_test_data
 from svmstudio.app.document.document import Document
 from svmstudio.app.document.lanes import Job
 from svmstudio.app.explorers.base.explorer import Explorer
+from svmstudio.app.explorers.base.marks import MOST_DOTS, class_dots, classes_in
+from svmstudio.app.explorers.generalisation.losses import loss_curve
 from svmstudio.app.widgets.controls import DropDown
 from svmstudio.app.widgets.parameter_control import ParameterControl
 from svmstudio.app.widgets.text import set_help
+from svmstudio.app.widgets.working import Line, Working
+from svmstudio.common.arrays import Floats
 from svmstudio.common.errors import Refusal
 from svmstudio.common.progress import Progress
 from svmstudio.common.wording import number
 from svmstudio.figure.canvas.canvas import Canvas
 from svmstudio.figure.charts.chart import Chart
-from svmstudio.figure.charts.marks import Band, Colour, Curve, Dots, Mark, Rule, Tag
+from svmstudio.figure.charts.marks import Band, Colour, Curve, Dots, Mark, Rule
 from svmstudio.figure.charts.scale import AxisScale
 from svmstudio.kernels import Parameter
+from svmstudio.kernels.gram.spectrum import subsample
 from svmstudio.machines import Solution
 from svmstudio.scene import Scene
 
-DELTA = Parameter("delta", "δ", "The chance that a bound fails.", (1e-6, 0.5), True, least=1e-300, most=0.999)
-TERMS: dict[str, Colour] = {"loss": "purple", "complexity": "selection", "confidence": "muted"}
-LEAST_RHO = 1e-2
-"""The smallest ρ that can be chosen, as a fraction of the ρ at which yf = 1."""
+FAILURE = Parameter(
+    "delta", "δ", "The chance that a bound fails.", (1e-6, 0.5), True, least=1e-300, most=0.999
+)
+RHO = Parameter(
+    "rho",
+    "ρ",
+    "The margin that you ask of yh. It is not the geometric margin 1/‖w‖.",
+    (0.01, 10),
+    True,
+    least=1e-100,
+)
+COLOURS: dict[str, Colour] = {
+    "Loss": "purple",
+    "Complexity": "selection",
+    "Choice of ρ": "ink",
+    "Confidence": "muted",
+}
+MARGIN_LOSSES = {"ramp": "Ramp", "step": "Share ≤ ρ", "hinge": "Hinge"}
+PLOTS = {"rho": "Against ρ", "size": "Against m", "points": "The points"}
 
 
 class BoundsReport(NamedTuple):
@@ -49,40 +74,42 @@ class BoundsReport(NamedTuple):
 
 
 class BoundsExplorer(Explorer):
-    summary_lines = 5
-
     def __init__(self, document: Document, canvas: Canvas) -> None:
         super().__init__(document, canvas)
-        self.ramp_end = 1.0
-        """The yf at which the ramp loss reaches 0. Unlike ρ, it stays meaningful when ‖w‖ changes."""
-        self.delta = 0.05
+        self.wanted_rho = 0.0
+        """The ρ that the user chose, or 0 to follow the best one."""
+        self.rho, self.delta = 1.0, DELTA
         self.bound = DropDown({name: bound.title for name, bound in BOUNDS.items()}, self._adjust)
-        self.bound.setAccessibleName("Bound")
-        self.against = DropDown({"rho": "against ρ", "size": "against m"}, self._adjust)
-        self.against.setAccessibleName("Horizontal axis")
-        self.confidence = ParameterControl(DELTA, document, self._set_delta)
+        self.loss, self.against = DropDown(MARGIN_LOSSES, self._adjust), DropDown(PLOTS, self._adjust)
+        set_help(self.bound, "Bound", "Each bound holds with probability 1 − δ.")
+        set_help(
+            self.loss, "Margin loss", "The share of points with yh ≤ ρ, or the hinge, may replace the ramp."
+        )
+        self.against.setAccessibleName("Plot")
+        self.bound.setMinimumWidth(self.fontMetrics().horizontalAdvance("Rademacher ℜ, fixed ρ") + 36)
+        self.margin = ParameterControl(RHO, document, self._set_rho)
+        self.confidence = ParameterControl(FAILURE, document, self._set_delta)
         self.confidence.show_value(self.delta)
-        self.confidence.setMaximumWidth(160)
-        self.add_controls(self.bound, self.against, self.confidence)
-        self.losses, self.terms = self.add_plot(Chart("Losses")), self.add_plot(Chart("Bound"))
-        self.losses.dragged.connect(lambda x, _: self._set_ramp_end(x))
-        self.terms.dragged.connect(self._drag_terms)
-        document.reframed.connect(self._forget_rho)
-
-    def _forget_rho(self) -> None:
-        """Start a new scene at yf = 1, which is where a lesson reads its numbers."""
-        self.ramp_end = 1.0
+        self.best = QPushButton("Best ρ")
+        self.best.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
+        set_help(self.best, "Best ρ", "Only a bound for any ρ may be minimized over ρ.")
+        self.best.clicked.connect(lambda: self._set_rho(0.0))
+        self.add_controls(self.bound, self.loss, self.against)
+        self.add_controls(self.margin, self.best, self.confidence)
+        self.chart = self.add_plot(Chart("Bound"))
+        self.working = Working(9)
+        self.figures.insertWidget(self.figures.count() - 1, self.working)
+        self.chart.dragged.connect(self._drag)
+        self.add_setting("rho", lambda: self.wanted_rho, self._set_rho)
 
     @property
-    def rho(self) -> float:
-        seen = self.result.evidence
-        return min(self.ramp_end / seen.norm, seen.radius)
+    def terms(self) -> Floats:
+        """The terms of the chosen bound at the chosen ρ and δ."""
+        return self._terms_at(self.rho, self.result.evidence.size)
 
     @property
     def value(self) -> float:
-        """The chosen bound at the chosen ρ and δ."""
-        seen = self.result.evidence
-        return float(self._chosen.terms(seen, self.rho, seen.size, self.delta).sum())
+        return float(self.terms.sum())
 
     @property
     def _chosen(self) -> Bound:
@@ -95,111 +122,153 @@ class BoundsExplorer(Explorer):
         return partial(_gather, scene, self.solution)
 
     def present(self, result: BoundsReport) -> None:
-        set_help(
-            self.bound, "Bound", f"With probability 1 − δ, the true risk is at most\n{self._chosen.formula}"
+        seen, bound, loss = result.evidence, self._chosen, self.loss.currentData()
+        minimised = bound if bound.for_any_rho and not math.isnan(seen.complexity) else BOUNDS["uniform"]
+        self.rho = min(self.wanted_rho, seen.radius) or minimised.best_rho(seen, self.delta, loss)
+        self.margin.show_value(self.rho)
+        for control in (self.margin, self.loss):
+            control.setEnabled(bound.uses("ρ"))
+        self.best.setEnabled(bound.for_any_rho and bool(self.wanted_rho))
+        if self.against.currentData() == "points":
+            self._show_points(result)
+        else:
+            self._show_terms(result)
+        verdict = (
+            "At 1 or more it says nothing: R ≤" if self.value >= 1 else "The generalization error is R ≤"
         )
-        self._show_losses(result)
-        self._show_terms(result)
+        self.working.show_lines(self._lines(result), (f"{verdict} the sum", _decimals(self.value, 3)))
         self.summary.show_text(self._summary(result))
 
-    def _show_losses(self, result: BoundsReport) -> None:
-        margins, labels = result.solution.functional_margins, result.solution.labels
-        across, ramp_end = AxisScale.around("yf", margins.clip(-4, 6), -1, 2), self.rho * result.evidence.norm
-        us = np.union1d(np.linspace(across.low, across.high, 80), [0, 1, ramp_end])
-        hinge = (1 - us).clip(0)
+    def _terms_at(self, rho: Floats | float, size: Floats | float) -> Floats:
+        return self._chosen.terms(self.result.evidence, rho, size, self.delta, self.loss.currentData())
+
+    def _show_points(self, result: BoundsReport) -> None:
+        solution, seen, by_margin = result.solution, result.evidence, self._chosen.uses("ρ")
+        loss, shown = (
+            LOSSES[self.loss.currentData() if by_margin else "zero-one"],
+            subsample(seen.size, MOST_DOTS),
+        )
+        margins = solution.functional_margins[shown] / seen.norm
+        across = AxisScale.around("yh", margins, -0.2 * seen.radius, seen.radius)
+        losses = loss(margins, self.rho)
         marks: list[Mark] = [
-            Curve([across.low, 0, 0, across.high], [1, 1, 0, 0], label="zero-one"),
-            Curve(us, hinge, colour="green", label="hinge", weight=0.8),
-            Curve(us, hinge**2, colour="green", label="quadratic", weight=0.8, dashed=True),
-            Curve(us, ramp(us, ramp_end), colour="purple", label="ρ-ramp", weight=1.2),
+            loss_curve(loss, across, self.rho),
+            *class_dots(margins, losses, classes_in(solution)[shown]),
         ]
-        for side, colour in enumerate(result.solution.classes):
-            places = margins[(labels > 0) == side].clip(across.low, across.high)
-            marks.append(Dots(places, -0.55 + 0.3 * side, colour, size=0.8))
-        marks.append(Rule(x=ramp_end, colour="purple", weight=0.6, tag=f"ρ = {number(self.rho, 2)}"))
-        up = AxisScale("loss", -0.8, 2.3, labels={0: "0", 1: "1", 2: "2"})
-        self.losses.show_marks(across, up, marks, "Each point's yf, under the losses")
+        if by_margin:
+            marks.append(Rule(x=self.rho, colour="purple", weight=0.6, tag=f"ρ = {self.rho:g}"))
+        self.chart.show_marks(across, AxisScale.around("Loss", losses, 0, 1.3), marks, f"{loss.title} loss")
 
     def _show_terms(self, result: BoundsReport) -> None:
-        seen, by_rho = result.evidence, self.against.currentData() == "rho"
+        seen, bound = result.evidence, self._chosen
+        by_rho = self.against.currentData() == "rho" and bound.uses("ρ")
         if by_rho:
-            least = min(seen.radius / 100, 0.1 / seen.norm)
-            across = AxisScale("ρ, a level of yf/√(‖w‖² + b²)", least, seen.radius, log=True)
+            across = AxisScale("ρ", 0, seen.radius)
+            xs = np.linspace(LEAST_RHO * seen.radius, seen.radius, 200)
         else:
-            across = AxisScale(
-                "m, if the loss on the sample stayed as it is", min(10, seen.size), 1e7, log=True
-            )
-        xs = np.geomspace(across.low, across.high, 120)
-        terms = self._chosen.terms(seen, xs if by_rho else self.rho, seen.size if by_rho else xs, self.delta)
-        tops = np.cumsum(terms, axis=0)
+            across = AxisScale("m, if the loss stayed as it is", min(10, seen.size), 1e7, log=True)
+            xs = np.geomspace(across.low, across.high, 200)
+        tops = np.cumsum(self._terms_at(xs, seen.size) if by_rho else self._terms_at(self.rho, xs), axis=0)
         reach = next((value for value in (self.value, tops[-1].min()) if math.isfinite(value)), 1)
-        up = AxisScale("bound", 0, max(1.5, 1.3 * reach))
+        up = AxisScale("Bound", 0, max(1.2, 1.5 * math.ceil(2 * reach) / 2 * (reach > 1)))
         tops = np.vstack([np.zeros_like(xs), tops]).clip(max=2 * up.high)
+        titles = ["Loss", *(term.title for term in bound.added)]
         marks: list[Mark] = [
-            Band(xs, tops[index], tops[index + 1], colour, name, 0.45)
-            for index, (name, colour) in enumerate(TERMS.items())
+            Band(
+                xs,
+                tops[index],
+                tops[index + 1],
+                COLOURS[title],
+                title,
+                0.7 if title == "Choice of ρ" else 0.4,
+            )
+            for index, title in enumerate(titles)
         ]
-        marks += [
-            Curve(xs, tops[-1]),
-            Rule(y=1, weight=0.5, dashed=True),
-            Tag(across.low, 1, "vacuous ↑", "muted"),
-        ]
-        if result.test_error is not None:
-            marks.append(Rule(y=result.test_error, colour="green", label="test error"))
-        cursor = self.rho if by_rho else seen.size
-        tag = f"{self._number()}{', vacuous' * (self.value >= 1)}"
-        marks += [Rule(x=cursor, colour="purple", weight=0.6), Tag(cursor, up.high, tag, "purple")]
-        self.terms.show_marks(
-            across, up, marks, f"{self._chosen.title}: {self._chosen.formula}, δ = {self.delta:g}"
-        )
+        marks += [Curve(xs, tops[-1]), Rule(y=1, colour="muted", weight=0.5, dashed=True)]
+        cursor, tag = (self.rho, f"ρ = {self.rho:g}") if by_rho else (seen.size, f"m = {seen.size}")
+        marks.append(Rule(x=cursor, colour="purple", weight=0.6, tag=tag))
+        if math.isfinite(self.value):
+            marks.append(Dots(cursor, self.value, size=1.0))
+        formula = " + ".join(["loss", *(_in_letters(term.formula) for term in bound.added)])
+        self.chart.show_marks(across, up, marks, f"R ≤ {formula}, δ = {self.delta:g}")
 
-    def _number(self) -> str:
-        return "∞" if self.value == math.inf else "…" if math.isnan(self.value) else number(self.value, 3)
+    def _lines(self, result: BoundsReport) -> list[Line]:
+        seen, bound, terms, offset = result.evidence, self._chosen, self.terms, result.solution.model.offset
+        dimension = f"{seen.dimension:g}" if math.isfinite(seen.dimension) else "∞"
+        given = {"r": number(seen.radius), "ℜ": _decimals(seen.complexity, 5), "VCdim": dimension}
+        total = f"{round(terms[0] * seen.size, 2):g}/{seen.size}"
+        if bound.uses("ρ"):
+            longest = number(seen.radius**2 - offset)
+            source = (
+                f"r = √(max K(x, x) + 1) = √({longest} + 1)" if offset else f"r = √(max K(x, x)) = √{longest}"
+            )
+            lines = [(f"{source} = {given['r']}", "")]
+            if bound.uses("ℜ"):
+                lines.append((f"ℜ ≈ {given['ℜ']}, for the kernel K{' + 1' * offset}", ""))
+            name = (
+                "share with yh ≤ ρ"
+                if self.loss.currentData() == "step"
+                else f"mean {self.loss.currentData()} loss"
+            )
+            lines.append((f"Loss = {name} = {total}", _decimals(terms[0])))
+        else:
+            known = math.isfinite(seen.dimension) or result.solution.model.kernel.universal
+            text = f"VCdim = {dimension}" if known else "VCdim is not known to be finite"
+            lines = [(text + ", but the bound needs m ≥ VCdim" * (known and seen.dimension > seen.size), "")]
+            lines.append((f"Loss = training error = {total}", _decimals(terms[0])))
+        given |= {"ρ": f"{self.rho:g}", "m": str(seen.size), "δ": f"{self.delta:g}"}
+        for term, value in zip(bound.added, terms[1:], strict=True):
+            filled = term.formula.format_map(given).replace("×", " × ")
+            lines += [
+                (f"{term.title} = {_in_letters(term.formula)}", ""),
+                (f"      = {filled}", _decimals(value)),
+            ]
+        return lines
 
     def _summary(self, result: BoundsReport) -> str:
         seen, bound = result.evidence, self._chosen
-        verdict = "vacuous, since no error exceeds 1" if self.value >= 1 else "not vacuous"
-        first = f"True risk ≤ {self._number()}" + ("." if math.isnan(self.value) else f": {verdict}.")
+        first = f"h = f/√(‖w‖² + b²) = f/{number(seen.norm)}. " * bound.uses("ρ")
         if result.test_error is not None:
-            first += f" Test error: {result.test_error:.3f}."
-        complexity = "…" if math.isnan(seen.complexity) else number(seen.complexity, 3)
-        lines = [
-            first,
-            f"Rademacher complexity ≈ {complexity}; its trace bound is {number(seen.trace_bound, 3)}.",
-        ]
-        if bound is BOUNDS["vc"]:
-            unbounded = "infinite" if result.solution.model.kernel.universal else "not known to be finite"
-            finite = f"d = {seen.dimension:g}" + ", more than m" * (seen.dimension > seen.size)
-            lines.append(f"The VC dimension is {finite if math.isfinite(seen.dimension) else unbounded}.")
-        else:
-            margin = number(result.solution.margin, 3) if result.solution.margin else "none"
-            lines.append(f"Drag ρ = {number(self.rho, 2)}. It is not the geometric margin 1/‖w‖ ({margin}).")
+            first += f"The test error is {result.test_error:.3f}."
         needs = ["points not known to be i.i.d."] * (not result.generated)
-        needs += ["r taken from this sample"] * (bound.uses_radius and not seen.radius_is_known)
-        needs += ["ρ chosen after seeing the points"] * bound.fixes_rho
+        needs += ["r taken from this sample"] * (bound.uses("r") and not seen.radius_is_known)
+        needs += ["ρ chosen after seeing the points"] * (bound.uses("ρ") and not bound.for_any_rho)
         assumed = "It assumes i.i.d. points, and a kernel and scaling chosen beforehand."
-        return "\n".join(
-            [*lines, f"Illustrative only: {'; '.join(needs).rstrip('.')}." if needs else assumed]
-        )
+        caveat = f"Illustrative only: {'; '.join(needs).rstrip('.')}." if needs else assumed
+        return f"{first}\n{caveat}".strip()
 
     def _adjust(self, *_: object) -> None:
         if self.result:
             self.present(self.result)
+        self.changed()
 
     def _set_delta(self, delta: float) -> None:
-        if fault := DELTA.fault(delta):
+        if fault := FAILURE.fault(delta):
             raise Refusal(fault)
         self.delta = delta
         self.confidence.show_value(delta)
         self._adjust()
 
-    def _set_ramp_end(self, ramp_end: float) -> None:
-        self.ramp_end = max(ramp_end, LEAST_RHO)
+    def _set_rho(self, rho: float) -> None:
+        if rho and (fault := RHO.fault(rho)):
+            raise Refusal(fault)
+        self.wanted_rho = float(rho)
         self._adjust()
 
-    def _drag_terms(self, rho: float, _: float) -> None:
-        if self.result and self.against.currentData() == "rho":
-            self._set_ramp_end(rho * self.result.evidence.norm)
+    def _drag(self, rho: float, _: float) -> None:
+        if self.result and self._chosen.uses("ρ") and self.against.currentData() != "size":
+            seen = self.result.evidence
+            self._set_rho(rounded_rho(max(rho, seen.radius / 100), seen))
+
+
+def _in_letters(formula: str) -> str:
+    return re.sub("[{}×]", "", formula.replace("×{VCdim}", " VCdim"))
+
+
+def _decimals(value: float, places: int = 4) -> str:
+    if not math.isfinite(value):
+        return "…" if math.isnan(value) else "∞"
+    return f"{value:.{places}f}" if value < 100 else number(value)
 
 
 def _gather(

@@ -105,7 +105,7 @@ class TuningExplorer(Explorer):
             def worded(rate: float) -> str:
                 return f"{('≤ ' if auc else '≥ ') * bool(rate >= high)}{score.worded(rate)}"
 
-            marks = [Cells(rates.T, low, high, ("badge", "purple", "ink"), worded)]
+            marks = [Cells(rates.T, low, high, ("badge", "purple", "ink"), worded, name=score.name)]
         self.chart.show_marks(across, up, marks, caption)
 
     def annotate(self, result: ErrorMap) -> None:

@@ -1,7 +1,7 @@
 """The Gram matrix as a heat map, with its spectrum, under the kernel itself or an empirical map."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import chain
 
 import numpy as np
@@ -29,7 +29,7 @@ from svmstudio.common.errors import NoSolution
 from svmstudio.common.progress import Progress
 from svmstudio.common.wording import counted, number, shortened
 from svmstudio.figure.canvas.canvas import Canvas
-from svmstudio.figure.charts.chart import Chart
+from svmstudio.figure.charts.chart import Chart, SquareChart
 from svmstudio.figure.charts.heat_map import Cells
 from svmstudio.figure.charts.marks import Dots, Mark, Rule
 from svmstudio.figure.charts.scale import AxisScale
@@ -39,15 +39,13 @@ from svmstudio.kernels.gram.spectrum import CUTOFF, Spectrum
 from svmstudio.scene import Scene
 
 LESSONS = {
-    None: "A high value marks two points as alike, so a kernel that suits the classes fills the blocks "
-    "on the diagonal.",
-    "E": "Describing each point by its kernel values gives a valid kernel, but another one: K², with "
-    "another boundary.",
+    None: "Each cell is K(x, z) for two of the points. These numbers are all that the SVM knows about them.",
+    "E": "E lists a point's kernel values. Its Gram matrix is K², so it gives another SVM.",
     "Psi": "Ψ gives back exactly K, so a linear SVM on these coordinates is the kernel SVM itself.",
-    "Omega": "Ω makes every direction equally long: each eigenvalue is 1 or 0, and the kernel's "
-    "preferences are gone.",
+    "Omega": "Ω makes each eigenvalue 1 or 0, so the SVM no longer prefers smooth functions.",
 }
-UNLABELLED = "A high value marks two points as alike. The points run from left to right."
+MOST_WRITTEN = 6
+"""Up to this many points, each cell shows its number."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,6 +57,8 @@ class Gram:
     matrix: Floats
     eigenvalues: Floats
     """The eigenvalues that count as nonzero, in descending order."""
+    invertible: bool
+    """Whether K has full rank in exact arithmetic, as a universal kernel has on distinct points."""
     f: KernelSum | None = None
     """The SVM that the map gives."""
     verdict: str = ""
@@ -68,20 +68,9 @@ class Gram:
         return MAPS[self.choice].gram_name if self.choice else "K"
 
 
-class SquareChart(Chart):
-    def _arrange(self) -> None:
-        super()._arrange()
-        layout, size = self.plotItem.layout, self.plotItem.getViewBox().size()
-        left, top, right, bottom = layout.getContentsMargins()
-        across, down = (
-            max(0, spare) for spare in (size.width() - size.height(), size.height() - size.width())
-        )
-        shift = min(across / 2, self._axes["left"].maximumWidth() / 2)
-        layout.setContentsMargins(left + across / 2 - shift, top, right + across / 2 + shift, bottom + down)
-        layout.activate()
-
-
 class GramExplorer(LabExplorer):
+    summary_lines = 4
+
     def __init__(self, document: Document, canvas: Canvas) -> None:
         super().__init__(document, canvas)
         titles = {name: f"{each.formula}, which gives {each.gram_name}" for name, each in MAPS.items()}
@@ -90,8 +79,8 @@ class GramExplorer(LabExplorer):
             self.map, "Feature map", "E(x) lists K(x, xᵢ) for every point. K† is the pseudo-inverse of K."
         )
         self.add_controls("Map", self.map)
-        self.heat = self.add_plot(SquareChart("Gram matrix"), 5)
-        self.spectrum = self.add_plot(Chart("Spectrum"), 2)
+        self.heat = self.add_plot(SquareChart("Gram matrix"), 6)
+        self.spectrum = self.add_plot(Chart("Spectrum"), 3)
         self.pair: tuple[int, ...] = ()
         """The rows of the cell that the summary is about."""
         self._hovered: tuple[int, ...] = ()
@@ -123,28 +112,28 @@ class GramExplorer(LabExplorer):
         spectrum = self.kept("spectrum", scene, lambda: spectrum_of(model, scene.points, SAMPLE_SIZE))
         order = _by_class(spectrum, scene)
         rows, cells = spectrum.sample[order], np.ix_(order, order)
+        invertible = model.kernel.universal and len(np.unique(spectrum.points, axis=0)) == len(rows)
         if choice is None:
             values = spectrum.values[spectrum.nonzero]
-            return Gram(scene, choice, rows, spectrum.gram[cells], values)
+            return Gram(scene, choice, rows, spectrum.gram[cells], values, invertible)
         chosen = MAPS[choice]
         matrix, values = chosen.gram(spectrum)[cells], np.sort(chosen.eigenvalues(spectrum))[::-1]
+        gram = Gram(scene, choice, rows, matrix, values, invertible)
         if not _has_comparison(scene):
-            return Gram(scene, choice, rows, matrix, values, None, "Its SVM is drawn for two classes only.")
+            return replace(gram, verdict="Its SVM is drawn for two classes only.")
         try:
             f, solution = chosen.machine(spectrum, model, scene.points, scene.classes, progress)
         except NoSolution as refusal:
-            return Gram(scene, choice, rows, matrix, values, None, f"No SVM. {refusal}")
+            return replace(gram, verdict=f"No SVM. {refusal}")
         counts = counted(solution.n_support, "support vector")
         counts += f" and {counted(solution.training_errors, 'training error')}"
-        return Gram(
-            scene, choice, rows, matrix, values, f, f"Its SVM has {counts if solution.w_norm else 'w = 0'}."
-        )
+        return replace(gram, f=f, verdict=f"Its SVM has {counts if solution.w_norm else 'w = 0'}.")
 
     def present(self, result: tuple[Gram, Comparison | None]) -> None:
         gram, comparison = result
         self._show_matrix(gram)
         self._show_spectrum(gram)
-        self.lesson.show_text(LESSONS[gram.choice] if gram.choice or gram.scene.kind.labelled else UNLABELLED)
+        self.lesson.show_text(LESSONS[gram.choice])
         self.set_overlay(comparison.paint if comparison else None)
 
     def legend(self) -> Keys:
@@ -180,6 +169,11 @@ class GramExplorer(LabExplorer):
             cells = Cells(gram.matrix[::-1], -deepest, deepest, ("green", None, "purple"))
         else:
             cells = Cells(gram.matrix[::-1], 0, deepest)
+        cells = replace(cells, name=f"Entry of {gram.name}")
+        if count <= MOST_WRITTEN:
+            names = {row + 0.5: str(point + 1) for row, point in enumerate(gram.rows.tolist())}
+            entries = np.where(np.abs(gram.matrix) > CUTOFF * deepest, gram.matrix, 0)[::-1]
+            cells = replace(cells, texts=[[number(entry, 3) for entry in row] for row in entries.tolist()])
         self.heat.show_marks(
             AxisScale("", 0, count, labels=names),
             AxisScale("", 0, count, labels={count - place: name for place, name in names.items()}),
@@ -195,10 +189,10 @@ class GramExplorer(LabExplorer):
             marks.append(Dots(places[values < 0], -values[values < 0], "green", "Negative", size=size))
         sizes = np.abs(values) if len(values) else np.ones(1)
         self.spectrum.show_marks(
-            AxisScale("", 0, len(values) + 1, whole=True),
-            AxisScale.around("Eigenvalue", 3 * sizes, sizes / 3, log=True),
+            AxisScale("Eigenvalues, from the largest", 0, len(values) + 1, whole=True),
+            AxisScale.around("Size", 3 * sizes, sizes / 3, log=True),
             marks,
-            f"Eigenvalues of {gram.name} · rank {len(values)} at a cut-off of {CUTOFF:g} of K's largest",
+            f"Eigenvalues of {gram.name} · {len(values)} are above the cut-off, which is {CUTOFF:g} of K's largest",
         )
 
     def _cell(self, x: float, y: float) -> tuple[int, ...]:
@@ -225,7 +219,12 @@ def _by_class(spectrum: Spectrum, scene: Scene) -> Indices:
 
 def _about_all(gram: Gram) -> str:
     size, negative = len(gram.rows), int(np.count_nonzero(gram.eigenvalues < 0))
-    text = f"{gram.name} is {size} × {size}, of rank {len(gram.eigenvalues)}."
+    rank, text = len(gram.eigenvalues), f"{gram.name} is {size} × {size}"
+    if gram.invertible and rank < size:
+        text += f" and invertible, but rounding hides {size - rank} of its eigenvalues, which are almost 0."
+    else:
+        text += f", of rank {rank}."
+    text += f" Its trace is {number(np.trace(gram.matrix))}."
     text += f" It has {counted(negative, 'negative eigenvalue')}." if negative else ""
     text += sampled_note(size, len(gram.scene))
     return f"{text}\n{gram.verdict or 'Point at a cell, or select two points, to compare them.'}"

@@ -59,17 +59,19 @@ class Truncation:
 
 
 class MercerExplorer(LabExplorer):
+    summary_lines = 4
+
     def __init__(self, document: Document, canvas: Canvas) -> None:
         super().__init__(document, canvas)
         titles = {
-            "eigenfunction": "Eigenfunction number r",
-            "boundary": "The boundary from the first r features",
+            "eigenfunction": "Eigenfunction number j",
+            "boundary": "The boundary from the first j features",
         }
         self.mode = DropDown(titles, self.changed)
         self.mode.setAccessibleName("What to show")
-        self.count = Dial(self, "r", wanted=2, most=2, least=1)
+        self.count = Dial(self, "j", wanted=2, most=2, least=1)
         self.add_controls("Show", self.mode)
-        self.add_controls("r", *self.count.widgets)
+        self.add_controls("j", *self.count.widgets)
         self.decay = self.add_plot(Chart("Eigenvalues"))
         self.approach = self.add_plot(Chart("Approach to f"))
         self.approach.hide()
@@ -81,9 +83,9 @@ class MercerExplorer(LabExplorer):
 
     def legend(self) -> Keys:
         return (
-            comparison_keys("First r features")
+            comparison_keys("First j features")
             if self.mode.currentData() == "boundary"
-            else signed_keys("eᵣ")
+            else signed_keys("eⱼ")
         )
 
     def job(self, scene: Scene) -> Job:
@@ -106,23 +108,26 @@ class MercerExplorer(LabExplorer):
 
     def present(self, result: Eigenfunction | Truncation) -> None:
         mercer, count, values = result.mercer, result.count, result.mercer.eigenvalues
-        places, across = np.arange(1, len(values) + 1), AxisScale("r", 0, len(values) + 1, whole=True)
+        places, across = np.arange(1, len(values) + 1), AxisScale("j", 0, len(values) + 1, whole=True)
         note = sampled_note(len(mercer.centres), mercer.spectrum.total)
         caption = f"{mercer.model.kernel} ·{note}".strip(" ·")
-        cursor = Rule(x=count, colour="purple", tag=f"r = {count}")
-        up = AxisScale.around("Eigenvalue λᵣ", 10 * values, values / 2, log=True)
+        cursor = Rule(x=count, colour="purple", tag=f"j = {count}")
+        up = AxisScale.around("Eigenvalue λⱼ", 10 * values, values / 2, log=True)
         self.decay.show_marks(
             across, up, [Curve(places, values, colour="faint"), Dots(places, values, size=0.55)], caption
         )
         self.decay.highlight(cursor)
         self.count.show_count(count, len(values))
+        self.decay.setVisible(isinstance(result, Eigenfunction))
         self.approach.setVisible(isinstance(result, Truncation))
         if isinstance(result, Eigenfunction):
-            lesson = "Each eigenfunction is a feature; the smaller its eigenvalue, the more norm it costs."
+            lesson = "Each eigenfunction is a feature. The smaller its eigenvalue, the more norm it needs."
             share = values[:count].sum() / values.sum()
             text = (
-                f"λᵣ = {number(values[count - 1])}. Those up to it make {share:.1%} of the sum.\n"
-                f"K(x, z) = Σ λᵣeᵣ(x)eᵣ(z) has {counted(len(values), 'term')} on these points."
+                f"λⱼ = {number(values[count - 1])}. Those up to it make {share:.1%} of the sum.\n"
+                f"K(x, z) = Σ λⱼeⱼ(x)eⱼ(z) has {counted(len(values), 'term')} on these points.\n"
+                f"Trace identity: Σ λⱼ = {number(values.sum())}, and the mean of K(xᵢ, xᵢ) is "
+                f"{number(mercer.spectrum.gram.diagonal().mean())}."
             )
             self.set_overlay(result.paint)
         else:
@@ -132,7 +137,7 @@ class MercerExplorer(LabExplorer):
             ]
             self.approach.show_marks(across, AxisScale("", 0, 1.05, percent=True), marks, caption)
             self.approach.highlight(Rule(x=count, colour="purple"))
-            lesson = "As features are added, the thick boundary settles on the machine's own."
+            lesson = "As features are added, the thick boundary settles on the SVM's own."
             share = result.shares_of_norm[count - 1]
             text = (
                 f"Cut down to {counted(count, 'feature')}, w keeps {share:.1%} of ‖w‖², and "

@@ -115,13 +115,11 @@ class OnePointExplorer(LabExplorer):
             f"Each point as {point} sees it · {scene.model.kernel}",
         )
         if result.of_distance:
-            lesson = "The machine measures nearness by these contours, and not by the ruler."
+            lesson = "The SVM measures distance by these contours, and not as the plane does."
             text = f"From {point}, d(xᵢ, x)² = K(xᵢ, xᵢ) − 2K(xᵢ, x) + K(x, x)."
             text += "" if known.all() else " It is not real at some points."
         else:
-            lesson = (
-                "To the machine a point is this whole function, and f is a weighted sum of such functions."
-            )
+            lesson = "In feature space a point is this whole function, and f − b is a weighted sum of them."
             text = f"For {point}, K(xᵢ, xᵢ) = ‖Φ(xᵢ)‖² = {number(result.own_value)}."
         self.lesson.show_text(lesson)
         self.summary.show_text(

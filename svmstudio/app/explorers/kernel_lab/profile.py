@@ -21,7 +21,7 @@ from svmstudio.common.errors import Refusal
 from svmstudio.figure.canvas.canvas import Canvas
 from svmstudio.figure.charts.marks import Dots, Mark, Rule
 from svmstudio.figure.charts.scale import AxisScale
-from svmstudio.figure.paint.drawing import Drawing
+from svmstudio.figure.paint.drawing import Drawing, Paint
 from svmstudio.figure.paint.markers import Glyph
 from svmstudio.figure.paint.strokes import Line, stroke, tag_rect
 from svmstudio.machines import Solution
@@ -71,15 +71,20 @@ class Segment:
         met = np.hypot(*(offsets - np.outer(shares.clip(0, 1), step)).T) <= 0.5
         return class_dots(shares[met], solution.decision[met], classes_in(solution)[met], size=1.0)
 
-    def paint(self, painter: QPainter, drawing: Drawing) -> None:
+    def paint(self, painter: QPainter, drawing: Drawing, letters: str = "AB") -> None:
         theme, ends = drawing.theme, np.array([self.a, self.b])
-        colour, font = theme.accents[0], theme.font(bold=True)
-        stroke(painter, drawing, Curves.segments(ends[:1], ends[1:]), Line(colour, theme.boundary_width))
-        for letter, (x, y) in zip("AB", drawing.frame.to_pixels(ends).tolist(), strict=True):
-            Glyph("circle", HANDLE_RADIUS * theme.marker_radius, colour).paint(painter, QPointF(x, y))
-            painter.setFont(font)
-            painter.setPen(theme.paper)
-            painter.drawText(tag_rect(letter, font, QPointF(x, y)), Qt.AlignmentFlag.AlignCenter, letter)
+        line = Line(theme.accents[0], theme.boundary_width)
+        stroke(painter, drawing, Curves.segments(ends[:1], ends[1:]), line)
+        for letter, end in zip(letters, (self.a, self.b), strict=True):
+            paint_handle(painter, drawing, end, letter)
+
+
+def paint_handle(painter: QPainter, drawing: Drawing, place: tuple[float, float], letter: str) -> None:
+    theme, centre = drawing.theme, QPointF(*drawing.frame.to_pixels(np.array([place]))[0])
+    Glyph("circle", HANDLE_RADIUS * theme.marker_radius, theme.accents[0]).paint(painter, centre)
+    painter.setFont(font := theme.font(bold=True))
+    painter.setPen(theme.paper)
+    painter.drawText(tag_rect(letter, font, centre), Qt.AlignmentFlag.AlignCenter, letter)
 
 
 class ProfileExplorer(LabExplorer):
@@ -89,9 +94,7 @@ class ProfileExplorer(LabExplorer):
         super().__init__(document, canvas)
         self.line: Segment | None = None
         self.draw_button = QPushButton("Draw a Line", checkable=True)  # type: ignore[call-overload]
-        set_help(
-            self.draw_button, "Draw a line", "Then drag on the canvas. The ends A and B can be dragged too."
-        )
+        set_help(self.draw_button, "Draw a line", "Then drag on the canvas. Its ends can be dragged too.")
         self.draw_button.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
         self._held: tuple[str, Segment, QPointF] | None = None
         """The end that follows the mouse, the line it belongs to, and where the button went down."""
@@ -101,11 +104,24 @@ class ProfileExplorer(LabExplorer):
     def inputs(self, scene: Scene) -> tuple:
         if self.line is None and self.document.results.solution:
             with suppress(Refusal):
-                self.line = Segment.through_classes(self.machine)
+                self.line = self.first_line()
         return (*super().inputs(scene), self.line, self.canvas.drawing.frame)
 
+    def first_line(self) -> Segment:
+        return Segment.through_classes(self.machine)
+
+    def movable_ends(self) -> str:
+        return "ab"
+
+    def line_painter(self, line: Segment) -> Paint | None:
+        return line.paint
+
+    def forget(self) -> None:
+        self._forget_line()
+        self.changed()
+
     def annotate(self, result: object) -> None:
-        self.mark_canvas(self.line.paint if self.line else None)
+        self.mark_canvas(self.line_painter(self.line) if self.line else None)
 
     def hideEvent(self, event: QHideEvent) -> None:
         super().hideEvent(event)
@@ -130,7 +146,7 @@ class ProfileExplorer(LabExplorer):
         ):
             place = self._place(position)
             self.line = Segment(place, line.b) if end == "a" else Segment(line.a, place)
-            self.mark_canvas(self.line.paint)
+            self.annotate(self.result)
             self.changed()
         return True
 
@@ -139,6 +155,7 @@ class ProfileExplorer(LabExplorer):
         if event.button() != Qt.MouseButton.LeftButton or not self.canvas.plot_rect.contains(position):
             return
         away = np.hypot(*(self.canvas.to_pixels([line.a, line.b]) - position.toTuple()).T)
+        away[[end not in self.movable_ends() for end in "ab"]] = np.inf
         if self.draw_button.isChecked():
             self._held = "b", Segment(self._place(position), line.b), position
         elif away.min() <= HANDLE_RADIUS * self.canvas.theme.marker_radius:

@@ -3,14 +3,12 @@
 from dataclasses import dataclass
 
 import numpy as np
-from PySide6.QtWidgets import QHBoxLayout
 
 from svmstudio.analysis.kernel_lab.representer import OrthogonalPart, orthogonal_part
 from svmstudio.analysis.kernel_lab.rkhs import KernelSum
 from svmstudio.app.document.document import Document
 from svmstudio.app.document.lanes import Job
 from svmstudio.app.explorers.base.controls import Dial
-from svmstudio.app.explorers.base.marks import MOST_DOTS, class_dots, classes_in
 from svmstudio.app.explorers.kernel_lab.profile import ALONG, ProfileExplorer, Segment, levels
 from svmstudio.app.explorers.kernel_lab.surfaces import Comparison, Keys, Surface, comparison_keys
 from svmstudio.common.arrays import Floats, grid_points, spans
@@ -19,9 +17,8 @@ from svmstudio.common.progress import Progress
 from svmstudio.common.wording import number
 from svmstudio.figure.canvas.canvas import Canvas
 from svmstudio.figure.charts.chart import Chart
-from svmstudio.figure.charts.marks import Curve, Dots, Mark
+from svmstudio.figure.charts.marks import Curve
 from svmstudio.figure.charts.scale import AxisScale
-from svmstudio.kernels.gram.spectrum import subsample
 from svmstudio.machines import Solution
 from svmstudio.scene import Scene
 
@@ -56,11 +53,7 @@ class RepresenterExplorer(ProfileExplorer):
         super().__init__(document, canvas)
         self.length = Dial(self, "Length of the orthogonal part", wanted=LONGEST // 2, most=LONGEST)
         self.add_controls("‖h‖", *self.length.widgets, self.draw_button)
-        self.chart = self.add_plot(Chart("Profile of f + h"), 5)
-        row = QHBoxLayout()
-        self.figures.insertLayout(self.figures.count() - 1, row, 4)
-        self.values = self.add_plot(Chart("Values at the points"), into=row)
-        self.norms = self.add_plot(Chart("Norm of w + h"), into=row)
+        self.chart = self.add_plot(Chart("Profile of f + h"))
         self.lesson.show_text(
             "Adding h, orthogonal to every K(xᵢ, ·), changes f at no training point but raises the norm, "
             "so the optimum has h = 0."
@@ -111,33 +104,11 @@ class RepresenterExplorer(ProfileExplorer):
         self.chart.show_marks(
             ALONG, AxisScale.around("Value", result.f_on_line, longest, [-1.2, 1.2]), marks, caption
         )
-        self._show_values(result, caption)
-        self._show_norms(result, caption)
         self.summary.show_text(_about(result))
         self.set_overlay(result.comparison.paint)
 
     def legend(self) -> Keys:
         return comparison_keys("f + h")
-
-    def _show_values(self, result: Perturbation, caption: str) -> None:
-        solution, shown = result.solution, subsample(len(result.solution.points), MOST_DOTS)
-        before = solution.decision[shown]
-        after = before + result.length * result.part.at_points[shown]
-        across = AxisScale.around("f(xᵢ)", before, [-1.2, 1.2])
-        diagonal = Curve([across.low, across.high], [across.low, across.high], colour="faint")
-        marks: list[Mark] = [diagonal, *class_dots(before, after, classes_in(solution)[shown])]
-        self.values.show_marks(across, AxisScale("f(xᵢ) + h(xᵢ)", across.low, across.high), marks, caption)
-
-    def _show_norms(self, result: Perturbation, caption: str) -> None:
-        lengths = np.linspace(0, LONGEST / 100 * result.solution.w_norm, 41)
-        squares = [result.part.squared_norm(result.solution, length) for length in lengths]
-        marks: list[Mark] = [
-            Curve(lengths, squares, colour="muted"),
-            Dots(result.length, result.squared_norm, "purple", size=1.2),
-        ]
-        self.norms.show_marks(
-            AxisScale.around("‖h‖", lengths), AxisScale.around("‖w + h‖²", squares, 0), marks, caption
-        )
 
 
 def _around(scene: Scene) -> Floats:
