@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from svmstudio.analysis.generalisation.bounds import BOUNDS, evidence_of
+from svmstudio.analysis.generalisation.bounds import BOUNDS, DELTA, BoundInputs, evidence_of
 from svmstudio.analysis.generalisation.cross_validation import stratified_folds
 from svmstudio.analysis.generalisation.distribution import data_to_test_on
 from svmstudio.analysis.generalisation.refits import subset
@@ -30,7 +30,7 @@ from svmstudio.machines import (
 from svmstudio.machines.quantities import Form
 from svmstudio.scene import Scene
 
-FOLDS, DELTA = 5, 0.05
+FOLDS = 5
 ANY, ONE_F, TWO_CLASSES = "support", "alpha", "labels"
 """Attributes that identify any machine, a machine with one decision function, and a binary classifier."""
 
@@ -71,9 +71,13 @@ class Facts:
             raise Refusal("There are no points.")
         return spectrum_of(self.scene.model, self.scene.points)
 
+    @cached_property
+    def evidence(self) -> BoundInputs:
+        return evidence_of(self.trained)
+
     def bound_terms(self, name: str) -> Any:
-        """The terms of a generalisation bound at the ρ where yf = 1, where the bounds explorer starts."""
-        seen = evidence_of(self.trained)
+        """The terms of a generalisation bound at the ρ where yf = 1."""
+        seen = self.evidence
         return BOUNDS[name].terms(seen, min(1 / seen.norm, seen.radius), seen.size, DELTA)
 
 
@@ -136,6 +140,22 @@ def _cross_validation_error(facts: Facts) -> float:
     return sum(wrong) / len(scene)
 
 
+def _draws(facts: Facts) -> float | None:
+    draws = facts.settings.get("Draws", 1)
+    return None if isinstance(draws, str) else draws
+
+
+def _best_rho(facts: Facts) -> float:
+    return BOUNDS["uniform"].best_rho(facts.evidence, DELTA)
+
+
+def _bound_at(facts: Facts, rho: object = 0) -> float:
+    """The margin bound for any ρ, at the best one unless `rho` is given."""
+    seen = facts.evidence
+    rho = min(rho, seen.radius) if isinstance(rho, int | float) and rho > 0 else _best_rho(facts)
+    return BOUNDS["uniform"].terms(seen, rho, seen.size, DELTA).sum()
+
+
 def _slow(meaning: str, measure: Callable[[Facts], Any], needs: str, form: Form = "real") -> LessonQuantity:
     return LessonQuantity(meaning, measure, needs, form, slow=True)
 
@@ -177,12 +197,17 @@ LESSON_QUANTITIES = {
     "rank": _slow("The rank of K, on up to 1,000 points", attrgetter("spectrum.rank"), "", "count"),
     "least_eigenvalue": _slow("The least eigenvalue of that K; 0 within the cut-off", lambda f: (
         f.spectrum.values[-1] * (abs(f.spectrum.values[-1]) > f.spectrum.cutoff)), ""),
-    "vc_dimension": _slow("The VC dimension", lambda f: evidence_of(f.trained).dimension, TWO_CLASSES, "count"),
+    "draws": Q("How often random signs were drawn", _draws, form="count"),
+    "vc_dimension": _slow("The VC dimension", attrgetter("evidence.dimension"), TWO_CLASSES, "count"),
     "vc_bound": _slow("The VC bound, with δ = 0.05", lambda f: f.bound_terms("vc").sum(), TWO_CLASSES),
     "bound": _slow("The margin bound for any ρ", lambda f: f.bound_terms("uniform").sum(), TWO_CLASSES),
+    "best_rho": _slow("The ρ at which that bound is least", _best_rho, TWO_CLASSES),
+    "best_bound": _slow("That bound at the best ρ", _bound_at, TWO_CLASSES),
+    "chosen_bound": _slow("That bound at the explorer's ρ", lambda f: (
+        _bound_at(f, f.settings.get("rho"))), TWO_CLASSES),
     "bound_loss": _slow("Its margin loss", lambda f: f.bound_terms("uniform")[0], TWO_CLASSES),
     "bound_complexity": _slow("Its complexity term", lambda f: f.bound_terms("uniform")[1], TWO_CLASSES),
-    "bound_confidence": _slow("Its confidence terms", lambda f: f.bound_terms("uniform")[2:].sum(), TWO_CLASSES),
+    "bound_confidence": _slow("Its other terms", lambda f: f.bound_terms("uniform")[2:].sum(), TWO_CLASSES),
 }
 # fmt: on
 

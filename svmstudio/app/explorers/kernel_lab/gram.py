@@ -220,10 +220,10 @@ def _by_class(spectrum: Spectrum, scene: Scene) -> Indices:
 def _about_all(gram: Gram) -> str:
     size, negative = len(gram.rows), int(np.count_nonzero(gram.eigenvalues < 0))
     rank, text = len(gram.eigenvalues), f"{gram.name} is {size} × {size}"
-    if gram.invertible and rank < size:
-        text += f" and invertible, but rounding hides {size - rank} of its eigenvalues, which are almost 0."
+    if gram.invertible and rank < size and gram.choice != "Omega":
+        text += f" and invertible, but its numerical rank is {rank}: rounding hides tiny eigenvalues."
     else:
-        text += f", of rank {rank}."
+        text += f", of {'numerical ' * (gram.invertible and rank < size)}rank {rank}."
     text += f" Its trace is {number(np.trace(gram.matrix))}."
     text += f" It has {counted(negative, 'negative eigenvalue')}." if negative else ""
     text += sampled_note(size, len(gram.scene))
