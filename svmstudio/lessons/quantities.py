@@ -12,6 +12,7 @@ import numpy as np
 from svmstudio.analysis.generalisation.bounds import BOUNDS, DELTA, BoundInputs, evidence_of
 from svmstudio.analysis.generalisation.cross_validation import stratified_folds
 from svmstudio.analysis.generalisation.distribution import data_to_test_on
+from svmstudio.analysis.generalisation.rademacher import FIRST_DRAWS
 from svmstudio.analysis.generalisation.refits import subset
 from svmstudio.analysis.generalisation.test_scores import outlier_classes, score_test_data
 from svmstudio.analysis.kernel_lab.spectrum import spectrum_of
@@ -141,7 +142,7 @@ def _cross_validation_error(facts: Facts) -> float:
 
 
 def _draws(facts: Facts) -> float | None:
-    draws = facts.settings.get("Draws", 1)
+    draws = facts.settings.get("Draws", FIRST_DRAWS)
     return None if isinstance(draws, str) else draws
 
 

@@ -18,6 +18,8 @@ from svmstudio.machines import Model
 
 DRAWS = 256
 """The number of random sign vectors that are drawn. For up to 8 points, that is all of them."""
+FIRST_DRAWS = 20
+"""The number of draws that are shown at first, which is enough for their mean to settle."""
 BLOCK_VALUES = 1 << 17
 
 

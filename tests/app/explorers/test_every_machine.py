@@ -26,6 +26,7 @@ THREE = Scene(
 PAIR = replace(THREE, view=View(pair=(1, 2)))
 ALWAYS = {"path", "test-data", "gram", "one-point", "mercer"}
 BY_PAIR = {"leave-one-out", "cross-validation", "bounds", "terms", "representer", "feature-space"}
+BY_PAIR |= {"losses", "inner-product"}
 MACHINES = {
     "balanced": (with_settings(TWO, class_weight="balanced"), ALWAYS | BY_PAIR | {"many-samples"}),
     "nu": (with_settings(TWO, machine="nu", nu=0.4), ALWAYS | BY_PAIR),

@@ -96,7 +96,7 @@ def test_a_result_is_dimmed_until_its_successor_comes_and_nothing_runs_while_clo
     explorer.plan = lambda scene: planned.append(scene) or (lambda progress: gate.wait(20) and old)
     window.document.edit("Flip", lambda scene: flip_points(scene, 0))
     wait_until(lambda: explorer.computation.stale and planned)
-    explorer.losses.actions()[1].trigger()
+    explorer.chart.actions()[1].trigger()
     assert "still computing" in window.document.notice.text
     gate.set()
     assert not finish(window).computation.stale
@@ -162,10 +162,10 @@ def test_test_data_from_a_held_out_share_and_from_a_file(open_window, tmp_path):
 def test_a_small_scenes_bound_is_called_vacuous_and_follows_rho_and_delta(open_window):
     explorer = explore(open_window(blobs()), "bounds")
     before, rho = explorer.value, explorer.rho
-    assert "vacuous, since" in explorer.summary.text() and "Illustrative" in explorer.summary.text()
+    assert "Vacuous" in explorer.working.lines[-1][0] and "Illustrative" in explorer.summary.text()
     type_into(explorer.confidence.field, "0.001")
     assert explorer.value > before
-    drag_on(explorer.losses, (0.5, 1))
+    drag_on(explorer.chart, (rho / 2, 1))
     assert explorer.rho == pytest.approx(rho / 2, 0.05)
 
 
@@ -173,7 +173,7 @@ def test_the_large_example_has_a_bound_that_is_not_vacuous(open_window):
     scene = next(example for example in examples() if "bound" in example.title).load()
     explorer = explore(open_window(scene), "bounds")
     assert explorer.result.test_error < explorer.value < 0.6
-    assert "not vacuous" in explorer.summary.text() and "Illustrative" not in explorer.summary.text()
+    assert "Vacuous" not in explorer.working.lines[-1][0] and "Illustrative" not in explorer.summary.text()
 
 
 def test_leaving_an_explorer_gives_the_keys_to_the_canvas(open_window):

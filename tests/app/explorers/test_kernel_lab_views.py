@@ -62,7 +62,9 @@ def test_every_plot_exports_and_the_canvas_with_what_is_drawn_on_it(open_window)
         assert view.lesson.text() and view.summary.text() and not view.message.text()
         shown = [plot for plot in view.plots if plot.isVisible()]
         assert shown and all(svg(plot).count(b"<path") > 5 for plot in shown)
-        untouched = name == "feature-space" or (name == "gram" and not view.map.currentData())
+        untouched = name in ("feature-space", "inner-product") or (
+            name == "gram" and not view.map.currentData()
+        )
         assert (PURPLE in svg(window.canvas)) != untouched
 
 

@@ -86,7 +86,7 @@ class BoundsExplorer(Explorer):
             self.loss, "Margin loss", "The share of points with yh ≤ ρ, or the hinge, may replace the ramp."
         )
         self.against.setAccessibleName("Plot")
-        self.bound.setMinimumWidth(self.fontMetrics().horizontalAdvance("Rademacher ℜ, fixed ρ") + 36)
+        self.bound.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
         self.margin = ParameterControl(RHO, document, self._set_rho)
         self.confidence = ParameterControl(FAILURE, document, self._set_delta)
         self.confidence.show_value(self.delta)
@@ -133,10 +133,8 @@ class BoundsExplorer(Explorer):
             self._show_points(result)
         else:
             self._show_terms(result)
-        verdict = (
-            "At 1 or more it says nothing: R ≤" if self.value >= 1 else "The generalization error is R ≤"
-        )
-        self.working.show_lines(self._lines(result), (f"{verdict} the sum", _decimals(self.value, 3)))
+        verdict = "Vacuous, since no error exceeds 1:" if self.value >= 1 else "Generalization error"
+        self.working.show_lines(self._lines(result), (f"{verdict} R ≤ the sum", _decimals(self.value, 3)))
         self.summary.show_text(self._summary(result))
 
     def _terms_at(self, rho: Floats | float, size: Floats | float) -> Floats:

@@ -57,9 +57,9 @@ class LossesExplorer(Explorer):
         shown = subsample(len(result.points), MOST_DOTS)
         places = result.functional_margins[shown].clip(*WIDEST)
         across = AxisScale.around("yf", places, -1, 2, whole=True)
-        up = AxisScale.around("", 0, LOSSES["quadratic"](min(-1, places.min())), whole=True)
+        highest = float(LOSSES["quadratic"](min(-1, places.min())))
         for name, chart in self.charts.items():
-            loss = LOSSES[name]
+            loss, up = LOSSES[name], AxisScale.around("", 0, 1.2 if name in ROWS[0] else highest, whole=True)
             marks: list[Mark] = [
                 Rule(x=0, colour="faint", weight=0.5),
                 Rule(x=1, colour="faint", weight=0.5, dashed=True),

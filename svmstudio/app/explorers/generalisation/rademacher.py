@@ -7,7 +7,7 @@ from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QPushButton, QSizePolicy
 
 from svmstudio.analysis.generalisation.losses import LOSSES
-from svmstudio.analysis.generalisation.rademacher import DRAWS, SignDraws
+from svmstudio.analysis.generalisation.rademacher import DRAWS, FIRST_DRAWS, SignDraws
 from svmstudio.app.document.document import Document
 from svmstudio.app.document.lanes import Job
 from svmstudio.app.explorers.base.controls import Dial
@@ -75,7 +75,7 @@ class RademacherExplorer(LabExplorer):
         self.ramp_end = ParameterControl(RHO, document, self._set_rho)
         self.ramp_end.show_value(self.rho)
         self.ramp_end.setMaximumWidth(190)
-        self.count = Dial(self, "Draws", wanted=1, most=DRAWS, least=1)
+        self.count = Dial(self, "Draws", wanted=FIRST_DRAWS, most=DRAWS, least=1)
         self.draw_button = QPushButton("Draw New Signs")
         self.draw_button.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
         self.draw_button.clicked.connect(lambda: self.count.choose(self.count.slider.value() + 1))

@@ -105,7 +105,16 @@ class TuningExplorer(Explorer):
             def worded(rate: float) -> str:
                 return f"{('≤ ' if auc else '≥ ') * bool(rate >= high)}{score.worded(rate)}"
 
-            marks = [Cells(rates.T, low, high, ("badge", "purple", "ink"), worded, name=score.name)]
+            marks = [
+                Cells(
+                    rates.T,
+                    low,
+                    high,
+                    ("badge", "purple", "ink"),
+                    worded,
+                    name=f"Cross-validated {score.name}",
+                )
+            ]
         self.chart.show_marks(across, up, marks, caption)
 
     def annotate(self, result: ErrorMap) -> None:

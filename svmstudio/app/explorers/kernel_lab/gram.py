@@ -192,7 +192,7 @@ class GramExplorer(LabExplorer):
             AxisScale("Eigenvalues, from the largest", 0, len(values) + 1, whole=True),
             AxisScale.around("Size", 3 * sizes, sizes / 3, log=True),
             marks,
-            f"Eigenvalues of {gram.name} · {len(values)} are above the cut-off, which is {CUTOFF:g} of K's largest",
+            f"Eigenvalues of {gram.name} · {len(values)} above a cut-off of {CUTOFF:g} of K's largest",
         )
 
     def _cell(self, x: float, y: float) -> tuple[int, ...]:

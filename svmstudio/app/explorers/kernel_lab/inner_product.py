@@ -8,10 +8,11 @@ import numpy as np
 from svmstudio.analysis.kernel_lab.inner_product import Weight, largest_change
 from svmstudio.app.document.document import Document
 from svmstudio.app.document.lanes import Job
+from svmstudio.app.explorers.base.marks import MOST_DOTS
 from svmstudio.app.explorers.kernel_lab.profile import ProfileExplorer, Segment, paint_handle
 from svmstudio.app.widgets.controls import DropDown
 from svmstudio.app.widgets.working import Working
-from svmstudio.common.arrays import Floats
+from svmstudio.common.arrays import Floats, Indices, spans
 from svmstudio.common.progress import Progress
 from svmstudio.common.wording import counted, number
 from svmstudio.figure.canvas.canvas import Canvas
@@ -20,6 +21,7 @@ from svmstudio.figure.charts.heat_map import Cells
 from svmstudio.figure.charts.marks import Band, Bars, Curve, Dots, Mark, Rule
 from svmstudio.figure.charts.scale import AxisScale
 from svmstudio.figure.paint.drawing import Paint
+from svmstudio.kernels.gram.spectrum import subsample
 from svmstudio.machines import Solution
 from svmstudio.scene import Scene
 
@@ -57,10 +59,13 @@ class InnerProductExplorer(ProfileExplorer):
         self.figures.insertWidget(self.figures.count() - 1, self.working)
 
     def first_line(self) -> Segment:
-        """Start with x and z between the classes, where f changes most."""
-        whole = super().first_line()
-        a, b = np.array([whole.a, whole.b])
-        return Segment(*(tuple((a + share * (b - a)).tolist()) for share in (0.35, 0.65)))
+        """Start with x and z on either side of the line's middle, where no point's marker covers them."""
+        places = super().first_line().points
+        points = self.machine.points[subsample(len(self.machine.points), MOST_DOTS)]
+        clearance = np.linalg.norm((places[:, None] - points) / spans(points), axis=2).min(axis=1)
+        fifths = np.array_split(np.arange(len(places)), 5)
+        x, z = (places[part[clearance[part].argmax()]].tolist() for part in (fifths[1], fifths[3]))
+        return Segment(tuple(x), tuple(z))
 
     def movable_ends(self) -> str:
         return {"reproducing": "b", "norm": "", "change": "ab"}[self.mode.currentData()]
@@ -186,7 +191,7 @@ class InnerProductExplorer(ProfileExplorer):
         self.summary.show_text("Drag x and z on the canvas. The distance d is measured in feature space.")
 
 
-def _by_point(name: str, numbers: np.ndarray) -> AxisScale:
+def _by_point(name: str, numbers: Indices) -> AxisScale:
     step = 1 + len(numbers) // 100
     labels = {float(place): str(numbers[place]) for place in range(0, len(numbers), step)}
     return AxisScale(name, -0.5, len(numbers) - 0.5, labels=labels)

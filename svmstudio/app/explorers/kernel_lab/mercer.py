@@ -125,7 +125,7 @@ class MercerExplorer(LabExplorer):
             share = values[:count].sum() / values.sum()
             text = (
                 f"λⱼ = {number(values[count - 1])}. Those up to it make {share:.1%} of the sum.\n"
-                f"K(x, z) = Σ λⱼeⱼ(x)eⱼ(z) has {counted(len(values), 'term')} on these points.\n"
+                f"K(x, z) = Σ λⱼeⱼ(x)eⱼ(z) has {counted(len(values), 'term')} above the cut-off.\n"
                 f"Trace identity: Σ λⱼ = {number(values.sum())}, and the mean of K(xᵢ, xᵢ) is "
                 f"{number(mercer.spectrum.gram.diagonal().mean())}."
             )
