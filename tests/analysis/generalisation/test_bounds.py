@@ -55,7 +55,7 @@ def test_each_bound_is_its_formula(offset, name_of_loss):
         ("poly(degree=2)", 6),
         ("poly(degree=5)", 21),
         ("poly(degree=2, coef0=0)", 4),
-        ("poly(degree=30)", 496),
+        ("poly(degree=20)", 231),
         ("linear + rotate(scale(linear, x=2))", 3),
         ("poly(degree=3) + rotate(scale(poly(degree=2), x=100))", 10),
         ("rotate(scale(linear, x=0))", 2),

@@ -16,6 +16,7 @@ from svmstudio.common.wording import styled
 from svmstudio.figure.canvas.equations import level_label
 from svmstudio.figure.canvas.field_layers import paint_boundary, paint_graded
 from svmstudio.figure.canvas.placer import Placer
+from svmstudio.figure.canvas.point_layers import paint_outliers
 from svmstudio.figure.paint.drawing import Drawing
 from svmstudio.figure.paint.frame import Frame
 from svmstudio.figure.paint.legend import Key
@@ -86,6 +87,8 @@ def _comparison_line(theme: Theme) -> Line:
 def fade_regions(painter: QPainter, drawing: Drawing) -> None:
     """Fade the machine's regions, whose colours would mix with a function's shades."""
     painter.fillRect(QRectF(0, 0, *drawing.frame.size), tint(drawing.theme.paper, FADE_OPACITY))
+    if "outliers" in drawing.layers:  # The canvas draws these under the overlay too.
+        paint_outliers(painter, drawing)
 
 
 def paint_signed(painter: QPainter, drawing: Drawing, field: Field, deepest: float) -> None:
