@@ -1,6 +1,7 @@
 import json
 import random
 import re
+from collections import Counter
 from dataclasses import replace
 
 import pytest
@@ -16,7 +17,7 @@ from svmstudio.lessons.controls import CONTROLS
 from svmstudio.lessons.goals import parse_goal
 from svmstudio.lessons.lesson import Lesson, Setup, Step, Task
 from svmstudio.lessons.lesson_file import decode_lesson, encode_lesson, load_lesson
-from svmstudio.lessons.library import library
+from svmstudio.lessons.library import library, steps_before_ids
 from svmstudio.lessons.live_text import filled, formula_pieces, formula_text
 from svmstudio.lessons.quantities import LESSON_QUANTITIES, Facts, measure
 from svmstudio.scene import Scene
@@ -39,10 +40,28 @@ def test_each_task_starts_unsolved_and_the_offered_controls_solve_it(listing):
             assert all(typesetting.typeset(piece).width > 0 for piece in formula_pieces(formula, values))
 
 
-def test_a_tube_that_holds_every_point_does_not_solve_the_regression_task():
-    step = load_lesson(library()[15].path).steps[0]
-    values = values_in(step, Setup(with_settings(step.setup.scene, epsilon=2)))
-    assert values["support"] == 0 and not all(goal.holds(values) for goal in step.task.goals)
+@pytest.mark.parametrize("listing", library(), ids=lambda listing: listing.path.stem)
+def test_each_wrong_choice_is_explained_and_a_recap_comes_last(listing):
+    lesson = load_lesson(listing.path)
+    assert lesson.id and lesson.group and lesson.steps[-1].title == "Recap"
+    assert len(set(listing.step_ids)) == len(lesson.steps)
+    assert set(steps_before_ids().get(lesson.id, [])) <= set(listing.step_ids)
+    for task in (step.task for step in lesson.steps if step.task and step.task.choices):
+        assert len(set(task.why_not) - {""}) == len(task.choices) - 1, task.ask
+
+
+def test_every_lesson_of_format_1_has_a_successor_and_no_place_is_usually_right():
+    assert steps_before_ids().keys() <= {listing.id for listing in library()}
+    tasks = [step.task for listing in library() for step in load_lesson(listing.path).steps if step.task]
+    places = Counter(task.answer for task in tasks if task.choices)
+    assert max(places.values()) < 0.45 * places.total()
+
+
+@pytest.mark.parametrize("epsilon", [0.82, 2])
+def test_a_tube_that_flattens_the_wave_does_not_solve_the_regression_task(epsilon):
+    step = load_lesson(library()[-1].path).steps[1]
+    values = values_in(step, Setup(with_settings(step.setup.scene, epsilon=epsilon)))
+    assert values["support"] <= 10 and not all(goal.holds(values) for goal in step.task.goals)
 
 
 def test_unfair_tasks_are_found():
@@ -139,7 +158,7 @@ def test_fit_says_that_a_lesson_is_one(capsys):
 def test_the_command_lists_and_opens_lessons(capsys, monkeypatch):
     assert main(["lessons"]) == 0
     lines = capsys.readouterr().out.splitlines()
-    assert len(lines) == len(library()) >= 16 and "Slack and C (5 steps)" in lines[3]
+    assert len(lines) == len(library()) >= 16 and "Slack and C (7 steps)" in lines[4]
     opened = []
     monkeypatch.setattr("svmstudio.app.launch.run", opened.append)
     assert (main(["lessons", "4"]), main(["lessons", "0"])) == (0, 1)

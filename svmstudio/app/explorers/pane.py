@@ -65,7 +65,7 @@ class Pane(QWidget):
         self._column.addLayout(head)
         self._hidden: Collection[str] = ()
         self.cover = muted(plain_label())
-        self.cover.setText("This view would show the answer.\nIt opens when you have answered.")
+        self.cover.setText("This explorer would show the answer,\nso the lesson hides it for now.")
         self.cover.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.cover.hide()
         self._column.addWidget(self.cover, 1)

@@ -23,6 +23,8 @@ from svmstudio.lessons.live_text import filled, formula_pieces, formula_text
 
 WIDTH = 48
 """The width is measured in digits, so that the column grows with the font."""
+LEAST_WIDTH, ROOM_BESIDE = 360, 920
+"""In pixels. With this much room beside the column, the canvas stays wider than an explorer."""
 MOST_DOTS = 10
 ZOOMS = (1.15, 1.07, 1.0)
 """The font scales to try in turn. The page gets a scroll bar only if the smallest does not fit."""
@@ -130,7 +132,8 @@ class LessonPane(QFrame):
 
     def _fit_width(self) -> None:
         wanted = WIDTH * self.fontMetrics().horizontalAdvance("0")
-        self.setFixedWidth(min(wanted, max(380, self.screen().size().width() // 3)))
+        screen = self.screen().size().width()
+        self.setFixedWidth(min(wanted, max(LEAST_WIDTH, min(screen // 3, screen - ROOM_BESIDE))))
 
 
 def _row(*widgets: QWidget) -> QHBoxLayout:

@@ -197,10 +197,10 @@ class LessonPlayer(QObject):
             step = self.step
             if step.task and self.awaits_answer:
                 hidden |= step.task.hide
-            if "solution" in hidden and self._explorers.name != step.explorer:
-                hidden.add("explorer")
             if not (step.explorer or step.controls & ANSWER_PANELS or layers_on(document) & ANSWER_LAYERS):
                 hidden.add("solution")
+            if "solution" in hidden and self._explorers.name != step.explorer:
+                hidden.add("explorer")
         document.results.hide_answer("solution" in hidden, by="lesson")
         self._explorers.conceal(hidden)
 

@@ -13,7 +13,7 @@ from svmstudio.figure.paint.lettering import typesetter
 from svmstudio.lessons.lesson import Lesson, Setup, Step, Task
 from svmstudio.lessons.lesson_file import load_lesson
 from svmstudio.lessons.library import Outline, steps_before_ids
-from svmstudio.scene import Scene
+from svmstudio.scene import Scene, View
 from svmstudio.scene.edits import with_settings
 from tests.app.hand import click, type_into, wait_until
 from tests.app.lessons.student import calm, push
@@ -97,6 +97,15 @@ def test_a_part_stays_hidden_until_the_right_choice(window, part):
     window.explorers.open("hulls")
     wait_until(lambda: explorer.settled)
     assert hidden() == []
+
+
+def test_an_explorer_that_is_opened_by_hand_does_not_show_a_hidden_solution(window):
+    task = Task("Which?", ("a", "b"), hide=frozenset(["solution"]))
+    bare = Step(Setup(replace(THREE, view=View(layers=frozenset()))), controls=frozenset())
+    for step in (Step(Setup(THREE), task=task), bare):
+        start(window, step)
+        assert not window.explorers.open("written-out").isVisible()
+        assert window.explorers.pane.cover.isVisible()
 
 
 def test_a_typed_number(window):

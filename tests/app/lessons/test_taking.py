@@ -17,7 +17,7 @@ EMPTY_PLACE = (0.2, 2.2)
 def test_a_drag_is_judged_when_it_ends_and_the_formula_follows(window):
     pane = begin(window, "Support vectors and α", 1)
     start = window.document.scene.points[window.lessons.player.step.point]
-    assert "α_A = 0" in pane.formulas[1].text()
+    assert "α = 0" in pane.formulas[1].text()
     press(window, start)
     for place in ((-1.2, 0.3), (-0.6, 0.6)):
         move(window, place)
@@ -30,7 +30,7 @@ def test_a_drag_is_judged_when_it_ends_and_the_formula_follows(window):
 
 
 def test_only_the_offered_controls_work(window):
-    pane = begin(window, "Slack and C", 3)
+    pane = begin(window, "Slack and C", 4)
     scene = window.document.scene
     assert pane.controls.cost.isVisible()
     assert not (pane.controls.kernel.isVisible() or window.workspace.model.isVisible())
@@ -62,7 +62,7 @@ def test_a_wrong_prediction_gets_another_try_before_the_experiment(window):
 
 def test_the_next_lesson_starts_at_its_first_step(window):
     begin(window, "Support vectors and α", 2)
-    push(begin(window, "The widest gap", 3).next)
+    push(begin(window, "The maximum margin", 6).next)
     player = window.lessons.player
     assert (player.lesson.title, player.index) == ("Support vectors and α", 0)
 
@@ -86,8 +86,9 @@ def test_the_users_scene_history_and_draft_outlast_a_lesson(window):
     window.commands["part_Points Table"].trigger()
     settle(window)
     mine = document.scene
-    pane = begin(window, "The widest gap")
+    pane = begin(window, "The maximum margin", 1)
     assert window.explorers.name == "beat-the-machine"
+    push(pane.next)
     push(pane.next)
     calm(window)
     drag(window, document.scene.points[7], (-1, -1), (-1.2, -1.2))
@@ -111,11 +112,11 @@ def test_closing_in_a_lesson_asks_about_the_users_scene(window, user, tmp_path):
 
 def test_progress_is_there_in_the_next_window(open_window):
     pane = begin(first := open_window(), "The kernel trick")
-    push(pane.card.options[2])
+    push(pane.card.options[1])
     calm(first)
     push(pane.next)
     second = open_window()
-    assert menu_entry(second, "The kernel trick").text().endswith("1 of 4 done")
+    assert menu_entry(second, "The kernel trick").text().endswith("1 of 6 done")
     assert begin(second, "The kernel trick").title.text() == pane.title.text()
     menu_entry(second, "Forget").trigger()
     assert menu_entry(second, "The kernel trick").text().endswith("\t")
