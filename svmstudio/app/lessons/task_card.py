@@ -43,7 +43,10 @@ class TaskCard(QFrame):
         set_help(self.show_button, "Show me", "One way to solve it. Undo brings your own attempt back.")
         self.hint_button.clicked.connect(player.give_hint)
         self.show_button.clicked.connect(player.show_answer)
-        self.field, self.check_button = QLineEdit(placeholderText="A number or a fraction"), QPushButton("Check")
+        self.field, self.check_button = (
+            QLineEdit(placeholderText="A number or a fraction"),
+            QPushButton("Check"),
+        )
         set_help(
             self.field, "Your answer", "Type a number, a fraction or a root such as sqrt(2), and press Enter."
         )
