@@ -10,6 +10,8 @@ from PySide6.QtCore import QEvent, QObject, QSettings, Qt, QTimer, Signal
 from PySide6.QtGui import QFileOpenEvent, QIcon
 from PySide6.QtWidgets import QApplication
 
+from svmstudio.app.display import display_checked
+from svmstudio.app.files.profile import locate_settings
 from svmstudio.app.widgets.styling import apply_theme, remembered_theme
 from svmstudio.common.resources import RESOURCES
 from svmstudio.figure.paint.theme import THEMES
@@ -32,12 +34,14 @@ class Application(QApplication):
 
 def application() -> QApplication:
     """Return the running application, or a new one, after giving it svmstudio's name and style."""
-    running = QApplication.instance()
-    app = running if isinstance(running, QApplication) else Application(["svmstudio"])
+    app = QApplication.instance()
+    if not isinstance(app, QApplication):
+        with display_checked():
+            app = Application(["svmstudio"])
     app.setOrganizationName("svmstudio")
     app.setApplicationName("svmstudio")
     app.setWindowIcon(QIcon(str(RESOURCES / "icon.svg")))
-    QSettings.setDefaultFormat(QSettings.Format.IniFormat)
+    locate_settings()
     apply_theme(THEMES[remembered_theme()])
     return app
 

@@ -11,6 +11,7 @@ from typing import NoReturn
 
 from svmstudio.cli.options import add_scene_options, any_given, scene_from
 from svmstudio.common.errors import Refusal
+from svmstudio.common.system_libraries import missing_library
 
 # Each is a module svmstudio.cli.NAME with add_arguments(parser) and run(scene, arguments).
 COMMANDS = {
@@ -55,6 +56,11 @@ def main(argv: Sequence[str] | None = None) -> int:
         sys.stdout.flush()
     except Refusal as refusal:
         print(f"svmstudio: {refusal}", file=sys.stderr)
+        return 1
+    except ImportError as error:
+        if not (remedy := missing_library(error)):
+            raise
+        print(f"svmstudio: {remedy}", file=sys.stderr)
         return 1
     except BrokenPipeError:  # The reader, such as head, has seen enough.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

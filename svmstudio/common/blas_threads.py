@@ -5,7 +5,17 @@ from functools import cache
 from typing import Any
 
 import cvxopt.lapack  # noqa: F401  The controller finds only libraries that are loaded.
-from threadpoolctl import ThreadpoolController
+import numpy  # noqa: F401
+from threadpoolctl import OpenBLASController, ThreadpoolController, register
+
+
+class _NumpyOnWindows(OpenBLASController):
+    """numpy 2.6 for Windows gives its OpenBLAS a file name that threadpoolctl 3.8 does not look for."""
+
+    filename_prefixes = ("scipy_openblas",)
+
+
+register(_NumpyOnWindows)
 
 
 @cache

@@ -1,21 +1,34 @@
 import gc
 
 import pytest
-from PySide6.QtCore import QCoreApplication, QEvent, QSettings
+from PySide6.QtCore import QCoreApplication, QEvent, QSettings, QStandardPaths
 
 from svmstudio.app.runtime import application, smooth_interpreter
+
+
+@pytest.fixture(autouse=True, scope="session")
+def file_dialog_history_restored(qapp):
+    """Qt's file dialog keeps its history in the registry on Windows, and nothing can redirect it."""
+    settings = QSettings(QSettings.Scope.UserScope, "QtProject")
+    settings.beginGroup("FileDialog")
+    before = {key: settings.value(key) for key in settings.allKeys()}
+    yield
+    settings.sync()
+    settings.remove("")
+    for key, value in before.items():
+        settings.setValue(key, value)
+    settings.sync()
 
 
 @pytest.fixture(autouse=True)
 def private_home(qapp, tmp_path, monkeypatch):
     """Settings, recent files and autosaves go to a folder of this test's own."""
-    monkeypatch.setenv("HOME", str(tmp_path / "home"))
-    for kind in ("CONFIG", "DATA", "STATE", "CACHE"):
-        monkeypatch.setenv(f"XDG_{kind}_HOME", str(tmp_path / "home" / kind.lower()))
+    monkeypatch.setenv("SVMSTUDIO_HOME", str(tmp_path / "home"))
+    # Windows and macOS find Documents, where the dialogs start, without looking at the environment.
+    monkeypatch.setattr(QStandardPaths, "writableLocation", lambda place: str(tmp_path / "home" / place.name))
+    for name in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(name, str(tmp_path / "home"))
     application()
-    QSettings.setPath(
-        QSettings.Format.IniFormat, QSettings.Scope.UserScope, str(tmp_path / "home" / "config")
-    )
     yield
     # Without a screen, Qt frees the clipboard after Python has ended, and crashes if Python made its content.
     qapp.clipboard().clear()

@@ -7,10 +7,11 @@ from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
 
-from PySide6.QtCore import QLockFile, QObject, QStandardPaths, QTimer
+from PySide6.QtCore import QLockFile, QObject, QTimer
 
 from svmstudio.app.document.document import UNTITLED, Document
 from svmstudio.app.document.history import Source
+from svmstudio.app.files.profile import data_folder
 from svmstudio.files.atomic import write_atomically
 from svmstudio.files.scene_file import SUFFIX, save_scene
 from svmstudio.scene import Scene
@@ -19,9 +20,7 @@ DELAY_MS = 1000
 
 
 def drafts_folder() -> Path:
-    return Path(
-        QStandardPaths.writableLocation(QStandardPaths.StandardLocation.AppLocalDataLocation), "drafts"
-    )
+    return data_folder() / "drafts"
 
 
 @dataclass(frozen=True)

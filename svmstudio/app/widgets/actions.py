@@ -1,5 +1,6 @@
 """Describes menu commands as data, and builds the menu bar from those descriptions."""
 
+import sys
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import partial
@@ -8,6 +9,11 @@ from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMainWindow, QMenu
 
 MENUS = ("&File", "&Edit", "&View", "&Data", "&Model", "&Learn", "&Help")
+
+# macOS moves these commands to the application's menu. Without a role, Qt would guess from each text.
+ROLES = {"about": QAction.MenuRole.AboutRole, "quit": QAction.MenuRole.QuitRole}
+# In macOS's file dialogs, these keys work only through menu items that Qt knows by exactly these texts.
+MAC_EDITING_TEXTS = {"copy": "Copy", "paste": "Paste", "select_all": "Select All"}
 
 Shortcut = str | QKeySequence.StandardKey
 
@@ -62,6 +68,7 @@ class Actions:
             build = (
                 self._submenu(entry, window) if isinstance(entry, Submenu) else self._action(entry, window)
             )
+            _give_role(build, entry.name)
             self._actions[entry.name] = build
         sections: dict[str, int] = {}
         for entry in sorted(entries, key=lambda entry: entry.section):
@@ -121,6 +128,14 @@ class Actions:
         self._prepare()
         entry.run()
         self.refresh()
+
+
+def _give_role(action: QAction, name: str) -> None:
+    if sys.platform == "darwin" and name in MAC_EDITING_TEXTS:
+        action.setText(MAC_EDITING_TEXTS[name])
+        action.setMenuRole(QAction.MenuRole.TextHeuristicRole)
+    else:
+        action.setMenuRole(ROLES.get(name, QAction.MenuRole.NoRole))
 
 
 def _keys(shortcut: Shortcut) -> list[QKeySequence]:

@@ -9,6 +9,7 @@ class User:
 
     def __init__(self):
         self.answers, self.questions, self.proposals, self.surprises = [], [], [], []
+        self._accepting = None
         self.timer = QTimer(interval=5)
         self.timer.timeout.connect(self._answer)
         self.timer.start()
@@ -18,7 +19,7 @@ class User:
 
     def _answer(self):
         dialog = QApplication.activeModalWidget()
-        if not isinstance(dialog, QMessageBox | QFileDialog):
+        if not isinstance(dialog, QMessageBox | QFileDialog) or dialog is self._accepting:
             return
         if not self.answers:
             self.surprises.append(dialog.windowTitle())
@@ -31,7 +32,12 @@ class User:
             self.proposals.append(field.text())
             field.setText(str(self.answers.pop(0)))
             # From a timer of its own, so that this one can answer a question about replacing the file.
-            QTimer.singleShot(0, dialog.accept)
+            self._accepting = dialog
+            QTimer.singleShot(0, self._accept)
+
+    def _accept(self):
+        self._accepting.accept()
+        self._accepting = None
 
 
 @pytest.fixture
@@ -46,7 +52,7 @@ def user(qapp):
 @pytest.fixture
 def file(tmp_path):
     def file(text, name="data.csv"):
-        (tmp_path / name).write_text(text)
+        (tmp_path / name).write_text(text, "utf-8")
         return tmp_path / name
 
     return file
