@@ -34,7 +34,7 @@ def display_checked() -> Iterator[None]:
     try:
         if xcb.xcb_connection_has_error(connection):
             raise Refusal(NO_DISPLAY)
-        yield  # The connection stays open meanwhile, because a server may restart when its last client leaves.
+        yield  # Stay connected meanwhile, because a server may restart when its last client leaves.
     finally:
         xcb.xcb_disconnect(connection)
 
