@@ -23,7 +23,7 @@ from svmstudio.common.progress import Progress
 from svmstudio.common.wording import counted, number
 from svmstudio.figure.canvas.canvas import Canvas
 from svmstudio.figure.charts.chart import Chart
-from svmstudio.figure.charts.marks import Curve, Dots, Mark, Rule, Stroked, Tag
+from svmstudio.figure.charts.marks import Band, Curve, Dots, Mark, Rule, Stroked, Tag
 from svmstudio.figure.charts.scale import AxisScale
 from svmstudio.scene import Scene
 
@@ -32,7 +32,7 @@ NAMES = {"svm": "SVM", "neighbours": "neighbours", "logistic": "logistic", "perc
 
 
 class ErrorsChart(Chart):
-    longest_tick_label = max(NAMES.values(), key=len)
+    longest_tick_label = max(NAMES.values(), key=len) + "xx"
 
 
 @dataclass(frozen=True, eq=False)
@@ -118,11 +118,12 @@ class LearnersExplorer(LabExplorer):
             marks.insert(0, Dots(tested, rows, "green", "test error", size=1.1))
         widest = max(0.02, *training, *tested)
         for row, error in zip(rows.tolist(), tested or training, strict=True):
-            colour = RIVAL if names[row] == result.chosen else "ink"
-            marks.append(Tag(max(error, training[row]) + 0.16 * widest, row, f"{error:.1%}", colour))
+            marks.append(Tag(1.2 * widest, row, f"{error:.1%}", "green" if tested else "muted"))
+            if names[row] == result.chosen:
+                marks.insert(0, Band([-widest, 2 * widest], row - 0.45, row + 0.45, RIVAL, opacity=0.1))
         labels = {float(row): NAMES[name] for row, name in enumerate(names)}
         self.errors.show_marks(
-            AxisScale("error", -0.04 * widest, 1.3 * widest, percent=True),
+            AxisScale("error", -0.04 * widest, 1.35 * widest, percent=True),
             AxisScale("", -0.6, len(names) - 0.4, labels=labels, keeps_all_labels=True),
             marks,
             self.lesson.text(),
@@ -184,4 +185,4 @@ def _about(result: Standings) -> str:
         text += f"It was stopped after {MOST_UPDATES:,} updates. "
     if test is None:
         return text + "For test errors, hold out points in the Test data explorer."
-    return text + f"Tested on {counted(len(test), 'point')}: {test.source}."
+    return text + f"Test data: {counted(len(test), 'point')} ({test.source})."

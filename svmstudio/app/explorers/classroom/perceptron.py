@@ -26,6 +26,8 @@ from svmstudio.figure.charts.scale import AxisScale
 from svmstudio.figure.paint.drawing import Drawing
 from svmstudio.scene import Scene
 
+MOST_JOINED = 200
+"""A line through more updates than this fills the plot with ink."""
 BOUNDARY = Stroked(colour=RIVAL, label="perceptron", weight=1.2)
 BEFORE = Stroked(colour=RIVAL, label="before the update", weight=0.6, dashed=True)
 OTHERS = Stroked(colour=RIVAL, label="end of each order", weight=0.55, opacity=0.5)
@@ -111,10 +113,11 @@ class PerceptronExplorer(LabExplorer):
         self.order.show_count(result.order, ORDERS)
         self.lesson.show_text(_headline(run, updates))
         self.summary.show_text(_about_run(result, self.bound.isChecked()))
+        line = Curve(np.arange(len(run) + 1), run.errors, colour=RIVAL, weight=0.7)
         self.errors.show_marks(
             AxisScale.around("update", 0, len(run), whole=True),
             AxisScale.around("points with yf ≤ 0", run.errors, 0, whole=True),
-            [Curve(np.arange(len(run) + 1), run.errors, colour=RIVAL, weight=0.7)],
+            [line if len(run) <= MOST_JOINED else Dots(line.xs, line.ys, RIVAL, size=0.25)],
             f"The perceptron in order {result.order}",
         )
         self.errors.highlight(Dots([updates], [run.errors[updates]], RIVAL, size=1))

@@ -15,6 +15,8 @@ class Stepper:
     def __init__(self, explorer: Explorer, name: str, first: int = 0) -> None:
         self.play, self.next = QPushButton("Play"), QPushButton("Next")
         self.dial = Dial(explorer, name, first, 1)
+        reading = self.dial.reading
+        reading.setFixedWidth(reading.fontMetrics().horizontalAdvance("0,000 of 0,000 "))
         self.play.setCheckable(True)
         self._explorer, self._clock = explorer, QTimer(explorer)
         self._clock.timeout.connect(self._advance)

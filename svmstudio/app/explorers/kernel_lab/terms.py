@@ -17,7 +17,6 @@ from svmstudio.common.arrays import Floats, Indices
 from svmstudio.common.progress import Progress
 from svmstudio.common.wording import number
 from svmstudio.figure.canvas.canvas import Canvas
-from svmstudio.figure.canvas.point_layers import paint_outliers
 from svmstudio.figure.charts.chart import Chart
 from svmstudio.figure.charts.marks import Band, Curve, Mark
 from svmstudio.figure.charts.scale import AxisScale
@@ -49,8 +48,6 @@ class PartialSum:
         pixels = drawing.frame.to_pixels(self.solution.points[self.used])
         radius = 2.5 * theme.marker_radius * drawing.marker_scale
         stamp(painter, drawing, pixels, (Glyph("circle", radius, theme.accents[1], opacity=0.4),))
-        if "outliers" in drawing.layers:  # The canvas draws these under the overlay, which fades them.
-            paint_outliers(painter, drawing)
         latest = Glyph("circle", 3.2 * theme.marker_radius, None, theme.accents[1], theme.boundary_width)
         stamp(painter, drawing, pixels[-1:], (latest,))
 
