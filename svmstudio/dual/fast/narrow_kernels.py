@@ -13,8 +13,8 @@ from svmstudio.dual.problem import Dual
 SAMPLE = 12
 LEAST_RANK = 20
 """A kernel is narrow where a typical point has at most one point in so many as its neighbours."""
-MOST_NEIGHBOURS = 32
-"""Neighbours reach C one after another, so more of them are allowed only where few will."""
+FEW_NEIGHBOURS, MOST_NEIGHBOURS, SMALL_COST = 3, 32, 0.2
+"""Neighbours reach C one after another, which is slow where C is small or the classes are mixed."""
 
 
 def spread_start(dual: Dual) -> Iterate | None:
@@ -27,9 +27,11 @@ def spread_start(dual: Dual) -> Iterate | None:
     neighbours = nearness.sum() / len(rows)
     if not neighbours <= len(dual) / LEAST_RANK:
         return None
+    if neighbours > FEW_NEIGHBOURS and dual.C.min() * dual.typical < SMALL_COST:
+        return None
     if neighbours > MOST_NEIGHBOURS:
         mixed = nearness[dual.y[sample, None] != dual.y].sum() > len(rows) / 2
-        if mixed or dual.totals.any() or dual.C.min() * dual.typical * neighbours < MOST_NEIGHBOURS:
+        if mixed or dual.totals.any():
             return None
     iterate = Iterate.at(dual, np.zeros(len(dual)), np.zeros(len(dual.groups)))
     # An odd stride meets both of a regression's variables.
