@@ -46,7 +46,7 @@ def kernel_sums(dual: Dual, beta: Floats, noise: float, earlier: KernelSums | No
 
 def many_kernel_sums(dual: Dual, betas: Floats) -> Floats:
     """Kβ for each row of `betas`, computed in full."""
-    support, sums = betas.any(axis=0).nonzero()[0], np.empty(betas.shape)
+    support, sums = np.flatnonzero(betas.any(axis=0)), np.empty(betas.shape)
     weights, centres = betas[:, support], np.asfortranarray(dual.points[support])
     for first in range(0, len(dual), STRIP):
         points = dual.points[first : first + STRIP]

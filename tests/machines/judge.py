@@ -169,9 +169,10 @@ def judge_refusal(refusal, X, labels, settings):
     elif cause == "ValuesTooSmall" and capped:
         scale = max(np.abs(X[:, 1]).max(), settings["epsilon"]) if machine == "svr" else 1.0
         distances = K.diagonal()[:, None] + K.diagonal() - 2 * K
-        assert (
-            costs.min() * distances[distances > 0].min(initial=np.inf) < 1e-4 * scale or not distances.any()
-        ), message
+        least = distances[distances > 0].min(initial=np.inf) if distances.any() else 0
+        # Two points can be so near that their distance in feature space rounds to 0.
+        least = 0 if _nearly_repeated(X[:, :1] if machine == "svr" else X, 1e-9) else least
+        assert not least or costs.min() * least < 1e-4 * scale, message
     elif cause == "ValuesTooSmall":
         assert np.ptp(K) < 1e-6 * np.abs(K).max() or K.diagonal().min() < 1e-6, message
     elif cause == "UnworkableNu":
@@ -184,9 +185,9 @@ def judge_refusal(refusal, X, labels, settings):
         assert cause == "BeyondPrecision" and settings["C"] == np.inf, message
 
 
-def _nearly_repeated(X):
+def _nearly_repeated(X, share=1e-6):
     gaps = np.abs(X[:, None] - X).max(axis=2)
-    return ((gaps > 0) & (gaps < 1e-6 * np.abs(X).max())).any()
+    return ((gaps > 0) & (gaps < share * np.abs(X).max())).any()
 
 
 def _separable(X, labels, settings):

@@ -44,9 +44,9 @@ class BasisFactor:
 
     def serves(self, free: Mask) -> bool:
         """Whether its borders would be quicker than a new factor."""
-        kept = np.count_nonzero(free & self._intact)
-        borders = len(self._variables) + np.count_nonzero(free) - 2 * kept
-        return bool(borders <= min(kept // 5, MOST_BORDERS, len(self._borders) + MOST_BORDERS // 4))
+        kept = int(np.count_nonzero(free & self._intact))
+        borders = len(self._variables) + int(np.count_nonzero(free)) - 2 * kept
+        return borders <= min(kept // 5, MOST_BORDERS, len(self._borders) + MOST_BORDERS // 4)
 
     def step(self, dual: Dual, free: Mask, residual: Floats, imbalance: Floats) -> tuple[Floats, Floats]:
         """The changes of β and of the offsets that end the imbalance and the free variables' residuals."""

@@ -58,7 +58,8 @@ def block_pivots(iterate: Iterate, rows: Rows, steps: int, progress: Progress) -
             if wild and len(basis) <= FEW_FREE:
                 break
             if wild or singly:  # Stop at the first bound.
-                first, share = outside[0], shares.min()
+                share = shares.min()
+                first = outside[: np.count_nonzero(shares == share) if wild else 1]
                 stop = np.clip(before + share * (wanted - before), dual.lower[basis], dual.upper[basis])
                 stop[first], free[basis[first]] = allowed[first], False
                 iterate.move(basis, stop, rows, share * shifts)

@@ -17,7 +17,7 @@ from svmstudio.dual.finish.rows import Rows
 from svmstudio.dual.finish.single_pivots import SinglePivots
 from svmstudio.dual.problem import WORST_FLOOR, PrecisionLost
 
-MANY_FREE = 56
+MANY_FREE = 80
 """With more free variables than this, block pivots are quicker than single ones."""
 MANY_FREE_WITH_RIDGE = 8
 ATTEMPTS = 8

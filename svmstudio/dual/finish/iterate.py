@@ -101,7 +101,7 @@ class Iterate:
         """Set β at `members` to `values`, and add any `shifts` to the offsets."""
         step = values - self.beta[members]
         self.beta[members] = values
-        if size := np.abs(step) @ (self.dual.row_bounds[members] + self.dual.ridge[members]):
+        if size := float(abs(step).dot(self.dual.row_bounds[members] + self.dual.ridge[members])):
             self.residual -= rows.combined(members, step)
             self.add_noise(size)
         if shifts is not None:
