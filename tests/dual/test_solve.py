@@ -141,3 +141,10 @@ def test_a_solve_past_the_memory_limit_is_refused(monkeypatch):
     monkeypatch.setattr(blocks, "MOST_VALUES", 100_000)
     with pytest.raises(TooMuchMemory, match="free support vectors"):
         svmstudio.fit(*moons(900), kernel="laplacian", loss="squared-hinge")
+
+
+def test_a_flat_regression_whose_tube_just_holds_the_points_has_no_support_vector():
+    fit = svmstudio.fit(
+        [(0, 0.5), (0.5, 0), (0, 0), (-0.5, -0.5), (0, 0)], machine="svr", kernel="linear", epsilon=0.5
+    )
+    assert (fit.n_support, fit.w_norm, fit.b) == (0, 0, pytest.approx(0))

@@ -17,6 +17,9 @@ from svmstudio.machines.model import Model
 from svmstudio.machines.trained import LeaveOneOut
 from svmstudio.machines.vote.solution import Pair, Vote, tally
 
+HISTORY_FREE_POINTS = 150
+"""In a larger scene even small pairs start warm, because one edit retrains up to seven of them."""
+
 
 def train_classifier(
     classifier: Classifier,
@@ -33,6 +36,8 @@ def train_classifier(
         return classifier.train_pair(
             TwoClasses(points, frozen(2.0 * places - 1), classes, factors), model, start, progress
         )
+    if len(points) > HISTORY_FREE_POINTS:
+        start = start._replace(only_if_large=False)
     earlier = {part.classes: part for part, _ in (start.trained.parts if start.trained else [])}
     pairs, routes = _untouched_pairs(start, points, places, classes, model), Counter[str]()
     kept = len(pairs)
