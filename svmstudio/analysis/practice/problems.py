@@ -15,7 +15,7 @@ from itertools import product
 
 import numpy as np
 
-from svmstudio.analysis.exact.arithmetic import fractions
+from svmstudio.analysis.exact.arithmetic import Scaled, fractions
 from svmstudio.analysis.exact.problem import ExactProblem, ExactSolution
 from svmstudio.analysis.exact.solve import FreeBlock
 from svmstudio.common.errors import Refusal
@@ -32,7 +32,7 @@ BATCH = 256
 LAYERS = frozenset(
     ["grid", "numbers", "legend", "regions", "band", "boundary", "margins", "support", "outliers"]
 )
-CLEARLY_BEYOND = Fraction(3, 2)
+CLEARLY_BEYOND = 1.5
 """A point that is not a support vector has at least this yf, so that the eye can tell."""
 
 Point = tuple[int, int]
@@ -208,16 +208,18 @@ def _with_others(
     kind: Kind, rng: random.Random, support: Labelled, core: ExactSolution, count: int, tie: bool
 ) -> Labelled | None:
     """Add points with α = 0, each to the smaller class. With a `tie`, the first lies on its margin."""
-    labelled = dict(support)
+    labelled, (coefficients, unit) = dict(support), Scaled.of(fractions(core.polynomial.values()))
+    monomials = (np.array(kind.grid)[:, None] ** np.array([*core.polynomial])).prod(axis=2)
+    values = monomials @ coefficients.astype(int)  # This is f times `unit`, so that it is whole.
     for place in range(count):
         sign = -1 if sum(labelled.values()) > 0 else 1
-        for point in rng.sample(kind.grid, len(kind.grid)):
-            margin = sign * core.decision_at(*point)
-            if point not in labelled and (margin == 1 if tie and not place else margin >= CLEARLY_BEYOND):
-                labelled[point] = sign
-                break
-        else:
+        suits = sign * values == unit if tie and not place else sign * values >= CLEARLY_BEYOND * unit
+        points = [kind.grid[at] for at in np.flatnonzero(suits) if kind.grid[at] not in labelled]
+        if core.w is None:
+            points = [point for point in points if not _line_separates(labelled | {point: sign})]
+        if not points:
             return None
+        labelled[rng.choice(points)] = sign
     return labelled
 
 

@@ -19,7 +19,7 @@ from svmstudio.figure.paint.theme import LIGHT
 DPI = 100
 LEFT, TOP, WIDTH, BOTTOM = 70, 55, 687, 1060
 GAP = 16
-SHEET_FIGURE, KEY_FIGURE = QSize(400, 420), QSize(330, 340)
+SHEET_FIGURE, KEY_FIGURE = QSize(400, 420), QSize(310, 340)
 FIGURE_ZOOM = 1.35
 SHEET_TEXT, KEY_TEXT, HEADING_TEXT = 15, 12, 20
 
@@ -94,11 +94,10 @@ def sheets_pdf(problems: Sequence[Problem], progress: Progress = unwatched) -> b
 def key_pdf(problems: Sequence[Problem], seed: int, progress: Progress = unwatched) -> bytes:
     def write(page: _Page, number: int, problem: Problem) -> None:
         top = page.heading(f"Key to sheet {number}: {problem.kind.title}", f"Seed {seed}") - GAP / 2
-        summary = as_page({"The problem": statement(problem), "The answers": answers(problem)})
-        given = page.text(summary, KEY_TEXT, top, width=WIDTH - KEY_FIGURE.width() - GAP)
-        top = page.rule(max(given, page.figure(problem, KEY_FIGURE, top, solved=True)) - GAP / 2)
-        steps, width = list(worked_solution(problem).items()), (WIDTH - 2 * GAP) / 2
-        page.text(as_page(dict(steps[:4])), KEY_TEXT, top, LEFT, width)
+        summary = {"The problem": statement(problem), "The answers": answers(problem)}
+        steps, width = list(worked_solution(problem).items()), KEY_FIGURE.width()
+        page.text(as_page(summary | dict(steps[:4])), KEY_TEXT, top, width=WIDTH - width - 1.5 * GAP)
+        top = page.figure(problem, KEY_FIGURE, top, solved=True)
         page.text(as_page(dict(steps[4:])), KEY_TEXT, top, LEFT + WIDTH - width, width)
 
     return _pdf("Key to the SVM exercises", problems, write, progress)
