@@ -11,7 +11,7 @@ from svmstudio.analysis.kernel_lab.rkhs import KernelSum, kernel_values
 from svmstudio.common.arrays import Floats, Indices
 from svmstudio.common.errors import NoSolution
 from svmstudio.common.progress import Progress, unwatched
-from svmstudio.kernels import parse_kernel
+from svmstudio.kernels.algebra.sums import Constant, Sum
 from svmstudio.machines import Model, NotSeparable, Solution, Start, train_unadvised
 
 MOST_UPDATES = 1000
@@ -102,7 +102,7 @@ class Perceptron:
     def novikoff(self, progress: Progress = unwatched) -> Novikoff:
         solution, model = self._solution, self._solution.model
         radius = math.sqrt(max(0.0, self._signed_gram.diagonal().max()))
-        kernel = parse_kernel(f"{model.kernel} + 1") if model.offset else model.kernel
+        kernel = Sum((model.kernel, Constant((), 1.0)), (1, 1)) if model.offset else model.kernel
         hard = Model(kernel, hard_margin=True, offset=False, scaling=model.scaling)
         try:
             widest = train_unadvised(solution.points, solution.labels, hard, Start(), progress)

@@ -74,7 +74,11 @@ def test_every_explorer_opens_under_every_machine(open_window, machine):
     tested, swept = shown["test-data"].result.scores, shown["path"].result
     assert tested.rate == pytest.approx(trained.mean_training_error)
     step = swept.values.tolist().index(scene.model.nu if swept.parameter.name == "nu" else 1)
-    assert (swept.loo[step], swept.testing[step]) == pytest.approx((loo.mean_error, tested.rate))
+    expected = loo.mean_error, tested.rate
+    if scene.model.rebalances:  # Each class then counts equally, whatever its size.
+        weights = 1 / np.bincount(scene.classes)[scene.classes]
+        expected = tuple(np.average(errors, weights=weights) for errors in (loo.errors, tested.losses))
+    assert (swept.loo[step], swept.testing[step]) == pytest.approx(expected)
     if "leave-one-out" in working:
         left = shown["leave-one-out"]
         assert (

@@ -117,7 +117,7 @@ def test_stepping_through_the_loo_errors_and_leaving_out_an_idle_point(open_wind
     assert ((explorer.result.margins <= 0) == results.loo.errors).all()
     click(window, window.document.scene.points[results.solution.functional_margins.argmax()])
     assert "α = 0, so without it w does not move" in finish(window).summary.text()
-    explorer.all_ghosts.click()
+    assert explorer.all_ghosts.isChecked()
     assert set(finish(window).result.ghosts) >= set(results.solution.support)
 
 
@@ -125,12 +125,14 @@ def test_the_paths_cursor_sets_the_model_in_one_undo_step_without_a_new_path(ope
     window = open_window(blobs("rbf"))
     explorer, document = explore(window, "path"), window.document
     traced = explorer.result
-    drag_on(explorer.weights, (0.1, 0.5), (10, 0.5), (100, 0.5))
+    drag_on(explorer.margin, (0.1, 1), (10, 1), (100, 1))
     assert pytest.approx(100, 0.1) == document.scene.model.C and finish(window).result is traced
     document.undo()
     assert (document.scene.model.C, document.undo_label) == (1, None)
     QTest.keyClick(explorer.swept, Qt.Key.Key_Down)
-    drag_on(finish(window).weights, (10, 0.5))
+    QTest.keyClick(explorer.upper, Qt.Key.Key_End)
+    assert finish(window).weights.isVisible() and not explorer.margin.isVisible()
+    drag_on(explorer.weights, (10, 0.5))
     assert document.scene.model.kernel.gamma == pytest.approx(10, 0.1)
 
 

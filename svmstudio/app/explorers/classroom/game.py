@@ -61,9 +61,12 @@ class GameExplorer(StraightExplorer):
         self.computation.delivered.connect(self._offer_controls)
 
     def start_again(self) -> None:
+        self.forget()
+        self.reveal.setChecked(False)
+
+    def forget(self) -> None:
         self.score = None
         self.line.place(None)
-        self.reveal.setChecked(False)
 
     def legend(self) -> Keys:
         return lambda theme: [*YOURS.keys(theme), Key("wrong side", _wrong_mark(theme, 0.6))]

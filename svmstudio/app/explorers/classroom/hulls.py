@@ -79,11 +79,9 @@ class HullsExplorer(StraightExplorer):
         self.chart = self.add_plot(Chart("The gap in each direction"))
 
     def legend(self) -> Keys:
-        return lambda theme: [
-            *SEGMENT.keys(theme),
-            *BISECTOR.keys(theme),
-            Key("overlap", patch(colour_in(theme, RIM.colour), OVERLAP_OPACITY)),
-        ]
+        if self.result and self.result.hulls.segment is None:
+            return lambda theme: [Key("overlap", patch(colour_in(theme, RIM.colour), OVERLAP_OPACITY))]
+        return lambda theme: SEGMENT.keys(theme) + BISECTOR.keys(theme)
 
     def job(self, scene: Scene) -> Job:
         if not _as_read(scene).offset:

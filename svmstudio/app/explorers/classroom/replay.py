@@ -192,5 +192,5 @@ class ReplayExplorer(LabExplorer):
 def _paint(still: ReplayFrame, title: str, painter: QPainter, drawing: Drawing) -> None:
     paint_boundaries(painter, drawing, still.margins, MARGINS)
     paint_boundaries(painter, drawing, [still.boundary], BOUNDARY)
-    if isinstance(still.run, Replay):  # An exported picture of an infeasible step must say so.
+    if drawing.vector:  # An exported picture has no headline beside it to say which step it shows.
         paint_label(painter, drawing, np.zeros(2), title, RIVAL)

@@ -30,7 +30,7 @@ from svmstudio.scene import Scene
 
 MOST_GHOSTS = 150
 GHOST = Stroked(colour="purple", label="without the point", weight=1.2, dashed=True)
-ALL_GHOSTS = Stroked(colour="purple", weight=0.5, opacity=0.45)
+ALL_GHOSTS = Stroked(colour="purple", label="ghosts", weight=0.5, opacity=0.45)
 
 
 class LeftOut:
@@ -94,6 +94,7 @@ class LeftOutExplorer(Explorer):
         self.previous, self.next = QPushButton("Previous error"), QPushButton("Next error")
         self.all_ghosts = QCheckBox("All ghosts")
         set_help(self.all_ghosts, "All ghosts", "Overlay the boundaries trained without each support vector.")
+        self.all_ghosts.setChecked(True)
         self.add_controls(self.previous, self.next, self.all_ghosts)
         self.chart = self.add_plot(Chart("Each point, left out"))
         self.previous.clicked.connect(partial(self._step, -1))
@@ -143,7 +144,9 @@ class LeftOutExplorer(Explorer):
             paint_boundaries(painter, drawing, many, ALL_GHOSTS)
             paint_boundaries(painter, drawing, one, GHOST)
 
-        self.set_overlay(paint, GHOST.keys)
+        # The ghosts' key is listed as soon as they are asked for, because a longer legend resizes the canvas.
+        listed = [GHOST, ALL_GHOSTS] if self.all_ghosts.isChecked() else [GHOST]
+        self.set_overlay(paint, lambda theme: [key for line in listed for key in line.keys(theme)])
 
     def annotate(self, result: LeftOut) -> None:
         chosen = self._chosen
@@ -152,9 +155,10 @@ class LeftOutExplorer(Explorer):
         known = [index for index in chosen if not np.isnan(result.margins[index])]
         place = result.trained_margins[known], result.margins[known].clip(self.chart.up.low)
         self.chart.highlight(Dots(*place, "selection", size=2.1), Dots(*place, "ink", size=0.8))
-        story = (
-            _story(result, known[0]) if known else "Select a point, here or on the canvas, to leave it out."
-        )
+        invitation = "Select a point, here or on the canvas, to leave it out."
+        if self.all_ghosts.isChecked():
+            invitation = f"Each thin purple ghost is the boundary trained without one point. {invitation}"
+        story = _story(result, known[0]) if known else invitation
         self.summary.show_text(f"{story}\n{self._totals(result)}")
 
     def _errors(self, result: LeftOut) -> Indices:

@@ -7,7 +7,6 @@ from functools import partial
 from itertools import chain
 
 import numpy as np
-from PySide6.QtWidgets import QHBoxLayout
 
 from svmstudio.analysis.generalisation.distribution import data_to_test_on
 from svmstudio.analysis.generalisation.path import Path
@@ -19,6 +18,7 @@ from svmstudio.app.explorers.base.computation import snapshot
 from svmstudio.app.explorers.base.controls import ParameterChoice
 from svmstudio.app.explorers.base.explorer import Explorer
 from svmstudio.app.explorers.base.marks import error_scale, shown_classes
+from svmstudio.app.widgets.controls import DropDown
 from svmstudio.common.arrays import Floats
 from svmstudio.common.errors import Refusal
 from svmstudio.common.progress import Progress
@@ -32,6 +32,7 @@ from svmstudio.machines import COST
 from svmstudio.scene import Scene
 
 STEPS = 91
+UPPER_PLOTS = {"margin": "Margin", "support": "Support vectors", "weights": "Each point's α"}
 MOST_SEGMENTS, MOST_SELECTED = 15_000, 30
 
 
@@ -41,12 +42,13 @@ class PathExplorer(Explorer):
     def __init__(self, document: Document, canvas: Canvas) -> None:
         super().__init__(document, canvas)
         self.swept = ParameterChoice("Sweep", self.changed)
-        self.add_controls(self.swept)
-        self.weights, pair = self.add_plot(Chart("Each point's α"), 10), QHBoxLayout()
-        self.figures.insertLayout(1, pair, 9)
-        self.margin = self.add_plot(Chart("Margin"), into=pair)
-        self.support = self.add_plot(Chart("Support vectors"), into=pair)
-        self.errors = self.add_plot(Chart("Errors"), 13)
+        self.upper = DropDown(UPPER_PLOTS, self._choose_upper)
+        self.upper.setAccessibleName("Upper plot")
+        self.add_controls(self.swept, "and show", self.upper)
+        self._uppers = {name: self.add_plot(Chart(title), 5) for name, title in UPPER_PLOTS.items()}
+        self.margin, self.support, self.weights = self._uppers.values()
+        self.errors = self.add_plot(Chart("Errors"), 6)
+        self._choose_upper(self.upper.currentData())
         self._weights_shown: Floats | None = None
         self._stride = 1
         for chart in (self.weights, self.margin, self.support, self.errors):
@@ -100,6 +102,10 @@ class PathExplorer(Explorer):
         self.errors.highlight(replace(cursor, tag=tag))
         self.summary.show_text(_summary(result, self._stride))
 
+    def _choose_upper(self, chosen: str) -> None:
+        for name, chart in self._uppers.items():
+            chart.setVisible(name == chosen)
+
     def _show_fits(self, path: Path, across: AxisScale) -> None:
         scene, values, unnamed = path.scene, path.values, replace(across, name="")
         # Most curves stay at 0 or 1 for most steps, and there a single line stands for them all.
@@ -128,7 +134,7 @@ class PathExplorer(Explorer):
             name, formula, sizes = "‖w‖", "‖w‖", path.norm
         up = AxisScale.around(name, sizes, log=True)
         self.margin.show_marks(unnamed, up, [Curve(values, sizes)], f"{formula} {against}")
-        up = AxisScale.around("SVs", 0, len(scene), whole=True)
+        up = AxisScale.around("support vectors", 0, len(scene), whole=True)
         self.support.show_marks(unnamed, up, [Curve(values, path.support)], f"Support vectors {against}")
 
     def _move_cursor(self, value: float, _: float) -> None:
@@ -148,7 +154,7 @@ def _trace(path: Path, progress: Progress) -> Generator[Path, None, Path]:
 
 def _summary(path: Path, stride: int) -> str:
     symbol = path.parameter.symbol
-    parts = [f"Drag in any plot to set {symbol}."]
+    parts = [f"Drag in either plot to set {symbol}."]
     if path.loo_done.all() and not np.isnan(path.loo).all() and path.measure.minimised:
         best = int(np.nanargmin(path.loo))
         parts.append(

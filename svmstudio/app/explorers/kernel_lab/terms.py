@@ -26,6 +26,7 @@ from svmstudio.machines import Solution
 from svmstudio.scene import Scene
 
 MOST_TERMS_DRAWN = 30
+INVITATION = "Move the slider to add them one by one."
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,16 +58,11 @@ class TermsExplorer(ProfileExplorer):
         super().__init__(document, canvas)
         self.count = Dial(self, "Number of terms", wanted=2, most=2)
         self.envelope = QCheckBox("Envelope b ± ‖w‖√K(x, x)")
-        self.envelope.setChecked(True)
         self.envelope.toggled.connect(self.changed)
         set_help(self.envelope, "Envelope", "By Cauchy–Schwarz, no function of this norm can leave it.")
         self.add_controls("Terms", *self.count.widgets)
         self.add_controls(self.envelope, self.draw_button)
         self.chart = self.add_plot(Chart("Profile of f"))
-        self.lesson.show_text(
-            "f is b plus one term αᵢyᵢK(xᵢ, ·) for each support vector, and the whole sum stays within "
-            "the envelope."
-        )
 
     def inputs(self, scene: Scene) -> tuple:
         return (*super().inputs(scene), self.count.wanted, self.envelope.isChecked())
@@ -118,6 +114,8 @@ class TermsExplorer(ProfileExplorer):
         ]
         caption = f"{count} of {solution.n_support} terms · {solution.model.kernel}"
         self.chart.show_marks(ALONG, AxisScale.around("Value", *heights), marks, caption)
+        ending = "The whole sum stays within the envelope." if self.envelope.isChecked() else INVITATION
+        self.lesson.show_text(f"f is b plus one term αᵢyᵢK(xᵢ, ·) for each support vector. {ending}")
         self.count.show_count(count, solution.n_support)
         self.summary.show_text(_about(result, self.rows))
         self.set_overlay(result.paint)
