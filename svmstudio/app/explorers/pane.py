@@ -83,8 +83,10 @@ class Pane(QWidget):
             made.computation.state_changed.connect(self._show_progress)
             self.made[name] = made
             self._column.addWidget(made, 1)
-        if self.explorer and self.explorer is not self.made[name]:
-            self.explorer.hide()
+        # Hiding can resize the canvas and so call `conceal`, which must not show the old explorer again.
+        previous, self.explorer = self.explorer, None
+        if previous and previous is not self.made[name]:
+            previous.hide()
         self.explorer = self.made[name]
         self._offer_pairs()
         self.conceal(self._hidden)
