@@ -16,6 +16,7 @@ from PySide6.QtWidgets import (
 from svmstudio.app.document.document import Document
 from svmstudio.app.document.model_edits import ModelEdits
 from svmstudio.app.panels.bars import BarsPanel
+from svmstudio.app.panels.brief import Brief
 from svmstudio.app.panels.generator import GeneratorPanel
 from svmstudio.app.panels.layers import LayersPanel
 from svmstudio.app.panels.model import ModelPanel
@@ -26,7 +27,9 @@ from svmstudio.app.widgets.controls import scrolling
 
 # The widths are measured in digits, so that the columns grow with the font.
 LEFT_WIDTH, RIGHT_WIDTH = 27.5, 44
-BARS_HEIGHT = 116
+BARS_HEIGHT = 150
+CANVAS_SHARE = 0.56
+"""The canvas's share of the width that it divides with an explorer."""
 
 
 def _splitter(name: str, orientation: Qt.Orientation, *widgets: QWidget, stretching: int) -> QSplitter:
@@ -45,7 +48,9 @@ class Workspace(QWidget):
         self.layers, self.generator = LayersPanel(document), GeneratorPanel(document)
         self.stage = Stage(document)
         self.solution, self.bars = SolutionPanel(document), BarsPanel(document)
-        self.points = PointsPanel(document)
+        self.points, self.brief = PointsPanel(document), Brief(document)
+        self.stage.add_below_canvas(self.brief)
+        self.brief.hide()
 
         self.tabs = QTabWidget()
         self.tabs.tabBar().setAccessibleName("Layers or generator")
@@ -83,6 +88,7 @@ class Workspace(QWidget):
         self._row.addWidget(self.columns, 1)
         whole.addLayout(self._row, 1)
         self._hidden_by_choice: list[QWidget] | None = None
+        self._bare = False
         self._set_default_sizes()
 
     def show_part(self, part: QWidget, shown: bool) -> None:
@@ -94,11 +100,15 @@ class Workspace(QWidget):
         self._row.insertWidget(0, view)
 
     def restrict(self, shown: Collection[QWidget] | None) -> None:
-        """Show only these parts; None brings back those that the user had."""
+        """Show only these parts; None brings back those that the user had.
+
+        The Solution panel is unfolded meanwhile, because a lesson may speak of any of its numbers.
+        """
         parts = self.parts.values()
+        self._note_heights()
+        self.solution.keep_unfolded(shown is not None)
         if self._hidden_by_choice is None:
             self._hidden_by_choice = [part for part in parts if part.isHidden()]
-            self._heights = self.readings.sizes()
         if shown is None:
             shown = [part for part in parts if part not in self._hidden_by_choice]
             self._hidden_by_choice = None
@@ -108,7 +118,8 @@ class Workspace(QWidget):
         self.readings.setSizes(self._heights)
 
     def show_beside(self, view: QWidget, shown: bool) -> None:
-        """Show or hide `view` beside the canvas. The right column is hidden meanwhile, to make room."""
+        """Show or hide `view` beside the canvas. The right column shrinks to a strip meanwhile."""
+        self._note_heights()
         view.hide()
         self._side_views.add(view)
         self.middle.addWidget(view)
@@ -118,15 +129,29 @@ class Workspace(QWidget):
             self.columns.refresh()  # Otherwise the plots are first painted at their old width.
             view.show()
             self.middle.refresh()
-            self.middle.setSizes([self.width()] * 2)
-        else:
-            self._show_readings()
-            self.columns.refresh()
+            self.middle.setSizes([round(self.width() * share) for share in (CANVAS_SHARE, 1 - CANVAS_SHARE)])
+        self._show_readings()
+        self.columns.refresh()
+
+    def _note_heights(self) -> None:
+        if self.readings.isVisible() and self._hidden_by_choice is None:
+            self._heights = self.readings.sizes()
 
     def _show_readings(self) -> None:
-        wanted = any(panel.isVisibleTo(self.readings) for panel in self._reading_panels)
+        """Show the right column, or else the strip under the canvas. The bars go to whichever it is."""
+        numbers, bars, table = (not panel.isHidden() for panel in self._reading_panels)
         displaced = any(not view.isHidden() for view in self._side_views)
-        self.readings.setVisible(wanted and not displaced)
+        if displaced:
+            self.brief.arrange(numbers, self.bars)
+        elif self.readings.indexOf(self.bars) < 0:
+            self.readings.insertWidget(1, self.bars)
+            self.bars.setVisible(bars)
+            self.readings.setSizes(self._heights)
+        self.bars.setMaximumHeight(
+            self.bars.minimumSizeHint().height() if displaced else self.maximumHeight()
+        )
+        self.brief.setVisible(displaced and (numbers or bars) and not self._bare)
+        self.readings.setVisible((numbers or bars or table) and not displaced)
 
     def set_bare(self, bare: bool) -> None:
         """Hide or restore both side columns. Each panel remembers whether it was shown."""
@@ -141,6 +166,8 @@ class Workspace(QWidget):
             column.setHidden(hidden)
         if not bare:
             self.columns.restoreState(self._widths)
+        self._bare = bare
+        self._show_readings()
 
     def add_below(self, strip: QWidget) -> None:
         self._whole.addWidget(strip)
@@ -177,4 +204,5 @@ class Workspace(QWidget):
         left, right = self._digits(LEFT_WIDTH), self._digits(RIGHT_WIDTH)
         self.columns.setSizes([left, max(1, self.width() - left - right - 2), right])
         top = self.solution.sizeHint().height()
-        self.readings.setSizes([top, BARS_HEIGHT, max(1, self.height() - top - BARS_HEIGHT - 2)])
+        self._heights = [top, BARS_HEIGHT, max(1, self.height() - top - BARS_HEIGHT - 2)]
+        self.readings.setSizes(self._heights)

@@ -18,7 +18,7 @@ from svmstudio.kernels.algebra.clip import sampling_remark
 from svmstudio.machines.columns import ABSENT, PointColumn
 from svmstudio.machines.machine import Machine
 from svmstudio.machines.model import NEGATIVE, POSITIVE, Model
-from svmstudio.machines.quantities import PANEL_DIGITS, W_NOISE, Quantity, Rows
+from svmstudio.machines.quantities import PANEL_DIGITS, QUANTITIES, W_NOISE, Quantity, Rows
 from svmstudio.machines.trained import LeaveOneOut, Trained
 
 CAPTION_SEPARATOR = "; "
@@ -61,7 +61,9 @@ class Description:
     pair: ClassPair | None
 
     rows: ClassVar[Rows]
-    """The numbers to report, in rows of one or two."""
+    """The numbers that come first, in rows of one or two."""
+    more_rows: ClassVar[Rows]
+    """Those that the Solution panel keeps a click away."""
     columns: ClassVar[tuple[PointColumn, ...]]
     """What to list for each point, after its coordinates and class."""
     layers: ClassVar[LayerChoice] = LayerChoice()
@@ -99,7 +101,9 @@ class Description:
 
     @classmethod
     def quantities(cls) -> list[Quantity]:
-        return [quantity for row in cls.rows for quantity in row]
+        """All its numbers, in the order of the table of quantities."""
+        own = {quantity.key: quantity for row in cls.rows + cls.more_rows for quantity in row}
+        return [own[key] for key in QUANTITIES if key in own]
 
     def text(
         self, quantity: Quantity, loo: LeaveOneOut | None = None, digits: int = PANEL_DIGITS

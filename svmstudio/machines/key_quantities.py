@@ -14,9 +14,28 @@ KEY_QUANTITIES = (
     "loo_errors",
     "loo_squared_error",
 )
+BRIEF_QUANTITIES = (
+    "n_support",
+    "b",
+    "total_slack",
+    "slack_above",
+    "slack_below",
+    "loo_errors",
+    "loo_squared_error",
+)
+MOST_BRIEF = 4
 
 
 def key_quantities(kind: type[Description]) -> list[Quantity]:
-    """Those of the key quantities that the machine has, in order."""
+    return _offered(kind, KEY_QUANTITIES)
+
+
+def brief_quantities(kind: type[Description]) -> tuple[Quantity, ...]:
+    """b, the slack and the LOO error, after the number of support vectors if there is room for it."""
+    return tuple(_offered(kind, BRIEF_QUANTITIES)[-MOST_BRIEF:])
+
+
+def _offered(kind: type[Description], keys: tuple[str, ...]) -> list[Quantity]:
+    """Those of the quantities that the machine has, in order."""
     offered = {each.key: each for each in kind.quantities()}
-    return [offered[name] for name in KEY_QUANTITIES if name in offered]
+    return [offered[key] for key in keys if key in offered]

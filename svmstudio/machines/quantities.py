@@ -182,19 +182,6 @@ _TABLE = (
         "Each pair of classes has a machine of its own, trained on their points alone, and one vote. "
         "The class with the most votes wins, and a tie goes to the class that is listed first.",
         "count", in_lessons="pairs", source="pairs", derive=lambda s: len(s.pairs)),
-    Quantity(
-        "primal_objective", "Primal objective",
-        "What the SVM minimises: ½‖w‖² + CΣξ (CΣξ² under the quadratic hinge).",
-        label="Primal", in_lessons="primal", in_json=True, written=_objective("primal_objective")),
-    Quantity(
-        "dual_objective", "Dual objective",
-        "What the solver maximises over α. At the optimum it equals the primal objective.",
-        label="Dual", in_lessons="dual", in_json=True, written=_objective("dual_objective")),
-    Quantity(
-        "kkt_residual", "KKT residual",
-        "The worst violation of the optimality conditions over all points. "
-        "A value this small proves that the answer is the optimum.",
-        in_json=True, written=lambda s, _: number(s.kkt_residual, 1)),
 
     # From leave-one-out
     Quantity(
@@ -214,6 +201,21 @@ _TABLE = (
         "without it. It estimates the squared error on new data.",
         label="LOO sq. error", in_lessons="loo_squared_error", in_json=True, needs_loo=True,
         source="squared_error"),
+
+    # The proof of the optimum
+    Quantity(
+        "primal_objective", "Primal objective",
+        "What the SVM minimises: ½‖w‖² + CΣξ (CΣξ² under the quadratic hinge).",
+        label="Primal", in_lessons="primal", in_json=True, written=_objective("primal_objective")),
+    Quantity(
+        "dual_objective", "Dual objective",
+        "What the solver maximises over α. At the optimum it equals the primal objective.",
+        label="Dual", in_lessons="dual", in_json=True, written=_objective("dual_objective")),
+    Quantity(
+        "kkt_residual", "KKT residual",
+        "The worst violation of the optimality conditions over all points. "
+        "A value this small proves that the answer is the optimum.",
+        in_json=True, written=lambda s, _: number(s.kkt_residual, 1)),
 
     # For lessons alone
     Quantity("loo_error", "The share of leave-one-out errors", form="share", in_lessons="loo_error",

@@ -133,7 +133,7 @@ class BarsPanel(Panel):
         super().__init__(document)
         self.bars = BarsChart(document)
         self.bars.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)  # The panel shows the menu.
-        self.bars.setMinimumHeight(96)
+        self.bars.setMinimumHeight(88)
         self.column.setContentsMargins(0, 0, 0, 0)
         self.column.addWidget(self.bars)
         self.follow(document.results.changed, document.selection_changed)

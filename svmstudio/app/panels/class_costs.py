@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QCheckBox, QVBoxLayout, QWidget
 from svmstudio.app.document.document import Document
 from svmstudio.app.document.model_edits import BALANCED, ModelEdits
 from svmstudio.app.panels.slider_list import SliderList
+from svmstudio.app.widgets.names import without_latex
 from svmstudio.app.widgets.styling import class_marker
 from svmstudio.app.widgets.text import set_help
 from svmstudio.figure.paint.looks import Looks
@@ -40,7 +41,8 @@ class ClassCosts(QWidget):
         """Update the controls, and return whether they are new. They follow `after` in the tab order."""
         scene = self._document.scene
         if rebuilt := scene.class_names != self._names:
-            self._names = names = scene.class_names
+            self._names = scene.class_names
+            names = [without_latex(name) for name in scene.class_names]
             parameters = {
                 index: replace(COST, name=f"C of class {names[index]}", help=HELP.format(names[index]))
                 for index in scene.class_order

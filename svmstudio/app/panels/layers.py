@@ -19,6 +19,7 @@ class LayersPanel(Panel):
         super().__init__(document)
         self.boxes = {layer.name: QCheckBox(layer.title) for layer in LAYERS}
         self.more, rare = QToolButton(autoRaise=True), QWidget()
+        self.more.setObjectName("fold")
         self.more.setCheckable(True)
         self.more.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         set_help(self.more, "More layers", "Equations, α and ξ beside the points, w, the grid and others")

@@ -2,6 +2,7 @@
 
 from svmstudio.app.document.document import Document
 from svmstudio.app.widgets.controls import DropDown
+from svmstudio.app.widgets.names import without_latex
 from svmstudio.app.widgets.text import set_help
 from svmstudio.machines import ClassPair
 from svmstudio.scene import Scene
@@ -14,7 +15,7 @@ TIP = (
 
 def pair_titles(scene: Scene) -> dict[ClassPair | None, str]:
     """Return the title of each choice. None stands for the whole vote."""
-    names = scene.class_names
+    names = [without_latex(name) for name in scene.class_names]
     return {None: "The whole vote"} | {pair: f"{names[pair[0]]} vs {names[pair[1]]}" for pair in scene.pairs}
 
 

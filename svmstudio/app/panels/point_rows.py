@@ -11,6 +11,7 @@ from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelInd
 
 from svmstudio.app.document.document import NOTHING, Document
 from svmstudio.app.document.shown import Shown
+from svmstudio.app.widgets.names import without_latex
 from svmstudio.app.widgets.parameter_control import read_number
 from svmstudio.app.widgets.text import tooltip
 from svmstudio.common.dates import date_text, read_date
@@ -132,7 +133,7 @@ class PointRows(QAbstractTableModel):
         values = self._values[column]
         if self.columns[column].of_classes:
             index = self.class_at(point, column)
-            return "" if index is None else self.scene.class_names[index]
+            return "" if index is None else without_latex(self.scene.class_names[index])
         return "" if values is None else self.columns[column].text(values[point].item())
 
     def class_at(self, point: int, column: int) -> int | None:
@@ -161,7 +162,7 @@ class PointRows(QAbstractTableModel):
             return None
         column = self.columns[section]
         if role == ItemRole.ToolTipRole:
-            name = "" if column.axis is None else self.scene.axis_names[column.axis] + "\n"
+            name = "" if column.axis is None else without_latex(self.scene.axis_names[column.axis]) + "\n"
             return tooltip(name + column.tip)
         arrow = "" if section != self._sorted_by else "▾" if self._descending else "▴"
         return arrow + column.title if role == ItemRole.DisplayRole else None

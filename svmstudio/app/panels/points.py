@@ -7,6 +7,7 @@ from svmstudio.app.document.document import Document
 from svmstudio.app.document.shown import Shown
 from svmstudio.app.panels.panel import SIDE, Panel
 from svmstudio.app.panels.point_table import PointTable
+from svmstudio.app.widgets.names import without_latex
 from svmstudio.app.widgets.text import Readout, smaller
 from svmstudio.common.arrays import Indices
 from svmstudio.common.wording import counted
@@ -34,7 +35,7 @@ class PointsPanel(Panel):
     def refresh(self) -> None:
         self.table.refresh()
         shown, selection = self.document.results.shown, self.document.selection
-        self.sentence.show_text(_about(selection, shown), shown.stale)
+        self.sentence.show_text(without_latex(_about(selection, shown)), shown.stale)
 
 
 def _about(selection: Indices, shown: Shown) -> str:

@@ -1,42 +1,20 @@
-"""The solution's numbers, and the remarks under them."""
+"""The solution's numbers, and the remarks under them. The rarer numbers are a click away."""
 
-from PySide6.QtCore import QMargins
-from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QLabel, QWidget
+from PySide6.QtCore import QMargins, QSettings, Qt
+from PySide6.QtWidgets import QHBoxLayout, QToolButton, QWidget
 
 from svmstudio.app.document.document import Document
 from svmstudio.app.document.shown import Diagnostics
+from svmstudio.app.panels.numbers import NumberGrid
 from svmstudio.app.panels.pair_choice import PairChoice
 from svmstudio.app.panels.panel import Panel
-from svmstudio.app.widgets.text import RIGHT, Readout, muted, set_help, smaller
+from svmstudio.app.widgets.names import without_latex
+from svmstudio.app.widgets.text import Readout, set_help, smaller
 from svmstudio.kernels.algebra.clip import has_clip, sampling_remark
-from svmstudio.machines import NO_VALUE, Description
+from svmstudio.machines import Description
 from svmstudio.machines.description import Remark
 
-AWAITED = "…"
-
-
-class NumberGrid(QWidget):
-    """A label and a value for each quantity of one kind of machine."""
-
-    def __init__(self, kind: type[Description]) -> None:
-        super().__init__()
-        self.kind = kind
-        self.values: dict[str, Readout] = {}
-        grid = QGridLayout(self)
-        grid.setContentsMargins(0, 0, 0, 0)
-        grid.setHorizontalSpacing(16)
-        grid.setVerticalSpacing(2)
-        for row, quantities in enumerate(kind.rows):
-            for column, quantity in enumerate(quantities):
-                label, value, pair = muted(QLabel(quantity.heading)), Readout(align=RIGHT), QHBoxLayout()
-                self.values[quantity.key] = value
-                for widget in (label, value):
-                    set_help(widget, quantity.heading, quantity.meaning)
-                    pair.addWidget(widget)
-                pair.setSpacing(4)
-                grid.addLayout(pair, row, column, 1, 2 if quantity.wide else 1)
-        grid.setColumnStretch(0, 3)
-        grid.setColumnStretch(1, 2)
+UNFOLDED_SETTING = "layout/more_numbers"
 
 
 class SolutionPanel(Panel):
@@ -44,55 +22,70 @@ class SolutionPanel(Panel):
 
     def __init__(self, document: Document) -> None:
         super().__init__(document)
-        self._numbers = NumberGrid(document.scene.kind)
+        kind = document.scene.kind
+        self._first, self._rest = NumberGrid(kind.rows), NumberGrid(kind.more_rows)
         self.pair = PairChoice(document)
+        self.more = QToolButton(autoRaise=True)
+        self.more.setObjectName("fold")
+        self.more.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        set_help(self.more, "More numbers", "w, the objectives, the KKT residual and others")
+        self.more.clicked.connect(self._toggle)
         self.remarks = Readout(lines=2)
         self.remarks.setFont(smaller(self.font()))
         self.column.setSpacing(3)
-        self.column.setContentsMargins(self.column.contentsMargins() - QMargins(0, 0, 0, 4))
-        self.add_heading(self.pair)
-        self.column.addWidget(self._numbers)
-        self.column.addWidget(self.remarks)
+        self.column.setContentsMargins(self.column.contentsMargins() - QMargins(0, 2, 0, 4))
+        beside = QWidget()
+        row = QHBoxLayout(beside)
+        row.setContentsMargins(0, 0, 0, 0)
+        row.addWidget(self.pair, 1)
+        row.addWidget(self.more, alignment=Qt.AlignmentFlag.AlignRight)
+        self.add_heading(beside)
+        for widget in (self._first, self._rest, self.remarks):
+            self.column.addWidget(widget)
         self.column.addStretch()
         self.pair.refresh()
+        self.keep_unfolded(False)
         self.follow(document.results.changed)
 
     @property
     def values(self) -> dict[str, Readout]:
-        return self._numbers.values
+        return self._first.values | self._rest.values
+
+    def keep_unfolded(self, kept: bool) -> None:
+        """Show every number, or else go back to what the user chose."""
+        self.more.setVisible(not kept)
+        self._unfold(kept or QSettings().value(UNFOLDED_SETTING, False, bool) is True)
 
     def refresh(self) -> None:
-        shown = self.document.results.shown
+        results = self.document.results
+        shown = results.shown
         description, diagnostics = shown.description, shown.diagnostics
-        if shown.kind is not self._numbers.kind:
-            self._rebuild(shown.kind)
-        awaited = description is not None or self.document.results.pending
-        for quantities in shown.kind.rows:
-            for quantity in quantities:
-                refused = quantity.needs_loo and diagnostics and diagnostics.refusal
-                text = description and description.text(quantity, shown.loo)
-                dimmed = shown.stale or (quantity.needs_loo and shown.diagnostics_stale)
-                self.values[quantity.key].show_text(
-                    text or (AWAITED if awaited and not refused else NO_VALUE), dimmed
-                )
+        if (shown.kind.rows, shown.kind.more_rows) != (self._first.rows, self._rest.rows):
+            self._first = self._first.give_way_to(NumberGrid(shown.kind.rows))
+            self._rest = self._rest.give_way_to(NumberGrid(shown.kind.more_rows))
+        for numbers in (self._first, self._rest):
+            numbers.show_results(results)
         outdated = diagnostics and diagnostics.solution is not shown.solution and shown.diagnostics_stale
         found = remarks(description, None if outdated else diagnostics) if description else []
-        self.remarks.show_text(("\n" if len(found) < 3 else " ").join(line for line, _ in found), shown.stale)
+        lines = ("\n" if len(found) < 3 else " ").join(line for line, _ in found)
+        self.remarks.show_text(without_latex(lines), shown.stale)
         set_help(self.remarks, "Remarks", "\n\n".join(f"{line} {why}" for line, why in found))
 
-    def _rebuild(self, kind: type[Description]) -> None:
-        old, self._numbers = self._numbers, NumberGrid(kind)
-        self.column.replaceWidget(old, self._numbers)
-        old.hide()
-        old.deleteLater()
-        self._numbers.show()
+    def _toggle(self) -> None:
+        unfolded = self._rest.isHidden()
+        QSettings().setValue(UNFOLDED_SETTING, unfolded)
+        self._unfold(unfolded)
+
+    def _unfold(self, unfolded: bool) -> None:
+        self.more.setText("Less ▴" if unfolded else "More ▾")
+        self._rest.setVisible(unfolded)
 
 
 def remarks(description: Description, diagnostics: Diagnostics | None) -> list[Remark]:
     """Return remarks on whatever is unusual about this optimum."""
     found = description.remarks()
     if formula := description.unscaled_formula(3):
-        why = "w and b above are in standardized units. This is the same f on the axes as they are drawn."
+        why = "w and b are in standardized units. This is the same f on the axes as they are drawn."
         found.insert(0, (f"In the data's units, {formula}.", why))
     if description.votes and description.members is None:
         found.append(("Choose a pair above to see its margins and b.", "Each pair has a machine of its own."))

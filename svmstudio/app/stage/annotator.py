@@ -3,7 +3,7 @@
 from dataclasses import replace
 from functools import partial
 
-from PySide6.QtCore import QObject, QPointF, QTimer
+from PySide6.QtCore import QObject, QPointF, QTimer, Signal
 
 from svmstudio.app.document.document import Document
 from svmstudio.app.stage.text_field import TextField
@@ -17,6 +17,8 @@ NOUNS = {"probes": "Probe", "notes": "Note", "strokes": "Pen Stroke"}
 
 
 class Annotator(QObject):
+    picked_changed = Signal()
+
     def __init__(self, document: Document, canvas: Canvas) -> None:
         super().__init__(canvas)
         self._document, self._canvas = document, canvas
@@ -41,6 +43,7 @@ class Annotator(QObject):
         if handle != self.picked:
             self.picked = handle
             self._canvas.show_pointer(picked=handle)
+            self.picked_changed.emit()
 
     def put(self, verb: str, handle: Handle, annotation: Note | Place | Stroke | None) -> bool:
         """Add or replace the annotation at `handle`; None removes it. Return whether that worked."""

@@ -75,6 +75,9 @@ class Stage(QWidget):
     def add_above_canvas(self, widget: QWidget) -> None:
         self._column.insertWidget(self._column.indexOf(self.grid), widget)
 
+    def add_below_canvas(self, widget: QWidget) -> None:
+        self._column.addWidget(widget)
+
     def _show_hint(self) -> None:
         notes = self._document.results.shown.notes if self.tools.tool is TOOLS[0] else ""
         scene = self._document.scene

@@ -35,7 +35,6 @@ from svmstudio.scene.edits import move_points
 Button, Modifier, Cursor = Qt.MouseButton, Qt.KeyboardModifier, Qt.CursorShape
 
 HOLD_MS = 70
-DELETE_KEYS = (Qt.Key.Key_Delete, Qt.Key.Key_Backspace)
 NUDGE_PIXELS, LONG_NUDGE = 2, 10
 ARROWS = {Qt.Key.Key_Left: (-1, 0), Qt.Key.Key_Right: (1, 0), Qt.Key.Key_Up: (0, 1), Qt.Key.Key_Down: (0, -1)}
 
@@ -169,6 +168,11 @@ class MouseTools(QObject):
         self.snapping = on
         self.changed.emit()
 
+    def delete_annotation(self) -> None:
+        """Delete the selected annotation, and end any drag that holds it."""
+        self._finish()
+        self.annotator.delete_picked()
+
     def escape(self) -> None:
         """Take back the gesture in progress, or else select nothing and put an annotating tool away."""
         if self._gesture or self._document.in_gesture:
@@ -205,10 +209,6 @@ class MouseTools(QObject):
         elif kind == QEvent.Type.KeyPress and isinstance(event, QKeyEvent) and event.key() in ARROWS:
             far = event.modifiers() & Modifier.ShiftModifier
             self.nudge(ARROWS[Qt.Key(event.key())], LONG_NUDGE if far else 1)
-            return True
-        elif kind == QEvent.Type.KeyPress and isinstance(event, QKeyEvent) and event.key() in DELETE_KEYS:
-            self._finish()
-            self.annotator.delete_picked()  # While points are selected, the Edit menu takes these keys.
             return True
         return False
 

@@ -9,6 +9,7 @@ from svmstudio.app.document.document import Document
 from svmstudio.app.panels.pair_choice import pair_titles, step_pair
 from svmstudio.app.stage.tools import MouseTools
 from svmstudio.app.widgets.actions import Action, Entry, Submenu, literal
+from svmstudio.app.widgets.names import without_latex
 from svmstudio.app.widgets.styling import class_marker
 from svmstudio.figure.paint.looks import Looks
 from svmstudio.machines import MAX_CLASSES
@@ -24,7 +25,7 @@ def entries(document: Document, tools: MouseTools) -> Iterator[Entry]:
         return len(document.scene.class_names) if document.scene.kind.labelled else 0
 
     def name(index: int) -> str:
-        return literal(document.scene.class_names[index])
+        return literal(without_latex(document.scene.class_names[index]))
 
     def class_action(key: int) -> Action:
         def index() -> int:

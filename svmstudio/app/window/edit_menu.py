@@ -59,7 +59,13 @@ def entries(document: Document, tools: MouseTools, copier: RowCopier) -> Iterato
         document.edit("Flip Class", partial(flip_points, indices=document.selection))
 
     def delete() -> None:
-        document.edit("Delete", partial(delete_points, indices=document.selection))
+        if tools.annotator.picked:
+            tools.delete_annotation()
+        else:
+            document.edit("Delete", partial(delete_points, indices=document.selection))
+
+    def deletable() -> bool:
+        return selected() or tools.annotator.picked is not None
 
     yield Action(
         "undo",
@@ -96,7 +102,7 @@ def entries(document: Document, tools: MouseTools, copier: RowCopier) -> Iterato
         enabled=selected,
         visible=lambda: document.scene.kind.labelled,
     )
-    yield Action("delete", "Edit", "&Delete", delete, ("Del", "Backspace"), section=3, enabled=selected)
+    yield Action("delete", "Edit", "&Delete", delete, ("Del", "Backspace"), section=3, enabled=deletable)
     yield Submenu("nudge", "Edit", "Nud&ge", section=3)
     for key, direction in ARROWS.items():
         # The canvas handles the arrows itself, so that sliders and the table keep theirs.

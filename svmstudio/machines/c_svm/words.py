@@ -24,12 +24,13 @@ YF = PointColumn(
     "The label times f(x): 1 on the point's own margin, 0 on the boundary, negative on the wrong side.",
     lambda s: s.functional_margins,
 )
-SHAPE_ROWS = ("margin w_norm", "w b", "n_support n_outliers", "training_errors total_slack")
+FIRST_ROWS = ("n_support b", "loo_errors total_slack", "training_errors margin")
 PROOF_ROWS = ("primal_objective dual_objective", "kkt_residual")
 
 
 class TwoClass(Description):
-    rows: ClassVar[Rows] = panel_rows(*SHAPE_ROWS, "loo_errors loo_bound", *PROOF_ROWS)
+    rows: ClassVar[Rows] = panel_rows(*FIRST_ROWS)
+    more_rows: ClassVar[Rows] = panel_rows("w w_norm", "n_outliers loo_bound", *PROOF_ROWS)
     columns = (ALPHA_COLUMN, SLACK_COLUMN, YF, role_column(ROLES), LOO_COLUMN)
 
     @property

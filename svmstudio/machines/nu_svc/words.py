@@ -1,17 +1,16 @@
 """What the panels and captions say about ν-SVC, where that differs from the C-SVM."""
 
 from svmstudio.common.wording import counted, number
-from svmstudio.machines.c_svm.words import PROOF_ROWS, SHAPE_ROWS, TwoClass
+from svmstudio.machines.c_svm.words import FIRST_ROWS, PROOF_ROWS, TwoClass
 from svmstudio.machines.quantities import panel_rows
-from svmstudio.machines.vote.words import PAIR_ROWS, PairOfVote
+from svmstudio.machines.vote.words import PAIR_LOO, PairOfVote
 
-NU_ROWS = panel_rows(
-    "shares", "equivalent_C", *SHAPE_ROWS, n_support="The points with α > 0. They alone appear in f(x)."
-)
+SUPPORT_TIP = "The points with α > 0. They alone appear in f(x)."
 
 
 class NuTwoClass(TwoClass):
-    rows = (*NU_ROWS, *panel_rows("loo_errors", *PROOF_ROWS))
+    rows = panel_rows(*FIRST_ROWS, "shares", n_support=SUPPORT_TIP)
+    more_rows = panel_rows("w w_norm", "equivalent_C n_outliers", *PROOF_ROWS)
 
     def _findings(self) -> list[str]:
         errors, cost = self.subject.margin_errors, number(self.subject.equivalent_C)
@@ -22,4 +21,5 @@ class NuTwoClass(TwoClass):
 
 
 class NuPairOfVote(PairOfVote, NuTwoClass):
-    rows = (*NU_ROWS, *PAIR_ROWS)
+    rows = panel_rows(*FIRST_ROWS, "shares", n_support=SUPPORT_TIP, loo_errors=PAIR_LOO)
+    more_rows = NuTwoClass.more_rows

@@ -27,22 +27,17 @@ class OneClassRegion(Description):
     has_cost = False
     depth_name = "f"
     rows = panel_rows(
+        "n_support b",
+        "loo_errors total_slack",
+        "n_outside",
         "shares",
-        "w b",
-        "n_support w_norm",
-        "n_outside total_slack",
-        "loo_errors",
-        "primal_objective dual_objective",
-        "kkt_residual",
         shares={
             "title": "Outside ≤ ν ≤ SVs",
             "meaning": "ν lies between two shares of the points: "
             "those outside the region, and the support vectors.",
         },
-        w="The weight vector Σ αᵢΦ(xᵢ). Only with the linear kernel does it lie in the plane.",
         b={"label": "b = −ρ", "meaning": "The region is where f(x) = Σ αᵢK(xᵢ, x) − ρ is at least 0."},
         n_support="The points with α > 0. Each α is at most 1, and they add up to νm.",
-        w_norm="The length of w. In feature space the edge is ρ/‖w‖ from the origin.",
         total_slack=f"The total slack: {SLACK_TIP}, added up.",
         loo_errors={
             "title": "Leave-one-out points outside",
@@ -50,6 +45,13 @@ class OneClassRegion(Description):
             "meaning": f"Leave-one-out: the points that fall outside {LOO_TIP} them. "
             "It estimates how often a new point of the same kind would be rejected.",
         },
+    )
+    more_rows = panel_rows(
+        "w w_norm",
+        "primal_objective dual_objective",
+        "kkt_residual",
+        w="The weight vector Σ αᵢΦ(xᵢ). Only with the linear kernel does it lie in the plane.",
+        w_norm="The length of w. In feature space the edge is ρ/‖w‖ from the origin.",
         primal_objective="What the one-class SVM minimises: ½‖w‖² + Σξ − νmρ.",
     )
     layers = LayerChoice(

@@ -28,16 +28,18 @@ class Regression(Description):
     edge_names = ("−ε", "+ε")
     depth_name = "side and distance"
     rows = panel_rows(
-        "w b",
-        "n_support w_norm",
+        "n_support b",
+        "loo_squared_error slack_above",
+        "squared_error slack_below",
+        b=f"The offset: the constant term of f(x) = Σ (αᵢ − αᵢ*)K(xᵢ, x) + b. {UNITS}",
+        n_support="The points on or outside the tube that have a weight. They alone decide the curve.",
+    )
+    more_rows = panel_rows(
+        "w w_norm",
         "n_outside_tube",
-        "squared_error slack_above",
-        "loo_squared_error slack_below",
         "primal_objective dual_objective",
         "kkt_residual",
         w=f"The weight vector Σ (αᵢ − αᵢ*)Φ(xᵢ). With the linear kernel it is the slope. {UNITS}",
-        b=f"The offset: the constant term of f(x) = Σ (αᵢ − αᵢ*)K(xᵢ, x) + b. {UNITS}",
-        n_support="The points on or outside the tube that have a weight. They alone decide the curve.",
         w_norm="The length of w. The machine keeps it small, which keeps the curve flat.",
         primal_objective="What the machine minimises: ½‖w‖² + CΣ(ξ + ξ*).",
     )

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from svmstudio.common.arrays import Floats, Indices
 from svmstudio.common.wording import counted
-from svmstudio.machines.c_svm.words import PROOF_ROWS, SHAPE_ROWS, TwoClass
+from svmstudio.machines.c_svm.words import FIRST_ROWS, PROOF_ROWS, TwoClass
 from svmstudio.machines.columns import LOO_COLUMN, PointColumn, role_column
 from svmstudio.machines.description import ClassPair, Description, LayerChoice, LayerWords, Remark
 from svmstudio.machines.quantities import QUANTITIES, Rows, panel_rows
@@ -25,7 +25,7 @@ ROLES = {
     Role.MISCLASSIFIED: ("wrong", "another class wins the vote"),
 }
 LOO_TIP = "Leave-one-out: the points that the whole vote gets wrong when every pair is trained without them."
-PAIR_ROWS = panel_rows("loo_errors", *PROOF_ROWS, loo_errors={"label": "LOO, all pairs", "meaning": LOO_TIP})
+PAIR_LOO = {"label": "LOO, all pairs", "meaning": LOO_TIP}
 
 
 def _largest(vote: Vote, attribute: str) -> NDArray[Any]:
@@ -49,16 +49,15 @@ class WholeVote(Description):
     votes = True
     depth_name = "class and slack"
     rows = panel_rows(
-        "n_classes n_pairs",
         "n_support n_outliers",
-        "training_errors",
         "loo_errors",
-        "kkt_residual",
+        "training_errors",
         n_support="The points with α > 0 in at least one pair.",
         n_outliers="The points that pay for slack in at least one pair.",
         training_errors="The points at which another class wins the vote.",
         loo_errors=LOO_TIP,
     )
+    more_rows = panel_rows("n_classes n_pairs", "kkt_residual")
     layers = LayerChoice(
         frozenset({"field", "band", "slack", "margins", "w"}),
         {
@@ -161,7 +160,8 @@ class WholeVote(Description):
 
 class PairOfVote(TwoClass):
     votes = True
-    rows: ClassVar[Rows] = (*panel_rows(*SHAPE_ROWS), *PAIR_ROWS)
+    rows: ClassVar[Rows] = panel_rows(*FIRST_ROWS, loo_errors=PAIR_LOO)
+    more_rows: ClassVar[Rows] = panel_rows("w w_norm", "n_outliers", *PROOF_ROWS)
     layers = LayerChoice(
         words={
             "regions": LayerWords("Regions", "Tints the plane by the class that the chosen pair votes for."),
