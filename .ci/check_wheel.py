@@ -1,10 +1,10 @@
-"""Checks that the wheel installed in the given folder has every resource, and draws a figure from one."""
+"""Checks that the wheel in the given folder has the resources and the manual, and draws a figure."""
 
 import subprocess
 import sys
 from pathlib import Path
 
-from svmstudio.common.resources import RESOURCES
+from svmstudio.common.resources import MANUAL, RESOURCES
 
 
 def files_in(folder: Path) -> set[Path]:
@@ -12,9 +12,10 @@ def files_in(folder: Path) -> set[Path]:
 
 
 site = Path(sys.argv[1]).resolve()
-assert RESOURCES.resolve().is_relative_to(site), f"{RESOURCES} is not the wheel's"
-missing = files_in(Path(__file__).parents[1] / "resources") - files_in(RESOURCES)
-assert not missing, f"The wheel lacks {missing}"
+for source, shipped in (("resources", RESOURCES), ("docs/manual", MANUAL)):
+    assert shipped.resolve().is_relative_to(site), f"{shipped} is not the wheel's"
+    missing = files_in(Path(__file__).parents[1] / source) - files_in(shipped)
+    assert not missing, f"The wheel lacks {missing}"
 example = min((RESOURCES / "examples").iterdir())
 subprocess.run([site / "bin" / "svmstudio", "render", example, "-o", "example.png"], check=True)
 assert Path("example.png").read_bytes().startswith(b"\x89PNG")

@@ -4,16 +4,14 @@ Run it from the repository's root with `python -m docs.make_pictures`. A folder 
 pictures in place of the manual.
 """
 
-import os
 import subprocess
 import sys
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
-from PySide6.QtCore import QRect, QSettings
+from PySide6.QtCore import QRect
 from PySide6.QtWidgets import QWidget
 
-from svmstudio.app.runtime import application, smooth_interpreter
+from docs.make_thumbnails import offscreen
 from svmstudio.app.window.window import Window
 from svmstudio.files.examples import examples
 from tests.app.hand import keys, settle, wait_until
@@ -71,7 +69,6 @@ def grab_windows(folder: Path) -> None:
 
 
 def main(folder: Path) -> None:
-    os.environ["QT_QPA_PLATFORM"] = "offscreen"
     large_gamma = "--kernel", "rbf(gamma=100)", "--size", "720x500", "--no-scene"
     render("Two moons", folder / "tour-large-gamma.png", *large_gamma)
     for name, (title, *options) in FIGURES.items():
@@ -79,13 +76,8 @@ def main(folder: Path) -> None:
     render(
         "Two moons", folder / "sweep.gif", "--sweep", "gamma=0.1:30", "--frames", "20", "--size", "800x500"
     )
-    # A new profile keeps your own theme and layout out of the pictures, and leaves your drafts alone.
-    with TemporaryDirectory() as profile:
-        os.environ["XDG_DATA_HOME"] = profile
-        QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, profile)
-        application()
-        with smooth_interpreter():
-            grab_windows(folder)
+    with offscreen():
+        grab_windows(folder)
 
 
 if __name__ == "__main__":

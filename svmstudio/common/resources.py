@@ -1,7 +1,9 @@
-"""Where the shipped icon and scenes are."""
+"""Where the shipped files are."""
 
 from pathlib import Path
 
 _PACKAGE = Path(__file__).parents[1]
-# A wheel holds the folder inside the package; a checkout holds it one level up.
-RESOURCES = _PACKAGE / "resources" if (_PACKAGE / "resources").is_dir() else _PACKAGE.parent / "resources"
+# A wheel holds both folders inside the package; a checkout holds them one level up.
+_SHIPPED = (_PACKAGE / "resources").is_dir()
+RESOURCES = (_PACKAGE if _SHIPPED else _PACKAGE.parent) / "resources"
+MANUAL = (_PACKAGE if _SHIPPED else _PACKAGE.parent / "docs") / "manual"

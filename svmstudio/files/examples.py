@@ -8,6 +8,9 @@ from svmstudio.common.resources import RESOURCES
 from svmstudio.files.scene_file import SUFFIX, decode_scene
 from svmstudio.scene import Scene
 
+GROUPS = {"01": "Straight boundaries", "07": "Kernels", "14": "Bounds and other machines", "21": "Figures"}
+"""Each group, by the number of its first file."""
+
 
 @dataclass(frozen=True)
 class Example:
@@ -16,6 +19,10 @@ class Example:
     @property
     def title(self) -> str:
         return self._scene.title
+
+    @property
+    def group(self) -> str:
+        return GROUPS[max(first for first in GROUPS if first <= self.path.name)]
 
     @property
     def notes(self) -> str:

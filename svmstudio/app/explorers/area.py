@@ -1,15 +1,14 @@
-"""Opens and closes the explorers, and lists them in the Learn menu. It loads none of them at launch."""
+"""Opens and closes the explorers. It loads none of them at launch."""
 
 from __future__ import annotations
 
 from collections.abc import Collection, Iterator, Mapping
-from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import QObject, Signal
 
 from svmstudio.app.document.document import Document
-from svmstudio.app.explorers.catalogue import EXPLORERS, ExplorerListing
+from svmstudio.app.explorers.catalogue import EXPLORERS
 from svmstudio.app.widgets.actions import Action, Entry
 from svmstudio.app.workspace import Workspace
 from svmstudio.common.errors import Refusal
@@ -78,30 +77,15 @@ class Explorers(QObject):
             self.pane.conceal(hidden)
 
     def entries(self) -> Iterator[Entry]:
-        groups = list(dict.fromkeys(listing.group for listing in EXPLORERS.values()))
-
-        def action(listing: ExplorerListing) -> Action:
-            return Action(
-                f"explore_{listing.name}",
-                "Learn",
-                listing.title,
-                partial(self.open, listing.name),
-                tip=listing.question,
-                section=2 + groups.index(listing.group),
-                checked=lambda: self.name == listing.name,
-            )
-
         yield Action(
             "explore",
             "Learn",
-            "&Explorers",
+            "S&how the Last Explorer",
             lambda: self.choose(None if self.name else self._last),
             "Ctrl+L",
-            "See where the numbers come from",
-            section=1,
+            section=-1,
             checked=lambda: self.name is not None,
         )
-        yield from map(action, EXPLORERS.values())
 
     def choose(self, name: str | None) -> None:
         if name:

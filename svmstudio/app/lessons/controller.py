@@ -1,4 +1,4 @@
-"""Starts and leaves lessons, and lists them in the Learn menu. The lesson code loads on first use."""
+"""Starts and leaves lessons. The lesson code loads on first use."""
 
 from __future__ import annotations
 
@@ -8,14 +8,13 @@ from itertools import pairwise
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QObject, Signal
-from PySide6.QtWidgets import QMenu
+from PySide6.QtCore import QObject, QSettings, Signal
 
 from svmstudio.app.document.document import Document
 from svmstudio.app.document.model_edits import ModelEdits
 from svmstudio.app.explorers.area import Explorers
 from svmstudio.app.explorers.catalogue import EXPLORERS
-from svmstudio.app.widgets.actions import Action, Entry, Submenu, literal
+from svmstudio.app.widgets.actions import Action, Entry
 from svmstudio.app.workspace import Workspace
 from svmstudio.common.errors import Refusal
 
@@ -25,6 +24,9 @@ if TYPE_CHECKING:
     from svmstudio.app.lessons.player import LessonPlayer
     from svmstudio.app.lessons.step_layout import StepLayout
     from svmstudio.lessons.lesson import Lesson
+
+PROGRESS_SETTINGS = "lessons"
+"""The group of settings in which `LessonProgress` keeps its records."""
 
 
 class Lessons(QObject):
@@ -50,6 +52,15 @@ class Lessons(QObject):
     @property
     def running(self) -> bool:
         return self._step_layout is not None
+
+    @property
+    def begun(self) -> bool:
+        """Whether the user has ever begun a lesson."""
+        return PROGRESS_SETTINGS in QSettings().childGroups()
+
+    def forget_progress(self) -> None:
+        QSettings().remove(PROGRESS_SETTINGS)
+        self.changed.emit()
 
     def offers(self, control: str) -> bool:
         return not self.running or control in self.player.step.controls
@@ -123,7 +134,6 @@ class Lessons(QObject):
         def editing() -> str:
             return "Edit &This Lesson…" if self.running else "&Make a Lesson…"
 
-        yield Submenu("lessons", "Learn", "&Lessons", self._list)
         yield Action("lesson_next", "Learn", "&Next Step", partial(self.turn, 1), "PgDown", enabled=running)
         yield Action(
             "lesson_previous", "Learn", "&Previous Step", partial(self.turn, -1), "PgUp", enabled=may_go_back
@@ -143,19 +153,6 @@ class Lessons(QObject):
     def _try(self, lesson: Lesson, index: int) -> bool:
         self.start(lesson, index=index)
         return self.running
-
-    def _list(self, menu: QMenu) -> None:
-        from svmstudio.app.lessons.progress import LessonProgress, forget_progress
-        from svmstudio.lessons.library import library
-
-        for number, listing in enumerate(library(), 1):
-            remark = LessonProgress(listing).remark
-            action = menu.addAction(
-                literal(f"{number}. {listing.title}\t{remark}"), partial(self.open, listing.path)
-            )
-            action.setToolTip(listing.summary)
-        menu.addSeparator()
-        menu.addAction("Forget My Progress", forget_progress)
 
     def _make_pane(self) -> LessonPane:
         from svmstudio.app.lessons.pane import LessonPane

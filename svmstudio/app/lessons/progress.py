@@ -34,10 +34,6 @@ class LessonProgress:
         stored = [] if self.finished else _stored(f"{self._key}/step")
         return next((index for index, step in enumerate(self._steps) if step in stored), 0)
 
-    @property
-    def remark(self) -> str:
-        return "✓" if self.finished else f"{len(self.done)} of {len(self._steps)} done" if self.done else ""
-
     def arrive(self, index: int) -> None:
         _store(f"{self._key}/step", [self._steps[index]])
 
@@ -54,10 +50,6 @@ class LessonProgress:
                 finished = part == "done" and len(steps) == len(titles)
                 _store(f"{self._key}/{part}", self._steps if finished else steps)
                 QSettings().remove(f"{old}/{part}")
-
-
-def forget_progress() -> None:
-    QSettings().remove("lessons")
 
 
 def _digest(text: str) -> str:

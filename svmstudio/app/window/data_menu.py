@@ -3,13 +3,10 @@
 from collections.abc import Callable, Iterator
 from functools import partial
 
-from PySide6.QtWidgets import QMenu
-
 from svmstudio.app.document.document import Document, show_layer
 from svmstudio.app.panels.generator import RESAMPLE_TIP, generate, resample
 from svmstudio.app.stage.tools import ANNOTATING_TOOLS, TOOLS, MouseTools, Tool
-from svmstudio.app.widgets.actions import Action, Entry, Submenu, literal
-from svmstudio.files.examples import examples
+from svmstudio.app.widgets.actions import Action, Entry, Submenu
 from svmstudio.scene.edits import annotated
 from svmstudio.scene.generators import SHAPES
 
@@ -22,13 +19,6 @@ def entries(document: Document, tools: MouseTools, show_generator: Callable[[], 
     def toggle_snapping() -> None:
         tools.set_snapping(not tools.snapping)
         show_layer(document, "grid", tools.snapping)
-
-    def list_examples(menu: QMenu) -> None:
-        for example in examples():
-            action = menu.addAction(
-                literal(example.title), partial(document.visit, "Open Example", example.load())
-            )
-            action.setToolTip(example.notes)
 
     def choose_shape(name: str) -> None:
         generate(document, shape=name)
@@ -51,7 +41,6 @@ def entries(document: Document, tools: MouseTools, show_generator: Callable[[], 
     yield Action(
         "snap", "Data", "Snap to &Grid", toggle_snapping, "G", tip, 2, checked=lambda: tools.snapping
     )
-    yield Submenu("examples", "Data", "E&xamples", list_examples, section=3)
     yield Submenu("generate", "Data", "Ge&nerate", section=3)
     for name, shape in SHAPES.items():
         yield Action(f"generate_{name}", "generate", shape.title, partial(choose_shape, name))

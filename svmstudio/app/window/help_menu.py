@@ -1,4 +1,4 @@
-"""The Help menu: every gesture and shortcut on one page, and the About box."""
+"""The Help menu: the manual, every gesture and shortcut on one page, and the About box."""
 
 import html
 from bisect import bisect
@@ -112,8 +112,18 @@ ABOUT = (
 
 
 def entries(window: QMainWindow) -> Iterator[Entry]:
+    yield Action("manual", "Help", "Ma&nual", lambda: show_manual(window), "Shift+F1")
     yield Action("controls", "Help", "&Mouse and Keys", lambda: ShortcutSheet(window).show(), "F1")
     yield Action("about", "Help", "&About svmstudio", lambda: show_about(window))
+
+
+def show_manual(parent: QWidget) -> None:
+    from svmstudio.app.manual.viewer import ManualViewer
+
+    viewer = parent.findChild(ManualViewer) or ManualViewer(parent)
+    viewer.show()
+    viewer.raise_()
+    viewer.activateWindow()
 
 
 def show_about(parent: QWidget) -> None:

@@ -7,8 +7,9 @@ from PySide6.QtWidgets import QSizePolicy, QToolBar, QToolButton, QWidget
 from svmstudio.app.document.document import Document
 from svmstudio.app.stage.tools import TOOLS
 from svmstudio.app.widgets.actions import Actions, literal
+from svmstudio.app.widgets.names import without_latex
 from svmstudio.app.widgets.styling import class_marker, icon
-from svmstudio.app.widgets.text import set_help, tooltip
+from svmstudio.app.widgets.text import tooltip
 from svmstudio.app.window.class_menu import KEYS
 from svmstudio.figure.paint.looks import Looks
 
@@ -18,7 +19,7 @@ ICON_ONLY_GROUPS = (
     ("undo", "redo"),
     ("snap", "fit"),
     tuple(f"class_{key}" for key in KEYS),
-    ("explore", "export"),
+    ("explorers", "export"),
 )
 
 
@@ -47,11 +48,9 @@ class Toolbar(QToolBar):
         gap = QWidget()
         gap.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
         self.addWidget(gap)
-        self._add("explore", "Explore")
-        self.lessons = self._add_menu("Lessons", "Guided lessons. Your own scene waits until you leave them.")
-        self.examples = self._add_menu(
-            "Examples", "Ready scenes, each with something to try. Undo brings your own back."
-        )
+        for text in ("Lessons", "Examples", "Explorers"):
+            self._add(text.lower(), text)
+        self.addSeparator()
         self._add("export", "Export")
         document.scene_changed.connect(self._name_classes)
         self._name_classes()
@@ -71,16 +70,6 @@ class Toolbar(QToolBar):
         action.setIconVisibleInMenu(False)
         self.addAction(action)
 
-    def _add_menu(self, text: str, tip: str) -> QToolButton:
-        button = QToolButton(popupMode=QToolButton.ToolButtonPopupMode.InstantPopup)
-        button.setText(f"{text} ▾")
-        button.setIcon(icon(text.lower()))
-        button.setToolButtonStyle(self.toolButtonStyle())
-        button.setMenu(self._commands.menus[text.lower()])
-        set_help(button, text, tip)
-        self.addWidget(button)
-        return button
-
     def _button(self, name: str) -> QToolButton:
         button = self.widgetForAction(self._commands[name])
         assert isinstance(button, QToolButton)
@@ -95,7 +84,7 @@ class Toolbar(QToolBar):
         self._shown = names, looks
         self._after_classes.setVisible(bool(names))
         for key, index in enumerate(scene.class_order, 1):
-            name, action = scene.class_names[index], self._commands[f"class_{key}"]
+            name, action = without_latex(scene.class_names[index]), self._commands[f"class_{key}"]
             action.setIcon(class_marker(index, looks))
             action.setIconText(
                 literal(self.fontMetrics().elidedText(name, Qt.TextElideMode.ElideRight, NAME_PIXELS))

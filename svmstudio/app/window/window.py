@@ -12,6 +12,8 @@ from svmstudio.app.document.model_edits import ModelEdits
 from svmstudio.app.explorers.area import Explorers
 from svmstudio.app.files.file_menu import FileMenu
 from svmstudio.app.files.images import pictures
+from svmstudio.app.gallery.controller import Gallery
+from svmstudio.app.gallery.welcome import Welcome
 from svmstudio.app.lessons.controller import Lessons
 from svmstudio.app.practice.controller import Practice
 from svmstudio.app.presenting.appearance import Appearance
@@ -50,6 +52,10 @@ class Window(QMainWindow):
         self.file_menu = FileMenu(self, document)
         self.lessons = Lessons(document, self.model_edits, workspace, self.explorers)
         self.practice = Practice(document, workspace, self.explorers)
+        self.gallery = Gallery(self, document, self.lessons, self.explorers, self.practice)
+        self.welcome = Welcome(self.lessons)
+        workspace.layers.column.addWidget(self.welcome)
+        self.welcome.refresh()
         self.presenter = Presenter(
             self, document, self.model_edits, workspace, self.appearance, self.explorers, self.lessons
         )
@@ -69,6 +75,7 @@ class Window(QMainWindow):
         document.state_changed.connect(self._state_changed)
         for signal in (document.gesture_ended, document.selection_changed, workspace.stage.tools.changed):
             signal.connect(self._show_state)
+        workspace.stage.tools.annotator.picked_changed.connect(self.commands.refresh)
         self.appearance.changed.connect(self.toolbar.redraw_classes)
         for part in (self.explorers, self.lessons, self.sweeps, self.presenter):
             part.changed.connect(self.commands.refresh)
@@ -143,6 +150,7 @@ class Window(QMainWindow):
         yield from self.file_menu.entries()
         yield from view_menu.entries(document, workspace)
         yield from class_menu.entries(document, tools)
+        yield from self.gallery.entries()
         yield from data_menu.entries(document, tools, workspace.show_generator)
         yield from model_menu.entries(self.model_edits)
         parts = self.lessons, self.explorers, self.presenter, self.appearance, self.crosshair, self.sweeps

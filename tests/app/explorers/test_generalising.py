@@ -42,7 +42,7 @@ def finish(window):
 
 
 def explore(window, name):
-    window.commands[f"explore_{name}"].trigger()
+    window.explorers.open(name)
     return finish(window)
 
 
@@ -180,9 +180,9 @@ def test_the_large_example_has_a_bound_that_is_not_vacuous(open_window):
 
 def test_leaving_an_explorer_gives_the_keys_to_the_canvas(open_window):
     window = open_window(blobs())
-    for command in ("explore_path", "explore"):
+    for leave in (lambda: window.explorers.open("path"), window.commands["explore"].trigger):
         explore(window, "leave-one-out").findChild(QPushButton).setFocus()
-        window.commands[command].trigger()
+        leave()
         assert window.focusWidget() is window.canvas
 
 

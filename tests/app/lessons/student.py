@@ -2,6 +2,7 @@
 
 from PySide6.QtTest import QTest
 
+from svmstudio.lessons.library import library
 from tests.app.hand import LEFT, wait_until
 
 
@@ -14,14 +15,8 @@ def push(button):
     QTest.mouseClick(button, LEFT)
 
 
-def menu_entry(window, title):
-    menu = window.commands.menus["lessons"]
-    menu.aboutToShow.emit()
-    return next(action for action in menu.actions() if title in action.text())
-
-
 def begin(window, title, step=0):
-    menu_entry(window, title).trigger()
+    window.lessons.open(next(listing.path for listing in library() if title in listing.title))
     while window.lessons.player.index < step:
         push(window.lessons.pane.next)
     calm(window)

@@ -2,10 +2,11 @@
 
 import pytest
 
+from svmstudio.app.lessons.progress import LessonProgress
 from svmstudio.lessons.lesson import value_of
 from svmstudio.lessons.library import library
 from tests.app.hand import type_into, wait_until
-from tests.app.lessons.student import begin, calm, menu_entry, push
+from tests.app.lessons.student import begin, calm, push
 
 
 def wait_for_the_step(window):
@@ -65,4 +66,4 @@ def test_a_lesson_plays_through(window, listing):
             assert card.property("state") == "right", title
             assert all(goal.holds(player.attempt.final_values) for goal in task.goals), title
             assert not {"?", "…"} & set("".join([card.reply.text(), *replies])), title
-    assert menu_entry(window, listing.title).text().endswith("✓")
+    assert LessonProgress(listing).finished

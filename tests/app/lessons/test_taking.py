@@ -9,7 +9,7 @@ from svmstudio.files.examples import opening_scene
 from svmstudio.lessons.lesson import Lesson, Setup, Step, Task
 from svmstudio.lessons.lesson_file import encode_lesson
 from tests.app.hand import click, drag, keys, move, press, release, settle, type_into, wait_until
-from tests.app.lessons.student import begin, calm, menu_entry, push
+from tests.app.lessons.student import begin, calm, push
 
 EMPTY_PLACE = (0.2, 2.2)
 
@@ -116,10 +116,7 @@ def test_progress_is_there_in_the_next_window(open_window):
     calm(first)
     push(pane.next)
     second = open_window()
-    assert menu_entry(second, "The kernel trick").text().endswith("1 of 6 done")
     assert begin(second, "The kernel trick").title.text() == pane.title.text()
-    menu_entry(second, "Forget").trigger()
-    assert menu_entry(second, "The kernel trick").text().endswith("\t")
 
 
 def test_a_teachers_text_stays_text(window, tmp_path):

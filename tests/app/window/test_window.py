@@ -19,9 +19,7 @@ from tests.app.scenes import gap
 
 
 def open_example(window, number):
-    menu = window.commands.menus["examples"]
-    menu.aboutToShow.emit()
-    menu.actions()[number].trigger()
+    window.document.visit("Open Example", examples()[number].load())
     settle(window)
 
 
