@@ -60,7 +60,22 @@ ON_CANVAS = {
     "other-learners",
 }
 """The explorers whose telling picture is what they draw on the canvas."""
-STEPS: dict[str, int] = {}
+STEPS = {
+    "maximum-margin": 6,
+    "support-vectors": 2,
+    "dual-and-kkt": 3,
+    "smo": 4,
+    "kernel-trick": 5,
+    "gaussian-kernel": 3,
+    "cross-validation": 4,
+    "why-an-svm": 6,
+    "rkhs-inner-product": 2,
+    "representer-and-mercer": 2,
+    "empirical-kernel-maps": 3,
+    "margins-and-bounds": 3,
+    "three-points-by-hand": 7,
+    "soft-margin-by-hand": 4,
+}
 """The step that stands for a lesson, counted from 1, where that is not the first."""
 
 

@@ -8,8 +8,14 @@ from svmstudio.common.resources import RESOURCES
 from svmstudio.files.scene_file import SUFFIX, decode_scene
 from svmstudio.scene import Scene
 
-GROUPS = {"01": "Straight boundaries", "07": "Kernels", "14": "Bounds and other machines", "21": "Figures"}
-"""Each group, by the number of its first file."""
+GROUPS = {
+    "Straight boundaries": (1, 2, 3, 4, 5),
+    "Kernels": (7, 8, 9, 11, 12),
+    "Choosing a model": (6, 10, 13, 14, 15),
+    "Other machines": (16, 17, 18, 19, 20),
+    "Figures": (21, 22, 23, 24, 25),
+}
+"""The numbers of the files in each group."""
 
 
 @dataclass(frozen=True)
@@ -22,7 +28,8 @@ class Example:
 
     @property
     def group(self) -> str:
-        return GROUPS[max(first for first in GROUPS if first <= self.path.name)]
+        number = int(self.path.name.partition("-")[0])
+        return next((name for name, numbers in GROUPS.items() if number in numbers), "More examples")
 
     @property
     def notes(self) -> str:

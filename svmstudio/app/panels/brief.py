@@ -23,7 +23,7 @@ class Brief(Panel):
         self._row = QHBoxLayout()
         self._row.setSpacing(SIDE)
         self._row.addWidget(self.numbers)
-        self.column.setContentsMargins(SIDE, 0, SIDE, 2)
+        self.column.setContentsMargins(SIDE, 0, SIDE, 4)
         self.column.addLayout(self._row)
         self.follow(document.results.changed)
 

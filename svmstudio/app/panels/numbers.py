@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QLabel, QWidget
 
 from svmstudio.app.document.results import Results
-from svmstudio.app.widgets.text import RIGHT, Readout, muted, set_help
+from svmstudio.app.widgets.text import LEFT, RIGHT, Readout, muted, set_help
 from svmstudio.machines import NO_VALUE
 from svmstudio.machines.quantities import Rows
 
@@ -22,14 +22,15 @@ class NumberGrid(QWidget):
         grid.setContentsMargins(0, 0, 0, 0)
         grid.setHorizontalSpacing(16)
         grid.setVerticalSpacing(3)
+        align = LEFT if len(shares) > 2 else RIGHT  # In a long line, a value must stand by its own label.
         for row, quantities in enumerate(rows):
             for column, quantity in enumerate(quantities):
-                label, value, pair = muted(QLabel(quantity.heading)), Readout(align=RIGHT), QHBoxLayout()
+                label, value, pair = muted(QLabel(quantity.heading)), Readout(align=align), QHBoxLayout()
                 self.values[quantity.key] = value
                 for widget in (label, value):
                     set_help(widget, quantity.heading, quantity.meaning)
                     pair.addWidget(widget)
-                pair.setSpacing(4)
+                pair.setSpacing(6)
                 grid.addLayout(pair, row, column, 1, len(shares) if quantity.wide else 1)
         for column, share in enumerate(shares):
             grid.setColumnStretch(column, share)
