@@ -89,7 +89,9 @@ class Problem:
             View(Bounds(-edge, edge, -edge, edge), LAYERS),
             Style(grid_steps=(1, 1), marker_size=1.2),
         )
-        return Scene(given.points.astype(float), given.labels > 0, given.model, view, style=style)
+        return Scene(
+            given.points.astype(float), (given.labels > 0).astype(np.int8), given.model, view, style=style
+        )
 
     @property
     def cost(self) -> Fraction | None:
