@@ -16,6 +16,7 @@ from svmstudio.common.errors import Refusal
 if TYPE_CHECKING:
     from svmstudio.app.explorers.base.explorer import Explorer
     from svmstudio.app.explorers.pane import Pane
+    from svmstudio.lessons.quantities import Settings
 
 
 class Explorers(QObject):
@@ -30,6 +31,8 @@ class Explorers(QObject):
         self.name: str | None = None
         """The name of the open explorer."""
         self._last = next(iter(EXPLORERS))
+        self._due: dict[str, Settings] = {}
+        """The settings that each explorer takes when it is next shown. A hidden one must not draw."""
 
     def open(self, name: str) -> Explorer:
         from svmstudio.app.explorers.pane import Pane
@@ -44,6 +47,7 @@ class Explorers(QObject):
         if self.name is None:
             self._workspace.show_beside(self.pane, True)
         self.name = self._last = name
+        self._catch_up()
         self.changed.emit()
         return explorer
 
@@ -55,26 +59,31 @@ class Explorers(QObject):
             self.changed.emit()
 
     @property
-    def settings(self) -> dict[str, dict[str, Any]]:
+    def settings(self) -> dict[str, Settings]:
         """The settings that differ from the defaults, for each explorer that has been opened."""
-        return {name: each.settings for name, each in self.pane.made.items()} if self.pane else {}
+        made = self.pane.made if self.pane else {}
+        return {name: explorer.settings for name, explorer in made.items()} | self._due
 
     @property
-    def open_settings(self) -> dict[str, Any]:
-        return self.pane.made[self.name].settings if self.pane and self.name else {}
+    def open_settings(self) -> Settings:
+        return self.settings[self.name] if self.name else {}
 
-    def arrange(self, name: str | None, settings: Mapping[Any, Mapping[str, Any]]) -> None:
+    def arrange(self, name: str | None, settings: Mapping[Any, Settings]) -> None:
         """Open this explorer or none. Every explorer takes its entry in `settings`, or else its defaults."""
+        self._due = {each: settings.get(each, {}) for each in EXPLORERS}
         self.choose(name)
-        for each, explorer in self.pane.made.items() if self.pane else ():
-            try:
-                explorer.restore(settings.get(each, {}))
-            except Refusal as refusal:
-                self._document.report(refusal)
 
     def conceal(self, hidden: Collection[str]) -> None:
         if self.pane:
             self.pane.conceal(hidden)
+            self._catch_up()
+
+    def _catch_up(self) -> None:
+        if self.pane and self.name in self._due and self.pane.cover.isHidden():
+            try:
+                self.pane.made[self.name].restore(self._due.pop(self.name))
+            except Refusal as refusal:
+                self._document.report(refusal)
 
     def entries(self) -> Iterator[Entry]:
         yield Action(

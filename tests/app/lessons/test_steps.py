@@ -108,6 +108,18 @@ def test_an_explorer_that_is_opened_by_hand_does_not_show_a_hidden_solution(wind
         assert window.explorers.pane.cover.isVisible()
 
 
+def test_a_closed_explorer_draws_nothing_when_its_settings_are_reset(window):
+    plain = Step(Setup(THREE))
+    written = Step(Setup(THREE, settings={"Part": "The dual"}), explorer="written-out")
+    pane = start(window, plain, written, plain)
+    before = window.canvas.grab().toImage()
+    push(pane.next)
+    wait_until(lambda: window.explorers.pane.explorer.settled)
+    push(pane.next)
+    calm(window)
+    wait_until(lambda: window.canvas.grab().toImage() == before)
+
+
 def test_a_typed_number(window):
     task = Task("ρ?", number="margin", slips=(("2", "That is its square."),))
     card = start(window, Step(Setup(THREE), task=task)).card
