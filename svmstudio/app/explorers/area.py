@@ -79,7 +79,7 @@ class Explorers(QObject):
             self._catch_up()
 
     def _catch_up(self) -> None:
-        if self.pane and self.name in self._due and self.pane.cover.isHidden():
+        if self.pane and self.name in self._due and not self.pane.made[self.name].isHidden():
             try:
                 self.pane.made[self.name].restore(self._due.pop(self.name))
             except Refusal as refusal:

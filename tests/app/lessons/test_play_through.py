@@ -1,12 +1,15 @@
 """Takes every built-in lesson in the real window, with its real explorers, and makes every mistake."""
 
+import re
+
 import pytest
 
-from svmstudio.app.lessons.progress import LessonProgress
 from svmstudio.lessons.lesson import value_of
 from svmstudio.lessons.library import library
 from tests.app.hand import type_into, wait_until
 from tests.app.lessons.student import begin, calm, push
+
+MISSING_NUMBER = re.compile(r"\s\?|…")
 
 
 def wait_for_the_step(window):
@@ -65,5 +68,5 @@ def test_a_lesson_plays_through(window, listing):
             wait_for_the_step(window)
             assert card.property("state") == "right", title
             assert all(goal.holds(player.attempt.final_values) for goal in task.goals), title
-            assert not {"?", "…"} & set("".join([card.reply.text(), *replies])), title
-    assert LessonProgress(listing).finished
+            assert not MISSING_NUMBER.search(" ".join([card.reply.text(), *replies])), title
+    assert menu_entry(window, listing.title).text().endswith("✓")
