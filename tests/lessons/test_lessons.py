@@ -18,7 +18,7 @@ from svmstudio.lessons.goals import parse_goal
 from svmstudio.lessons.lesson import Lesson, Setup, Step, Task
 from svmstudio.lessons.lesson_file import decode_lesson, encode_lesson, load_lesson
 from svmstudio.lessons.library import library, steps_before_ids
-from svmstudio.lessons.live_text import filled, formula_pieces, formula_text
+from svmstudio.lessons.live_text import filled, formula_pieces, formula_text, spoken
 from svmstudio.lessons.quantities import LESSON_QUANTITIES, Facts, measure
 from svmstudio.scene import Scene
 from svmstudio.scene.edits import with_settings
@@ -35,6 +35,8 @@ def test_each_task_starts_unsolved_and_the_offered_controls_solve_it(listing):
     for step in lesson.steps:
         values = values_in(step, step.setup)
         assert "[[" not in filled(repr((step.text, step.task and step.task.explanation)), values)
+        for text in (step.text, *(step.task.texts + step.task.choices if step.task else ())):
+            assert "$" not in spoken(filled(text, values)), text
         for formula in step.formulas:
             assert "?" not in formula_text(formula, values), step.title
             assert all(typesetting.typeset(piece).width > 0 for piece in formula_pieces(formula, values))

@@ -4,6 +4,8 @@ import re
 
 import pytest
 
+from svmstudio.app.lessons.progress import LessonProgress
+from svmstudio.figure.paint.lettering import Typesetter
 from svmstudio.lessons.lesson import value_of
 from svmstudio.lessons.library import library
 from tests.app.hand import type_into, wait_until
@@ -52,7 +54,8 @@ def answer(window):
 
 
 @pytest.mark.parametrize("listing", library(), ids=lambda listing: listing.path.stem)
-def test_a_lesson_plays_through(window, listing):
+def test_a_lesson_plays_through(window, listing, monkeypatch):
+    monkeypatch.setattr(Typesetter, "request", lambda *_: None)  # It would take a third of the time.
     window.setUpdatesEnabled(False)
     pane = begin(window, listing.title)
     player, card = window.lessons.player, pane.card
@@ -69,4 +72,4 @@ def test_a_lesson_plays_through(window, listing):
             assert card.property("state") == "right", title
             assert all(goal.holds(player.attempt.final_values) for goal in task.goals), title
             assert not MISSING_NUMBER.search(" ".join([card.reply.text(), *replies])), title
-    assert menu_entry(window, listing.title).text().endswith("✓")
+    assert LessonProgress(listing).finished
