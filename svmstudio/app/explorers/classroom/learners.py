@@ -50,6 +50,8 @@ class Standings:
 
 
 class LearnersExplorer(LabExplorer):
+    follows_hand = False
+
     def __init__(self, document: Document, canvas: Canvas) -> None:
         super().__init__(document, canvas)
         self.learner = DropDown(TITLES, self.changed)

@@ -57,6 +57,8 @@ class PerceptronFrame:
 
 
 class PerceptronExplorer(LabExplorer):
+    follows_hand = False
+
     def __init__(self, document: Document, canvas: Canvas) -> None:
         super().__init__(document, canvas)
         self.stepper, self.order = Stepper(self, "Update", first=1), Dial(self, "Order", 1, ORDERS, least=1)

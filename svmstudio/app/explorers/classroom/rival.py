@@ -2,14 +2,13 @@
 
 from collections.abc import Callable, Iterable, Sequence
 
-import numpy as np
 from PySide6.QtGui import QPainter
 
 from svmstudio.analysis.field.contours import Curves
 from svmstudio.analysis.field.sampling import sample_function
 from svmstudio.common.arrays import Floats
 from svmstudio.common.progress import Progress
-from svmstudio.figure.charts.marks import colour_in, paint_label
+from svmstudio.figure.charts.marks import colour_in
 from svmstudio.figure.paint.drawing import Drawing
 from svmstudio.figure.paint.frame import Frame
 from svmstudio.figure.paint.markers import Glyph, stamp
@@ -28,12 +27,6 @@ def level_curves(
 
 
 def paint_working_points(painter: QPainter, drawing: Drawing, points: Floats, rows: Iterable[int]) -> None:
-    """Put a halo round each of these points, and its number above it unless all are numbered."""
     theme = drawing.theme
-    halo = Glyph("circle", 2.8 * theme.marker_radius, colour_in(theme, RIVAL), opacity=0.4)
-    for row in rows:
-        pixels = drawing.frame.to_pixels(points[[row]])
-        stamp(painter, drawing, pixels, (halo,))
-        if "numbers" not in drawing.layers and ((pixels >= 0) & (pixels <= drawing.frame.size)).all():
-            above = pixels[0] - np.array([0, halo.radius + theme.text_size])
-            paint_label(painter, drawing, above, f"point {row + 1}", RIVAL)
+    halo = Glyph("circle", 3.2 * theme.marker_radius, colour_in(theme, RIVAL), opacity=0.5)
+    stamp(painter, drawing, drawing.frame.to_pixels(points[list(rows)]), (halo,))

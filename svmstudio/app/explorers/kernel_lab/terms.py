@@ -93,7 +93,7 @@ class TermsExplorer(ProfileExplorer):
     def present(self, result: PartialSum) -> None:
         solution, xs, count = result.solution, result.line.shares, len(result.used)
         marks: list[Mark] = levels(solution)
-        heights = [result.partial, result.whole, result.terms[-1:], np.array([-1.2, 1.2])]
+        heights = [result.partial, result.whole, result.terms[-2:], np.array([-1.2, 1.2])]
         if self.envelope.isChecked():
             heights += [solution.b - result.reach, solution.b + result.reach]
             marks.insert(
