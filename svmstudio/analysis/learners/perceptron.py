@@ -85,7 +85,7 @@ class Perceptron:
         size = len(self._signed_gram)
         visits = visiting_order(size, order)
         margins, visited = np.zeros(size), 0
-        updated, passes, found, errors = [], [], [], [size]
+        updated, passes, found, errors = list[int](), list[int](), list[float](), [size]
         while errors[-1] and len(updated) < MOST_UPDATES:
             progress(None)
             wrong = np.flatnonzero(~(margins[visits] > 0))
@@ -95,7 +95,7 @@ class Perceptron:
             passes.append(visited // size + 1)
             found.append(margins[point])
             margins += self._signed_gram[point]
-            errors.append(size - np.count_nonzero(margins > 0))
+            errors.append(size - int(np.count_nonzero(margins > 0)))
             visited += 1
         return PerceptronRun(self._solution, *map(np.array, (updated, passes, found, errors)))
 

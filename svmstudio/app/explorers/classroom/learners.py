@@ -23,7 +23,7 @@ from svmstudio.common.progress import Progress
 from svmstudio.common.wording import counted, number
 from svmstudio.figure.canvas.canvas import Canvas
 from svmstudio.figure.charts.chart import Chart
-from svmstudio.figure.charts.marks import Band, Curve, Dots, Mark, Rule, Stroked, Tag
+from svmstudio.figure.charts.marks import Band, Colour, Curve, Dots, Mark, Rule, Stroked, Tag
 from svmstudio.figure.charts.scale import AxisScale
 from svmstudio.scene import Scene
 
@@ -136,7 +136,8 @@ class LearnersExplorer(LabExplorer):
         training = [entrant.training_error for entrant in variants]
         tested = [entrant.test_error for entrant in variants if entrant.test_error is not None]
         svm, marks = result.entrants["svm"].test_error, list[Mark]()
-        for errors, colour in ((tested, "green"), (training, "muted")):
+        series: dict[Colour, list[float]] = {"green": tested, "muted": training}
+        for colour, errors in series.items():
             if errors:
                 marks += [
                     Dots(xs, errors, colour, size=0.6),

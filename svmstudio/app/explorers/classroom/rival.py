@@ -8,12 +8,12 @@ from svmstudio.analysis.field.contours import Curves
 from svmstudio.analysis.field.sampling import sample_function
 from svmstudio.common.arrays import Floats
 from svmstudio.common.progress import Progress
-from svmstudio.figure.charts.marks import colour_in
+from svmstudio.figure.charts.marks import Colour, colour_in
 from svmstudio.figure.paint.drawing import Drawing
 from svmstudio.figure.paint.frame import Frame
 from svmstudio.figure.paint.markers import Glyph, stamp
 
-RIVAL = "purple"
+RIVAL: Colour = "purple"
 
 
 def level_curves(
