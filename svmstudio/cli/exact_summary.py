@@ -9,7 +9,12 @@ Lines = list[tuple[str, str]]
 
 def in_fractions(summary: Lines, exact: ExactSolution) -> Lines:
     """The `summary` with exact values in place of its decimals, and with α and the boundary's equation."""
+    # Where α is not unique, the solver's α can have other support vectors than this one.
+    support = exact.alpha > 0
+    outliers = support if exact.problem.model.quadratic else exact.alpha == exact.problem.caps
     values = {
+        "n_support": support.sum(),
+        "n_outliers": outliers.sum(),
         "margin": exact.margin,
         "w_norm": exact.w_norm,
         "w": None if exact.w is None else f"({exact.w[0]}, {exact.w[1]})",

@@ -16,7 +16,7 @@ class Surd:
 
     @classmethod
     def of(cls, value: Fraction | int) -> Self:
-        return cls(Fraction(value * abs(value)))
+        return cls(Fraction(value) * abs(Fraction(value)))
 
     def __float__(self) -> float:
         return math.copysign(math.sqrt(abs(self.signed_square)), self.signed_square)

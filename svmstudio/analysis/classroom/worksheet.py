@@ -58,7 +58,7 @@ def numeral(value: float | Fraction | Surd, noise: float = 0.0) -> str:
     """`value` as a formula. A float or a long fraction is rounded, and is 0 within `noise` of 0."""
     if isinstance(value, Surd) or is_short(value):
         return exact_numeral(value)
-    mantissa, _, exponent = number(float(value) if abs(value) > noise else 0.0, DIGITS).partition("e")
+    mantissa, _, exponent = number(float(value) if abs(float(value)) > noise else 0.0, DIGITS).partition("e")
     return f"{mantissa}×10^{{{exponent}}}" if exponent else mantissa
 
 

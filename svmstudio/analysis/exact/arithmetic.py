@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterable
 from fractions import Fraction
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from svmstudio.common.errors import Refusal
 from svmstudio.common.progress import Progress
 
-Fractions = NDArray[np.object_]
+Fractions = NDArray[Any]
 """An array of Python's `Fraction`s or `int`s, which never overflow."""
 
 MOST_DIGITS = 1000

@@ -136,7 +136,7 @@ class ExactSolution:
 
     @cached_property
     def slack(self) -> Fractions:
-        return np.maximum(1 - self.functional_margins, Fraction(0))
+        return np.maximum(1 - self.functional_margins, 0)
 
     @property
     def is_optimal(self) -> bool:
@@ -154,7 +154,7 @@ class ExactSolution:
     def coefficients(self) -> Terms:
         """f − b as a polynomial in x₁ and x₂."""
         problem = self.problem
-        moments = Scaled.of(problem.monomials(problem.points).T).times(self.beta) if problem.terms else []
+        moments = Scaled.of(problem.monomials(problem.points).T).times(self.beta)
         return {
             powers: c * moment for (powers, c), moment in zip(problem.terms.items(), moments, strict=True)
         }

@@ -111,6 +111,8 @@ def test_fit_gives_an_interval_of_b_and_a_constant_machine(fit):
     assert (shown["α"], shown["b"], shown["Optimal range of b"]) == ("1/10, 1/10", "-1/20", "-1 to 9/10")
     shown = lines(fit("x,y,label\n1,1,1\n-1,-1,1\n1,-1,-1\n-1,1,-1\n"))
     assert shown["w"] == "(0, 0)" and "Boundary" not in shown
+    shown = lines(fit(SIXTHS + "1,1,1\n3,1,-1\n", "--kernel", "0*linear"))
+    assert shown["α"].count("1") == int(shown["Support vectors"]) == int(shown["Outliers"]) == 4
 
 
 def many(size):
