@@ -68,7 +68,9 @@ def steps() -> Iterator[Condition]:
 
     from svmstudio.app.files.images.dialog import ExportDialog
 
-    QTimer.singleShot(0, window.commands["export"].trigger)  # The command returns only when the dialog closes.
+    QTimer.singleShot(
+        0, window.commands["export"].trigger
+    )  # The command returns only when the dialog closes.
     yield lambda: window.findChild(ExportDialog)
     window.findChild(ExportDialog).save(FOLDER / "exported.png")
     yield lambda: window.findChild(ExportDialog) is None

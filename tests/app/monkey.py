@@ -458,8 +458,8 @@ def private_profile(folder):
     home.mkdir()
     places = {f"XDG_{kind}_HOME": str(home / kind.lower()) for kind in ("CONFIG", "DATA", "STATE", "CACHE")}
     with (
-        mock.patch.dict(os.environ, HOME=str(home), **places),
-        mock.patch("svmstudio.app.files.autosave.QStandardPaths.writableLocation", return_value=str(home)),
+        mock.patch.dict(os.environ, HOME=str(home), SVMSTUDIO_HOME=str(home), **places),
+        mock.patch("PySide6.QtCore.QStandardPaths.writableLocation", return_value=str(home)),
         mock.patch.object(QDesktopServices, "openUrl"),
         chdir(folder),
     ):

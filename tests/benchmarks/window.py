@@ -56,8 +56,7 @@ class Screen(QObject):
 
 
 def private_environment(folder):
-    homes = {f"XDG_{kind}_HOME": folder for kind in ("CONFIG", "DATA", "STATE")}
-    return {"QT_QPA_PLATFORM": "offscreen", **homes}
+    return {"QT_QPA_PLATFORM": "offscreen", "SVMSTUDIO_HOME": folder}
 
 
 @contextmanager
