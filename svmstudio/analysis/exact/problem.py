@@ -181,7 +181,7 @@ class ExactSolution:
 
     @cached_property
     def squared_norm(self) -> Fraction:
-        return Fraction(self.beta @ self.expansion)
+        return Fraction((self.beta * self.expansion).sum())
 
     @property
     def w_norm(self) -> Surd:

@@ -111,7 +111,7 @@ def _alpha_fault(problem: Problem, typed: Typed) -> str:
         )
     if not alpha.any():
         return "With every α equal to 0, w is 0. Each class has at least one support vector, where α > 0."
-    if abs(total := alpha @ given.labels) > doubt.sum():
+    if abs(total := (alpha * given.labels).sum()) > doubt.sum():
         shown = total if total.denominator < 100 else f"{float(total):.3g}"
         return f"The α of the two classes must have equal sums. Your Σ αᵢyᵢ is {shown}.".replace("-", "−")
     for index, (value, margin) in enumerate(zip(alpha, answer.functional_margins, strict=True), 1):
