@@ -97,6 +97,8 @@ class LessonPane(QFrame):
         self.card.field.clear()
         self.refresh()
         self._set_zoom(0)
+        if self.card.field.isVisible():
+            self.card.field.setFocus()  # On the canvas, digits would choose a class.
 
     def refresh(self) -> None:
         player, values = self._player, self._player.numbers.values

@@ -56,8 +56,12 @@ class Paragraph(QLabel):
         with QPainter(self) as painter:
             for line in self._lines(self.width()):
                 (above, below), x = self._extent(line), 0.0
+                painter.resetTransform()
+                painter.translate(0, round(y + above))
+                if line and line[0].width > self.width():  # A formula cannot break, so it shrinks.
+                    painter.scale(*[self.width() / line[0].width] * 2)
                 for word in line:
-                    word.paint(painter, QPointF(x, round(y + above)), colour)
+                    word.paint(painter, QPointF(x, 0), colour)
                     x += word.width + space
                 y += above + below
 

@@ -79,11 +79,12 @@ class TaskCard(QFrame):
         if settled:
             heading = "The answer" if attempt.shown else "✓ Right" if task.is_question else "✓ Done"
             values = values if attempt.final_values is None else attempt.final_values
-            answer = f"{task.choices[task.answer].rstrip('.')}. " if task.choices else ""
+            answer = f"{task.choices[task.answer].rstrip('.')}.\n" if task.choices else ""
             number = f"[[{task.number}]]" if task.number in LESSON_QUANTITIES else task.number
-            reply = answer + (task.explanation or number)
+            reply = (answer + (task.explanation or number)).strip()
         else:
-            opening = "Predict" if task.choices else "Calculate" if task.number else "Try it"
+            choosing = "Predict" if task.outcome else "Choose"
+            opening = choosing if task.choices else "Calculate" if task.number else "Try it"
             heading = "✗ Try again" if wrong else opening
             reply = "\n".join(filter(None, (attempt.objection, task.hint * attempt.hinted)))
         self.heading.show_text(heading)

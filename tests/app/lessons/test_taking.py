@@ -68,14 +68,13 @@ def test_the_next_lesson_starts_at_its_first_step(window):
 
 
 def test_the_bound_beside_a_step_is_the_one_that_it_quotes(window):
-    pane = begin(window, "Margins and generalisation", 1)
-    explorer = window.explorers.open("bounds")
-    wait_until(lambda: explorer.settled)
-    explorer.losses.dragged.emit(0.4, 0)
-    push(pane.next)
-    calm(window)
-    wait_until(lambda: explorer.settled)
-    assert explorer.value == pytest.approx(window.lessons.player.numbers.values["bound"])
+    begin(window, "Margins and bounds", 5)
+    explorer, numbers = window.explorers.pane.explorer, window.lessons.player.numbers
+    for rho in (0.15, 0.3):
+        explorer.restore({"rho": rho})
+        calm(window)
+        wait_until(lambda: explorer.settled)
+        assert explorer.value == pytest.approx(numbers.values["chosen_bound"])
 
 
 def test_the_users_scene_history_and_draft_outlast_a_lesson(window):
