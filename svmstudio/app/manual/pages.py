@@ -15,6 +15,8 @@ PAGE_LINK = re.compile(r"\]\(([\w-]+\.md)")
 OUTSIDE_LINK = re.compile(r"\[([^\]]*)\]\(\.\./[^)]*\)")
 """It leads to a file of the repository that is not shipped with the manual."""
 CODE_BLOCK = re.compile(r"<pre><code[^>]*>(.*?)\n</code></pre>", re.DOTALL)
+HALF_WIDTH = "half"
+"""Marks the address of a picture that stands beside another."""
 HEADING = re.compile(r'<(h\d) id="([^"]*)">(.*?)</h\d>')
 STYLE = """
 h1 {{ font-size: x-large; margin-bottom: 10px; }}
@@ -61,6 +63,9 @@ def read_page(name: str) -> ManualPage:
     for index, token in enumerate(tokens):
         if token.type == "heading_open":
             token.attrSet("id", _anchor(_plain(tokens[index + 1])))
+        pictures = [child for child in token.children or () if child.type == "image"]
+        for picture in pictures if len(pictures) > 1 else ():
+            picture.attrSet("src", f"{picture.attrGet('src')}#{HALF_WIDTH}")
         if not parts or (token.type == "heading_open" and token.tag == "h2"):
             parts.append([])
         parts[-1].append(token)
