@@ -60,11 +60,11 @@ KINDS = {
         "Hard margin", (Model(Linear(), hard_margin=True),), 3, ((3, 3), (3, 2), (2, 2), (2, 3)), 18
     ),
     "soft": Kind(
-        "Soft margin", tuple(Model(Linear(), C) for C in (0.5, 1, 2)), 3, ((3, 2), (3, 1), (2, 1)), 18
+        "Soft margin", tuple(Model(Linear(), C) for C in (0.5, 1.0, 2.0)), 3, ((3, 2), (3, 1), (2, 1)), 18
     ),
     "kernel": Kind(
         "Quadratic kernel",
-        tuple(Model(Polynomial(2, 1, coef0), hard_margin=True) for coef0 in (0, 1)),
+        tuple(Model(Polynomial(2, 1.0, coef0), hard_margin=True) for coef0 in (0.0, 1.0)),
         2,
         ((3, 1), (3, 1), (4, 0)),
         40,
@@ -87,7 +87,7 @@ class Problem:
         given, edge = self.answer.problem, self.kind.reach + 0.8
         view, style = (
             View(Bounds(-edge, edge, -edge, edge), LAYERS),
-            Style(grid_steps=(1, 1), marker_size=1.2),
+            Style(grid_steps=(1.0, 1.0), marker_size=1.2),
         )
         return Scene(
             given.points.astype(float), (given.labels > 0).astype(np.int8), given.model, view, style=style
