@@ -1,4 +1,4 @@
-"""Times the real 1280×720 window, offscreen, with real mouse and key events. All times are in seconds."""
+"""Times the real window, offscreen, with real mouse and key events. All times are in seconds."""
 
 import os
 import subprocess
@@ -7,16 +7,18 @@ import tempfile
 import time
 from contextlib import contextmanager
 from pathlib import Path
+from typing import NamedTuple
 from unittest import mock
 
 import numpy as np
 from PySide6.QtCore import QEvent, QObject, QPoint, QSettings, Qt, QTimer
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
 
 from svmstudio.app.runtime import application, smooth_interpreter
 from svmstudio.app.window.window import Window
 from tests.app.hand import LEFT, PLAIN, keys, pixel, settle, wait_until
-from tests.benchmarks.window_gestures import GESTURES
+from tests.benchmarks.window_gestures import GESTURES, drag
 
 # It runs what the `svmstudio` command runs, and reports the first paint that has a solution in it.
 LAUNCH_PROBE = """
@@ -34,25 +36,47 @@ main([])
 """
 
 
+class Display(NamedTuple):
+    width: int
+    height: int
+    ratio: float
+    """Qt fixes the device pixel ratio when it starts, so one process can measure only one."""
+
+
+PROJECTOR, LAPTOP = Display(1280, 720, 1), Display(1440, 900, 2)
+
+
 class Screen(QObject):
-    """Tells when the canvas has been painted with the final picture of the scene and the view."""
+    """Tells when every panel has been painted with the solution of the scene, in the present view."""
 
     def __init__(self, window):
         super().__init__(window)
-        self._link, self._painted = window.workspace.stage.link, False
-        window.canvas.viewport().installEventFilter(self)
+        self._stage, self._painted = window.workspace.stage, False
+        for canvas in (window.canvas, *self._stage.grid.others):
+            canvas.viewport().installEventFilter(self)
 
     def eventFilter(self, watched, event):
         if event.type() == QEvent.Type.Paint:
-            self._painted = self._link.settled
+            self._painted = self._stage.settled
         return False
 
     def time(self, act):
         self._painted = False
-        began = time.perf_counter()
-        act()
-        wait_until(lambda: self._painted, timeout=600)
-        return time.perf_counter() - began
+        return _time(act, lambda: self._painted)
+
+
+def _time(act, until):
+    """The time on the clock, and the processor time of all threads together."""
+    began = np.array([time.perf_counter(), time.process_time()])
+    act()
+    wait_until(until, timeout=600)
+    return (time.perf_counter(), time.process_time()) - began
+
+
+def figures(times):
+    """The columns of a row, from the times of many frames."""
+    (clock, processor), (slow, _) = (1e3 * np.percentile(times, [50, 95], axis=0)).tolist()
+    return {"ms": clock, "p95_ms": slow, "cpu_ms": processor}
 
 
 def private_environment(folder):
@@ -60,16 +84,20 @@ def private_environment(folder):
 
 
 @contextmanager
-def opened(scene):
+def opened(scene, display=PROJECTOR):
     """The window with its default layout, set up as the product sets it up, showing `scene` solved."""
     with tempfile.TemporaryDirectory() as folder, mock.patch.dict(os.environ, private_environment(folder)):
+        if not QApplication.instance():
+            os.environ["QT_SCALE_FACTOR"] = str(display.ratio)
         application()
         QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, folder)
         window = Window(scene)
+        window.resize(display.width, display.height)
         window.show()
         with smooth_interpreter():
             try:
-                wait_until(lambda: window.workspace.stage.link.settled and window.isActiveWindow(), 600)
+                wait_until(lambda: window.workspace.stage.settled and window.isActiveWindow(), 600)
+                assert Display(*window.size().toTuple(), window.devicePixelRatioF()) == display
                 yield window
             finally:
                 window.document.close()
@@ -95,27 +123,13 @@ def _open_explorer(window, name):
     return time.perf_counter() - began
 
 
-def frame_times(scene, frames=120, explorer=None):
-    """From each mouse move of a support vector, 3 pixels along a circle, to the painted new boundary."""
-    with opened(scene) as window:
+def frame_times(scene, frames=120, explorer=None, display=PROJECTOR):
+    """From each mouse move of a drag to the painted new boundary."""
+    with opened(scene, display) as window:
         if explorer:
             _open_explorer(window, explorer)
-        screen, surface, solution = Screen(window), window.canvas.viewport(), window.document.results.solution
-        # A free one where there is any: every move of it moves the boundary.
-        free = solution.support[~solution.outliers[solution.support]]
-        candidates = [pixel(window, scene.points[index]) for index in [*free, *solution.support]]
-        room = window.canvas.plot_rect.adjusted(45, 45, -45, -45)
-        start = next(
-            place
-            for place in candidates
-            if room.contains(place) and window.canvas.point_at(place.toPointF()) in solution.support
-        )
-        angles = 0.15 * np.arange(3, frames + 3)
-        path = [start + QPoint(round(20 * np.sin(a)), round(20 - 20 * np.cos(a))) for a in angles]
-        QTest.mousePress(surface, LEFT, PLAIN, start)
-        times = [screen.time(lambda place=place: QTest.mouseMove(surface, place)) for place in path]
-        QTest.mouseRelease(surface, LEFT, PLAIN, path[-1])
-        return times
+        screen = Screen(window)
+        return [screen.time(act) for act, _ in drag(window, frames)]
 
 
 def gesture_times(scene, name):
@@ -174,14 +188,8 @@ def memory_over_edits(scene, edits=10_000, every=1000):
 def _perform(window, name):
     screen, times = Screen(window), []
     for act, until in GESTURES[name](window):
-        began = time.perf_counter()
-        if until is None:
-            screen.time(act)
-        else:
-            act()
-            wait_until(until, timeout=600)
+        times.append(_time(act, until) if until else screen.time(act))
         ended = time.perf_counter()
-        times.append(ended - began)
         # A real mouse's next event comes through the event loop, after the timers that are due.
         wait_until(lambda ended=ended: time.perf_counter() > ended + 0.002)
     return times

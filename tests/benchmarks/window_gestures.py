@@ -8,6 +8,7 @@ import threading
 from functools import partial
 from pathlib import Path
 
+import numpy as np
 from PySide6.QtCore import QMimeData, QPoint, QUrl
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QStyle
@@ -19,11 +20,18 @@ from svmstudio.machines import MAX_POINTS
 from tests.app.hand import LEFT, PLAIN, click_header, keys, pixel, wait_until, wheel
 
 
-def _stroke(widget, start, stride, steps):
+STEPS = 20
+
+
+def _trace(widget, start, path):
     QTest.mousePress(widget, LEFT, PLAIN, start)
-    for step in range(1, steps + 1):
-        yield partial(QTest.mouseMove, widget, start + step * stride), None
-    QTest.mouseRelease(widget, LEFT, PLAIN, start + steps * stride)
+    for place in path:
+        yield partial(QTest.mouseMove, widget, place), None
+    QTest.mouseRelease(widget, LEFT, PLAIN, path[-1])
+
+
+def _stroke(widget, start, stride):
+    yield from _trace(widget, start, [start + step * stride for step in range(1, STEPS + 1)])
 
 
 def _middle(window):
@@ -34,13 +42,40 @@ def _panels_done(window):
     return lambda: window.document.pacer.idle
 
 
-def slide(window):
-    """γ, or C where the kernel has no γ."""
+def drag(window, steps=STEPS):
+    """A support vector, 3 pixels at a time along a circle."""
+    canvas, solution = window.canvas, window.document.results.solution
+    # A free one where there is any: every move of it moves the boundary.
+    free = solution.support[~solution.outliers[solution.support]]
+    candidates = [pixel(window, window.document.scene.points[index]) for index in [*free, *solution.support]]
+    room = canvas.plot_rect.adjusted(45, 45, -45, -45)
+    start = next(
+        place
+        for place in candidates
+        if room.contains(place) and canvas.point_at(place.toPointF()) in solution.support
+    )
+    angles = 0.15 * np.arange(3, steps + 3)
+    path = [start + QPoint(round(20 * np.sin(a)), round(20 - 20 * np.cos(a))) for a in angles]
+    yield from _trace(canvas.viewport(), start, path)
+
+
+def slide_cost(window):
+    """C, or ν where the machine has no C."""
     panel = window.workspace.model
-    slider = panel.parameters.get("gamma", panel.cost).slider
+    yield from _slide(panel.cost.slider if panel.cost.isVisible() else panel.nu.slider)
+
+
+def slide_gamma(window):
+    if control := window.workspace.model.parameters.get("gamma"):
+        yield from _slide(control.slider)
+
+
+def _slide(slider):
+    """To the right and back, a pixel at a time."""
     span = slider.width() - HANDLE_PIXELS
     x = QStyle.sliderPositionFromValue(slider.minimum(), slider.maximum(), slider.value(), span)
-    yield from _stroke(slider, QPoint(x + HANDLE_PIXELS // 2, slider.height() // 2), QPoint(2, 0), 8)
+    start, far = QPoint(x + HANDLE_PIXELS // 2, slider.height() // 2), STEPS // 2
+    yield from _trace(slider, start, [start + QPoint(far - abs(far - step), 0) for step in range(1, STEPS)])
 
 
 def change_kernel(window):
@@ -55,15 +90,12 @@ def spray(window):
         window.document.select(range(200))
         yield partial(keys, window, "Del"), None
     keys(window, "S")
-    yield from _stroke(window.canvas.viewport(), _middle(window) - QPoint(100, 0), QPoint(10, 0), 20)
+    yield from _stroke(window.canvas.viewport(), _middle(window) - QPoint(100, 0), QPoint(10, 0))
 
 
 def erase(window):
     keys(window, "E")
-    surface = window.canvas.viewport()
-    for _ in range(8):
-        place = pixel(window, window.document.scene.points[0])
-        yield partial(QTest.mouseClick, surface, LEFT, PLAIN, place), None
+    yield from _stroke(window.canvas.viewport(), _middle(window) - QPoint(100, 0), QPoint(10, 0))
 
 
 def zoom(window):
@@ -73,7 +105,7 @@ def zoom(window):
 
 def pan(window):
     corner = window.canvas.plot_rect.topLeft().toPoint() + QPoint(3, 3)
-    yield from _stroke(window.canvas.viewport(), corner, QPoint(5, 3), 20)
+    yield from _stroke(window.canvas.viewport(), corner, QPoint(5, 3))
 
 
 def sort(window):
@@ -111,7 +143,9 @@ def open_file(window):
         yield partial(window.file_menu.receive, mime), lambda: document.path == path and link.settled
 
 
+CONTINUOUS = (drag, slide_cost, slide_gamma, spray, erase)
+"""The gestures that train the machine at every step."""
 GESTURES = {
     gesture.__name__: gesture
-    for gesture in (slide, change_kernel, spray, erase, zoom, pan, sort, select_all, copy, undo, open_file)
+    for gesture in (*CONTINUOUS, change_kernel, zoom, pan, sort, select_all, copy, undo, open_file)
 }
