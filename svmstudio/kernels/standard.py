@@ -13,6 +13,8 @@ from svmstudio.kernels.quick_sums.separable import FLAT, Separable
 
 # exp(−40) is 4e-18, which is lost when added to 1.
 NEGLIGIBLE_EXPONENT = 40.0
+# Products of two smaller factors would be subnormal numbers, which are many times slower.
+LEAST_EXPONENT = -300.0
 
 NARROWNESS = Parameter(
     "gamma",
@@ -141,8 +143,10 @@ class RBF(Kernel):
         return super().expand(centres, weights, points) if values is None else values
 
     def expand_on_grid(self, centres: Floats, weights: Floats, xs: Floats, ys: Floats) -> Floats:
-        across = np.exp(-self.gamma * (xs - centres[:, :1]) ** 2)
-        up = np.exp(-self.gamma * (ys - centres[:, 1:]) ** 2)
+        across, up = (
+            np.exp(np.maximum(-self.gamma * (ticks - places[:, None]) ** 2, LEAST_EXPONENT))
+            for ticks, places in zip((xs, ys), centres.T, strict=True)
+        )
         return (up.T * weights) @ across
 
 

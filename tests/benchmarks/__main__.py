@@ -35,9 +35,10 @@ WIDE = {
     "cold": {200: None, 1000: 1, 5000: 2},
     "loo": {200: 20, 1000: 100, 5000: 100},
 }
+LAPTOP = {200: 8, 1000: 12, 5000: 30}
 MACHINE_TARGETS = {1000: 5}
 # These have no peer, so they print a table of their own and run only when named.
-SURVEYS = ("gestures", "explorers", "extremes", "startup", "memory")
+SURVEYS = ("gestures", "models", "panels", "following", "explorers", "extremes", "startup", "memory")
 
 
 def problems_for(name, from_file, sizes, seed):
@@ -64,6 +65,16 @@ def wide_rows(from_file, sizes, seed):
     for name, targets in WIDE.items():
         for problem in widened(from_file) if from_file else wide_problems(sizes or tuple(targets), seed):
             yield compared("solver", name, problem, targets, gamma=problem.gamma, C=problem.C)
+
+
+def laptop_rows(from_file, sizes, seed):
+    from tests.benchmarks.frame import laptop_problems
+
+    for problems in [from_file] if from_file else (generated_problems([m], seed) for m in sizes or LAPTOP):
+        for problem in laptop_problems(problems):
+            yield compared(
+                "frame", "laptop", problem, LAPTOP, gamma=problem.gamma, classes=len(set(problem.y))
+            )
 
 
 def compared(module, name, problem, targets, **settings):
@@ -95,7 +106,10 @@ def line(row):
 def main(argv=None):
     parser = argparse.ArgumentParser("python -m tests.benchmarks", description=__doc__)
     parser.add_argument(
-        "name", nargs="?", choices=[*COMPARISONS, "wide", *SWEEPS, *SURVEYS], help="default: the first five"
+        "name",
+        nargs="?",
+        choices=[*COMPARISONS, "wide", "laptop", *SWEEPS, *SURVEYS],
+        help="default: the first five",
     )
     parser.add_argument("--json", action="store_true", help="print the rows as JSON, and nothing else")
     parser.add_argument("--data", metavar="FILE", help="a data file to use instead of the generated sets")
@@ -114,6 +128,8 @@ def main(argv=None):
             measured = getattr(import_module("tests.benchmarks.surveys"), name)(arguments.sizes)
         elif name == "wide":
             measured = wide_rows(from_file, arguments.sizes, arguments.seed)
+        elif name == "laptop":
+            measured = laptop_rows(from_file, arguments.sizes, arguments.seed)
         else:
             measured = comparison_rows(name, from_file, arguments.sizes, arguments.seed)
         for row in measured:

@@ -10,10 +10,12 @@ import numpy as np
 
 import svmstudio
 from svmstudio.app.explorers.catalogue import EXPLORERS
+from svmstudio.scene.comparing import compared
 from tests.benchmarks import window
 from tests.benchmarks.problems import generated_problems, timed
 from tests.benchmarks.solver import DRAG_STEP
 
+COMPARISONS = ("C=0.1,1,10,100", "gamma=0.1,1,10,100", "kernel=linear,poly,rbf,laplacian")
 EXTREMES = {
     "rbf, C=1e6": {"kernel": "rbf", "C": 1e6},
     "linear, C=1e6": {"kernel": "linear", "C": 1e6},
@@ -36,17 +38,24 @@ def _row(name, size, what, **figures):
 def gestures(sizes):
     for problem in _moons(sizes or (1000, 20_000)):
         for gesture in window.GESTURES:
-            seconds = median(window.gesture_times(problem.scene(), gesture))
+            figures = window.figures(window.gesture_times(problem.scene(), gesture))
             stall = window.longest_stalls(problem.scene(), [gesture])[gesture]
-            yield _row("gestures", len(problem.y), gesture, ms=1e3 * seconds, stall_ms=1e3 * stall)
+            yield _row("gestures", len(problem.y), gesture, **figures, stall_ms=1e3 * stall)
+
+
+def panels(sizes):
+    for problem in _moons(sizes or (200,)):
+        for comparison in COMPARISONS:
+            times = window.frame_times(compared(problem.scene(), [comparison]))
+            yield _row("panels", len(problem.y), comparison, **window.figures(times))
 
 
 def explorers(sizes):
     for problem in _moons(sizes or (200, 5000)):
         for name in (None, *EXPLORERS):
             first, again = window.opening_times(problem.scene(), name) if name else (0.0, 0.0)
-            frame = median(window.frame_times(problem.scene(), explorer=name))
-            figures = {"open_ms": 1e3 * first, "reopen_ms": 1e3 * again, "frame_ms": 1e3 * frame}
+            frame = window.figures(window.frame_times(problem.scene(), explorer=name))["ms"]
+            figures = {"open_ms": 1e3 * first, "reopen_ms": 1e3 * again, "frame_ms": frame}
             yield _row("explorers", len(problem.y), name or "none", **figures)
 
 

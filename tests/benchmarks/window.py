@@ -11,13 +11,12 @@ from typing import NamedTuple
 from unittest import mock
 
 import numpy as np
-from PySide6.QtCore import QEvent, QObject, QPoint, QSettings, Qt, QTimer
-from PySide6.QtTest import QTest
+from PySide6.QtCore import QEvent, QObject, QSettings, Qt, QTimer
 from PySide6.QtWidgets import QApplication
 
 from svmstudio.app.runtime import application, smooth_interpreter
 from svmstudio.app.window.window import Window
-from tests.app.hand import LEFT, PLAIN, keys, pixel, settle, wait_until
+from tests.app.hand import keys, settle, wait_until
 from tests.benchmarks.window_gestures import GESTURES, drag
 
 # It runs what the `svmstudio` command runs, and reports the first paint that has a solution in it.

@@ -19,7 +19,6 @@ from svmstudio.kernels import KERNELS
 from svmstudio.machines import MAX_POINTS
 from tests.app.hand import LEFT, PLAIN, click_header, keys, pixel, wait_until, wheel
 
-
 STEPS = 20
 
 

@@ -1,6 +1,6 @@
 """Any function sampled on a grid, with its level curves and the regions between them."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from typing import Any, Self, cast
@@ -29,6 +29,10 @@ class Curves:
     @classmethod
     def segments(cls, starts: Floats, ends: Floats) -> Self:
         return cls(np.hstack([starts, ends]).reshape(-1, 2), np.tile([True, False], len(starts)))
+
+    @classmethod
+    def together(cls, parts: Sequence["Curves"]) -> Self:
+        return cls(np.concatenate([c.points for c in parts]), np.concatenate([c.joined for c in parts]))
 
     def mapped(self, transform: Callable[[Floats], Floats]) -> Self:
         return replace(self, points=transform(self.points))
@@ -64,10 +68,7 @@ class Field:
 
     def region(self, low: float, high: float) -> Curves:
         """Closed rings whose even-odd filling is where low < value ≤ high. Either end may be infinite."""
-        below, above = self._rings(low)[0], self._rings(high)[0]
-        return Curves(
-            np.concatenate([below.points, above.points]), np.concatenate([below.joined, above.joined])
-        )
+        return Curves.together([self._rings(low)[0], self._rings(high)[0]])
 
     def tiles(self, cells: int) -> Iterator["Field"]:
         """Split the field into adjoining squares with `cells` cells on each side."""

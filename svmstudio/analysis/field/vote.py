@@ -24,6 +24,8 @@ class VoteField:
     ys: Floats
     values: Floats
     """The values are indexed [pair, i, j], and are positive where the pair votes for its later class."""
+    rough: bool = False
+    """Whether the borders may cut the corners where three classes meet, which is many times quicker."""
 
     @cached_property
     def winners(self) -> Indices:
@@ -36,20 +38,24 @@ class VoteField:
         depth = np.where(np.isfinite(self.values).all(axis=0), 1.0, np.nan)
         rows, columns = self._beside_borders()
         values = self.values[:, rows, columns]
-        pairs = np.repeat(np.arange(len(values)), len(rows))
-        deciding = self._decides(np.tile(values > 0, len(values)), pairs).reshape(values.shape)
         with np.errstate(all="ignore"):
             # Measure in cells, not in units of f, or a flat f would pull its neighbours' borders into steps.
             distances = np.abs(values) / self._slopes(rows, columns)
-        depth[rows, columns] *= np.fmin.reduce(np.where(deciding, distances, 1), initial=1).clip(1e-9)
+        deciding = distances < 1
+        pairs, nodes = np.nonzero(deciding)
+        deciding[pairs, nodes] = self._decides((values > 0)[:, nodes], pairs)
+        depth[rows, columns] *= np.where(deciding, distances, 1).min(axis=0).clip(1e-9)
         present = np.flatnonzero(np.bincount(self.winners.ravel())).tolist()
         return {p: Field(self.xs, self.ys, np.where(self.winners == p, depth, -depth)) for p in present}
 
     @cached_property
     def borders(self) -> Curves:
         """Each pair's boundary, but only where crossing it changes the winner."""
+        if self.rough:
+            return Curves.together([region.curves(0) for region in self.regions.values()])
         parts = [Field(self.xs, self.ys, values).curves(0) for values in self.values]
-        points, joined = np.vstack([c.points for c in parts]), np.concatenate([c.joined for c in parts])
+        boundaries = Curves.together(parts)
+        points, joined = boundaries.points, boundaries.joined
         owners = np.repeat(np.arange(len(parts)), [len(part) for part in parts])
         # A border can begin or end within a chord only if another pair's vote changes along that chord.
         sides = self._sides_at(points) | self._own(owners)
@@ -106,7 +112,7 @@ class VoteField:
 
 
 def sample_vote(
-    vote: Vote, bounds: Bounds, size: tuple[float, float], progress: Progress = unwatched
+    vote: Vote, bounds: Bounds, size: tuple[float, float], progress: Progress = unwatched, rough: bool = False
 ) -> VoteField:
     """Sample the vote over `bounds`, for display at `size` pixels."""
     machines = [pair.solution for pair in vote.pairs]
@@ -115,4 +121,4 @@ def sample_vote(
     values = np.array(
         [field.values + each.optimum.rounding for field, each in zip(fields, machines, strict=True)]
     )
-    return VoteField(vote, fields[0].xs, fields[0].ys, values)
+    return VoteField(vote, fields[0].xs, fields[0].ys, values, rough)

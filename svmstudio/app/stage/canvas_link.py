@@ -17,11 +17,15 @@ from svmstudio.machines import Description
 # If a boundary takes less time than this, moved points wait for it, and both are painted in one frame.
 QUICK_SECONDS = 0.015
 HOLD_MS = 25
+# A hand that has been still for this long gets the exact picture, even if the button is still down.
+STILL_MS = 300
 
 
 class CanvasLink(QObject):
     shown = Signal()
     """The canvas was given another solution or leave-one-out result."""
+    refined = Signal()
+    """The canvas went from drafts back to exact pictures."""
 
     def __init__(self, document: Document, canvas: Canvas) -> None:
         super().__init__(canvas)
@@ -32,6 +36,8 @@ class CanvasLink(QObject):
         self._quick = False
         self._hold = QTimer(self, singleShot=True, interval=HOLD_MS, timerType=Qt.TimerType.PreciseTimer)
         self._hold.timeout.connect(self._show_points)
+        self._still = QTimer(self, singleShot=True, interval=STILL_MS)
+        self._still.timeout.connect(self._refine)
         self._backdrop_due = Overdue(self, self._dim)
         self._renderer = self._results.solving.worker()
         self._renderer.finished.connect(self._rendered)
@@ -41,13 +47,14 @@ class CanvasLink(QObject):
         document.scene_changed.connect(self._scene_changed)
         document.selection_changed.connect(self._show_selection)
         document.view_changed.connect(self._show_view)
+        document.gesture_ended.connect(self._refine)
         self._results.changed.connect(self._follow)
         canvas.view_changed.connect(self._store_bounds)
         canvas.field_outdated.connect(self._redraw)
 
     @property
     def settled(self) -> bool:
-        """Whether the canvas shows the final picture of the scene and the view."""
+        """Whether the canvas shows the solution of the scene in this view. In a gesture a draft counts."""
         return not (self._results.pending or self._renderer.busy)
 
     def _reframe(self) -> None:
@@ -65,7 +72,23 @@ class CanvasLink(QObject):
         self._canvas.show_solution(None)
         self._show_points()
 
+    def _draft(self) -> None:
+        self._canvas.set_draft(True)
+        self._still.stop()
+
+    def _refine(self) -> None:
+        self._still.stop()
+        if self._canvas.draft:
+            self._canvas.set_draft(False)
+            if not self._results.pending:
+                self._render(0)
+            self.refined.emit()
+
     def _scene_changed(self) -> None:
+        if not self._document.in_gesture:
+            self._refine()
+        elif self._results.pending:
+            self._draft()
         # Hit tests go by the canvas's points, so it must never number them differently from the document.
         renumbered = len(self._document.scene) != len(self._canvas.drawing.scene)
         if renumbered or not (self._quick and self._results.pending):
@@ -110,6 +133,8 @@ class CanvasLink(QObject):
             # Pause the analysis during a pan or a zoom, but not for a resize, as when an explorer opens.
             if not drawn or drawn.request.frame.size == self._canvas.drawing.frame.size:
                 self._results.make_way()
+            if self._document.in_gesture:
+                self._draft()
             self._render(DRAG_PATIENCE / 4)
 
     def _render(self, patience: float) -> None:
@@ -124,6 +149,8 @@ class CanvasLink(QObject):
         self._backdrop_due.arrive()
         if description is not self._requested:
             self._backdrop_due.expect(waited)
+        if self._canvas.draft and self.settled:
+            self._still.start()
         if self._hold.isActive():
             self._show_points()
         self._canvas.show_solution(description, backdrop)

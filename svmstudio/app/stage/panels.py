@@ -54,6 +54,7 @@ class PanelsLink(QObject):
         grid.panel_added.connect(self._adopt)
         grid.heading_clicked.connect(self.choose)
         link.shown.connect(self._show_state)
+        link.refined.connect(self._soon.start)
         pins.changed.connect(self._show_pins)
         document.reframed.connect(self._forget)
         document.scene_changed.connect(self._scene_changed)
@@ -138,6 +139,8 @@ class PanelsLink(QObject):
         self._soon.stop()
         if (others := self._others()) and not self._hidden:
             scene, moving = self._document.scene, self._document.in_gesture
+            for canvas in others.values():
+                canvas.set_draft(self._grid.canvas.draft)
             wanted = {index: (scene.panel(index), each.field_request()) for index, each in others.items()}
             job = partial(_draw_panels, wanted, self._trainings, dict(self._drawn), moving)
             self._trainer.submit(job, DRAG_PATIENCE if moving else EDIT_PATIENCE)

@@ -1,4 +1,4 @@
-"""Regions and curves, rasterised on a worker so that the GUI thread only copies an image."""
+"""Regions and curves, traced on a worker. It rasterises them too, unless they make a simple draft."""
 
 import math
 from dataclasses import dataclass, replace
@@ -11,6 +11,7 @@ from PySide6.QtGui import QImage, QPainter
 from svmstudio.analysis.field.sampling import sample_field
 from svmstudio.analysis.field.vote import sample_vote
 from svmstudio.common.progress import Progress, unwatched
+from svmstudio.figure.canvas.labelling import curves_of
 from svmstudio.figure.canvas.layers import Depth, paint_depth
 from svmstudio.figure.paint.drawing import Drawing
 from svmstudio.figure.paint.frame import Frame
@@ -19,6 +20,12 @@ from svmstudio.machines import Description, Vote
 from svmstudio.scene import Scene, View
 
 MAX_STRETCH = 50
+DRAFT_DETAIL = 0.5
+"""A draft's field is sampled as for a picture of this size, relative to the frame."""
+# Filling and copying two images takes twice as long as painting a draft with this many vertices on the
+# screen itself. Anything more, or one of the slow layers, would keep the points from following the hand.
+FEW_VERTICES = 5000
+SLOW_LAYERS = frozenset({"field", "slack"})
 
 
 def sampled(drawing: Drawing, detail: float) -> Drawing:
@@ -29,7 +36,7 @@ def sampled(drawing: Drawing, detail: float) -> Drawing:
     view, size = frame.bounds, (frame.width * detail, frame.height * detail)
     shaded = "field" in drawing.drawn
     field = sample_field(subject, view, size, shaded, progress) if description.has_one_f else None
-    votes = sample_vote(cast(Vote, vote), view, size, progress) if description.votes else None
+    votes = sample_vote(cast(Vote, vote), view, size, progress, drawing.draft) if description.votes else None
     return replace(drawing, field=field, votes=votes)
 
 
@@ -41,12 +48,17 @@ class FieldRequest:
     theme: Theme
     layers: frozenset[str]
     pixel_ratio: float
+    draft: bool = False
 
     def render(self, description: Description, progress: Progress = unwatched) -> "Backdrop":
         """Draw the backdrop. Any thread may call this."""
         scene = Scene(class_names=description.class_names, view=View(pair=description.pair))
-        drawing = Drawing(self.frame, self.theme, self.layers, scene, description, progress=progress)
-        drawing = sampled(drawing, math.sqrt(self.pixel_ratio))
+        drawing = Drawing(
+            self.frame, self.theme, self.layers, scene, description, draft=self.draft, progress=progress
+        )
+        drawing = sampled(drawing, DRAFT_DETAIL if self.draft else math.sqrt(self.pixel_ratio))
+        if self.draft and _simple(drawing):
+            return Backdrop(self, description, {}, replace(drawing, progress=unwatched))
         images = {depth: self._image(drawing, depth) for depth in (Depth.GROUND, Depth.CURVES)}
         return Backdrop(self, description, images, drawing)
 
@@ -59,9 +71,21 @@ class FieldRequest:
         image.setDevicePixelRatio(self.pixel_ratio)
         image.fill(tint(self.theme.paper, opaque))
         with QPainter(image) as painter:
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            paint_depth(painter, drawing, depth)
+            self.paint(painter, drawing, depth)
         return image
+
+    def paint(self, painter: QPainter, drawing: Drawing, depth: Depth) -> None:
+        painter.save()
+        try:
+            # On a dense screen the steps of a moving curve are too small to see.
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing, not self.draft or self.pixel_ratio < 2)
+            paint_depth(painter, drawing, depth)
+        finally:
+            painter.restore()
+
+
+def _simple(drawing: Drawing) -> bool:
+    return not drawing.drawn & SLOW_LAYERS and sum(map(len, curves_of(drawing))) <= FEW_VERTICES
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,15 +93,19 @@ class Backdrop:
     request: FieldRequest
     description: Description
     images: dict[Depth, QImage]
+    """A simple draft has none."""
     drawing: Drawing
-    """What the images were painted from, with its sampled fields."""
+    """What it is painted from, with its sampled fields."""
 
     def paint(self, painter: QPainter, frame: Frame, depth: Depth) -> None:
-        """Paint the image. If the view has changed, the image moves with it until a new one arrives."""
-        if frame == self.request.frame:
-            painter.drawImage(0, 0, self.images[depth])
-            return
+        """If the view has changed, the backdrop moves with it until a new one arrives."""
         old = self.request.frame.bounds
         first, last = frame.to_pixels(np.array([[old.left, old.top], [old.right, old.bottom]]))
-        if (last - first < MAX_STRETCH * np.array(frame.size)).all():
+        if (last - first >= MAX_STRETCH * np.array(frame.size)).any():
+            return
+        if not self.images:
+            self.request.paint(painter, replace(self.drawing, frame=frame), depth)
+        elif frame == self.request.frame:
+            painter.drawImage(0, 0, self.images[depth])
+        else:
             painter.drawImage(QRectF(QPointF(*first), QPointF(*last)).toRect(), self.images[depth])

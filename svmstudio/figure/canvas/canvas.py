@@ -81,7 +81,16 @@ class Canvas(Plot):
 
     def field_request(self) -> FieldRequest:
         """Return what a worker needs in order to render the backdrop for `show_solution`."""
-        return FieldRequest(self.drawing.frame, self.theme, self.layers, self.devicePixelRatioF())
+        return FieldRequest(self.drawing.frame, self.theme, self.layers, self.devicePixelRatioF(), self.draft)
+
+    @property
+    def draft(self) -> bool:
+        return self.drawing.draft
+
+    def set_draft(self, draft: bool) -> None:
+        """Ask for drafts from now on, or for exact pictures. The present backdrop stays."""
+        if draft != self.draft:
+            self._picture.change(draft=draft)
 
     @property
     def backdrop(self) -> Backdrop | None:

@@ -34,11 +34,12 @@ class Labelling:
 def lay_out(drawing: Drawing) -> Labelling:
     """Place the labels in order of precedence. `drawing` needs its field, if it has a solution."""
     drawn, marks = drawing.drawn, Labelling()
-    if drawing.in_panel and not drawn & LABELLING_LAYERS and drawing.scene.annotations == Annotations():
+    asked = drawn & LABELLING_LAYERS or drawing.scene.annotations != Annotations()
+    if (drawing.in_panel or drawing.draft) and not asked:
         return marks
     placer = Placer(drawing.frame, drawing.theme.text_size)
     _block_markers(drawing, placer)
-    for curves in _curves(drawing):
+    for curves in curves_of(drawing):
         placer.block_curves(curves.mapped(drawing.frame.to_pixels))
     marks.of_scene.extend(annotation_marks(drawing, placer))
     marks.of_scene.extend(probes.probe_markers(drawing, placer))
@@ -71,7 +72,8 @@ def _block_markers(drawing: Drawing, placer: Placer) -> None:
         placer.block_discs(missed + offset, loo_badge(theme, drawing.marker_scale).reach)
 
 
-def _curves(drawing: Drawing) -> Iterator[Curves]:
+def curves_of(drawing: Drawing) -> Iterator[Curves]:
+    """The lines that the solution's layers draw."""
     description, drawn = drawing.description, drawing.drawn
     if drawing.votes and "boundary" in drawn:
         yield drawing.votes.borders

@@ -52,7 +52,7 @@ class Picture(pg.GraphicsObject):
         drawing = self.drawing
         painter.setClipRect(self._area, Qt.ClipOperation.IntersectClip)
         if recorder := export_recorder(self):
-            recorder.add(_exported(drawing, tuple(self.overlays.values())))
+            recorder.add(_exported(replace(drawing, draft=False), tuple(self.overlays.values())))
             return
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         overlays = [*self.overlays.values(), self.pointer.paint_halos]

@@ -39,6 +39,8 @@ class Drawing:
     loo: LeaveOneOut | None = None
     in_panel: bool = False
     """Whether it is one of several panels, which are too small to name their margins unasked."""
+    draft: bool = False
+    """Whether the hand is moving, so that speed counts for more than finish. An exact picture follows."""
     vector: bool = False
     """Whether shapes must be drawn as true outlines, for export, instead of in the quickest way."""
     progress: Progress = unwatched

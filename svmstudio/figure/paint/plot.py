@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import pyqtgraph as pg
-from PySide6.QtCore import QObject, QRectF, QSize, QSizeF, Signal
+from PySide6.QtCore import QObject, QRectF, QSize, QSizeF, Qt, Signal
 from PySide6.QtGui import QPainter, QShowEvent
 from PySide6.QtWidgets import QGraphicsItem, QWidget
 
@@ -95,6 +95,10 @@ class Plot(pg.PlotWidget):
         self.plotItem.hideButtons()
         self.plotItem.setMouseEnabled(False, False)
         self.setAcceptDrops(False)
+        # Otherwise every paint begins by filling the plot twice, once from a cached image of plain paper.
+        self.setCacheMode(self.CacheModeFlag.CacheNone)
+        self.viewport().setAutoFillBackground(False)
+        self.viewport().setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.plotItem.geometryChanged.connect(self._arrange)
         typesetter().finished.connect(self._show_formulas)
         self._describe_axes()

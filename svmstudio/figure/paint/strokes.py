@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
+from pyqtgraph import arrayToQPath
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QImage, QPainter, QPainterPath, QPen
 
@@ -12,7 +13,7 @@ from svmstudio.analysis.field.contours import Curves, Field
 from svmstudio.common.arrays import Floats
 from svmstudio.common.wording import one_line
 from svmstudio.figure.paint.drawing import Drawing
-from svmstudio.figure.paint.pyqtgraph_private import draw_all, polygon_through
+from svmstudio.figure.paint.pyqtgraph_private import draw_all
 from svmstudio.figure.paint.theme import Theme, tint
 
 DASH, GAP = 4.5, 3.0
@@ -80,11 +81,7 @@ def _segments(curves: Curves, line: Line) -> Floats:
 
 
 def _path(curves: Curves) -> QPainterPath:
-    path, first = QPainterPath(), 0
-    for end in [*(np.flatnonzero(~curves.joined[:-1]) + 1).tolist(), len(curves)]:
-        path.addPolygon(polygon_through(curves.points[first:end]))
-        first = end
-    return path
+    return arrayToQPath(*curves.points.T, connect=curves.joined, finiteCheck=False)
 
 
 def fill_zones(
@@ -99,11 +96,12 @@ def fill_zones(
             fill_zones(painter, drawing, tile, zones)
         return
     # Without antialiasing, neighbouring regions meet with no seam, and a pale tint shows no jagged edge.
+    smooth = painter.testRenderHint(QPainter.RenderHint.Antialiasing)
     painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
     for region, colour in regions:
         if len(region):
             painter.fillPath(_path(region.mapped(drawing.frame.to_pixels)), colour)
-    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing, smooth)
 
 
 def shade(painter: QPainter, drawing: Drawing, field: Field, palette: NDArray[np.uint32]) -> None:
