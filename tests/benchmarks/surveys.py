@@ -3,6 +3,8 @@
 import subprocess
 import sys
 import tempfile
+from dataclasses import replace
+from itertools import product
 from pathlib import Path
 from statistics import median
 
@@ -10,12 +12,20 @@ import numpy as np
 
 import svmstudio
 from svmstudio.app.explorers.catalogue import EXPLORERS
+from svmstudio.kernels import KERNELS, parse_kernel
 from svmstudio.scene.comparing import compared
 from tests.benchmarks import window
 from tests.benchmarks.problems import generated_problems, timed
 from tests.benchmarks.solver import DRAG_STEP
 
 COMPARISONS = ("C=0.1,1,10,100", "gamma=0.1,1,10,100", "kernel=linear,poly,rbf,laplacian")
+MODELS = {
+    "c": {},
+    "c, quadratic": {"loss": "squared-hinge"},
+    "nu": {"machine": "nu", "nu": 0.45},
+    "one-class": {"machine": "one-class", "nu": 0.3},
+    "svr": {"machine": "svr", "epsilon": 0.3},
+}
 EXTREMES = {
     "rbf, C=1e6": {"kernel": "rbf", "C": 1e6},
     "linear, C=1e6": {"kernel": "linear", "C": 1e6},
@@ -41,6 +51,29 @@ def gestures(sizes):
             figures = window.figures(window.gesture_times(problem.scene(), gesture))
             stall = window.longest_stalls(problem.scene(), [gesture])[gesture]
             yield _row("gestures", len(problem.y), gesture, **figures, stall_ms=1e3 * stall)
+
+
+def models(sizes):
+    """The gestures that train at every step, for every machine, loss and named kernel."""
+    for problem, (machine, settings), kernel in product(
+        _moons(sizes or (200, 1000)), MODELS.items(), KERNELS
+    ):
+        scene = problem.scene()
+        scene = replace(scene, model=replace(scene.model, kernel=parse_kernel(kernel), **settings))
+        row = _row("models", len(scene), "no solution") | {"kernel": kernel, "machine": machine}
+        measured = [
+            row | {"what": gesture, **window.figures(frames), "solve_ms": 1e3 * median(solves or [0.0])}
+            for gesture, frames, solves in window.continuous_times(scene)
+        ]
+        yield from measured or [row]
+
+
+def following(sizes):
+    for problem in _moons(sizes or (200,)):
+        for name in (None, *EXPLORERS):
+            boundary, loo, explorer = window.following_rates(problem.scene(), name)
+            rates = {"boundary_hz": boundary, "loo_hz": loo, "explorer_hz": explorer}
+            yield _row("following", len(problem.y), name or "none", **rates)
 
 
 def panels(sizes):

@@ -17,7 +17,7 @@ from PySide6.QtWidgets import QApplication
 from svmstudio.app.runtime import application, smooth_interpreter
 from svmstudio.app.window.window import Window
 from tests.app.hand import keys, settle, wait_until
-from tests.benchmarks.window_gestures import GESTURES, drag
+from tests.benchmarks.window_gestures import CONTINUOUS, GESTURES, drag
 
 # It runs what the `svmstudio` command runs, and reports the first paint that has a solution in it.
 LAUNCH_PROBE = """
@@ -50,32 +50,48 @@ class Screen(QObject):
 
     def __init__(self, window):
         super().__init__(window)
-        self._stage, self._painted = window.workspace.stage, False
+        self._stage, self._document = window.workspace.stage, window.document
+        self._followed = self._painted = False
         for canvas in (window.canvas, *self._stage.grid.others):
             canvas.viewport().installEventFilter(self)
 
     def eventFilter(self, watched, event):
         if event.type() == QEvent.Type.Paint:
+            self._followed = self._stage.canvas.drawing.scene.trains_like(self._document.scene)
             self._painted = self._stage.settled
         return False
 
     def time(self, act):
-        self._painted = False
-        return _time(act, lambda: self._painted)
+        self._followed = self._painted = False
+        began, processor = time.perf_counter(), time.process_time()
+        act()
+        wait_until(lambda: self._followed, timeout=600)
+        hand = time.perf_counter() - began
+        if not self._painted:
+            wait_until(lambda: self._painted, timeout=600)
+        return Times(time.perf_counter() - began, time.process_time() - processor, hand)
 
 
-def _time(act, until):
-    """The time on the clock, and the processor time of all threads together."""
-    began = np.array([time.perf_counter(), time.process_time()])
+class Times(NamedTuple):
+    clock: float
+    processor: float
+    """Of all threads together."""
+    hand: float
+    """Until the points were painted in their new places, with the new boundary or without."""
+
+
+def _time_until(act, until):
+    began, processor = time.perf_counter(), time.process_time()
     act()
     wait_until(until, timeout=600)
-    return (time.perf_counter(), time.process_time()) - began
+    clock = time.perf_counter() - began
+    return Times(clock, time.process_time() - processor, clock)
 
 
 def figures(times):
     """The columns of a row, from the times of many frames."""
-    (clock, processor), (slow, _) = (1e3 * np.percentile(times, [50, 95], axis=0)).tolist()
-    return {"ms": clock, "p95_ms": slow, "cpu_ms": processor}
+    median, slow = map(Times._make, (1e3 * np.percentile(times, [50, 95], axis=0)).tolist())
+    return {"ms": median.clock, "p95_ms": slow.clock, "cpu_ms": median.processor, "hand_p95_ms": slow.hand}
 
 
 def private_environment(folder):
@@ -137,6 +153,43 @@ def gesture_times(scene, name):
         return _perform(window, name)
 
 
+def continuous_times(scene):
+    """For each gesture that trains at every step, its name, its frames' times and those of its solves."""
+    with opened(scene) as window:
+        document, screen = window.document, Screen(window)
+        for gesture in CONTINUOUS if document.results.solution else ():
+            frames, solves = [], []
+            for act, _ in gesture(window):
+                frames.append(screen.time(act))
+                solves += [solution.seconds] if (solution := document.results.solution) else []
+            if frames:
+                yield gesture.__name__, frames, solves
+            document.open(scene)
+            wait_until(lambda: window.workspace.stage.settled, 600)
+
+
+def following_rates(scene, name, seconds=1.5):
+    """How often each second the boundary, the LOO error and the explorer `name` change during a drag.
+
+    The mouse reports 60 times a second, and waits for nothing.
+    """
+    with opened(scene) as window:
+        results, boundaries, errors, explored = window.document.results, set(), set(), []
+        if name:
+            _open_explorer(window, name)
+            window.explorers.open(name).computation.delivered.connect(lambda: explored.append(name))
+        wait_until(lambda: window.settled, 600)
+        results.changed.connect(lambda: errors.add(results.shown.loo))
+        window.workspace.stage.link.shown.connect(lambda: boundaries.add(window.canvas.drawing.solution))
+        steps, began = drag(window, round(60 * seconds)), time.perf_counter()
+        mouse = QTimer(interval=16, timerType=Qt.TimerType.PreciseTimer)
+        mouse.timeout.connect(lambda: next(steps, (mouse.stop,))[0]())
+        mouse.start()
+        wait_until(lambda: not mouse.isActive(), 600)
+        took = time.perf_counter() - began
+        return (len(boundaries) - 1) / took, (len(errors) - 1) / took, len(explored) / took
+
+
 def longest_stalls(scene, names=tuple(GESTURES)):
     """For each gesture, the longest that the GUI thread kept a 1 ms timer waiting, until all was final."""
     stalls = {}
@@ -187,7 +240,7 @@ def memory_over_edits(scene, edits=10_000, every=1000):
 def _perform(window, name):
     screen, times = Screen(window), []
     for act, until in GESTURES[name](window):
-        times.append(_time(act, until) if until else screen.time(act))
+        times.append(_time_until(act, until) if until else screen.time(act))
         ended = time.perf_counter()
         # A real mouse's next event comes through the event loop, after the timers that are due.
         wait_until(lambda ended=ended: time.perf_counter() > ended + 0.002)

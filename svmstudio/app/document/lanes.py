@@ -23,12 +23,17 @@ A generator function may yield partial results before it returns the final one.
 """
 
 CLOSING_PATIENCE = 5.0
+URGENT_SECONDS = 0.15
+"""The processor time that an urgent job may use in a paused lane. Then it sleeps like any other."""
 
 
 @dataclass
 class _Request:
     job: Job
+    urgent: bool = False
     started: float = math.inf
+    urgent_until: float = -math.inf
+    """This is read on the clock of the worker's thread, which stops while the thread waits."""
     deadline: float = math.inf
     """The time at which the job is cancelled if it has not finished."""
     wanted: bool = True
@@ -66,7 +71,12 @@ class Worker(QObject):
         """Whether a job has started and not ended, even a cancelled one."""
         return bool(self._taken)
 
-    def submit(self, job: Job, patience: float = 0.0) -> None:
+    @property
+    def urgent(self) -> bool:
+        with self._lane.changed:
+            return any(each and each.wanted and each.urgent for each in (self._waiting, *self._taken))
+
+    def submit(self, job: Job, patience: float = 0.0, urgent: bool = False) -> None:
         """Run `job` next. An earlier job is still delivered if it takes under `patience` seconds in all."""
         if not patience:
             self.cancel()
@@ -75,7 +85,7 @@ class Worker(QObject):
                 return
             for request in self._taken:
                 request.deadline = min(request.deadline, request.started + patience)
-            self._waiting = _Request(job)
+            self._waiting = _Request(job, urgent)
             self._lane.changed.notify_all()
         if self._thread is None:
             self._thread = threading.Thread(target=self._serve, name=self._lane.objectName(), daemon=True)
@@ -100,10 +110,14 @@ class Worker(QObject):
     def _take(self) -> _Request | None:
         lane = self._lane
         with lane.changed:
-            lane.changed.wait_for(lambda: lane.closed or (self._waiting and not lane.paused))
+            lane.changed.wait_for(
+                lambda: lane.closed or (self._waiting and (self._waiting.urgent or not lane.paused))
+            )
             request, self._waiting = self._waiting, None
             if request:
                 request.started = time.monotonic()
+                if request.urgent:
+                    request.urgent_until = time.thread_time() + URGENT_SECONDS
                 self._taken.append(request)
             self.share = None
             return request
@@ -138,7 +152,7 @@ class Worker(QObject):
     def _progress(self, request: _Request, share: float | None) -> None:
         self.share = share
         lane = self._lane
-        if lane.paused:
+        if lane.paused and time.thread_time() > request.urgent_until:
             with lane.changed:
                 lane.changed.wait_for(lambda: not (lane.paused and request.wanted))
         if not request.wanted or time.monotonic() > request.deadline:
@@ -186,9 +200,10 @@ class Lane(QObject):
                 self.paused = paused
                 self.changed.notify_all()
 
-    def cancel(self) -> None:
+    def cancel(self, spare_urgent: bool = False) -> None:
         for worker in self._workers:
-            worker.cancel()
+            if not (spare_urgent and worker.urgent):
+                worker.cancel()
 
     def close(self) -> None:
         with self.changed:

@@ -19,6 +19,10 @@ STALE_AFTER_MS = 100
 DRAG_PATIENCE, EDIT_PATIENCE = 1.0, 0.1
 # Analysis resumes when the user has not moved anything for this long.
 REST_MS = 120
+# Up to this many points, quick analyses follow a moving hand at this interval, and are dimmed only once
+# they have fallen two steps behind.
+MOST_POINTS_FOLLOWED, FOLLOW_MS = 200, 125
+STALE_WHILE_FOLLOWING_MS = 2 * FOLLOW_MS + 50
 
 
 @dataclass(frozen=True)
@@ -68,9 +72,9 @@ class Overdue(QTimer):
         self.timeout.connect(self._expire)
         self.timeout.connect(on_late)
 
-    def expect(self, waited: float = 0.0) -> None:
+    def expect(self, waited: float = 0.0, following: bool = False) -> None:
         if not (self.late or self.isActive()):
-            remaining = STALE_AFTER_MS - round(1000 * waited)
+            remaining = (STALE_WHILE_FOLLOWING_MS if following else STALE_AFTER_MS) - round(1000 * waited)
             self.late = remaining <= 0
             if not self.late:
                 self.start(remaining)
@@ -87,12 +91,17 @@ class Results(QObject):
     changed = Signal()
     """`shown` changed."""
     failed = Signal(Exception)
+    stepped = Signal()
+    """While `following`, this is the moment to start an urgent analysis of `training`."""
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         self.solving = Lane("solve", self)
         self.analysis = Lane("analysis", self)
-        """New points or a new model cancel this lane. It is paused during a solve and a drag."""
+        """New points or a new model cancel this lane. It is paused during a solve and a drag.
+
+        While `following`, its urgent jobs go on.
+        """
         self.training: Training | None = None
         """The newest result of training. During a drag it can be a step behind the scene."""
         self._diagnostics: Diagnostics | None = None
@@ -113,6 +122,14 @@ class Results(QObject):
         self._diagnostics_due = Overdue(self, self.changed.emit)
         self._rest = QTimer(self, singleShot=True, interval=REST_MS)
         self._rest.timeout.connect(self._resume_analysis)
+        self._steps = QTimer(self, interval=FOLLOW_MS, timerType=Qt.TimerType.PreciseTimer)
+        self._steps.timeout.connect(self._step)
+        self._diagnosed_from: Training | None = None
+
+    @property
+    def following(self) -> bool:
+        """Whether a gesture is changing a small scene, in which it adds and removes no points."""
+        return self._steps.isActive()
 
     @property
     def pending(self) -> bool:
@@ -175,6 +192,10 @@ class Results(QObject):
     def request(self, scene: Scene, streaming: bool = False) -> None:
         """Train `scene`, unless it has the points and the model of the last one."""
         unchanged = self._submitted and scene.trains_like(self._scene)
+        if not (streaming and len(self._scene) == len(scene) <= MOST_POINTS_FOLLOWED):
+            self._stop_following(resume=unchanged)
+        elif not (unchanged or self.following):
+            self._steps.start()
         self._scene, self._streaming = scene, streaming
         self._pair = scene.view.pair
         if unchanged:
@@ -185,19 +206,49 @@ class Results(QObject):
 
     def _submit(self) -> None:
         self._submitted = True
-        self.analysis.cancel()
+        self.analysis.cancel(spare_urgent=self.following)
         self.analysis.set_paused(True)
         job = partial(self._solve, self._scene, time.monotonic(), self._streaming)
         self._solver.submit(job, DRAG_PATIENCE if self._streaming else EDIT_PATIENCE)
         self._training_due.expect()
-        self._diagnostics_due.expect()
+        self._diagnostics_due.expect(following=self.following)
+
+    def _step(self) -> None:
+        training = self.training
+        if training and len(training.scene) == len(self._scene):
+            if not (self.diagnosing or self._diagnostics_current):
+                self._submit_diagnosis()
+            self.stepped.emit()
+
+    def _stop_following(self, resume: bool) -> None:
+        """With `resume`, no solve will follow, so the analyses must catch up by themselves."""
+        if self.following:
+            self._steps.stop()
+            if resume and not (self.pending or self._diagnostics_current):
+                self._submit_diagnosis()
+
+    @property
+    def _diagnostics_current(self) -> bool:
+        diagnostics, solution = self._diagnostics, self.training and self.training.solution
+        return bool(
+            diagnostics and diagnostics.solution is solution and (diagnostics.loo or diagnostics.refusal)
+        )
+
+    def _submit_diagnosis(self) -> None:
+        if (training := self.training) and training.solution:
+            self._diagnosed_from = training
+            job = partial(_diagnose, training.solution, training.scene.class_names)
+            self._diagnoser.submit(job, urgent=self.following)
 
     def come_to_rest(self) -> None:
         """Call this when a gesture ends. It fully certifies a solution that was only partly checked."""
-        self._streaming = False
+        self._streaming, followed = False, self.following
+        self._stop_following(resume=True)
         solution = self.training and self.training.solution
         if solution and not (self.pending or solution.fully_tested):
             self._submit()
+        if followed:
+            self.changed.emit()
 
     @property
     def answer_hidden(self) -> bool:
@@ -221,6 +272,7 @@ class Results(QObject):
         self._rest.start()
 
     def close(self) -> None:
+        self._steps.stop()
         self.analysis.close()
         self.solving.close()
 
@@ -240,10 +292,11 @@ class Results(QObject):
         elif not self._rest.isActive():
             self._resume_analysis()
         if training.solution is None:
+            self._diagnoser.cancel()
             self._diagnostics = None
             self._diagnostics_due.arrive()
-        elif not self.pending:
-            self._diagnoser.submit(partial(_diagnose, training.solution, training.scene.class_names))
+        elif not (self.pending or self.following):
+            self._submit_diagnosis()
         self.changed.emit()
         if not self._streaming:
             self.come_to_rest()
@@ -266,13 +319,15 @@ class Results(QObject):
 
     def _diagnostics_advanced(self, diagnostics: Diagnostics) -> None:
         # Keep showing the old error count until it is overdue, so that a quick recount does not flicker.
-        if self._diagnostics is None or self._diagnostics_due.late:
+        if self._diagnostics is None or (self._diagnostics_due.late and not self.following):
             self._diagnostics = diagnostics
             self.changed.emit()
 
     def _diagnosed(self, diagnostics: Diagnostics | None) -> None:
         self._diagnostics = diagnostics
         self._diagnostics_due.arrive()
+        if (source := self._diagnosed_from) and not source.scene.trains_like(self._scene):
+            self._diagnostics_due.expect(time.monotonic() - source.asked, self.following)
         self.changed.emit()
 
     def _diagnostics_crashed(self, error: Exception) -> None:

@@ -168,8 +168,11 @@ class CanvasLink(QObject):
             self._canvas.set_overlay("counterexample", paint)
 
     def _show_loo(self) -> None:
-        diagnostics, drawing = self._results.shown.diagnostics, self._canvas.drawing
-        loo = diagnostics.loo if diagnostics and diagnostics.solution is drawing.solution else None
+        shown, drawing = self._results.shown, self._canvas.drawing
+        if self._results.following and not shown.diagnostics_stale and drawing.solution:
+            loo = shown.loo_by_point
+        else:
+            loo = shown.loo if shown.diagnostics and shown.diagnostics.solution is drawing.solution else None
         if loo is not drawing.loo:
             self._canvas.show_loo(loo)
         self.shown.emit()

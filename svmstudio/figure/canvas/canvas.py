@@ -104,7 +104,7 @@ class Canvas(Plot):
         self._show_legend()
 
     def show_loo(self, loo: LeaveOneOut | None) -> None:
-        """Show the leave-one-out result, which must belong to the solution that is shown."""
+        """Show the leave-one-out result of the solution that is shown or, in a drag, of a recent one."""
         self._picture.change(loo=loo)
         self._show_legend()
 

@@ -1,5 +1,6 @@
 """Keeps one explorer's result in step with its inputs, on the analysis lane."""
 
+import time
 from collections.abc import Callable, Generator
 from copy import copy
 from functools import partial
@@ -39,6 +40,8 @@ class Computation(QObject):
         self._results = results
         self._inputs: tuple | None = None
         self._partial: object = None
+        self._behind_since: float | None = None
+        """When the scene of the job was made, if the job follows a moving hand."""
         self._kept: tuple[tuple | None, Any] = None, None
         self._worker = results.analysis.worker()
         self._worker.advanced.connect(self._advanced)
@@ -69,8 +72,10 @@ class Computation(QObject):
 
     def update(self, inputs: tuple, plan: Callable[[], Job]) -> None:
         """Run the job that `plan` gives, unless it is done or running. It waits for the scene's solution."""
-        followed = self.follows(inputs)
+        followed, self._behind_since = self.follows(inputs), None
         if followed and (self.complete or self._worker.busy):
+            if self.current:
+                self._catch_up()
             return
         self.stop()
         # Every edit cancels the job, but a partial result stays true while its inputs do.
@@ -78,12 +83,34 @@ class Computation(QObject):
             self._inputs, self.complete, self.current = None, False, False
             self._due.expect()
         if not self._results.pending:
-            self._inputs = inputs
-            try:
-                self._worker.submit(partial(_run, plan()))
-                self._beat.start(FIRST_PARTIAL_MS)
-            except Refusal as refusal:
-                self._fail(refusal)
+            self._start(inputs, plan)
+
+    def step(self, inputs: tuple, plan: Callable[[], Job], asked: float) -> None:
+        """Follow a moving hand: once the last job has ended, run that of the scene made at time `asked`."""
+        if not (self._worker.busy or (self.complete and self.follows(inputs))):
+            self.complete, self.current, self._behind_since = False, False, asked
+            self._start(inputs, plan, urgent=True)
+
+    def keep_pace(self, inputs: tuple) -> None:
+        """Between steps, dim the result if it falls too far behind the present `inputs`."""
+        if self.complete and self.follows(inputs):
+            self._catch_up()
+        else:
+            self._due.expect(following=True)
+
+    def _catch_up(self) -> None:
+        was_stale = self.stale
+        self._due.arrive()
+        if was_stale:
+            self.state_changed.emit()
+
+    def _start(self, inputs: tuple, plan: Callable[[], Job], urgent: bool = False) -> None:
+        self._inputs = inputs
+        try:
+            self._worker.submit(partial(_run, plan()), urgent=urgent)
+            self._beat.start(FIRST_PARTIAL_MS)
+        except Refusal as refusal:
+            self._fail(refusal)
 
     def stop(self) -> None:
         self._worker.cancel()
@@ -111,6 +138,9 @@ class Computation(QObject):
     def _deliver(self, result: object, problem: Exception | None) -> None:
         self.result, self.problem, self._partial, self.current = result, problem, None, True
         self._due.arrive()
+        newest = not self._results.pending and self._results.training
+        if self._behind_since is not None and not (newest and newest.asked == self._behind_since):
+            self._due.expect(time.monotonic() - self._behind_since, following=True)
         self.delivered.emit()
         self.state_changed.emit()
 

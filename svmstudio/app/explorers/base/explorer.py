@@ -47,6 +47,8 @@ class Explorer(Panel):
     adjusted = Signal()
     """One of the `settings` may have changed."""
     summary_lines = 3
+    follows_hand = True
+    """Whether its job is quick enough on a small scene to run several times a second during a drag."""
     scope = SCOPES["C-SVM"]
     """The machines that this explorer applies to. The catalogue sets it, and others get no job."""
 
@@ -79,6 +81,7 @@ class Explorer(Panel):
         self.column.addWidget(self.message, 1)
         self.computation.delivered.connect(self._show_outcome)
         self.computation.state_changed.connect(self._dim)
+        document.results.stepped.connect(self._step_with_hand)
         self.follow(
             document.scene_changed,
             document.results.changed,
@@ -219,8 +222,16 @@ class Explorer(Panel):
     def refresh(self) -> None:
         if self.isVisible():
             scene = self.document.scene
-            self.computation.update(self.inputs(scene), lambda: self._plan(scene))
+            if self.follows_hand and self.document.results.following:
+                self.computation.keep_pace(self.inputs(scene))
+            else:
+                self.computation.update(self.inputs(scene), lambda: self._plan(scene))
             self._annotate()
+
+    def _step_with_hand(self) -> None:
+        if self.follows_hand and self.isVisible() and (training := self.document.results.training):
+            scene = training.scene
+            self.computation.step(self.inputs(scene), lambda: self._plan(scene), training.asked)
 
     def showEvent(self, event: Any) -> None:
         self.refresh()

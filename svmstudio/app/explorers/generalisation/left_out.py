@@ -161,13 +161,17 @@ class LeftOutExplorer(Explorer):
         story = _story(result, known[0]) if known else invitation
         self.summary.show_text(f"{story}\n{self._totals(result)}")
 
+    def _loo(self, result: LeftOut) -> LeaveOneOut | None:
+        found = self.document.results.shown.diagnostics
+        return found.loo if found and found.solution is result.description.trained else None
+
     def _errors(self, result: LeftOut) -> Indices:
         """Return the missed points. For one pair of a vote, they become known only as they are refitted."""
-        loo = None if result.description.votes else self.document.results.loo
+        loo = None if result.description.votes else self._loo(result)
         return np.flatnonzero(loo.errors if loo else result.missed)
 
     def _totals(self, result: LeftOut) -> str:
-        loo = self.document.results.loo
+        loo = self._loo(result)
         if loo is None or (result.description.votes and np.isnan(result.margins).any()):
             return "Counting the LOO errors…"
         size, text = len(result.scene), _count(result, loo)

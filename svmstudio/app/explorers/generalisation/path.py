@@ -37,6 +37,7 @@ MOST_SEGMENTS, MOST_SELECTED = 15_000, 30
 
 
 class PathExplorer(Explorer):
+    follows_hand = False
     summary_lines = 3
 
     def __init__(self, document: Document, canvas: Canvas) -> None:

@@ -42,6 +42,8 @@ class Averages(NamedTuple):
 
 
 class SamplesExplorer(Explorer):
+    follows_hand = False
+
     def __init__(self, document: Document, canvas: Canvas) -> None:
         super().__init__(document, canvas)
         self.count = DropDown({count: f"{count:,} samples" for count in COUNTS}, self.changed)

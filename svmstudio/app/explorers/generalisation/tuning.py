@@ -39,6 +39,8 @@ Cell = tuple[int, int]
 
 
 class TuningExplorer(Explorer):
+    follows_hand = False
+
     def __init__(self, document: Document, canvas: Canvas) -> None:
         super().__init__(document, canvas)
         self.folds = DropDown({count: f"{count} folds" for count in FOLDS}, self.changed)
