@@ -64,8 +64,8 @@ class VoteField:
         pieces[crossed] = PIECES
         chords = np.repeat(np.arange(len(points)), pieces)
         cut = np.flatnonzero(pieces[chords] > 1)
-        points = points[chords]
         steps = np.repeat(points[crossed + 1] - points[crossed], PIECES, axis=0) / PIECES
+        points = points[chords]
         points[cut] += (np.arange(len(cut)) % PIECES)[:, None] * steps
         sides = sides[:, chords]
         sides[:, cut] = self._sides_at(points[cut] + steps / 2)

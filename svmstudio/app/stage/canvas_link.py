@@ -55,7 +55,11 @@ class CanvasLink(QObject):
     @property
     def settled(self) -> bool:
         """Whether the canvas shows the solution of the scene in this view. In a gesture a draft counts."""
-        return not (self._results.pending or self._renderer.busy)
+        return not (self._busy or (self._canvas.draft and not self._document.in_gesture))
+
+    @property
+    def _busy(self) -> bool:
+        return self._results.pending or self._renderer.busy
 
     def _reframe(self) -> None:
         view = self._document.scene.view
@@ -149,7 +153,7 @@ class CanvasLink(QObject):
         self._backdrop_due.arrive()
         if description is not self._requested:
             self._backdrop_due.expect(waited)
-        if self._canvas.draft and self.settled:
+        if self._canvas.draft and not self._busy:
             self._still.start()
         if self._hold.isActive():
             self._show_points()

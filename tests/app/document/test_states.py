@@ -92,7 +92,8 @@ def test_leave_one_out_never_holds_up_the_boundary(open_window, monkeypatch):
     )
     assert not values["margin"].dimmed and window.document.results.loo is None
     move(window, (0.5, 0))
-    wait_until(lambda: gate.cancelled.is_set() and window.document.results.solution)
+    wait_until(lambda: window.document.results.solution)
+    assert values["loo_errors"].dimmed
     gate.open()
     settle(window)
     assert window.document.results.loo and not values["loo_errors"].dimmed

@@ -94,7 +94,7 @@ class GramExplorer(LabExplorer):
     def job(self, scene: Scene) -> Job:
         choice = self.map.currentData()
         frame = self.canvas.drawing.frame
-        solution = self.document.results.solution
+        solution = self.document.results.shown.solution
         solution = scene.describe(solution).two_class if solution and _has_comparison(scene) else None
 
         def job(progress: Progress) -> tuple[Gram, Comparison | None]:
