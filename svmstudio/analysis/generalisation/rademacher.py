@@ -89,7 +89,7 @@ def _squares(model: Model, points: Floats, signs: Floats, progress: Progress) ->
     points, size = as_seen(model, points), len(points)
     if (features := model.kernel.features(points)) is not None:
         return ((features.T @ signs) ** 2).sum(axis=0)
-    squares, step = np.zeros(signs.shape[1]), max(16, BLOCK_VALUES // size)
+    squares, step = np.zeros(signs.shape[1]), max(64, BLOCK_VALUES // size)
     for first in range(0, size, step):
         progress(1 - (1 - first / size) ** 2)
         # K is symmetric, so what lies right of the diagonal block counts twice.

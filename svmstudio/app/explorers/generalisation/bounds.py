@@ -51,7 +51,7 @@ FAILURE = Parameter(
 RHO = Parameter(
     "rho",
     "ρ",
-    "The margin that you ask of yh. It is not the geometric margin 1/‖w‖.",
+    "The value that you want every yh to reach. It is not the geometric margin 1/‖w‖.",
     (0.01, 10),
     True,
     least=1e-100,
@@ -129,6 +129,8 @@ class BoundsExplorer(Explorer):
         for control in (self.margin, self.loss):
             control.setEnabled(bound.uses("ρ"))
         self.best.setEnabled(bound.for_any_rho and bool(self.wanted_rho))
+        if self.against.currentData() == "rho" and not bound.uses("ρ"):
+            self.against.show_choice("size")
         if self.against.currentData() == "points":
             self._show_points(result)
         else:
@@ -159,7 +161,7 @@ class BoundsExplorer(Explorer):
 
     def _show_terms(self, result: BoundsReport) -> None:
         seen, bound = result.evidence, self._chosen
-        by_rho = self.against.currentData() == "rho" and bound.uses("ρ")
+        by_rho = self.against.currentData() == "rho"
         if by_rho:
             across = AxisScale("ρ", 0, seen.radius)
             xs = np.linspace(LEAST_RHO * seen.radius, seen.radius, 200)
@@ -216,7 +218,7 @@ class BoundsExplorer(Explorer):
             lines.append((f"Loss = training error = {total}", _decimals(terms[0])))
         given |= {"ρ": f"{self.rho:g}", "m": str(seen.size), "δ": f"{self.delta:g}"}
         for term, value in zip(bound.added, terms[1:], strict=True):
-            filled = term.formula.format_map(given).replace("×", " × ")
+            filled = term.formula.format_map(given).replace("×", " × ") if value != math.inf else "∞"
             lines += [
                 (f"{term.title} = {_in_letters(term.formula)}", ""),
                 (f"      = {filled}", _decimals(value)),

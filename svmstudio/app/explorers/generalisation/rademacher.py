@@ -13,12 +13,12 @@ from svmstudio.app.document.lanes import Job
 from svmstudio.app.explorers.base.controls import Dial
 from svmstudio.app.explorers.base.marks import MOST_DOTS
 from svmstudio.app.explorers.generalisation.losses import loss_curve
-from svmstudio.app.explorers.kernel_lab.lab import LabExplorer
+from svmstudio.app.explorers.kernel_lab.lab import LabExplorer, sampled_note
 from svmstudio.app.explorers.kernel_lab.surfaces import Keys, Surface, fade_regions, paint_signed
 from svmstudio.app.widgets.controls import DropDown
 from svmstudio.app.widgets.parameter_control import ParameterControl
 from svmstudio.app.widgets.working import Working
-from svmstudio.common.arrays import Floats
+from svmstudio.common.arrays import Floats, Indices
 from svmstudio.common.errors import Refusal
 from svmstudio.common.progress import Progress
 from svmstudio.common.wording import counted, number
@@ -44,13 +44,14 @@ class Fit:
 
     draws: SignDraws
     count: int
+    shown: Indices
     values: Floats
-    """h at each point."""
+    """h at the points that are shown."""
     surface: Surface
 
     @property
     def signs(self) -> Floats:
-        return self.draws.signs[:, self.count - 1]
+        return self.draws.signs[self.shown, self.count - 1]
 
     @property
     def mean(self) -> float:
@@ -59,11 +60,10 @@ class Fit:
     def paint(self, painter: QPainter, drawing: Drawing) -> None:
         fade_regions(painter, drawing)
         paint_signed(painter, drawing, self.surface.field_for(drawing), float(np.abs(self.values).max()))
-        shown = subsample(len(self.signs), MOST_DOTS)
-        pixels = drawing.frame.to_pixels(self.draws.points[shown])
+        pixels = drawing.frame.to_pixels(self.draws.points[self.shown])
         for positive in (False, True):
             ring = _ring(drawing.theme, positive, 2.1 * drawing.marker_scale)
-            stamp(painter, drawing, pixels[(self.signs[shown] > 0) == positive], (ring,))
+            stamp(painter, drawing, pixels[(self.signs > 0) == positive], (ring,))
 
 
 class RademacherExplorer(LabExplorer):
@@ -100,7 +100,9 @@ class RademacherExplorer(LabExplorer):
             )
             count = min(wanted, len(draws))
             h = draws.best_function(count - 1)
-            return Fit(draws, count, h.at(scene.points, progress), Surface.over(frame, h.on_grid, progress))
+            shown = subsample(len(scene), MOST_DOTS)
+            values = h.at(scene.points[shown], progress)
+            return Fit(draws, count, shown, values, Surface.over(frame, h.on_grid, progress))
 
         return job
 
@@ -115,7 +117,7 @@ class RademacherExplorer(LabExplorer):
         (self._show_ramp if by_ramp else self._show_scores)(result)
 
     def _show_scores(self, fit: Fit) -> None:
-        draws, count, size = fit.draws, fit.count, len(fit.signs)
+        draws, count, size = fit.draws, fit.count, len(fit.draws.points)
         places, scores = np.arange(1, count + 1), draws.scores[:count]
         marks: list[Mark] = [
             Dots(places, scores, "muted", "Score", size=0.8 if count < 40 else 0.45),
@@ -150,13 +152,12 @@ class RademacherExplorer(LabExplorer):
 
     def _show_ramp(self, fit: Fit) -> None:
         margins, rho, ramp = fit.signs * fit.values, self.rho, LOSSES["ramp"]
-        shown = margins[subsample(len(margins), MOST_DOTS)]
         across = AxisScale.around("σᵢh(xᵢ)", margins, -0.25, max(1.1, 1.1 * rho))
         marks: list[Mark] = [
             Curve([across.low, 0, 0, across.high], [1, 1, 0, 0], weight=0.6, dashed=True),
             loss_curve(ramp, across, rho),
-            Dots(shown, LOSSES["zero-one"](shown), "ink", "Zero-one loss", size=0.6),
-            Dots(shown, ramp(shown, rho), "purple", "Ramp loss", size=0.8),
+            Dots(margins, LOSSES["zero-one"](margins), "ink", "Zero-one loss", size=0.6),
+            Dots(margins, ramp(margins, rho), "purple", "Ramp loss", size=0.8),
         ]
         self.chart.show_marks(across, AxisScale("Loss", -0.08, 1.08), marks, f"The ramp ends at ρ = {rho:g}")
         self.working.show_lines(
@@ -173,6 +174,7 @@ class RademacherExplorer(LabExplorer):
         self.summary.show_text(
             "The bold line is Talagrand's lemma. The zero-one loss jumps at 0, so it has no such limit. "
             f"ℜ is estimated from {counted(fit.count, 'draw')}."
+            + sampled_note(len(margins), len(fit.draws.points))
         )
 
     def _set_rho(self, rho: float) -> None:

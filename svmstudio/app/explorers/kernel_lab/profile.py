@@ -3,6 +3,7 @@
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 from PySide6.QtCore import QEvent, QObject, QPointF, Qt
@@ -120,7 +121,7 @@ class ProfileExplorer(LabExplorer):
         self._forget_line()
         self.changed()
 
-    def annotate(self, result: object) -> None:
+    def annotate(self, result: Any) -> None:
         self.mark_canvas(self.line_painter(self.line) if self.line else None)
 
     def hideEvent(self, event: QHideEvent) -> None:
