@@ -22,9 +22,9 @@ class Loss:
 
 
 LOSSES = {
-    "zero-one": Loss("Zero-one", "1 if {u} ≤ 0, else 0", lambda u: 1.0 * (u <= 0)),
+    "zero-one": Loss("Zero-one", "1 if {u} ≤ 0, else 0", lambda u: (u <= 0).astype(float)),
     "ramp": Loss("Ramp", "min(1, max(0, 1 − {u}))", lambda u: (1 - u).clip(0, 1)),
-    "step": Loss("Step", "1 if {u} ≤ 1, else 0", lambda u: 1.0 * (u <= 1)),
+    "step": Loss("Step", "1 if {u} ≤ 1, else 0", lambda u: (u <= 1).astype(float)),
     "hinge": Loss("Hinge", "max(0, 1 − {u})", lambda u: (1 - u).clip(0)),
     "quadratic": Loss("Quadratic hinge", "max(0, 1 − {u})²", lambda u: (1 - u).clip(0) ** 2),
 }

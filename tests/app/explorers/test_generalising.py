@@ -174,7 +174,7 @@ def test_a_small_scenes_bound_is_called_vacuous_and_follows_rho_and_delta(open_w
 def test_the_large_example_has_a_bound_that_is_not_vacuous(open_window):
     scene = next(example for example in examples() if "bound" in example.title).load()
     explorer = explore(open_window(scene), "bounds")
-    assert explorer.result.test_error < explorer.value < 0.6
+    assert explorer.result.test_error < explorer.value == pytest.approx(0.384, abs=5e-4)
     assert "Vacuous" not in explorer.working.lines[-1][0] and "Illustrative" not in explorer.summary.text()
 
 
