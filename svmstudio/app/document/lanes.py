@@ -115,7 +115,7 @@ class Worker(QObject):
             )
             request, self._waiting = self._waiting, None
             if request:
-                request.started = time.monotonic()
+                request.started = time.perf_counter()
                 if request.urgent:
                     request.urgent_until = time.thread_time() + URGENT_SECONDS
                 self._taken.append(request)
@@ -155,7 +155,7 @@ class Worker(QObject):
         if lane.paused and time.thread_time() > request.urgent_until:
             with lane.changed:
                 lane.changed.wait_for(lambda: not (lane.paused and request.wanted))
-        if not request.wanted or time.monotonic() > request.deadline:
+        if not request.wanted or time.perf_counter() > request.deadline:
             raise Cancelled
 
     def _post(self, call: Callable[[], None]) -> None:

@@ -208,7 +208,7 @@ class Results(QObject):
         self._submitted = True
         self.analysis.cancel(spare_urgent=self.following)
         self.analysis.set_paused(True)
-        job = partial(self._solve, self._scene, time.monotonic(), self._streaming)
+        job = partial(self._solve, self._scene, time.perf_counter(), self._streaming)
         self._solver.submit(job, DRAG_PATIENCE if self._streaming else EDIT_PATIENCE)
         self._training_due.expect()
         self._diagnostics_due.expect(following=self.following)
@@ -286,7 +286,7 @@ class Results(QObject):
         self._follow_scene()
         self._training_due.arrive()
         if self.pending:
-            self._training_due.expect(waited=time.monotonic() - training.asked)
+            self._training_due.expect(waited=time.perf_counter() - training.asked)
         elif self._streaming:
             self.make_way()
         elif not self._rest.isActive():
@@ -309,7 +309,7 @@ class Results(QObject):
     def _crashed(self, error: Exception) -> None:
         if not self._solver.busy:
             self._start = None
-            self._trained(Training(self._scene, time.monotonic(), error=error))
+            self._trained(Training(self._scene, time.perf_counter(), error=error))
         else:
             self.failed.emit(error)
 
@@ -327,7 +327,7 @@ class Results(QObject):
         self._diagnostics = diagnostics
         self._diagnostics_due.arrive()
         if (source := self._diagnosed_from) and not source.scene.trains_like(self._scene):
-            self._diagnostics_due.expect(time.monotonic() - source.asked, self.following)
+            self._diagnostics_due.expect(time.perf_counter() - source.asked, self.following)
         self.changed.emit()
 
     def _diagnostics_crashed(self, error: Exception) -> None:

@@ -143,12 +143,12 @@ class CanvasLink(QObject):
 
     def _render(self, patience: float) -> None:
         if description := self._requested:
-            request, asked = self._canvas.field_request(), time.monotonic()
+            request, asked = self._canvas.field_request(), time.perf_counter()
             self._renderer.submit(lambda progress: (request.render(description, progress), asked), patience)
 
     def _rendered(self, rendered: tuple[Backdrop, float]) -> None:
         backdrop, asked = rendered
-        description, waited = backdrop.description, time.monotonic() - asked
+        description, waited = backdrop.description, time.perf_counter() - asked
         self._quick = description.trained.seconds + waited < QUICK_SECONDS
         self._backdrop_due.arrive()
         if description is not self._requested:

@@ -149,7 +149,7 @@ class PanelsLink(QObject):
     def _finish(self, drawn: dict[int, Drawn]) -> None:
         self._due.arrive()
         if self._trainer.busy:
-            self._due.expect(time.monotonic() - min(each.training.asked for each in drawn.values()))
+            self._due.expect(time.perf_counter() - min(each.training.asked for each in drawn.values()))
         self._show(drawn)
 
     def _show(self, drawn: dict[int, Drawn]) -> None:
@@ -214,7 +214,7 @@ def _draw_panels(
 ) -> Generator[dict[int, Drawn], None, dict[int, Drawn]]:
     """Train and rasterise each panel, unless what is known already serves."""
     ready: dict[int, Drawn] = {}
-    started = time.monotonic()
+    started = time.perf_counter()
     for index, (scene, request) in wanted.items():
         training, old = trainings.get(index), drawn.get(index)
         solution = training.solution if training else None
@@ -230,7 +230,7 @@ def _draw_panels(
         if not (backdrop and backdrop.description is found and backdrop.request == request):
             backdrop = request.render(found, progress) if found else None
         ready[index] = Drawn(training, backdrop)
-        if time.monotonic() - started > TOGETHER_SECONDS:
+        if time.perf_counter() - started > TOGETHER_SECONDS:
             yield dict(ready)
     return ready
 

@@ -140,7 +140,7 @@ class Computation(QObject):
         self._due.arrive()
         newest = not self._results.pending and self._results.training
         if self._behind_since is not None and not (newest and newest.asked == self._behind_since):
-            self._due.expect(time.monotonic() - self._behind_since, following=True)
+            self._due.expect(time.perf_counter() - self._behind_since, following=True)
         self.delivered.emit()
         self.state_changed.emit()
 
