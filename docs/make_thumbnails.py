@@ -9,7 +9,6 @@ import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
-from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from PySide6.QtCore import QRect, QSettings, QSize
@@ -38,6 +37,7 @@ SCALE = 1.2
 """The pixels of a thumbnail for each pixel of a plot's layout."""
 QUALITY = 90
 EXAMPLES = {example.title: example for example in examples()}
+LESSONS = {lesson.path.stem.partition("-")[2]: lesson.path for lesson in library()}
 USUAL_EXAMPLES = "Two moons", "Overlapping classes"
 """An explorer is shown on the first of these that suits it, unless it has its own below."""
 OWN_EXAMPLES = {
@@ -47,6 +47,11 @@ OWN_EXAMPLES = {
     "beat-the-machine": "A soft margin",
     "replay": "A soft margin",
 }
+FROM_LESSONS = {
+    "perceptron": ("why-an-svm", 3),
+    "rademacher": ("rademacher-complexity", 5),
+}
+"""These explorers open on too little to see, so a step of a lesson sets them up."""
 ON_CANVAS = {
     "many-samples",
     "hulls",
@@ -55,15 +60,19 @@ ON_CANVAS = {
     "one-point",
     "mercer",
     "replay",
-    "smo",
+    "rademacher",
     "perceptron",
     "other-learners",
 }
 """The explorers whose telling picture is what they draw on the canvas."""
+ALL_PLOTS = {"losses"}
+"""The explorers whose plots belong side by side."""
 STEPS = {
-    "maximum-margin": 6,
+    "maximum-margin": 4,
+    "loss-functions": 5,
+    "rademacher-complexity": 6,
     "support-vectors": 2,
-    "dual-and-kkt": 3,
+    "dual-and-kkt": 5,
     "smo": 4,
     "kernel-trick": 5,
     "gaussian-kernel": 3,
@@ -72,8 +81,8 @@ STEPS = {
     "rkhs-inner-product": 2,
     "representer-and-mercer": 2,
     "empirical-kernel-maps": 3,
-    "margins-and-bounds": 3,
-    "three-points-by-hand": 7,
+    "margins-and-bounds": 8,
+    "three-points-by-hand": 5,
     "soft-margin-by-hand": 4,
 }
 """The step that stands for a lesson, counted from 1, where that is not the first."""
@@ -128,6 +137,8 @@ def subjects_in(window: Window) -> list[QWidget]:
     name = window.explorers.name
     if name and name not in ON_CANVAS and (explorer := window.explorers.pane.explorer).isVisible():
         plots = [plot for plot in explorer.plots if plot.isVisible()]
+        if name in ALL_PLOTS:
+            return plots
         if subject := max(
             plots, key=lambda plot: plot.height() * plot.width(), default=getattr(explorer, "page", None)
         ):
@@ -135,8 +146,8 @@ def subjects_in(window: Window) -> list[QWidget]:
     return [*window.workspace.stage.grid.canvases] or [window.canvas]
 
 
-def show_lesson(path: Path, window: Window) -> None:
-    window.lessons.start(load_lesson(path), index=STEPS.get(path.stem.lstrip("0123456789-"), 1) - 1)
+def show_lesson(name: str, step: int, window: Window) -> None:
+    window.lessons.start(load_lesson(LESSONS[name]), index=step - 1)
     finish(window)
     if window.lessons.player.awaits_answer:
         window.lessons.player.show_answer()
@@ -160,11 +171,16 @@ def subjects() -> Iterator[tuple[str, Callable[[Window], None]]]:
     """The name of each picture, and what makes a window show it."""
     for example in examples():
         yield picture_name("example", example.path.stem), partial(show_scene, example.load())
-    for lesson in library():
-        yield picture_name("lesson", lesson.path.stem), partial(show_lesson, lesson.path)
+    for name in LESSONS:
+        yield picture_name("lesson", name), partial(show_lesson, name, STEPS.get(name, 1))
     yield "practice", partial(show_scene, EXAMPLES["Figure: a question and its answer"].load())
     for name in EXPLORERS:
-        yield picture_name("explorer", name), partial(show_explorer, name)
+        show = (
+            partial(show_lesson, *FROM_LESSONS[name])
+            if name in FROM_LESSONS
+            else partial(show_explorer, name)
+        )
+        yield picture_name("explorer", name), show
 
 
 def draw(name: str, show: Callable[[Window], None]) -> None:

@@ -15,8 +15,6 @@ PAGE_LINK = re.compile(r"\]\(([\w-]+\.md)")
 OUTSIDE_LINK = re.compile(r"\[([^\]]*)\]\(\.\./[^)]*\)")
 """It leads to a file of the repository that is not shipped with the manual."""
 CODE_BLOCK = re.compile(r"<pre><code[^>]*>(.*?)\n</code></pre>", re.DOTALL)
-HALF_WIDTH = "half"
-"""Marks the address of a picture that stands beside another."""
 HEADING = re.compile(r'<(h\d) id="([^"]*)">(.*?)</h\d>')
 STYLE = """
 h1 {{ font-size: x-large; margin-bottom: 10px; }}
@@ -24,6 +22,7 @@ h2 {{ font-size: large; margin-top: 26px; margin-bottom: 6px; }}
 h3 {{ font-size: medium; margin-top: 18px; margin-bottom: 4px; }}
 p, li {{ line-height: 128%; }}
 p.picture {{ line-height: 100%; }}
+img {{ max-width: 100%; }}
 a {{ color: {link}; text-decoration: none; }}
 code, pre {{ font-family: '{fixed}'; }}
 code {{ background-color: {shade}; }}
@@ -63,9 +62,6 @@ def read_page(name: str) -> ManualPage:
     for index, token in enumerate(tokens):
         if token.type == "heading_open":
             token.attrSet("id", _anchor(_plain(tokens[index + 1])))
-        pictures = [child for child in token.children or () if child.type == "image"]
-        for picture in pictures if len(pictures) > 1 else ():
-            picture.attrSet("src", f"{picture.attrGet('src')}#{HALF_WIDTH}")
         if not parts or (token.type == "heading_open" and token.tag == "h2"):
             parts.append([])
         parts[-1].append(token)

@@ -17,7 +17,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from svmstudio.app.manual.pages import FIRST_PAGE, HALF_WIDTH, STYLE, page_names, read_page
+from svmstudio.app.manual.pages import FIRST_PAGE, STYLE, page_names, read_page
 from svmstudio.app.widgets.controls import icon_button
 from svmstudio.common.resources import MANUAL
 from svmstudio.figure.paint.theme import blend
@@ -49,8 +49,7 @@ class PageView(QTextBrowser):
             return read_page(QUrl(name).fileName()).html
         # Scale it here, because Qt would do so without smoothing.
         image, density = QImage(MANUAL / "images" / QUrl(name).fileName()), self.devicePixelRatioF()
-        room = PICTURE_WIDTH / 2 - MARGIN if QUrl(name).fragment() == HALF_WIDTH else PICTURE_WIDTH
-        width = round(min(image.width(), room) * density)
+        width = round(min(image.width(), PICTURE_WIDTH) * density)
         image = image.scaledToWidth(width, Qt.TransformationMode.SmoothTransformation)
         image.setDevicePixelRatio(density)
         return image
