@@ -68,7 +68,7 @@ def check(folder: Path) -> None:
 
     write_data_files(folder)
     print(run("svmstudio", "--version"), end="")
-    assert "α" in run("svmstudio", "fit", "points.csv")
+    assert "‖w‖" in run("svmstudio", "fit", "points.csv")
     for kind, signature in SIGNATURES.items():
         run("svmstudio", "render", "points.xlsx", "-o", f"figure.{kind}")
         assert signature in (folder / f"figure.{kind}").read_bytes()[:500]

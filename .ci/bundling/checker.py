@@ -20,6 +20,7 @@ import svmstudio
 from svmstudio.app.runtime import application
 from svmstudio.app.window.window import Window
 from svmstudio.cli.main import main
+from svmstudio.common.resources import MANUAL
 
 FOLDER, STARTED = Path(sys.argv[1]), float(sys.argv[2])
 PATIENCE = 120
@@ -77,6 +78,7 @@ def steps() -> Iterator[Condition]:
     assert not QImage(str(FOLDER / "exported.png")).isNull()
     print("Exported the figure.")
 
+    assert (MANUAL / "README.md").is_file()
     for module in pkgutil.walk_packages(svmstudio.__path__, "svmstudio."):
         import_module(module.name)
     window.commands["quit"].trigger()

@@ -20,13 +20,16 @@ ROOT = Path(__file__).parents[2]
 PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))
 SOURCES = sorted((ROOT / "svmstudio").rglob("*.py"))
 PACKAGES_WITH_DATA = ("chardet", "latex2mathml", "ziafont", "ziamath")
-# Other packages import these inside functions that svmstudio never calls.
-NEVER_CALLED = ("cvxopt.dsdp", "cvxopt.fftw", "cvxopt.glpk", "cvxopt.gsl", "PIL._avif", "ssl", "tkinter")
+# Other packages can do without these, or import them in functions that svmstudio never calls.
+DISPENSABLE = (
+    *("cvxopt.dsdp", "cvxopt.fftw", "cvxopt.glpk", "cvxopt.gsl", "PIL._avif"),
+    *("scipy.io._fast_matrix_market._fmm_core", "_hashlib", "readline", "ssl", "tkinter"),
+)
 UNUSED_QT = re.compile(
     r"PySide6/(Qt/)?(translations/|opengl32sw|plugins/("
     r"egldeviceintegrations|generic|networkinformation|tls|xcbglintegrations|wayland-graphics"
     r"|platformthemes/libqgtk|platforms/(lib)?q(direct2d|eglfs|linuxfb|minimal|vkkhr|vnc)"
-    r"|imageformats/(lib)?q(pdf|tiff|webp)|platforminputcontexts/(lib)?qtvirtualkeyboard))"
+    r"|imageformats/(lib)?q(pdf|tiff)|platforminputcontexts/(lib)?qtvirtualkeyboard))"
 )
 
 Entry = tuple[str, str, str]
@@ -77,7 +80,7 @@ def unused_modules() -> list[str]:
         for part in pkgutil.iter_modules(import_module(package).__path__, f"{package}.")
         if re.match(r"scipy\.[a-z]|PySide6\.Qt", part.name) and part.name not in sys.modules
     ]
-    return [*strangers, *parts, *NEVER_CALLED]
+    return [*strangers, *parts, *DISPENSABLE]
 
 
 def _run_imports(path: Path, packages: tuple[str, ...]) -> None:

@@ -12,8 +12,9 @@ from contents import ROOT, dependencies
 
 LICENCE_FILE = re.compile(r"licen[cs]e|copying|notice|\bofl\b", re.IGNORECASE)
 PREFACE = """svmstudio is free software under the GNU GPL, version 3 or later, whose text is in svmstudio.txt.
-Qt and PySide are used under version 3 of the same licence. Whoever passes this folder on must also offer the source.
-The folder holds these packages, whose own licence files are in the folders of the same names:
+Qt and PySide are used under version 3 of the same licence.
+Whoever passes the program on must also offer its source.
+It holds these packages. The licence files that they come with are in the folders of the same names.
 
 """
 

@@ -11,8 +11,11 @@ LEFT, RIGHT = Qt.MouseButton.LeftButton, Qt.MouseButton.RightButton
 PLAIN, SHIFT, CONTROL = (Qt.KeyboardModifier[f"{name}Modifier"] for name in ("No", "Shift", "Control"))
 
 
-def wait_until(condition, timeout=20):
-    """Run the event loop, asleep between events as in the product, until `condition()` holds."""
+def wait_until(condition, timeout=120):
+    """Run the event loop, asleep between events as in the product, until `condition()` holds.
+
+    The timeout only ends a hang, so it is far longer than the busiest computer needs.
+    """
     deadline = time.monotonic() + timeout
     alarm = QTimer(interval=5)
     alarm.start()

@@ -11,6 +11,7 @@ from svmstudio.figure.export.figure import Figure
 from svmstudio.figure.paint.plot import Plot
 from svmstudio.files.embedding import extract_scene
 from svmstudio.scene import Scene
+from tests.app.hand import wait_until
 
 SCENE = Scene([(0, 0), (1, 1), (2, 0)], [0, 1, 0])
 
@@ -33,17 +34,17 @@ def save_as(qtbot, dialog, name):
     chooser = dialog.findChild(QFileDialog)
     chooser.focusWidget().selectAll()
     qtbot.keyClicks(chooser.focusWidget(), name)
-    with qtbot.waitSignal(dialog.accepted):
-        chooser.accept()
+    chooser.accept()
+    wait_until(lambda: dialog.written)
     return dialog.written
 
 
 def test_the_preview_follows_the_preset(qtbot, dialog):
     image = dialog.preview
-    qtbot.waitUntil(lambda: not image.image.isNull())
+    wait_until(lambda: not image.image.isNull())
     assert image.image.width() / image.image.height() == pytest.approx(4 / 3, abs=0.01)
     qtbot.keyClick(dialog.form.preset, Qt.Key.Key_Down)
-    qtbot.waitUntil(lambda: abs(image.image.width() / image.image.height() - 16 / 9) < 0.01)
+    wait_until(lambda: abs(image.image.width() / image.image.height() - 16 / 9) < 0.01)
 
 
 def test_the_scene_can_be_included_and_the_dialog_says_what_that_adds(qtbot, dialog, tmp_path):
@@ -67,13 +68,13 @@ def test_a_typed_size_reaches_the_file(qtbot, dialog):
 
 def test_copy(qtbot, dialog):
     qtbot.mouseClick(dialog.copy_button, Qt.MouseButton.LeftButton)
-    qtbot.waitUntil(lambda: "Copied" in dialog.message.text())
+    wait_until(lambda: "Copied" in dialog.message.text())
     assert QGuiApplication.clipboard().image().size().toTuple() == (800, 600)
 
 
 def test_a_failed_save_says_why_and_keeps_the_dialog(qtbot, dialog, tmp_path):
     dialog.save(tmp_path / "missing" / "figure.pdf")
-    qtbot.waitUntil(lambda: "folder does not exist" in dialog.message.text())
+    wait_until(lambda: "folder does not exist" in dialog.message.text())
     assert dialog.isVisible() and dialog.save_button.isEnabled()
 
 
@@ -101,6 +102,6 @@ def test_a_plain_plot_offers_no_scene_or_caption(qtbot):
     qtbot.addWidget(plot)
     dialog = ExportDialog(plot, plot)
     dialog.show()
-    qtbot.waitUntil(lambda: not dialog.preview.image.isNull())
+    wait_until(lambda: not dialog.preview.image.isNull())
     assert not dialog.form.embed.isVisible() and not dialog.form.caption.isVisible()
     dialog.reject()

@@ -73,8 +73,7 @@ def test_an_unsaved_lesson_is_asked_about_and_survives_a_crash(window, editor, u
     assert not window.close() and "My lesson" in user.questions[0]
     wait_until(lambda: any(b"Precious" in path.read_bytes() for path in drafts_folder().glob("*.svmlesson")))
     assert not open_window().lessons.edit().draft.lesson.steps  # Its window is still alive.
-    for lock in drafts_folder().glob("*.lock"):
-        lock.unlink()
+    editor.draft._claim.unlock()  # As a crash would. Windows lets nobody delete a lock that is held.
     assert open_window().lessons.edit().steps.item(0).text() == "1. Precious"
 
 

@@ -76,7 +76,7 @@ def test_a_drag_typesets_only_now_and_then_and_ends_on_the_last_value(window, mo
     wait_until(lambda: panel.formula.is_typeset)
     asked, typeset = [], typesetting.typeset
     monkeypatch.setattr(typesetting, "typeset", lambda latex: asked.append(latex) or typeset(latex))
-    monkeypatch.setattr("svmstudio.app.widgets.formula.DRAG_INTERVAL_MS", 1000)
+    monkeypatch.setattr("svmstudio.app.widgets.formula.DRAG_INTERVAL_MS", 1_000_000)
     slider = panel.parameters["gamma"].slider
     QTest.mousePress(slider, LEFT, pos=slider.rect().center())
     for step in range(1, 21):

@@ -44,7 +44,7 @@ def test_the_copy_is_the_view_on_screen_without_cursor_or_selection(show, scene,
     canvas.show_rubber_band(QRectF(100, 100, 300, 300))
     canvas.show_brush(QPointF(200, 200), 60)
     canvas.set_stale(True)
-    with qtbot.waitCallback() as copied:
+    with qtbot.waitCallback(timeout=120_000) as copied:
         copy_to_clipboard(canvas, lambda: copied())
     copied = pixels(QGuiApplication.clipboard().image()).reshape(480, 2, 640, 2, 4).mean(axis=(1, 3))
     assert (np.abs(copied - screen).max(axis=2) > 20).mean() < 0.03
