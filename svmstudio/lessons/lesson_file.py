@@ -122,8 +122,10 @@ def load_lesson(path: Path) -> Lesson:
 
 def _written_task(task: Task, start: Fields) -> _TaskEntry:
     setup, goals = task.outcome, tuple(goal.text for goal in task.goals)
-    outcome = setup and _OutcomeEntry(
-        dict(setup.settings), setup.selection, _changes(start, _fields(setup.scene))
+    outcome = (
+        _OutcomeEntry(dict(setup.settings), setup.selection, _changes(start, _fields(setup.scene)))
+        if setup
+        else None
     )
     pairs = zip_longest(task.choices, task.why_not, fillvalue="")
     choices = tuple(_Explained(text, why) if why else text for text, why in pairs)

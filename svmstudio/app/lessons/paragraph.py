@@ -12,6 +12,9 @@ from svmstudio.common.wording import FORMULA
 from svmstudio.figure.paint.lettering import Lettering, lettered, typesetter
 from svmstudio.lessons.live_text import spoken
 
+LEADING = 1
+"""The pixels between lines, which keep one formula from touching the next."""
+
 Line = list[Lettering]
 
 
@@ -104,7 +107,7 @@ class Paragraph(QLabel):
     def _extent(self, line: Line) -> tuple[float, float]:
         metrics = self.fontMetrics()
         above = max([metrics.ascent(), *(word.ascent for word in line)])
-        return above, max([metrics.descent(), *(word.descent for word in line)])
+        return above, LEADING + max([metrics.descent(), *(word.descent for word in line)])
 
 
 def _words(text: str) -> list[str]:
