@@ -65,7 +65,7 @@ class GalleryDialog(QDialog):
         parent = self.parentWidget()
         assert parent
         self.resize((parent.size() - SURROUND).boundedTo(LARGEST))
-        self.search.clear()
+        self.search.setText("")  # clear() would leave a cursor in a field that has no focus.
         self.tabs.setCurrentIndex([shelf.title for shelf in self._shelves].index(title))
         self.open()
         self._show_shelf()

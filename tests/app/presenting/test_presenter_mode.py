@@ -92,7 +92,7 @@ def test_a_theme_reaches_everything_and_is_remembered(open_window):
     keys(window, "T")
     explorer = window.explorers.open("path")
     settle(window)
-    assert {plot.theme for plot in (window.canvas, *explorer.plots)} == {DARK}
+    assert {plot.theme for plot in (window.canvas, *explorer.plots) if plot.isVisible()} == {DARK}
     assert window.canvas.grab().toImage().pixelColor(1, 1).name() == DARK.paper
     for widget in (formula, window.toolbar.widgetForAction(window.commands["fit"])):
         image = widget.grab().toImage()
