@@ -1,7 +1,7 @@
 """The decision function sampled over a view, finely enough for its curves to look exact."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 import numpy as np
 
@@ -77,8 +77,12 @@ def sample_fields(
     size: tuple[float, float],
     everywhere: bool = False,
     progress: Progress = unwatched,
+    known: Mapping[SingleMachine, Field] = {},
 ) -> list[Field]:
-    """Sample f on one grid for machines that share a model. With several, only boundaries are exact."""
+    """Sample f on one grid for machines that share a model. With several, only boundaries are exact.
+
+    A `known` field is used again if it is on the same grid.
+    """
     model, alone = machines[0].model, len(machines) == 1
     scaling = model.scaling or UNSCALED
     supports = [machine.support if machine.w_norm else machine.support[:0] for machine in machines]
@@ -91,6 +95,8 @@ def sample_fields(
         widest = CELL if everywhere or not factors else SMOOTH_CELL
         cell = STRAIGHT_CELL if alone and not (curved or everywhere) else widest
         cell = min([cell, *(_cell_for(terms, pixel) for terms in curved)])
+        if not alone:  # In steps, so that moving a point seldom changes the grid.
+            cell = 2 ** (math.floor(5 * math.log2(cell)) / 5)
         stride = 1 if factors else 4 if everywhere else 8
         xs, ys = grid_over(bounds, size, cell, stride)
         seen = [
@@ -100,6 +106,9 @@ def sample_fields(
         spiky = model.kernel.grain < 12 * max(ticks[1] - ticks[0] for ticks in seen)
         fields = []
         for machine, support, terms in zip(machines, supports, expansions, strict=True):
+            if (old := known.get(machine)) and np.array_equal(old.xs, xs) and np.array_equal(old.ys, ys):
+                fields.append(old)
+                continue
             levels = [level - machine.constant for level in (LEVELS if alone else [0])]
             across, up = seen[0] - machine.origin[0], seen[1] - machine.origin[1]
             values = terms.on_grid(across, up) if factors else _refined(terms, across, up, levels, stride)

@@ -9,7 +9,7 @@ from svmstudio.analysis.field.contours import Curves, Field
 from svmstudio.analysis.field.sampling import sample_fields
 from svmstudio.common.arrays import Floats, Indices, Mask
 from svmstudio.common.progress import Progress, unwatched
-from svmstudio.machines import Vote
+from svmstudio.machines import SingleMachine, Vote
 from svmstudio.machines.vote.solution import tally
 from svmstudio.scene import Bounds
 
@@ -20,12 +20,24 @@ PIECES = 8
 @dataclass(frozen=True, eq=False)
 class VoteField:
     vote: Vote
-    xs: Floats
-    ys: Floats
-    values: Floats
-    """The values are indexed [pair, i, j], and are positive where the pair votes for its later class."""
+    fields: dict[SingleMachine, Field]
+    """Each pair's f, in the order of the pairs and on one grid."""
     rough: bool = False
     """Whether the borders may cut the corners where three classes meet, which is many times quicker."""
+
+    @cached_property
+    def xs(self) -> Floats:
+        return self.fields[self.vote.pairs[0].solution].xs
+
+    @cached_property
+    def ys(self) -> Floats:
+        return self.fields[self.vote.pairs[0].solution].ys
+
+    @cached_property
+    def values(self) -> Floats:
+        """The values are indexed [pair, i, j], and are positive where the pair votes for its later class."""
+        # As in `Vote.sides`, an f within rounding of 0 votes for the later class.
+        return np.array([field.values + machine.optimum.rounding for machine, field in self.fields.items()])
 
     @cached_property
     def winners(self) -> Indices:
@@ -112,13 +124,17 @@ class VoteField:
 
 
 def sample_vote(
-    vote: Vote, bounds: Bounds, size: tuple[float, float], progress: Progress = unwatched, rough: bool = False
+    vote: Vote,
+    bounds: Bounds,
+    size: tuple[float, float],
+    progress: Progress = unwatched,
+    rough: bool = False,
+    earlier: VoteField | None = None,
 ) -> VoteField:
-    """Sample the vote over `bounds`, for display at `size` pixels."""
+    """Sample the vote over `bounds`, for display at `size` pixels.
+
+    A drag leaves most pairs as they were, so their fields are taken from the `earlier` frame.
+    """
     machines = [pair.solution for pair in vote.pairs]
-    fields = sample_fields(machines, bounds, size, progress=progress)
-    # As in `Vote.sides`, an f within rounding of 0 votes for the later class.
-    values = np.array(
-        [field.values + each.optimum.rounding for field, each in zip(fields, machines, strict=True)]
-    )
-    return VoteField(vote, fields[0].xs, fields[0].ys, values, rough)
+    fields = sample_fields(machines, bounds, size, progress=progress, known=earlier.fields if earlier else {})
+    return VoteField(vote, dict(zip(machines, fields, strict=True)), rough)

@@ -144,7 +144,8 @@ class CanvasLink(QObject):
     def _render(self, patience: float) -> None:
         if description := self._requested:
             request, asked = self._canvas.field_request(), time.perf_counter()
-            self._renderer.submit(lambda progress: (request.render(description, progress), asked), patience)
+            render = partial(request.render, description, earlier=self._canvas.backdrop)
+            self._renderer.submit(lambda progress: (render(progress), asked), patience)
 
     def _rendered(self, rendered: tuple[Backdrop, float]) -> None:
         backdrop, asked = rendered

@@ -228,7 +228,7 @@ def _draw_panels(
             training = train_scene(scene, solution, started, moving, progress)
         trainings[index], found, backdrop = training, training.description, old.backdrop if old else None
         if not (backdrop and backdrop.description is found and backdrop.request == request):
-            backdrop = request.render(found, progress) if found else None
+            backdrop = request.render(found, progress, backdrop) if found else None
         ready[index] = Drawn(training, backdrop)
         if time.perf_counter() - started > TOGETHER_SECONDS:
             yield dict(ready)

@@ -9,7 +9,7 @@ from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QImage, QPainter
 
 from svmstudio.analysis.field.sampling import sample_field
-from svmstudio.analysis.field.vote import sample_vote
+from svmstudio.analysis.field.vote import VoteField, sample_vote
 from svmstudio.common.progress import Progress, unwatched
 from svmstudio.figure.canvas.labelling import curves_of
 from svmstudio.figure.canvas.layers import Depth, paint_depth
@@ -28,7 +28,7 @@ FEW_VERTICES = 5000
 SLOW_LAYERS = frozenset({"field", "slack"})
 
 
-def sampled(drawing: Drawing, detail: float) -> Drawing:
+def sampled(drawing: Drawing, detail: float, earlier: VoteField | None = None) -> Drawing:
     """Add the fields that the layers need, sampled at `detail` output pixels per pixel of the frame."""
     if not (description := drawing.description):
         return drawing
@@ -36,7 +36,11 @@ def sampled(drawing: Drawing, detail: float) -> Drawing:
     view, size = frame.bounds, (frame.width * detail, frame.height * detail)
     shaded = "field" in drawing.drawn
     field = sample_field(subject, view, size, shaded, progress) if description.has_one_f else None
-    votes = sample_vote(cast(Vote, vote), view, size, progress, drawing.draft) if description.votes else None
+    votes = (
+        sample_vote(cast(Vote, vote), view, size, progress, drawing.draft, earlier)
+        if description.votes
+        else None
+    )
     return replace(drawing, field=field, votes=votes)
 
 
@@ -50,13 +54,16 @@ class FieldRequest:
     pixel_ratio: float
     draft: bool = False
 
-    def render(self, description: Description, progress: Progress = unwatched) -> "Backdrop":
-        """Draw the backdrop. Any thread may call this."""
+    def render(
+        self, description: Description, progress: Progress = unwatched, earlier: "Backdrop | None" = None
+    ) -> "Backdrop":
+        """Draw the backdrop, with what still serves of an `earlier` one. Any thread may call this."""
         scene = Scene(class_names=description.class_names, view=View(pair=description.pair))
         drawing = Drawing(
             self.frame, self.theme, self.layers, scene, description, draft=self.draft, progress=progress
         )
-        drawing = sampled(drawing, DRAFT_DETAIL if self.draft else math.sqrt(self.pixel_ratio))
+        detail = DRAFT_DETAIL if self.draft else math.sqrt(self.pixel_ratio)
+        drawing = sampled(drawing, detail, earlier.drawing.votes if earlier else None)
         if self.draft and _simple(drawing):
             return Backdrop(self, description, {}, replace(drawing, progress=unwatched))
         images = {depth: self._image(drawing, depth) for depth in (Depth.GROUND, Depth.CURVES)}
