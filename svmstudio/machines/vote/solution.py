@@ -79,7 +79,7 @@ class Vote(Trained):
     @cached_property
     def pair_decisions(self) -> Floats:
         """Each pair's f (a row) at every training point."""
-        return frozen(self._pair_values(self.points))
+        return frozen(self.pair_values(self.points))
 
     @cached_property
     def decision(self) -> Floats:
@@ -87,12 +87,31 @@ class Vote(Trained):
 
     @cached_property
     def predictions(self) -> NDArray[Any]:
-        return np.array(self.classes)[self.winners(self.pair_decisions)]
+        return np.array(self.classes)[self.predicted_places]
+
+    @cached_property
+    def predicted_places(self) -> Indices:
+        return frozen(tally(self.pairs, self._deciding_sides, len(self.classes)).argmax(axis=0))
+
+    @cached_property
+    def _deciding_sides(self) -> Mask:
+        """Each pair's vote at every training point, wherever it can change the winner.
+
+        A point that wins all the pairs of its own class wins the vote, so the other pairs are not asked.
+        """
+        sides = np.zeros((len(self.pairs), len(self.points)), bool)
+        doubtful = np.zeros(len(self.points), bool)
+        for side, pair in zip(sides, self.pairs, strict=True):
+            side[pair.members] = pair.solution.labels > 0
+            doubtful[pair.members] |= pair.solution.misclassified
+        if doubtful.any():
+            sides[:, doubtful] = self.sides(self.pair_values(self.points[doubtful]))
+        return frozen(sides)
 
     @cached_property
     def misclassified(self) -> Mask:
         """As with two classes, an f within rounding of 0 counts against the point's own class."""
-        sides = self.sides(self.pair_decisions)
+        sides = self._deciding_sides.copy()
         for side, pair in zip(sides, self.pairs, strict=True):
             side[pair.members] = (pair.solution.labels > 0) ^ pair.solution.misclassified
         return frozen(tally(self.pairs, sides, len(self.classes)).argmax(axis=0) != self.places)
@@ -111,10 +130,10 @@ class Vote(Trained):
 
     def decision_function(self, points: ArrayLike) -> Floats:
         """scikit-learn's default, a column for each class: its votes, plus under ⅓ for its summed f."""
-        return self._scores(self._pair_values(points))
+        return self._scores(self.pair_values(points))
 
     def predict(self, points: ArrayLike) -> NDArray[Any]:
-        return np.array(self.classes)[self.winners(self._pair_values(points))]
+        return np.array(self.classes)[self.winners(self.pair_values(points))]
 
     def scores(self, points: Floats) -> None:
         return None
@@ -130,7 +149,8 @@ class Vote(Trained):
     def mean_training_error(self) -> float:
         return self.training_errors / len(self.points)
 
-    def _pair_values(self, points: ArrayLike) -> Floats:
+    def pair_values(self, points: ArrayLike) -> Floats:
+        """Each pair's f (a row) at each of `points`."""
         seen = self.model.scaled(as_coordinates(points, self.axes.names))
         return np.array([pair.solution.decision_where_seen(seen) for pair in self.pairs])
 

@@ -76,7 +76,7 @@ class WholeVote(Description):
             "winner",
             "wins",
             "The class that wins the vote at the point.",
-            lambda s: s.winners(s.pair_decisions),
+            lambda s: s.predicted_places,
             width=38,
             of_classes=True,
         ),
@@ -143,7 +143,7 @@ class WholeVote(Description):
 
     def _why(self, index: int) -> str:
         vote = self.subject
-        own, ballot = vote.places[index], _ballot(vote, vote.pair_decisions[:, [index]])[:, 0]
+        own, ballot = vote.places[index], _ballot(vote, vote.pair_values(vote.points[[index]]))[:, 0]
         if vote.misclassified[index]:
             if ballot.argmax() == own:
                 return "counts as misclassified: it lies on a border, where a deciding pair has f = 0"
