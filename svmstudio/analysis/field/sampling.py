@@ -21,6 +21,8 @@ CURVE_CELL = 1.0
 """The cell size along the first axis for the curve of a regression, in pixels."""
 CHORD_ERROR = 0.15
 """How far a curve's chords may stray from it, in pixels."""
+ROUGH_CELL, ROUGH_CURVE_CELL = 2.2, 4.0
+"""A rough field's cells are this many times as wide. Its chords stray by less than a pixel."""
 MAX_NODES = 1_500_000
 NEGLIGIBLE = 1e-13
 """An f below this fraction of the largest α is only a kernel's far tail, so its sign is not drawn."""
@@ -54,6 +56,7 @@ def sample_field(
     size: tuple[float, float],
     everywhere: bool = False,
     progress: Progress = unwatched,
+    rough: bool = False,
 ) -> Field:
     """Sample `decision_on_grid` over `bounds`, for display at `size` pixels.
 
@@ -61,10 +64,11 @@ def sample_field(
     """
     if solution.is_graph:
         # The height above a curve is linear along the second axis, which therefore needs few nodes.
-        xs, ys = grid_over(bounds, size, CURVE_CELL)[0], grid_over(bounds, size, STRAIGHT_CELL)[1]
+        xs = grid_over(bounds, size, CURVE_CELL * (ROUGH_CURVE_CELL if rough else 1))[0]
+        ys = grid_over(bounds, size, STRAIGHT_CELL)[1]
         with one_blas_thread(), np.errstate(all="ignore"):
             return Field(xs, ys, solution.decision_on_grid(xs, ys))
-    (field,) = sample_fields([solution], bounds, size, everywhere, progress)
+    (field,) = sample_fields([solution], bounds, size, everywhere, progress, rough)
     faintest = NEGLIGIBLE * solution.alpha.max()
     if abs(solution.b) <= faintest and (solution.model.kernel.reach < math.inf or not solution.w_norm):
         _blank_plateaus(field.values, faintest)
@@ -77,6 +81,7 @@ def sample_fields(
     size: tuple[float, float],
     everywhere: bool = False,
     progress: Progress = unwatched,
+    rough: bool = False,
     known: Mapping[SingleMachine, Field] = {},
 ) -> list[Field]:
     """Sample f on one grid for machines that share a model. With several, only boundaries are exact.
@@ -94,7 +99,7 @@ def sample_fields(
         # Several straight lines make corners, which only small cells can follow.
         widest = CELL if everywhere or not factors else SMOOTH_CELL
         cell = STRAIGHT_CELL if alone and not (curved or everywhere) else widest
-        cell = min([cell, *(_cell_for(terms, pixel) for terms in curved)])
+        cell = min([cell, *(_cell_for(terms, pixel) for terms in curved)]) * (ROUGH_CELL if rough else 1)
         if not alone:  # In steps, so that moving a point seldom changes the grid.
             cell = 2 ** (math.floor(5 * math.log2(cell)) / 5)
         stride = 1 if factors else 4 if everywhere else 8

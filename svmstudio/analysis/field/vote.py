@@ -136,5 +136,5 @@ def sample_vote(
     A drag leaves most pairs as they were, so their fields are taken from the `earlier` frame.
     """
     machines = [pair.solution for pair in vote.pairs]
-    fields = sample_fields(machines, bounds, size, progress=progress, known=earlier.fields if earlier else {})
+    fields = sample_fields(machines, bounds, size, False, progress, rough, earlier.fields if earlier else {})
     return VoteField(vote, dict(zip(machines, fields, strict=True)), rough)

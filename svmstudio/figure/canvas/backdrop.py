@@ -20,8 +20,6 @@ from svmstudio.machines import Description, Vote
 from svmstudio.scene import Scene, View
 
 MAX_STRETCH = 50
-DRAFT_DETAIL = 0.5
-"""A draft's field is sampled as for a picture of this size, relative to the frame."""
 # Filling and copying two images takes twice as long as painting a draft with this many vertices on the
 # screen itself. Anything more, or one of the slow layers, would keep the points from following the hand.
 FEW_VERTICES = 5000
@@ -35,7 +33,9 @@ def sampled(drawing: Drawing, detail: float, earlier: VoteField | None = None) -
     frame, subject, vote, progress = drawing.frame, description.subject, description.trained, drawing.progress
     view, size = frame.bounds, (frame.width * detail, frame.height * detail)
     shaded = "field" in drawing.drawn
-    field = sample_field(subject, view, size, shaded, progress) if description.has_one_f else None
+    field = (
+        sample_field(subject, view, size, shaded, progress, drawing.draft) if description.has_one_f else None
+    )
     votes = (
         sample_vote(cast(Vote, vote), view, size, progress, drawing.draft, earlier)
         if description.votes
@@ -62,7 +62,7 @@ class FieldRequest:
         drawing = Drawing(
             self.frame, self.theme, self.layers, scene, description, draft=self.draft, progress=progress
         )
-        detail = DRAFT_DETAIL if self.draft else math.sqrt(self.pixel_ratio)
+        detail = 1 if self.draft else math.sqrt(self.pixel_ratio)
         drawing = sampled(drawing, detail, earlier.drawing.votes if earlier else None)
         if self.draft and _simple(drawing):
             return Backdrop(self, description, {}, replace(drawing, progress=unwatched))
