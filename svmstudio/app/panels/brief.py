@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QWidget
 from svmstudio.app.document.document import Document
 from svmstudio.app.panels.numbers import NumberGrid
 from svmstudio.app.panels.panel import SIDE, Panel
-from svmstudio.app.widgets.text import smaller
+from svmstudio.app.widgets.text import LEFT, RIGHT
 from svmstudio.machines.key_quantities import brief_quantities
 
 NUMBERS_WIDTH = 24
@@ -37,12 +37,15 @@ class Brief(Panel):
 
     def refresh(self) -> None:
         quantities = brief_quantities(self.document.results.shown.kind)
+        if not self._stacked:  # A narrow canvas has no room for the count, which the rings show.
+            quantities = tuple(each for each in quantities if each.key != "n_support")
         rows = tuple((each,) for each in quantities) if self._stacked else (quantities,)
         if rows != self.numbers.rows:
-            # In one line, each number has room for its label and about eight digits.
-            shares = [1] if self._stacked else [len(each.heading) + 8 for each in quantities]
-            self.numbers = self.numbers.give_way_to(NumberGrid(rows, shares))
-            self.numbers.setFont(smaller(self.font()))
+            # In one line, each number has room for its label and about ten digits.
+            shares = [1] if self._stacked else [len(each.heading) + 10 for each in quantities]
+            self.numbers = self.numbers.give_way_to(
+                NumberGrid(rows, shares, RIGHT if self._stacked else LEFT)
+            )
             if self._stacked:
                 self.numbers.setFixedWidth(NUMBERS_WIDTH * self.fontMetrics().horizontalAdvance("0"))
                 self.numbers.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)

@@ -2,10 +2,11 @@
 
 from collections.abc import Sequence
 
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QLabel, QWidget
 
 from svmstudio.app.document.results import Results
-from svmstudio.app.widgets.text import LEFT, RIGHT, Readout, muted, set_help
+from svmstudio.app.widgets.text import RIGHT, Readout, muted, set_help
 from svmstudio.machines import NO_VALUE
 from svmstudio.machines.quantities import Rows
 
@@ -13,7 +14,7 @@ AWAITED = "…"
 
 
 class NumberGrid(QWidget):
-    def __init__(self, rows: Rows, shares: Sequence[int] = (3, 2)) -> None:
+    def __init__(self, rows: Rows, shares: Sequence[int] = (3, 2), align: Qt.AlignmentFlag = RIGHT) -> None:
         """The columns divide the width by `shares`."""
         super().__init__()
         self.rows = rows
@@ -22,7 +23,6 @@ class NumberGrid(QWidget):
         grid.setContentsMargins(0, 0, 0, 0)
         grid.setHorizontalSpacing(16)
         grid.setVerticalSpacing(3)
-        align = LEFT if len(shares) > 2 else RIGHT  # In a long line, a value must stand by its own label.
         for row, quantities in enumerate(rows):
             for column, quantity in enumerate(quantities):
                 label, value, pair = muted(QLabel(quantity.heading)), Readout(align=align), QHBoxLayout()

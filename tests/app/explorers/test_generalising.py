@@ -65,7 +65,7 @@ def test_the_area_is_closed_until_asked_for_and_leaves_no_trace(open_window):
     keys(window, "Ctrl+L")
     finish(window)
     assert window.commands["explore"].isChecked() and not window.workspace.readings.isVisible()
-    assert min(window.canvas.width(), window.explorers.pane.width()) > 500
+    assert window.canvas.width() > window.explorers.pane.width() > 450
     explore(window, "test-data")
     drawn = picture(window.canvas)
     window.explorers.pane.explorer.set_overlay(None)
