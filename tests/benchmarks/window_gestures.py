@@ -7,12 +7,14 @@ import tempfile
 import threading
 from functools import partial
 from pathlib import Path
+from unittest import mock
 
 import numpy as np
 from PySide6.QtCore import QMimeData, QPoint, QUrl
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QStyle
 
+from svmstudio.app.stage.gestures import Gesture, Spray
 from svmstudio.app.widgets.gesture_slider import HANDLE_PIXELS
 from svmstudio.files.scene_file import SUFFIX, save_scene
 from svmstudio.kernels import KERNELS
@@ -89,7 +91,13 @@ def spray(window):
         window.document.select(range(200))
         yield partial(keys, window, "Del"), None
     keys(window, "S")
-    yield from _stroke(window.canvas.viewport(), _middle(window) - QPoint(100, 0), QPoint(10, 0))
+    # A held button goes on spraying, so a slow solve would never be the newest. Here only moves spray.
+    with mock.patch.object(Spray, "hold", Gesture.hold), mock.patch.object(Spray, "begin", _begin_spray):
+        yield from _stroke(window.canvas.viewport(), _middle(window) - QPoint(100, 0), QPoint(10, 0))
+
+
+def _begin_spray(gesture):
+    gesture._random, gesture._last = np.random.default_rng(0), gesture.pos
 
 
 def erase(window):

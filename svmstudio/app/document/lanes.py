@@ -25,6 +25,8 @@ A generator function may yield partial results before it returns the final one.
 CLOSING_PATIENCE = 5.0
 URGENT_SECONDS = 0.15
 """The processor time that an urgent job may use in a paused lane. Then it sleeps like any other."""
+URGENT_REST = 2
+"""After an urgent job a worker rests for this multiple of its processor time, to let frames through."""
 
 
 @dataclass
@@ -58,6 +60,7 @@ class Worker(QObject):
         self._waiting: _Request | None = None
         self._taken: list[_Request] = []
         """The jobs that have started but whose results are not yet delivered, oldest first."""
+        self._rested_at = -math.inf
         self._thread: threading.Thread | None = None
         self._posted.connect(self._run_posted, Qt.ConnectionType.QueuedConnection)
 
@@ -70,6 +73,11 @@ class Worker(QObject):
     def occupied(self) -> bool:
         """Whether a job has started and not ended, even a cancelled one."""
         return bool(self._taken)
+
+    @property
+    def rested(self) -> bool:
+        """Whether it is time for another urgent job."""
+        return not self.busy and time.perf_counter() > self._rested_at
 
     @property
     def urgent(self) -> bool:
@@ -124,6 +132,7 @@ class Worker(QObject):
 
     def _execute(self, request: _Request) -> None:
         report: Callable[[], None] | None = None
+        began = time.thread_time()
         try:
             result = request.job(partial(self._progress, request))
             if isinstance(result, Generator):
@@ -135,6 +144,9 @@ class Worker(QObject):
             if not isinstance(error, Refusal):
                 traceback.print_exception(error)
             report = partial(self.failed.emit, error)
+        if request.urgent:
+            used = min(time.thread_time() - began, URGENT_SECONDS)
+            self._rested_at = time.perf_counter() + URGENT_REST * used
         self._post(partial(self._conclude, request, report))
 
     def _exhaust(self, request: _Request, steps: Generator[object, None, object]) -> object:

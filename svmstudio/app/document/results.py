@@ -216,7 +216,7 @@ class Results(QObject):
     def _step(self) -> None:
         training = self.training
         if training and len(training.scene) == len(self._scene):
-            if not (self.diagnosing or self._diagnostics_current):
+            if self._diagnoser.rested and not self._diagnostics_current:
                 self._submit_diagnosis()
             self.stepped.emit()
 

@@ -87,7 +87,7 @@ class Computation(QObject):
 
     def step(self, inputs: tuple, plan: Callable[[], Job], asked: float) -> None:
         """Follow a moving hand: once the last job has ended, run that of the scene made at time `asked`."""
-        if not (self._worker.busy or (self.complete and self.follows(inputs))):
+        if self._worker.rested and not (self.complete and self.follows(inputs)):
             self.complete, self.current, self._behind_since = False, False, asked
             self._start(inputs, plan, urgent=True)
 
