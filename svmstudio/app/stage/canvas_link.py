@@ -14,7 +14,7 @@ from svmstudio.figure.canvas.point_layers import paint_weights
 from svmstudio.kernels.gram.definiteness import Indefinite
 from svmstudio.machines import Description
 
-# If a boundary takes less time than this, moved points wait for it, and both are painted in one frame.
+# If a boundary takes less time than this, edited points wait for it, and both are painted in one frame.
 QUICK_SECONDS = 0.015
 HOLD_MS = 25
 # A hand that has been still for this long gets the exact picture, even if the button is still down.
@@ -35,7 +35,7 @@ class CanvasLink(QObject):
         self._error: Exception | None = None
         self._quick = False
         self._hold = QTimer(self, singleShot=True, interval=HOLD_MS, timerType=Qt.TimerType.PreciseTimer)
-        self._hold.timeout.connect(self._show_points)
+        self._hold.timeout.connect(self._release)
         self._still = QTimer(self, singleShot=True, interval=STILL_MS)
         self._still.timeout.connect(self._refine)
         self._backdrop_due = Overdue(self, self._dim)
@@ -75,6 +75,7 @@ class CanvasLink(QObject):
         self._backdrop_due.arrive()
         self._canvas.show_solution(None)
         self._show_points()
+        self._release()
 
     def _draft(self) -> None:
         self._canvas.set_draft(True)
@@ -89,19 +90,22 @@ class CanvasLink(QObject):
             self.refined.emit()
 
     def _scene_changed(self) -> None:
+        if not (self._quick and self._results.pending):
+            self._release()
+        elif not self._hold.isActive():
+            self._hold.start()
+            self._canvas.hold_paint(True)
         if not self._document.in_gesture:
             self._refine()
         elif self._results.pending:
             self._draft()
-        # Hit tests go by the canvas's points, so it must never number them differently from the document.
-        renumbered = len(self._document.scene) != len(self._canvas.drawing.scene)
-        if renumbered or not (self._quick and self._results.pending):
-            self._show_points()
-        elif not self._hold.isActive():
-            self._hold.start()
+        self._show_points()
+
+    def _release(self) -> None:
+        self._hold.stop()
+        self._canvas.hold_paint(False)
 
     def _show_points(self) -> None:
-        self._hold.stop()
         self._canvas.show_scene(self._document.scene)
         self._show_selection()
 
@@ -156,8 +160,7 @@ class CanvasLink(QObject):
             self._backdrop_due.expect(waited)
         if self._canvas.draft and not self._busy:
             self._still.start()
-        if self._hold.isActive():
-            self._show_points()
+        self._release()
         self._canvas.show_solution(description, backdrop)
         self._dim()
         self._show_loo()

@@ -108,6 +108,12 @@ class Canvas(Plot):
         self._picture.change(loo=loo)
         self._show_legend()
 
+    def hold_paint(self, held: bool) -> None:
+        """Collect the changes from now on, or paint them all in one frame."""
+        if held != self._picture.held:
+            self._picture.held = held
+            self._picture.update()
+
     def set_stale(self, stale: bool) -> None:
         if stale != self._picture.stale:
             self._picture.stale = stale

@@ -26,6 +26,9 @@ LEAST_EXPORT_DETAIL = 2.0
 class Picture(pg.GraphicsObject):
     """This item paints in pixels, so that very large or small coordinates lose no precision."""
 
+    held = False
+    """While this is set, changes ask for no repaint."""
+
     def __init__(self, view: pg.ViewBox, drawing: Drawing) -> None:
         super().__init__()
         self.drawing = drawing
@@ -44,6 +47,10 @@ class Picture(pg.GraphicsObject):
             self.prepareGeometryChange()
             self._area = QRectF(0, 0, *self.drawing.frame.size)
         self.update()
+
+    def update(self, *area: object) -> None:
+        if not self.held:
+            super().update(*area)
 
     def boundingRect(self) -> QRectF:
         return self._area
