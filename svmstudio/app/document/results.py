@@ -137,7 +137,8 @@ class Results(QObject):
 
     @property
     def diagnosing(self) -> bool:
-        return self._diagnoser.busy
+        """Whether leave-one-out is running, or waits for the next step of a drag."""
+        return self._diagnoser.busy or (self.following and self._undiagnosed)
 
     @property
     def shown(self) -> Shown:
@@ -216,7 +217,7 @@ class Results(QObject):
     def _step(self) -> None:
         training = self.training
         if training and len(training.scene) == len(self._scene):
-            if self._diagnoser.rested and not self._diagnostics_current:
+            if self._diagnoser.rested and self._undiagnosed:
                 self._submit_diagnosis()
             self.stepped.emit()
 
@@ -224,15 +225,13 @@ class Results(QObject):
         """With `resume`, no solve will follow, so the analyses must catch up by themselves."""
         if self.following:
             self._steps.stop()
-            if resume and not (self.pending or self._diagnostics_current):
+            if resume and self._undiagnosed and not self.pending:
                 self._submit_diagnosis()
 
     @property
-    def _diagnostics_current(self) -> bool:
-        diagnostics, solution = self._diagnostics, self.training and self.training.solution
-        return bool(
-            diagnostics and diagnostics.solution is solution and (diagnostics.loo or diagnostics.refusal)
-        )
+    def _undiagnosed(self) -> bool:
+        found, solution = self._diagnostics, self.training and self.training.solution
+        return bool(solution) and not (found and found.solution is solution and (found.loo or found.refusal))
 
     def _submit_diagnosis(self) -> None:
         if (training := self.training) and training.solution:
