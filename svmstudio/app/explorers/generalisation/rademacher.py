@@ -135,8 +135,8 @@ class RademacherExplorer(LabExplorer):
         exact = draws.exhaustive and count == len(draws)
         self.working.show_lines(
             [
-                (f"Score of draw {count} = √(σᵀKσ)/m = √{square}/{size}", number(scores[-1], 3)),
-                (f"Trace bound = √(tr K)/m = √{trace}/{size}", number(draws.trace_bound, 3)),
+                (f"Score of draw {count} = √(σᵀKσ)/m = √({square})/{size}", number(scores[-1], 3)),
+                (f"Trace bound = √(tr K)/m = √({trace})/{size}", number(draws.trace_bound, 3)),
             ],
             (f"Complexity ℜ {'=' if exact else '≈'} mean of {counted(count, 'score')}", number(fit.mean, 3)),
         )

@@ -55,8 +55,7 @@ class RepresenterExplorer(ProfileExplorer):
         self.add_controls("‖h‖", *self.length.widgets, self.draw_button)
         self.chart = self.add_plot(Chart("Profile of f + h"))
         self.lesson.show_text(
-            "Adding h, orthogonal to every K(xᵢ, ·), changes f at no training point but raises the norm, "
-            "so the optimum has h = 0."
+            "An h orthogonal to every K(xᵢ, ·) changes no f(xᵢ) and raises the norm. So the best h is 0."
         )
 
     def inputs(self, scene: Scene) -> tuple:
