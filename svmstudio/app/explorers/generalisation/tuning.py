@@ -145,7 +145,7 @@ class TuningExplorer(Explorer):
         else:
             lines.append(f"In use: {_worded(result, used)}" if used else "Click the plot to use a setting.")
         if best:
-            lines.append("The best was picked on these points, so its score tends to be too low.")
+            lines.append("The best was picked on these points, so its error tends to be too low.")
         self.summary.show_text("\n".join(lines))
 
     def _enable(self) -> None:
