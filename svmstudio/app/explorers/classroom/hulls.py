@@ -108,9 +108,8 @@ class HullsExplorer(StraightExplorer):
                 f"The hard margin is half of it: {number(hulls.distance / 2)}."
             )
             summary = (
-                "The widest gap (the primal) equals the shortest segment (the dual). "
-                "With a hard margin, w lies along the segment, the boundary bisects it, "
-                "and each end is its class's points averaged by α."
+                "The plot shows the gap between the classes for each direction of w. "
+                "The gap is widest when w points along the shortest segment, and then it equals that length."
             )
             if not _as_read(result.scene).hard_margin:
                 summary += " This machine's margin is soft, so its boundary can differ."

@@ -51,7 +51,7 @@ def show_objective(chart: Chart, run: SmoRun, index: int) -> None:
     """The steps so far. Later ones are left out, because the user may yet choose other pairs."""
     values, best = [step.dual for step in run.steps[: index + 1]], run.solution.dual_objective
     marks: list[Mark] = [
-        Rule(y=best, colour="muted", label="maximum", weight=0.5, dashed=True),
+        Rule(y=best, colour="muted", label="max", weight=0.5, dashed=True),
         Curve(np.arange(index + 1), values, colour=RIVAL),
         Dots([index], values[-1:], RIVAL),
     ]
