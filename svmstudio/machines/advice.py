@@ -40,8 +40,9 @@ def advised(
     else:
         return refusal
     *first, last = (change.phrase for change in changes)
-    refusal.args = (f"{refusal} {sentence_case(' and '.join(filter(None, [', '.join(first), last])))}.",)
-    refusal.advice = Advice("Make these changes" if first else changes[0].label, together(changes))
+    sentence = f" {sentence_case(' and '.join(filter(None, [', '.join(first), last])))}."
+    refusal.args = (f"{refusal}{sentence}",)
+    refusal.advice = Advice("Make these changes" if first else changes[0].label, together(changes), sentence)
     return refusal
 
 

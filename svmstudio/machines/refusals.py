@@ -21,6 +21,8 @@ class Advice:
     label: str
     """The text for a button, such as "Standardize"."""
     model: Model
+    sentence: str = ""
+    """The end of the refusal's message, where that only gives this advice."""
 
 
 class UnsuitableSettings(NoSolution):

@@ -161,6 +161,7 @@ class Lessons(QObject):
         self.player = LessonPlayer(self._document, self._explorers)
         self.player.moved.connect(self._moved)
         pane = LessonPane(self._document, self._model_edits, self.player, self.turn)
+        self.player.arrived.connect(pane.focus_answer)
         pane.leave_button.clicked.connect(self._document.give_back)
         self._workspace.put_first(pane)
         return pane

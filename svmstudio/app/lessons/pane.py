@@ -97,6 +97,8 @@ class LessonPane(QFrame):
         self.card.field.clear()
         self.refresh()
         self._set_zoom(0)
+
+    def focus_answer(self) -> None:
         if self.card.field.isVisible():
             self.card.field.setFocus()  # On the canvas, digits would choose a class.
 

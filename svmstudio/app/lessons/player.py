@@ -60,6 +60,8 @@ class StepState:
 class LessonPlayer(QObject):
     moved = Signal()
     """The player has moved to another step."""
+    arrived = Signal()
+    """The step's explorer has been opened or closed too, which moves the keyboard's focus."""
     changed = Signal()
     """The numbers or the attempt changed."""
 
@@ -106,6 +108,7 @@ class LessonPlayer(QObject):
             self.record.complete(index)
         self.moved.emit()
         self._set_explorer()
+        self.arrived.emit()
 
     def stop(self) -> None:
         self._playing = False

@@ -34,6 +34,7 @@ def explain(shown: Shown, document: Document, choose_class: Callable[[int], None
 
     gaussian = partial(offer, "Use the Gaussian kernel", partial(with_model, kernel=RBF()))
     clip = partial(offer, "Train with clip", _clipped)
+    refused_advice = ""
     match error:
         case None:
             flaw = shown.description and shown.description.flaw()
@@ -50,6 +51,7 @@ def explain(shown: Shown, document: Document, choose_class: Callable[[int], None
             return Notice(text, (Remedy("Switch to that class", partial(choose_class, missing)),))
         case UnsuitableSettings(advice=Advice() as advice):
             remedies = offer(advice.label, partial(_with_whole_model, advice.model))
+            refused_advice = "" if remedies else advice.sentence
         case Indefinite():
             text = f"{error.counterexample}. Its eigenvector c has cᵀKc < 0: discs mark cᵢ > 0, rings cᵢ < 0."
             return Notice(text, clip(), problem=True)
@@ -61,7 +63,7 @@ def explain(shown: Shown, document: Document, choose_class: Callable[[int], None
             remedies = ()
     if not remedies and document.undo_label:
         remedies = (Remedy("Undo", document.undo),)
-    return Notice(describe_error(error), remedies, problem=True)
+    return Notice(describe_error(error).removesuffix(refused_advice), remedies, problem=True)
 
 
 def offer_standardizing(document: Document) -> Notice | None:

@@ -146,11 +146,21 @@ def test_a_step_offers_no_remedy_that_it_would_refuse_and_its_refusal_fades(wind
     steps = [Step(Setup(crossed), controls=frozenset(each)) for each in (["move"], ["hard_margin"])]
     pane = start(window, *steps)
     assert window.workspace.stage.problem.notice.remedies == ()
+    assert window.workspace.stage.problem.notice.text.endswith("not separable with this kernel.")
     push(pane.next)
     calm(window)
     assert [each.text for each in window.workspace.stage.problem.notice.remedies] == ["Use a soft margin"]
     click(window, (3.2, 2.9))
     assert "does not let you" in window.document.notice.text and window.document.notice.fades
+
+
+def test_the_answer_field_takes_the_keys_when_an_explorer_opens_or_closes(window):
+    asking = Step(Setup(THREE), task=Task("What is b?", number="b"))
+    pane = start(window, Step(Setup(THREE)), replace(asking, explorer="hulls"), asking)
+    for _ in range(2):
+        push(pane.next)
+        calm(window)
+        assert window.focusWidget() is pane.card.field
 
 
 def test_progress_from_format_1_follows_steps_that_are_renamed_and_reordered(window):
