@@ -36,6 +36,7 @@ class Axis(pg.AxisItem):
         self.setStyle(tickLength=TICK_LENGTH, tickAlpha=255, maxTickLevel=0, hideOverlappingLabels=30)
         self.setCacheMode(self.CacheMode.DeviceCoordinateCache)
         self.geometryChanged.connect(self._place_ticks)
+        self.geometryChanged.connect(self._drop_cache)
 
     def show_dates(self, on: bool) -> bool:
         """Label the axis with dates or with numbers. Return whether it changed, and so needs `restyle`."""
@@ -74,6 +75,10 @@ class Axis(pg.AxisItem):
 
     def tickStrings(self, values: list[float], scale: float, spacing: float) -> list[str]:
         return self._ticks.labels
+
+    def _drop_cache(self) -> None:
+        """Qt reuses a part of the cached picture after a resize, which would leave old labels behind."""
+        self.setCacheMode(self.cacheMode())
 
     def _place_ticks(self) -> None:
         upright, (low, high) = self.orientation == "left", sorted(self.range)
