@@ -1,8 +1,0 @@
-/* python-calamine gets its random bytes from ProcessPrng, which wine 8 lacks. */
-#include <windows.h>
-#include <ntsecapi.h>
-
-__declspec(dllexport) BOOL WINAPI ProcessPrng(BYTE *bytes, SIZE_T count)
-{
-    return RtlGenRandom(bytes, (ULONG)count);
-}
