@@ -46,7 +46,7 @@ class LossesExplorer(Explorer):
             self.figures.insertLayout(self.figures.count() - 1, row, 1)
             for name in names:
                 self.charts[name] = chart = self.add_plot(SmallChart(f"{LOSSES[name].title} loss"), into=row)
-                chart.set_heading(LOSSES[name].title)
+                chart.set_heading(name.capitalize())  # "Quadratic hinge" is too wide beside a lesson.
                 chart.dragged.connect(self._select_nearest)
 
     def plan(self, scene: Scene) -> Job:
