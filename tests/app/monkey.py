@@ -495,7 +495,9 @@ def faults_added_to(faults):
 
 def play_round(seed, steps, echo=False):
     """Return the number of steps taken, and a report that is empty unless there was a fault."""
-    with tempfile.TemporaryDirectory() as folder, private_profile(Path(folder)), smooth_interpreter():
+    # Windows cannot delete the lock of a draft until its window has been collected.
+    scratch = tempfile.TemporaryDirectory(ignore_cleanup_errors=True)
+    with scratch as folder, private_profile(Path(folder)), smooth_interpreter():
         monkey = Monkey(seed, Path(folder), echo)
         with faults_added_to(monkey.faults):
             taken = monkey.play(steps)
