@@ -1,9 +1,21 @@
 import gc
+import sys
 
 import pytest
 from PySide6.QtCore import QCoreApplication, QEvent, QSettings, QStandardPaths
+from PySide6.QtGui import QFont
 
 from svmstudio.app.runtime import application, smooth_interpreter
+
+
+@pytest.fixture(autouse=True, scope="session")
+def usual_font(qapp):
+    """Offscreen on Windows, Qt takes the first font that it finds, and rounds the width of each letter."""
+    if sys.platform == "win32":
+        font = qapp.font()
+        font.setFamilies(["Segoe UI", "DejaVu Sans"])
+        font.setHintingPreference(QFont.HintingPreference.PreferVerticalHinting)
+        qapp.setFont(font)
 
 
 @pytest.fixture(autouse=True, scope="session")
