@@ -178,7 +178,9 @@ def _as_task(task: _TaskEntry, fields: Fields, start: Scene) -> Task:
 
 def _scene(fields: Fields, changes: Fields, before: Scene | None) -> Scene:
     fields = _patched(fields, changes)
-    if before is None or "points" in changes:
+    # A pin may borrow the scene's points, and gamma=scale is measured on them.
+    needs_points = fields.get("pins") or "scale" in str(fields.get("model")).lower()
+    if before is None or "points" in changes or needs_points:
         return decode_scene(msgspec.json.encode(fields), "Its scene")
     # Share the points, so that many steps on one large sample load as quickly as one step.
     empty = decode_scene(msgspec.json.encode(fields | {"points": []}), "Its scene")
