@@ -12,7 +12,7 @@ from svmstudio.app.explorers.area import Explorers
 from svmstudio.app.files import prompts
 from svmstudio.app.files.prompts import Button
 from svmstudio.app.lessons.draft import BLANK, LessonDraft
-from svmstudio.app.lessons.paragraph import Paragraph
+from svmstudio.app.lessons.paragraph import ParagraphLabel
 from svmstudio.app.lessons.step_form import StepForm
 from svmstudio.app.widgets.text import set_help
 from svmstudio.common.errors import Refusal
@@ -36,7 +36,7 @@ class LessonEditor(QWidget):
         self._document, self._explorers, self._try_lesson = document, explorers, try_lesson
         self.draft = LessonDraft(self, document)
         self.title, self.steps, self.form = QLineEdit(maxLength=LONGEST_LINE), QListWidget(), StepForm()
-        self.message = Paragraph()
+        self.message = ParagraphLabel()
         self.buttons: dict[str, QPushButton] = {}
         self._trying = False
         self._checker = document.chores.worker()

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QFrame, QHBoxLayout, QPushButton, QVBoxLayout, QWi
 
 from svmstudio.app.document.document import Document
 from svmstudio.app.document.model_edits import ModelEdits
-from svmstudio.app.lessons.paragraph import Paragraph
+from svmstudio.app.lessons.paragraph import ParagraphLabel
 from svmstudio.app.lessons.player import LessonPlayer
 from svmstudio.app.lessons.task_card import TaskCard
 from svmstudio.app.panels.model import ModelPanel
@@ -38,7 +38,7 @@ class LessonPane(QFrame):
         self.setObjectName("lesson")
         self.setAccessibleName("Lesson")
         self._player = player
-        self.caption, self.title, self.text = Readout(muted=True), Paragraph("step"), Paragraph()
+        self.caption, self.title, self.text = Readout(muted=True), ParagraphLabel("step"), ParagraphLabel()
         self.formulas = [
             Formula(document, most_lines=5, zoom=1.15, delay_ms=10) for _ in range(MOST_FORMULAS)
         ]

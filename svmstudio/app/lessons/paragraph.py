@@ -18,7 +18,7 @@ LEADING = 1
 Line = list[Lettering]
 
 
-class Paragraph(QLabel):
+class ParagraphLabel(QLabel):
     def __init__(self, name: str = "") -> None:
         super().__init__(textFormat=Qt.TextFormat.PlainText, wordWrap=True)
         self.setObjectName(name)

@@ -5,7 +5,7 @@ from functools import partial
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QLineEdit, QPushButton, QSizePolicy, QVBoxLayout
 
-from svmstudio.app.lessons.paragraph import Paragraph
+from svmstudio.app.lessons.paragraph import ParagraphLabel
 from svmstudio.app.lessons.player import LessonPlayer
 from svmstudio.app.widgets.text import set_help
 from svmstudio.lessons.lesson import MOST_CHOICES
@@ -19,7 +19,7 @@ class ChoiceButton(QPushButton):
     def __init__(self) -> None:
         super().__init__()
         self.setObjectName("option")
-        self.label = Paragraph()
+        self.label = ParagraphLabel()
         self.label.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
         self._row = QHBoxLayout(self)
         self._row.setContentsMargins(9, 4, 6, 4)
@@ -36,7 +36,7 @@ class TaskCard(QFrame):
         super().__init__()
         self.setObjectName("task")
         self._player = player
-        self.heading, self.ask, self.reply = Paragraph("verdict"), Paragraph(), Paragraph()
+        self.heading, self.ask, self.reply = ParagraphLabel("verdict"), ParagraphLabel(), ParagraphLabel()
         self.options = [ChoiceButton() for _ in range(MOST_CHOICES)]
         self.hint_button, self.show_button = QPushButton("Hint"), QPushButton("Show me")
         set_help(self.hint_button, "Hint", "Some help towards the answer")

@@ -9,10 +9,10 @@ from PySide6.QtWidgets import QCheckBox, QVBoxLayout, QWidget
 from svmstudio.app.document.document import Document
 from svmstudio.app.document.model_edits import BALANCED, ModelEdits
 from svmstudio.app.panels.slider_list import SliderList
-from svmstudio.app.widgets.names import without_latex
 from svmstudio.app.widgets.styling import class_marker
 from svmstudio.app.widgets.text import set_help
 from svmstudio.figure.paint.looks import Looks
+from svmstudio.figure.paint.names import without_latex
 from svmstudio.machines import COST
 from svmstudio.scene.class_edits import class_weights
 

@@ -2,8 +2,8 @@
 
 from svmstudio.app.document.document import Document
 from svmstudio.app.widgets.controls import DropDown
-from svmstudio.app.widgets.names import without_latex
 from svmstudio.app.widgets.text import set_help
+from svmstudio.figure.paint.names import without_latex
 from svmstudio.machines import ClassPair
 from svmstudio.scene import Scene
 

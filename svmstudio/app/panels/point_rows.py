@@ -11,12 +11,12 @@ from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelInd
 
 from svmstudio.app.document.document import NOTHING, Document
 from svmstudio.app.document.shown import Shown
-from svmstudio.app.widgets.names import without_latex
 from svmstudio.app.widgets.parameter_control import read_number
 from svmstudio.app.widgets.text import tooltip
 from svmstudio.common.dates import date_text, read_date
 from svmstudio.common.errors import Refusal
 from svmstudio.common.wording import exact_text, short
+from svmstudio.figure.paint.names import without_latex
 from svmstudio.machines import Description, PointColumn
 from svmstudio.scene import Scene
 from svmstudio.scene.edits import move_points

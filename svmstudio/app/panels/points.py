@@ -7,10 +7,10 @@ from svmstudio.app.document.document import Document
 from svmstudio.app.document.shown import Shown
 from svmstudio.app.panels.panel import SIDE, Panel
 from svmstudio.app.panels.point_table import PointTable
-from svmstudio.app.widgets.names import without_latex
 from svmstudio.app.widgets.text import Readout, smaller
 from svmstudio.common.arrays import Indices
 from svmstudio.common.wording import counted
+from svmstudio.figure.paint.names import without_latex
 
 
 class PointsPanel(Panel):

@@ -8,8 +8,8 @@ from svmstudio.app.document.shown import Diagnostics
 from svmstudio.app.panels.numbers import NumberGrid
 from svmstudio.app.panels.pair_choice import PairChoice
 from svmstudio.app.panels.panel import Panel
-from svmstudio.app.widgets.names import without_latex
 from svmstudio.app.widgets.text import Readout, set_help, smaller
+from svmstudio.figure.paint.names import without_latex
 from svmstudio.kernels.algebra.clip import has_clip, sampling_remark
 from svmstudio.machines import Description
 from svmstudio.machines.description import Remark

@@ -9,9 +9,9 @@ from svmstudio.app.document.document import Document
 from svmstudio.app.panels.pair_choice import pair_titles, step_pair
 from svmstudio.app.stage.tools import MouseTools
 from svmstudio.app.widgets.actions import Action, Entry, Submenu, literal
-from svmstudio.app.widgets.names import without_latex
 from svmstudio.app.widgets.styling import class_marker
 from svmstudio.figure.paint.looks import Looks
+from svmstudio.figure.paint.names import without_latex
 from svmstudio.machines import MAX_CLASSES
 from svmstudio.scene.class_edits import add_class, remove_class
 from svmstudio.scene.edits import set_classes

@@ -42,7 +42,7 @@ WIDTH = 56
 """In digits."""
 
 
-class Field(QLineEdit):
+class StyleField(QLineEdit):
     def __init__(self, name: str, placeholder: str, commit: Callable[[], object]) -> None:
         super().__init__(placeholderText=placeholder, maxLength=LONGEST_NAME)
         self.setAccessibleName(name)
@@ -61,9 +61,9 @@ class AxisRow:
     def __init__(self, axis: int, document: Document, edit: Edit) -> None:
         self._axis, self._document, self._edit = axis, document, edit
         way = ("Horizontal", "Vertical")[axis]
-        self.name = Field(f"{way} axis's name", "None", self._rename)
-        self.low, self.high = (Field(f"{way} axis {end}", "auto", self._limit) for end in ("from", "to"))
-        self.step = Field(f"{way} grid step", "auto", self._set_step)
+        self.name = StyleField(f"{way} axis's name", "None", self._rename)
+        self.low, self.high = (StyleField(f"{way} axis {end}", "auto", self._limit) for end in ("from", "to"))
+        self.step = StyleField(f"{way} grid step", "auto", self._set_step)
         self.widgets = (self.name, self.low, self.high, self.step)
 
     def show(self, scene: Scene) -> None:
@@ -103,7 +103,7 @@ class AxisRow:
 class ClassRow:
     def __init__(self, index: int, document: Document, edit: Edit) -> None:
         self._index, self._document, self._edit = index, document, edit
-        self.name = Field(f"Name of class {index + 1}", "", self._rename)
+        self.name = StyleField(f"Name of class {index + 1}", "", self._rename)
         colours = {colour: name.title() for name, colour in NAMED_COLOURS.items()}
         self.colour = DropDown({"": "Automatic", **colours, OTHER: "Other…"}, lambda _: None)
         self.colour.activated.connect(self._choose_colour)  # Other… can be chosen twice running.
@@ -169,7 +169,9 @@ class StyleDialog(QDialog):
         self.setWindowTitle("Figure style")
         self._document, self._canvas = document, canvas
         self._shown: object = None
-        self.title = Field("Title", "None", lambda: self._restyle("Set Title", heading=self.title.text()))
+        self.title = StyleField(
+            "Title", "None", lambda: self._restyle("Set Title", heading=self.title.text())
+        )
         kinds = {"sans": "Sans serif", "serif": "Serif"}
         self.type = DropDown(kinds, lambda kind: self._restyle("Set Type", serif=kind == "serif"))
         self.type.setAccessibleName("Type")
@@ -208,7 +210,7 @@ class StyleDialog(QDialog):
         )
         column.addWidget(self.message)
         column.addWidget(buttons)
-        for field in self.findChildren(Field):
+        for field in self.findChildren(StyleField):
             field.setSizePolicy(self.type.sizePolicy())
         document.scene_changed.connect(self._show)
         self._show()

@@ -7,11 +7,11 @@ from PySide6.QtWidgets import QSizePolicy, QToolBar, QToolButton, QWidget
 from svmstudio.app.document.document import Document
 from svmstudio.app.stage.tools import TOOLS
 from svmstudio.app.widgets.actions import Actions, literal
-from svmstudio.app.widgets.names import without_latex
 from svmstudio.app.widgets.styling import class_marker, icon
 from svmstudio.app.widgets.text import tooltip
 from svmstudio.app.window.class_menu import KEYS
 from svmstudio.figure.paint.looks import Looks
+from svmstudio.figure.paint.names import without_latex
 
 NAME_PIXELS = 110
 # If the buttons do not fit, these groups lose their text in turn. The legend also names the classes.

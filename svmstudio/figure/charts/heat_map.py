@@ -68,7 +68,7 @@ class Cells:
 
 
 @dataclass(frozen=True, eq=False)
-class Outline(Stroked):
+class CellOutline(Stroked):
     """A frame around one cell of a table that has the given `shape`."""
 
     row: int

@@ -13,6 +13,7 @@ from svmstudio.common.errors import Refusal
 from svmstudio.common.progress import Progress
 from svmstudio.common.wording import one_line
 from svmstudio.figure.export.options import ExportOptions
+from svmstudio.figure.paint.names import without_latex
 from svmstudio.figure.paint.theme import SERIF_FAMILIES
 
 Painting = Callable[[QPainter, QSize, Progress], None]
@@ -63,7 +64,7 @@ def _svg(paint: Painting, options: ExportOptions, progress: Progress) -> bytes:
     generator.setSize(size)
     generator.setViewBox(QRect(0, 0, options.width, options.height))
     generator.setResolution(options.dpi)
-    generator.setTitle(one_line(options.title or ""))
+    generator.setTitle(one_line(without_latex(options.title or "")))
     generator.setDescription("")
     with QPainter(generator) as painter:
         paint(painter, size, progress)
@@ -87,7 +88,7 @@ def _pdf(paint: Painting, options: ExportOptions, progress: Progress) -> bytes:
     writer.setPageSize(QPageSize(inches, QPageSize.Unit.Inch, "", QPageSize.SizeMatchPolicy.ExactMatch))
     writer.setPageMargins(QMarginsF())
     writer.setResolution(options.dpi)
-    writer.setTitle(one_line(options.title or ""))
+    writer.setTitle(one_line(without_latex(options.title or "")))
     writer.setCreator("svmstudio")
     painter = QPainter(writer)
     try:

@@ -15,6 +15,7 @@ import numpy as np
 from svmstudio.common.arrays import Floats
 from svmstudio.common.resources import RESOURCES
 from svmstudio.common.wording import one_line
+from svmstudio.figure.paint.names import without_latex
 from svmstudio.figure.paint.theme import Theme
 
 TEMPLATES = RESOURCES / "web_page"
@@ -90,7 +91,7 @@ def page_bytes(title: str, theme: Theme, content: dict[str, Any], lines: SharedL
     opening = content["frames"][content["opening"]]
     picture = "\n".join(kept[line] for line in np.cumsum(opening["figures"][0]["lines"]))
     filled = Template(page).substitute(
-        title=html.escape(one_line(title) or UNTITLED),
+        title=html.escape(one_line(without_latex(title)) or UNTITLED),
         colours=f"--paper:{theme.paper};--ink:{theme.ink};--muted:{theme.muted};--faint:{theme.faint};"
         f"--selection:{theme.selection}",
         style=style,

@@ -80,7 +80,7 @@ def _nearest(values: list[float], wanted: float) -> int:
 Places = dict[int, tuple[int, int]]
 
 
-class Layout(NamedTuple):
+class PlacedFigure(NamedTuple):
     figure: Figure
     places: Places
     """Where each point that is in view lands in the SVG. Painting the figure fills it in."""
@@ -90,8 +90,8 @@ class Position(NamedTuple):
     """One position of the slider."""
 
     still: Still
-    wide: Layout
-    narrow: Layout
+    wide: PlacedFigure
+    narrow: PlacedFigure
 
 
 class WebPage(SweepExport[Position]):
@@ -168,7 +168,7 @@ def _check_points(points: int, frames: int) -> None:
         raise Refusal(f"With {points:,} points a web page has at most {most} frames, not {frames}.")
 
 
-def _layout(still: Still, canvas: Canvas, options: ExportOptions) -> Layout:
+def _layout(still: Still, canvas: Canvas, options: ExportOptions) -> PlacedFigure:
     places: Places = {}
 
     def note_places(painter: QPainter, drawing: Drawing) -> None:
@@ -181,7 +181,7 @@ def _layout(still: Still, canvas: Canvas, options: ExportOptions) -> Layout:
     try:
         # The slider names the value. A label is needed only to keep the layout steady under a caption.
         label = still.label if options.caption else ""
-        return Layout(still.figure(canvas, options, label), places)
+        return PlacedFigure(still.figure(canvas, options, label), places)
     finally:
         canvas.set_overlay("places", None)
 

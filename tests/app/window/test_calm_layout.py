@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 from PySide6.QtWidgets import QApplication
 
-from svmstudio.app.widgets.names import without_latex
+from svmstudio.figure.paint.names import without_latex
 from svmstudio.files.examples import examples, opening_scene
 from svmstudio.lessons.lesson_file import load_lesson
 from svmstudio.lessons.library import library

@@ -31,6 +31,7 @@ from svmstudio.common.arrays import Indices
 from svmstudio.common.errors import Refusal
 from svmstudio.figure.canvas.canvas import Canvas
 from svmstudio.figure.canvas.picture import STALE_OPACITY
+from svmstudio.figure.charts.chart import Chart
 from svmstudio.figure.paint.drawing import Paint
 from svmstudio.figure.paint.legend import Key
 from svmstudio.figure.paint.plot import Plot
@@ -154,6 +155,9 @@ class Explorer(Panel):
         else:
             into.addWidget(plot, stretch)
         self.plots.append(plot)
+        if isinstance(plot, Chart):  # A drag is one undo step, and a lesson judges only where it ends.
+            plot.pressed.connect(self.document.begin_gesture)
+            plot.released.connect(self.document.end_gesture)
         plot.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
         for text, send in (("Export…", pictures.export), ("Copy", pictures.copy)):
             action = QAction(text, plot)

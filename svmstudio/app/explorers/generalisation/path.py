@@ -53,9 +53,7 @@ class PathExplorer(Explorer):
         self._weights_shown: Floats | None = None
         self._stride = 1
         for chart in (self.weights, self.margin, self.support, self.errors):
-            chart.pressed.connect(document.begin_gesture)
             chart.dragged.connect(self._move_cursor)
-            chart.released.connect(document.end_gesture)
 
     def inputs(self, scene: Scene) -> tuple:
         price = price_of(scene.model)

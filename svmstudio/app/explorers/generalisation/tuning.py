@@ -23,7 +23,7 @@ from svmstudio.common.progress import Progress
 from svmstudio.common.wording import number, sentence_case
 from svmstudio.figure.canvas.canvas import Canvas
 from svmstudio.figure.charts.chart import Chart
-from svmstudio.figure.charts.heat_map import Cells, Outline
+from svmstudio.figure.charts.heat_map import CellOutline, Cells
 from svmstudio.figure.charts.marks import Curve, Dots, Mark, Rule, Tag
 from svmstudio.figure.charts.scale import AxisScale
 from svmstudio.machines import Model
@@ -59,9 +59,7 @@ class TuningExplorer(Explorer):
         self.chart = self.add_plot(Chart("Cross-validation error"))
         self._hovered: tuple[float, float] | None = None
         self.use_best.clicked.connect(lambda: self._use(self.result.best))
-        self.chart.pressed.connect(document.begin_gesture)
         self.chart.dragged.connect(self._use_place)
-        self.chart.released.connect(document.end_gesture)
         self.chart.hovered.connect(self._hover)
         self.computation.state_changed.connect(self._enable)
 
@@ -124,8 +122,8 @@ class TuningExplorer(Explorer):
         used = next((cell for cell in np.ndindex(result.errors.shape) if _holds(result, cell, model)), None)
         marks: list[Mark] = []
         if result.parameter and used:
-            marks.append(Outline(used[1], used[0], result.errors.T.shape, colour="paper", weight=2.4))
-            marks.append(Outline(used[1], used[0], result.errors.T.shape))
+            marks.append(CellOutline(used[1], used[0], result.errors.T.shape, colour="paper", weight=2.4))
+            marks.append(CellOutline(used[1], used[0], result.errors.T.shape))
         elif result.parameter:
             value = model.kernel.settings()[result.parameter]
             place = (

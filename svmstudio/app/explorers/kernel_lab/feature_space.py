@@ -15,7 +15,7 @@ from svmstudio.app.document.lanes import Job
 from svmstudio.app.explorers.base.controls import Dial
 from svmstudio.app.explorers.base.marks import class_dots, classes_in
 from svmstudio.app.explorers.kernel_lab.lab import LabExplorer, sampled_note
-from svmstudio.app.explorers.kernel_lab.solid import Box, Camera, Solid
+from svmstudio.app.explorers.kernel_lab.solid import Camera, LiftBox, Solid
 from svmstudio.app.stage.gestures import DRAG_PIXELS
 from svmstudio.app.stage.tools import ARROWS
 from svmstudio.app.widgets.controls import DropDown
@@ -132,12 +132,12 @@ class FeatureSpaceExplorer(LabExplorer):
 
     def job(self, scene: Scene) -> Job:
         solution = self.machine
-        return lambda progress: Box(Lift.of(solution, progress))
+        return lambda progress: LiftBox(Lift.of(solution, progress))
 
-    def present(self, result: Box) -> None:
+    def present(self, result: LiftBox) -> None:
         """Do nothing: no control needs a new result, so `annotate` shows everything."""
 
-    def annotate(self, result: Box) -> None:
+    def annotate(self, result: LiftBox) -> None:
         in_3d, selection = self.mode.currentData() == "3d", self.document.selection
         state = (result, in_3d, self.camera, self.amount, self.mesh.isChecked(), selection.tobytes())
         if state == self._drawn:
@@ -173,11 +173,11 @@ class FeatureSpaceExplorer(LabExplorer):
         super().hideEvent(event)
         self.animation.stop()
 
-    def _solid(self, box: Box) -> Solid:
+    def _solid(self, box: LiftBox) -> Solid:
         selected = np.isin(box.lift.shown, self.selected)
         return Solid(box, self.camera, self.amount, self.mesh.isChecked(), selected)
 
-    def _show_flat(self, box: Box, caption: str) -> None:
+    def _show_flat(self, box: LiftBox, caption: str) -> None:
         lift, amount, margin = box.lift, self.amount, box.margin
         across, up = _flat_scales(box)
 
@@ -231,13 +231,13 @@ class FeatureSpaceExplorer(LabExplorer):
             self.select(self.result.lift.shown[[away.argmin()]] if hit else [])
 
 
-def _flat_scales(box: Box) -> tuple[AxisScale, AxisScale]:
+def _flat_scales(box: LiftBox) -> tuple[AxisScale, AxisScale]:
     points, margins = box.lift.points, [-1.2 * box.margin, 1.2 * box.margin]
     across = AxisScale.around("u₁, the leading direction orthogonal to w", points[:, 2])
     return across, AxisScale.around("Signed distance f/‖w‖", points[:, 4], margins)
 
 
-def _flat(box: Box, rows: Floats, amount: float) -> Floats:
+def _flat(box: LiftBox, rows: Floats, amount: float) -> Floats:
     """Interpolate the points between the plane, stretched to fill the chart, and (u₁, f/‖w‖)."""
     low, high = np.array([scale.ends for scale in _flat_scales(box)]).T
     plane = (low + high) / 2 + 0.46 * (high - low) * rows[:, :2]
@@ -245,7 +245,7 @@ def _flat(box: Box, rows: Floats, amount: float) -> Floats:
     return (1 - shares) * plane + shares * rows[:, [2, 4]]
 
 
-def _about(box: Box, in_3d: bool) -> str:
+def _about(box: LiftBox, in_3d: bool) -> str:
     projection, shown = box.lift.projection, len(box.lift.shown)
     text = f"Height is the exact distance f/‖w‖; the margins are at ±{number(box.margin, 3)}."
     if in_3d:

@@ -50,7 +50,7 @@ class Camera:
         return np.column_stack([right, up, np.cross(right, up)])
 
 
-class Box:
+class LiftBox:
     """Fits the lifted points into the box. They first rise by f, and then slide to u₁ and u₂."""
 
     def __init__(self, lift: Lift) -> None:
@@ -82,7 +82,7 @@ class Box:
 class Solid:
     """A mark that fills its chart with the 3D view."""
 
-    box: Box
+    box: LiftBox
     camera: Camera
     amount: float
     with_mesh: bool

@@ -62,7 +62,9 @@ def copy(plot: Plot, document: Document) -> None:
 def _is_current(plot: Plot, document: Document) -> bool:
     """Whether the result is up to date. An exported picture is never dimmed, so it could mislead."""
     results = document.results
-    if results.pending or (isinstance(plot, Canvas) and plot.drawing.solution is not results.solution):
+    if document.in_gesture:  # The solution may be only partly checked, and a sweep would run on meanwhile.
+        document.notify("The picture is still changing. Try again when the drag or the sweep has ended.")
+    elif results.pending or (isinstance(plot, Canvas) and plot.drawing.solution is not results.solution):
         document.notify("The solution is still being computed. Try again when it is shown.")
     elif (grid := grid_around(plot)) and not grid.is_current():
         document.notify("A panel or a pinned boundary is still being computed. Try again when it is shown.")

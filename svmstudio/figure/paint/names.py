@@ -1,4 +1,4 @@
-"""Users' names, as a button or a list shows them."""
+"""Users' names, for places that cannot typeset, such as a button or a browser's tab."""
 
 import re
 
