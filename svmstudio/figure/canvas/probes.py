@@ -17,6 +17,7 @@ from svmstudio.figure.canvas.measure_layers import segments_within
 from svmstudio.figure.canvas.placer import Box, Obstacle, Placer, around
 from svmstudio.figure.paint.drawing import Drawing
 from svmstudio.figure.paint.markers import Glyph
+from svmstudio.figure.paint.names import without_latex
 from svmstudio.figure.paint.strokes import Line, stroke
 from svmstudio.figure.paint.theme import Theme
 from svmstudio.machines import Description
@@ -89,7 +90,7 @@ def reading_label(drawing: Drawing, placer: Placer, place: Floats, reading: Read
         for value, way, colour in parts:
             if value:
                 lines.append((f"{styled(value, '+z.3f' if abs(value) < 1e9 else '+.6g')} {way}", colour))
-    lines = [(shortened(one_line(text), LONGEST_LINE), colour) for text, colour in lines]
+    lines = [(shortened(one_line(without_latex(text)), LONGEST_LINE), colour) for text, colour in lines]
     centre, radius = drawing.frame.to_pixels(place[None]), probe_glyph(theme).radius
     whole, verdict = (
         LabelText(tuple(part), theme, theme.tick_size, maths=False) for part in (lines, lines[:1])
