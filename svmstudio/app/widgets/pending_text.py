@@ -13,6 +13,9 @@ def commit_typing(window: QWidget) -> None:
     for field in [each.focusWidget() for each in (window, *dialogs)]:
         if isinstance(field, QLineEdit | QAbstractSpinBox | QPlainTextEdit):
             _leave(field)
+    # Text that is out of range stays in a spin box when the focus leaves, and is applied when it is hidden.
+    for box in [box for dialog in dialogs for box in dialog.findChildren(QAbstractSpinBox)]:
+        box.interpretText()
 
 
 def _leave(field: QWidget) -> None:
