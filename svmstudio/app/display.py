@@ -42,7 +42,7 @@ def display_checked() -> Iterator[None]:
 def _load_x11_plugin() -> None:
     plugins = Path(QLibraryInfo.path(QLibraryInfo.LibraryPath.PluginsPath))
     try:
-        ctypes.CDLL(plugins / "platforms" / "libqxcb.so")
+        ctypes.CDLL(str(plugins / "platforms" / "libqxcb.so"))
     except OSError as error:
         if refusal := missing_library(error):
             raise refusal from error

@@ -83,6 +83,8 @@ def test_a_drag_typesets_only_now_and_then_and_ends_on_the_last_value(window, mo
         QTest.mouseMove(slider, slider.rect().center() - QPoint(step, 0))
         QTest.qWait(1)
     QTest.mouseRelease(slider, LEFT, pos=slider.rect().center() - QPoint(20, 0))
+    assert panel.formula._delay.isActive()
+    panel.formula._delay.start(0)  # The interval passes only now, however slow the computer is.
     wait_until(lambda: panel.formula.is_typeset)
     assert asked[-2:] == latex_pieces(window.document.scene.model.kernel)
     assert asked.count(asked[0]) < 10
