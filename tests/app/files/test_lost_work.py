@@ -55,7 +55,7 @@ def paste(window):
 
 
 def take_from_a_lesson(window):
-    begin(window, "1.")
+    begin(window, "The maximum margin")
     window.commands["lesson_take"].trigger()
 
 
