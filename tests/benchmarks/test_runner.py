@@ -1,10 +1,12 @@
 import json
+import math
 
 import numpy as np
 
 from svmstudio.scene import Recipe
 from svmstudio.scene.generators import generate
 from tests.benchmarks.__main__ import main
+from tests.benchmarks.window import launch_time
 
 
 def test_json_is_one_row_for_each_kernel_on_a_given_file(tmp_path, capsys):
@@ -24,3 +26,7 @@ def test_wide_has_four_rows_for_each_gamma_and_cost(tmp_path, capsys, monkeypatc
     assert [(row["name"], row["gamma"], row["C"]) for row in json.loads(capsys.readouterr().out)] == [
         (name, 10, C) for name in ("drag", "gamma", "cold", "loo") for C in (1, 100)
     ]
+
+
+def test_the_launch_probe_reaches_the_first_picture():
+    assert math.isfinite(launch_time())

@@ -23,7 +23,7 @@ from tests.benchmarks.window_gestures import CONTINUOUS, GESTURES, drag
 LAUNCH_PROBE = """
 import os, time
 from svmstudio.cli.main import main
-from svmstudio.figure.canvas import Canvas
+from svmstudio.figure.canvas.canvas import Canvas
 paint = Canvas.paintEvent
 def paint_and_report(canvas, event):
     paint(canvas, event)
