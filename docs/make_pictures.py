@@ -8,7 +8,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from PySide6.QtCore import QRect
+from PySide6.QtCore import QCoreApplication, QEvent, QRect
 from PySide6.QtWidgets import QWidget
 
 from docs.make_thumbnails import offscreen
@@ -40,6 +40,7 @@ def open_example(window: Window, title: str) -> None:
 
 def grab(window: Window, part: QWidget, output: Path, height: int = -1) -> None:
     settle(window)
+    wait_until(lambda: window.workspace.model.formula.is_typeset)
     if not part.grab(QRect(0, 0, -1, height)).save(str(output)):
         raise OSError(f"Cannot write {output}.")
 
@@ -66,10 +67,12 @@ def grab_windows(folder: Path) -> None:
     wait_until(lambda: "cvxopt minimises" in written.page.toPlainText())
     grab(window, window.explorers.pane, folder / "tour-matrices.png", height=410)
     window.document.close()
+    window.deleteLater()  # Qt can crash on a window that is left for Python's exit to destroy.
+    QCoreApplication.sendPostedEvents(window, QEvent.Type.DeferredDelete)
 
 
 def main(folder: Path) -> None:
-    large_gamma = "--kernel", "rbf(gamma=100)", "--size", "720x500", "--no-scene"
+    large_gamma = "--kernel", "rbf(gamma=100)", "--size", "720x500"
     render("Two moons", folder / "tour-large-gamma.png", *large_gamma)
     for name, (title, *options) in FIGURES.items():
         render(f"Figure: {title}", folder / f"figure-{name}.png", *options)

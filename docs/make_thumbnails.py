@@ -11,7 +11,7 @@ from contextlib import contextmanager
 from functools import partial
 from tempfile import TemporaryDirectory
 
-from PySide6.QtCore import QRect, QSettings, QSize
+from PySide6.QtCore import QRect, QSize
 from PySide6.QtGui import QColor, QImage, QPainter
 from PySide6.QtWidgets import QWidget
 
@@ -205,8 +205,7 @@ def offscreen() -> Iterator[None]:
     """A new profile keeps your own theme and layout out of the pictures, and leaves your drafts alone."""
     os.environ["QT_QPA_PLATFORM"] = "offscreen"
     with TemporaryDirectory() as profile:
-        os.environ["XDG_DATA_HOME"] = profile
-        QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, profile)
+        os.environ["SVMSTUDIO_HOME"] = profile
         application()
         with smooth_interpreter():
             yield
