@@ -229,6 +229,7 @@ class Monkey:
     def _compare_panels(self, scene):
         document = Document(scene)
         panel = SolutionPanel(document)
+        panel.keep_unfolded(self.window.workspace.solution.more.isHidden())  # As in a lesson.
         panel.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
         panel.setAttribute(Qt.WidgetAttribute.WA_ShowWithoutActivating)
         panel.show()

@@ -5,6 +5,7 @@ from dataclasses import replace
 import pytest
 from PySide6.QtTest import QTest
 
+from svmstudio.app.explorers.catalogue import EXPLORERS
 from svmstudio.lessons.library import library
 from tests.app.hand import LEFT, click, keys, settle
 
@@ -87,3 +88,9 @@ def test_the_users_scene_comes_back_also_by_way_of_a_lesson(window, pane):
     assert not window.lessons.running and is_hidden(window)
     window.commands["practice"].trigger()
     assert is_back()
+
+
+def test_no_explorer_opens_on_a_hidden_answer(window, pane):
+    for name in EXPLORERS:
+        window.explorers.open(name)
+        assert window.explorers.name is None and is_hidden(window), name

@@ -103,7 +103,8 @@ class ProfileExplorer(LabExplorer):
         document.reframed.connect(self._forget_line)
 
     def inputs(self, scene: Scene) -> tuple:
-        if self.line is None and self.document.results.solution:
+        results = self.document.results
+        if self.line is None and (results.following or not results.pending):  # Whenever a job may start.
             with suppress(Refusal):
                 self.line = self.first_line()
         return (*super().inputs(scene), self.line, self.canvas.drawing.frame)
