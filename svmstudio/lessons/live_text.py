@@ -63,15 +63,15 @@ def filled(text: str, values: Values) -> str:
     )
 
 
-def spoken(text: str) -> str:
-    """`text` with what stands between dollar signs as plain text. A faulty formula stays as it was typed."""
+def spoken(text: str, written: Callable[[str], str] = lambda formula: formula_text(formula, {})) -> str:
+    """`text` with each formula between dollar signs `written` as plain text. A faulty one stays as typed."""
 
     def plain(found: re.Match[str]) -> str:
         try:
             check_formula(found[0][1:-1])
         except Refusal:
             return found[0]
-        return formula_text(found[0][1:-1], {})
+        return written(found[0][1:-1])
 
     return FORMULA.sub(plain, text)
 

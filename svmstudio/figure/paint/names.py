@@ -2,9 +2,6 @@
 
 import re
 
-from svmstudio.common.errors import Refusal
-from svmstudio.common.wording import FORMULA
-
 SCRIPTS = {
     "_": dict(zip("0123456789+-aehijklmnoprstuvx", "₀₁₂₃₄₅₆₇₈₉₊₋ₐₑₕᵢⱼₖₗₘₙₒₚᵣₛₜᵤᵥₓ", strict=True)),
     "^": dict(zip("0123456789+-in*", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻ⁱⁿ*", strict=True)),
@@ -14,18 +11,11 @@ SCRIPT = re.compile(r"([_^])(?:\{([^{}]+)\}|([^{\\]))")
 
 def without_latex(text: str) -> str:
     r"""Write each formula in Unicode, as “ω₁” for “$\omega_1$”. A faulty one stays as typed."""
-    return FORMULA.sub(_in_unicode, text)
+    if "$" not in text:  # Most names have no formula, and launch should not load the lessons for them.
+        return text
+    from svmstudio.lessons.live_text import formula_text, spoken
 
-
-def _in_unicode(found: re.Match[str]) -> str:
-    from svmstudio.lessons.live_text import check_formula, formula_text
-
-    formula = found[0][1:-1]
-    try:
-        check_formula(formula)
-    except Refusal:
-        return found[0]
-    return formula_text(SCRIPT.sub(_script, formula), {}).replace("-", "−")
+    return spoken(text, lambda formula: formula_text(SCRIPT.sub(_script, formula), {}).replace("-", "−"))
 
 
 def _script(found: re.Match[str]) -> str:
