@@ -1,8 +1,6 @@
 """How a long computation reports its progress, and how it is cancelled."""
 
-from collections.abc import Callable, Iterator
-
-from svmstudio.common.arrays import Indices
+from collections.abc import Callable
 
 Progress = Callable[[float | None], None]
 """A job calls this often with the fraction done, or None if unknown. It raises to cancel the job."""
@@ -24,12 +22,3 @@ def at_share(progress: Progress, share: float) -> Progress:
 def within(progress: Progress, first: float, last: float) -> Progress:
     """Make a `Progress` for one stage of a job. It maps the stage's 0 to 1 onto `first` to `last`."""
     return lambda share: progress(first + (last - first) * (share or 0))
-
-
-def each_with_progress(indices: Indices, progress: Progress) -> Iterator[tuple[int, Progress]]:
-    """Each index, with a `Progress` for its step that reports the share of `indices` done."""
-    for done, index in enumerate(indices.tolist()):
-        report = at_share(progress, done / len(indices))
-
-        report(None)
-        yield index, report

@@ -100,14 +100,15 @@ def certify(dual: Dual, beta: Floats, offsets: Floats, earlier: Optimum | None =
 
 
 def certify_folds(dual: Dual, left_out: Indices, betas: Floats, offsets: Floats) -> Floats:
-    """The tests of `certify` for many folds, with a row of `betas` and `offsets` for each variable left out.
+    """The tests of `certify` for many folds, with a row of `betas` and `offsets` for each row of `left_out`.
 
-    It gives f at that variable, or NaN where the row fails or leaves an offset loose. The tolerance is never
-    raised to the rounding floor here, and the noise is an upper bound.
+    Such a row has the variables of one point. The result is Kβ at that point, or NaN where the fold fails or
+    leaves an offset loose. The tolerance is never raised to the rounding floor here, and the noise is an
+    upper bound.
     """
-    own, alphas = (np.arange(len(left_out)), left_out), betas * dual.y
+    own, alphas = (np.arange(len(left_out))[:, None], left_out), betas * dual.y
     totals, missed = alphas.sum(axis=1), np.abs(betas @ dual.groups.T - dual.totals).sum(axis=1)
-    passed = (betas[own] == 0) & ((alphas >= 0) & (alphas <= dual.C)).all(axis=1)
+    passed = (betas[own] == 0).all(axis=1) & ((alphas >= 0) & (alphas <= dual.C)).all(axis=1)
     passed &= (missed <= EQUALITY_TOLERANCE * totals) & (missed * dual.largest_value <= TOLERANCE)
     clearly_free = np.minimum(alphas, dual.C - alphas) > TOLERANCE * totals[:, None]
     passed &= (clearly_free @ dual.groups.T).all(axis=1)
@@ -119,7 +120,7 @@ def certify_folds(dual: Dual, left_out: Indices, betas: Floats, offsets: Floats)
     noise = NOISE_SHARE * FLOOR_FACTOR * (alphas @ dual.row_bounds)
     passed &= violations.max(axis=1) <= TOLERANCE - 2 * noise
     passed &= _duality_gap(dual, betas, offsets, expansions, residuals) <= 2 * TOLERANCE * totals
-    return np.where(passed, dual.target[left_out] - residuals[own], np.nan)
+    return np.where(passed, expansions[own][:, 0], np.nan)
 
 
 def _duality_gap(dual: Dual, beta: Floats, offsets: Floats, expansion: Floats, residual: Floats) -> Floats:

@@ -39,7 +39,14 @@ from svmstudio.machines.refusals import (
 from svmstudio.machines.settings import Settings, label_named, read_kernel
 from svmstudio.machines.single_machine import Role, SingleMachine
 from svmstudio.machines.trained import LeaveOneOut, Trained
-from svmstudio.machines.training import fit, leave_one_out, left_out, train, train_unadvised
+from svmstudio.machines.training import (
+    clearances_left_out,
+    fit,
+    leave_one_out,
+    left_out,
+    train,
+    train_unadvised,
+)
 from svmstudio.machines.vote.solution import Vote
 
 __all__ = [
@@ -90,6 +97,7 @@ __all__ = [
     "as_points",
     "check_count",
     "classes_of",
+    "clearances_left_out",
     "describe",
     "description_kind",
     "fit",

@@ -9,7 +9,7 @@ from typing import Any, ClassVar, NamedTuple, TypeVar
 
 import numpy as np
 
-from svmstudio.common.arrays import Floats, frozen
+from svmstudio.common.arrays import Floats, Indices, frozen
 from svmstudio.common.progress import Progress
 from svmstudio.dual.certificate import Optimum
 from svmstudio.dual.norm import Norm, weight_norm
@@ -113,6 +113,12 @@ class Machine(ABC):
 
         For one pair of a vote, `other_sizes` are the sizes of the classes outside the pair.
         """
+
+    @abstractmethod
+    def clearances_left_out(
+        self, trained: Any, indices: Indices, other_sizes: Sequence[int], progress: Progress
+    ) -> Floats:
+        """Each of these points' clearance in its own fold, or −∞ where that has no machine."""
 
     def advised(
         self, refusal: UnsuitableSettings, labels: Any, model: Model, works: Callable[[Model], bool]

@@ -9,7 +9,7 @@ from typing import Any, Literal, overload
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from svmstudio.common.arrays import Floats
+from svmstudio.common.arrays import Floats, Indices
 from svmstudio.common.blas_threads import one_blas_thread
 from svmstudio.common.errors import NoSolution, Refusal
 from svmstudio.common.progress import Progress, unwatched
@@ -212,6 +212,14 @@ def left_out(
     if fold is None:
         return None, -math.inf
     return fold, float(fold.clearances(solution.points[[index]], solution.signs[index])[0])
+
+
+def clearances_left_out(
+    solution: SingleMachine, indices: Indices, progress: Progress, other_sizes: Sequence[int] = ()
+) -> Floats:
+    """The clearance that `left_out` gives for each of `indices`. Finding them together is far quicker."""
+    with _numerics(NO_LEAVE_ONE_OUT):
+        return machine_of(solution.model).clearances_left_out(solution, indices, other_sizes, progress)
 
 
 @contextmanager

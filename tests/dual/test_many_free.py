@@ -73,6 +73,6 @@ def test_only_the_optimum_of_a_fold_passes():
     nudged[np.flatnonzero(fold.free)[:2]] += 1e-6, -1e-6
     betas = np.array([fold.beta, whole.beta, nudged, fold.beta])
     offsets = np.array([fold.offsets, whole.offsets, fold.offsets, fold.offsets + 1e-6])
-    f = certify_folds(whole.dual, index.repeat(4), betas, offsets)
-    assert f[0] == pytest.approx(fold.expansion[index[0]] + fold.offsets[0])
+    f = certify_folds(whole.dual, np.tile(index, (4, 1)), betas, offsets)
+    assert f[0] == pytest.approx(fold.expansion[index[0]])
     assert np.isnan(f[1:]).all()

@@ -52,14 +52,14 @@ class Tableau:
         table *= -1
         self._table, self._offsets = table[groups:, groups:], table[groups:, :groups]
 
-    def without_each(self, indices: Indices, progress: Progress) -> tuple[Floats, Floats]:
-        """For each of `indices`, a row of β and of offsets without it. They are not certified."""
-        optimum, dual, count = self._optimum, self._optimum.dual, len(indices)
+    def without_each(self, variables: Indices, progress: Progress) -> tuple[Floats, Floats]:
+        """For each row of `variables`, a row of β and of offsets without them. They are not certified."""
+        optimum, dual, count = self._optimum, self._optimum.dual, len(variables)
         betas, offsets = optimum.beta[None].repeat(count, 0), optimum.offsets[None].repeat(count, 0)
         lower, upper = dual.lower[self._pool], dual.upper[self._pool]
-        folds, own = np.arange(count), self._places[indices]
+        folds, own = np.arange(count), self._places[variables]
         inside, free = np.tile(self._beta, (count, 1)), np.tile(self._basic, (count, 1))
-        inside[folds, own], free[folds, own] = 0.0, False
+        inside[folds[:, None], own], free[folds[:, None], own] = 0.0, False
         # With few dimensions, the free block has no room for several variables to enter at once.
         block_steps = BLOCK_STEPS if dual.has_ridge or dual.dimensions == np.inf else 0
         for step in range(MOST_STEPS):
@@ -69,7 +69,7 @@ class Tableau:
             allowed = np.minimum(np.maximum(beta, lower), upper)
             outside = allowed != beta
             violating = ((residual > AIM) & (beta < upper)) | ((residual < -AIM) & (beta > lower))
-            violating[np.arange(len(folds)), own] = False
+            violating[np.arange(len(folds))[:, None], own] = False
             rows, columns = where = (outside | (violating > free)).nonzero()
             # Those that meet a bound first are the most urgent, and then the worst violators.
             shares = (allowed[where] - inside[where]) / (beta[where] - inside[where])

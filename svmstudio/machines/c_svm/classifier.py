@@ -36,8 +36,23 @@ class Classifier(Machine):
     def train_pair(self, data: TwoClasses, model: Model, start: Start, progress: Progress) -> Solution: ...
 
     @abstractmethod
+    def margins_left_out(self, solution: Any, indices: Indices, progress: Progress) -> Floats:
+        """Each of these points' yf in the machine without it, under the same weights."""
+
     def wrong_when_left_out(self, solution: Any, asked: Mask, progress: Progress) -> Mask:
         """For the points that are `asked` about, whether yf ≤ 0 in the machine without them."""
+        wrong = np.ones(len(asked), bool)
+        wrong[asked] = self.margins_left_out(solution, np.flatnonzero(asked), progress) <= 0
+        return wrong
+
+    def clearances_left_out(
+        self, trained: Solution, indices: Indices, other_sizes: Sequence[int], progress: Progress
+    ) -> Floats:
+        others = np.repeat(2 + np.arange(len(other_sizes)), np.array(other_sizes, np.intp))
+        places, margins = np.concatenate((trained.places, others)), np.full(len(indices), -np.inf)
+        for asked, solution in self.folds(trained, (NEGATIVE, POSITIVE), places, progress):
+            margins[asked[indices]] = self.margins_left_out(solution, indices[asked[indices]], progress)
+        return margins
 
     def leave_one_out(self, trained: Solution, progress: Progress) -> LeaveOneOut:
         places = trained.places

@@ -5,10 +5,11 @@ import time
 
 import numpy as np
 
-from svmstudio.common.arrays import Floats, Mask
+from svmstudio.common.arrays import Floats, Indices, Mask
 from svmstudio.common.errors import NoSolution
 from svmstudio.common.progress import Progress
 from svmstudio.dual.leave_out.errors import wrong_when_left_out
+from svmstudio.dual.leave_out.folds import folds_without
 from svmstudio.dual.leave_out.refit import Refits
 from svmstudio.dual.problem import Dual, PrecisionLost
 from svmstudio.dual.separability import clashing_pair, in_open_half_space
@@ -79,6 +80,9 @@ class CSVM(Classifier):
         # With equal classes, the class of the point left out is always the minority of its fold.
         flips = trained.model.offset and not trained.labels.sum() and errors.mean() > 0.5
         return LeaveOneOut(errors, trained.n_support / len(errors) if trained.w_norm else None, bool(flips))
+
+    def margins_left_out(self, solution: Solution, indices: Indices, progress: Progress) -> Floats:
+        return solution.labels[indices] * folds_without(solution.solved, indices[:, None], progress).f
 
     def wrong_when_left_out(self, solution: Solution, asked: Mask, progress: Progress) -> Mask:
         # Leaving a support vector out can only lower its own yf, so a training error stays one. Without a

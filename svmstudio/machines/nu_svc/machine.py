@@ -13,11 +13,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from svmstudio.common.arrays import Floats, Mask
-from svmstudio.common.progress import Progress, each_with_progress, within
+from svmstudio.common.arrays import Floats, Indices
+from svmstudio.common.progress import Progress, within
 from svmstudio.dual.certificate import Optimum
 from svmstudio.dual.finish.finish import middle
-from svmstudio.dual.leave_out.refit import Refits
+from svmstudio.dual.leave_out.folds import CLEAR, folds_without
 from svmstudio.dual.problem import Dual, PrecisionLost
 from svmstudio.dual.solve import Solved, restated, solve
 from svmstudio.kernels import Kernel
@@ -75,22 +75,19 @@ class NuSVC(Classifier):
         known = data.points, model, solved.method, time.perf_counter() - began, solved, norm, data.y, unscaled
         return NuSolution(*known, classes=data.classes, origin=origin)
 
-    def wrong_when_left_out(self, solution: NuSolution, asked: Mask, progress: Progress) -> Mask:
+    def margins_left_out(self, solution: NuSolution, indices: Indices, progress: Progress) -> Floats:
         # All the folds that lack a point of one class have the same total of α. Where ν is infeasible in
         # them, that is the largest feasible total.
-        y, wrong = solution.labels, np.ones(len(asked), bool)
-        for sign in (-1, 1):
-            own = asked & (y == sign)
-            if not own.any():
-                continue
+        y, margins = solution.labels, np.empty(len(indices))
+        for sign in np.unique(y[indices]).tolist():
+            own, report = y[indices] == sign, within(progress, (sign + 1) / 4, (sign + 3) / 4)
             total = min(solution.model.nu * (len(y) - 1), 2 * (int((y == sign).sum()) - 1))
             dual = nu_svc_dual(solution.optimum.dual.points, y, solution.model.kernel, total)
-            refits = Refits(solve(dual, progress, solution.unscaled))
-            wrong[own] = _wrong(refits.optimum)[own]
-            report = within(progress, (sign + 1) / 4, (sign + 3) / 4)
-            for index, step in each_with_progress(np.flatnonzero(own & refits.matters()), report):
-                wrong[index] = _wrong(refits.without(np.array([index]), step))[index]
-        return wrong
+            solved = solve(dual, report, solution.unscaled)
+            f, offsets = folds_without(solved, indices[own, None], report, lambda fold: _rho_and_b(fold)[1])
+            rho = (offsets[:, 1] - offsets[:, 0]) / 2
+            margins[own] = np.where((rho > 0) & ((f != 0) | (rho > CLEAR)), sign * f / rho, -np.inf)
+        return margins
 
     def train_fold(self, data: TwoClasses, whole: Solution, progress: Progress) -> Solution | None:
         nu = min(whole.model.nu, largest_nu(np.bincount(data.y > 0)))
@@ -139,10 +136,6 @@ def _as_c_svm(unscaled: Solved, model: Model, progress: Progress) -> Solved:
         raise PrecisionLost
     scaled = c_svm_dual(dual.points, dual.y, dual.C / rho, model)
     return restated(unscaled, scaled, optimum.beta / rho, np.array([b / rho]), progress)
-
-
-def _wrong(optimum: Optimum) -> Mask:
-    return optimum.dual.y * (optimum.expansion + _rho_and_b(optimum)[1]) <= optimum.rounding
 
 
 def _round_and_inside(nu: float, least: float, most: float) -> float:

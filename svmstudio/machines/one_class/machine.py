@@ -1,14 +1,15 @@
 """The one-class SVM's dual and its leave-one-out."""
 
 import time
+from collections.abc import Sequence
 
 import numpy as np
 
-from svmstudio.common.arrays import Floats, frozen
-from svmstudio.common.progress import Progress, each_with_progress
-from svmstudio.dual.leave_out.refit import Refits
+from svmstudio.common.arrays import Floats, Indices, frozen
+from svmstudio.common.progress import Progress
+from svmstudio.dual.leave_out.folds import folds_without
 from svmstudio.dual.problem import Dual
-from svmstudio.dual.solve import solve
+from svmstudio.dual.solve import Solved, solve
 from svmstudio.kernels import Kernel
 from svmstudio.machines.machine import (
     ErrorMeasure,
@@ -64,17 +65,29 @@ class OneClassSVM(Unlabelled):
         )
 
     def leave_one_out(self, trained: OneClassSolution, progress: Progress) -> LeaveOneOut:
-        model, points = trained.model, trained.optimum.dual.points
-        if len(points) == 1:
+        if len(trained.points) == 1:
             return LeaveOneOut(frozen(np.ones(1, bool)))
-        # Every fold has the same smaller total. With it, a point outside stays outside when it is left out.
-        dual = one_class_dual(points, model.kernel, model.nu * (len(points) - 1), trained.unit)
-        refits = Refits(solve(dual, progress, trained.solved))
-        outside = (refits.optimum.residual > refits.optimum.rounding) & (refits.optimum.beta > 0)
-        for index, report in each_with_progress(np.flatnonzero(refits.matters() & ~outside), progress):
-            fold = refits.without(np.array([index]), report)
-            outside[index] = fold.residual[index] > fold.rounding
+        # With the folds' total of α, a point outside stays outside when it is left out.
+        solved = _with_total_of_a_fold(trained, progress)
+        outside = (solved.optimum.residual > solved.optimum.rounding) & (solved.optimum.beta > 0)
+        doubtful = np.flatnonzero(~outside)
+        outside[doubtful] = folds_without(solved, doubtful[:, None], progress).f < 0
         return LeaveOneOut(frozen(outside))
+
+    def clearances_left_out(
+        self, trained: OneClassSolution, indices: Indices, other_sizes: Sequence[int], progress: Progress
+    ) -> Floats:
+        if len(trained.points) == 1:
+            return np.full(len(indices), -np.inf)
+        solved = _with_total_of_a_fold(trained, progress)
+        return trained.unit * folds_without(solved, indices[:, None], progress).f
+
+
+def _with_total_of_a_fold(trained: OneClassSolution, progress: Progress) -> Solved:
+    """The optimum on all the points, with the smaller total of α that every fold has."""
+    model, points = trained.model, trained.optimum.dual.points
+    dual = one_class_dual(points, model.kernel, model.nu * (len(points) - 1), trained.unit)
+    return solve(dual, progress, trained.solved)
 
 
 def _unit(kernel: Kernel, points: Floats, total: float) -> float:

@@ -1,14 +1,15 @@
 """ε-regression's dual and its leave-one-out."""
 
 import time
+from collections.abc import Sequence
 
 import numpy as np
 
-from svmstudio.common.arrays import Floats, frozen
+from svmstudio.common.arrays import Floats, Indices, frozen
 from svmstudio.common.errors import NoSolution
-from svmstudio.common.progress import Progress, each_with_progress
+from svmstudio.common.progress import Progress
 from svmstudio.dual.finish.finish import LATER_SNAP
-from svmstudio.dual.leave_out.refit import Refits
+from svmstudio.dual.leave_out.folds import folds_without
 from svmstudio.dual.problem import Dual
 from svmstudio.dual.solve import Solved, restated
 from svmstudio.machines.machine import (
@@ -96,16 +97,23 @@ class SVR(Unlabelled):
         return RegressionSolution(*known, base, unit=unit, origin=origin)
 
     def leave_one_out(self, trained: RegressionSolution, progress: Progress) -> LeaveOneOut:
-        optimum, refits = trained.optimum, Refits(trained.solved)
-        # The mean of a point's two residuals is its height above the curve.
-        heights = optimum.residual.reshape(-1, 2).mean(axis=1)
-        doubtful = np.flatnonzero(refits.matters().reshape(-1, 2).any(axis=1))
-        for index, report in each_with_progress(doubtful, progress):
-            both = np.array([2 * index, 2 * index + 1])
-            heights[index] = refits.without(both, report).residual[both].mean()
-        outside = np.abs(heights) > trained.model.epsilon / trained.unit + optimum.tolerance
-        residuals = heights * trained.unit * (trained.model.scaling or UNSCALED).deviation[1]
-        return LeaveOneOut(frozen(outside), residuals=frozen(residuals))
+        residuals = _residuals_left_out(trained, np.arange(len(trained.points)), progress)
+        return LeaveOneOut(frozen(trained.clearances_of(residuals) < 0), residuals=frozen(residuals))
+
+    def clearances_left_out(
+        self, trained: RegressionSolution, indices: Indices, other_sizes: Sequence[int], progress: Progress
+    ) -> Floats:
+        if len(trained.points) <= self.least_points:
+            return np.full(len(indices), -np.inf)
+        return trained.clearances_of(_residuals_left_out(trained, indices, progress))
+
+
+def _residuals_left_out(trained: RegressionSolution, indices: Indices, progress: Progress) -> Floats:
+    """Each of these points' height above the curve that is trained without it, in the data's units."""
+    variables = 2 * indices[:, None] + np.arange(2)
+    heights = trained.optimum.dual.target[variables].mean(axis=1)
+    heights -= folds_without(trained.solved, variables, progress).f
+    return heights * trained.unit * (trained.model.scaling or UNSCALED).deviation[1]
 
 
 def _netted(solved: Solved, progress: Progress) -> Solved:

@@ -118,7 +118,10 @@ class RegressionSolution(SingleMachine):
     def clearances(self, points: Floats, signs: ArrayLike = 1) -> Floats:
         """How far each point is inside the tube, in the data's units."""
         with np.errstate(all="ignore"):
-            values = self.tube - np.abs(points[:, 1] - self.predict(points))
+            return self.clearances_of(points[:, 1] - self.predict(points))
+
+    def clearances_of(self, residuals: Floats) -> Floats:
+        values = self.tube - np.abs(residuals)
         rounding = self.optimum.tolerance * self.unit * (self.model.scaling or UNSCALED).deviation[1]
         return np.where(np.abs(values) > rounding, values, 0.0)
 
