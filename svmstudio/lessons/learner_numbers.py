@@ -58,7 +58,7 @@ class LearnerNumbers:
     @property
     def neighbours(self) -> Entrant:
         k = self._whole("Number of neighbours", 1, 1, neighbour_counts(len(self.scene))[-1])
-        return self.contest.neighbours(k, self.progress)
+        return self.contest.neighbours(self.progress)[k | 1]
 
     def _whole(self, name: str, default: int, least: int, most: int) -> int:
         try:

@@ -13,9 +13,10 @@ import numpy as np
 import svmstudio
 from svmstudio.app.explorers.catalogue import EXPLORERS
 from svmstudio.kernels import KERNELS, parse_kernel
+from svmstudio.scene import Recipe
 from svmstudio.scene.comparing import compared
 from tests.benchmarks import window
-from tests.benchmarks.problems import generated_problems, timed
+from tests.benchmarks.problems import NOISE, WIDE_GAMMAS, generated_problems, timed
 from tests.benchmarks.solver import DRAG_STEP
 
 COMPARISONS = ("C=0.1,1,10,100", "gamma=0.1,1,10,100", "kernel=linear,poly,rbf,laplacian")
@@ -69,11 +70,15 @@ def models(sizes):
 
 
 def following(sizes):
-    for problem in _moons(sizes or (200,)):
-        for name in (None, *EXPLORERS):
-            boundary, loo, explorer = window.following_rates(problem.scene(), name)
-            rates = {"boundary_hz": boundary, "loo_hz": loo, "explorer_hz": explorer}
-            yield _row("following", len(problem.y), name or "none", **rates)
+    """Each explorer, with test data, at three values of γ or with the linear kernel where it needs that."""
+    names = [name for name in EXPLORERS if name != "beat-the-machine"]  # The game hides the boundary.
+    for problem, name in product(_moons(sizes or (200,)), (None, *names)):
+        for gamma in [None] if name == "hulls" else WIDE_GAMMAS:
+            varied = replace(problem, gamma=gamma) if gamma else replace(problem, kernel="linear")
+            scene = replace(varied.scene(), recipe=Recipe("moons", len(problem.y), NOISE["moons"]))
+            boundary, loo, explorer = window.following_rates(scene, name)
+            rates = {"gamma": gamma, "boundary_hz": boundary, "loo_hz": loo, "explorer_hz": explorer}
+            yield _row("following", len(scene), name or "none", kernel=varied.kernel, **rates)
 
 
 def panels(sizes):

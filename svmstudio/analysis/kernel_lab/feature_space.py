@@ -1,13 +1,14 @@
 """Feature space seen along three orthonormal directions: w, and the two that spread the points most."""
 
 from dataclasses import dataclass
+from functools import partial
 from typing import Self
 
 import numpy as np
 
 from svmstudio.analysis.field.contours import Curves
 from svmstudio.analysis.field.sampling import LEVELS, sample_field
-from svmstudio.analysis.kernel_lab.rkhs import SAMPLE_SIZE, KernelSum, kernel_values
+from svmstudio.analysis.kernel_lab.rkhs import SAMPLE_SIZE, KernelSum, kernel_values, values_together
 from svmstudio.common.arrays import Floats, Indices
 from svmstudio.common.progress import Progress, unwatched
 from svmstudio.kernels.gram.spectrum import CUTOFF, subsample
@@ -50,12 +51,14 @@ class Projection:
         shown, total = values[leading].sum() + deviations @ deviations, np.trace(centred)
         return cls(solution, sums, heights @ weights, float(shown / total) if total > 0 else 1.0)
 
-    def at(self, points: Floats, progress: Progress = unwatched) -> Floats:
+    def at(self, points: Floats, progress: Progress = unwatched, level: float | None = None) -> Floats:
+        """Pass the `level` where f is known to have that value at all the points."""
         solution, places = self.solution, np.zeros((len(points), 3))
-        f = KernelSum.of_solution(solution).at(points, progress)
+        f = KernelSum.of_solution(solution).at(points, progress) if level is None else level
         places[:, 2] = f / solution.w_norm
-        for axis, (whole, along_w) in enumerate(zip(self.sums, self.along_w, strict=True)):
-            places[:, axis] = whole.at(points, progress) - along_w * (f - solution.b) / solution.w_norm
+        if self.sums:
+            along_w = np.outer(places[:, 2] - solution.b / solution.w_norm, self.along_w)
+            places[:, : len(self.sums)] = values_together(self.sums, points, progress).T - along_w
         return places
 
 
@@ -82,15 +85,13 @@ class Lift:
         units = half / (seen := half / (model.scaling.deviation if model.scaling else 1.0)) * seen.max()
         units = np.minimum(units, 10 * half)  # As on the canvas, very unequal ranges are scaled apart.
 
-        def lifted(points: Floats) -> Floats:
-            return np.hstack([(points - middle) / units, projection.at(points, progress)])
+        def lifted(points: Floats, level: float | None = None) -> Floats:
+            return np.hstack([(points - middle) / units, projection.at(points, progress, level)])
 
         (left, bottom), (right, top) = middle - half, middle + half
         bounds, size = Bounds(left, right, bottom, top), (CURVE_PIXELS, CURVE_PIXELS)
         field = sample_field(solution, bounds, size, everywhere=True, progress=progress)
-        levels = tuple(field.curves(level).mapped(lifted) for level in LEVELS)
-        for level, curves in zip(LEVELS, levels, strict=True):
-            curves.points[:, 4] = level / solution.w_norm  # Tracing is only exact to a fraction of a pixel.
+        levels = tuple(field.curves(level).mapped(partial(lifted, level=level)) for level in LEVELS)
         shown = subsample(len(solution.points), MOST_SHOWN)
         mesh = _mesh().mapped(lambda square: lifted(middle + half * square))
         return cls(projection, shown, lifted(solution.points[shown]), mesh, levels)

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from svmstudio.analysis.kernel_lab.rkhs import KernelSum, kernel_values, squared_lengths
+from svmstudio.analysis.kernel_lab.rkhs import KernelSum, squared_lengths
+from svmstudio.analysis.kernel_lab.spectrum import as_seen
 from svmstudio.common.arrays import Floats, Indices
 from svmstudio.common.progress import Progress, unwatched
 from svmstudio.kernels.gram.spectrum import CUTOFF
@@ -64,14 +65,14 @@ def _span(solution: Solution, places: Floats, progress: Progress) -> tuple[Indic
     Returns the pivots, the coordinates, each share of K(x, x) outside the span, and whether it finished.
     """
     model, count = solution.model, len(solution.points)
-    lengths = squared_lengths(model, places)
+    lengths, seen = squared_lengths(model, places), as_seen(model, places)
     units = np.where(lengths > 0, lengths, np.inf)
     left, rows = lengths.copy(), np.empty((min(count, MOST_DIRECTIONS), len(places)))
     pivots: list[int] = []
     while (shares := left[:count] / units[:count]).max() > CUTOFF and len(pivots) < len(rows):
         progress(None)
         pivot, done = int(shares.argmax()), rows[: len(pivots)]
-        row = kernel_values(model, places[pivot : pivot + 1], places)[0] - done[:, pivot] @ done
+        row = model.kernel.matrix(seen[pivot : pivot + 1], seen)[0] - done[:, pivot] @ done
         rows[len(pivots)] = row / math.sqrt(left[pivot])
         left -= rows[len(pivots)] ** 2
         left[pivot] = 0.0

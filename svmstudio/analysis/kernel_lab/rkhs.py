@@ -3,6 +3,7 @@
 Points are in the data's units throughout; the model's scaling is applied here.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Self
 
@@ -16,6 +17,8 @@ from svmstudio.machines import Model, Solution
 
 SAMPLE_SIZE = 400
 """The most points whose Gram matrix is formed for a live view. Its eigenpairs take cubic time."""
+VALUES_PER_STEP = 1 << 15
+"""So many kernel values stay in the processor's cache."""
 ROUNDING = 1e-12
 """A negative squared distance counts as 0 if it is within this share of the size of its terms."""
 
@@ -88,6 +91,24 @@ class PointPair:
     @property
     def obeys_cauchy_schwarz(self) -> bool:
         return self.value**2 <= self.bound * (1 + ROUNDING)
+
+
+def values_together(sums: Sequence[KernelSum], points: Floats, progress: Progress = unwatched) -> Floats:
+    """A row of values for each of `sums`, which have one model. A shared centre is evaluated once."""
+    model, owners = sums[0].model, np.repeat(range(len(sums)), [len(each) for each in sums])
+    centres, places = np.unique(
+        np.concatenate([each.centres for each in sums]) @ (1, 1j), return_inverse=True
+    )
+    weights = np.zeros((len(sums), len(centres)))
+    np.add.at(weights, (owners, places), np.concatenate([each.weights for each in sums]))
+    centres, seen = as_seen(model, np.column_stack((centres.real, centres.imag))), as_seen(model, points)
+    values, step = np.empty((len(sums), len(points))), 1 + VALUES_PER_STEP // len(centres)
+    for first in range(0, len(points), step):
+        progress(None)
+        values[:, first : first + step] = weights @ model.kernel.truncated_matrix(
+            centres, seen[first : first + step]
+        )
+    return values + [[each.b] for each in sums]
 
 
 def terms_by_size(solution: Solution) -> Indices:

@@ -3,14 +3,17 @@
 import math
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 
 import numpy as np
 
 from svmstudio.analysis.classroom.limits import check_size
 from svmstudio.analysis.kernel_lab.rkhs import KernelSum, kernel_values
+from svmstudio.analysis.kernel_lab.spectrum import as_seen
 from svmstudio.common.arrays import Floats, Indices
 from svmstudio.common.errors import NoSolution
 from svmstudio.common.progress import Progress, unwatched
+from svmstudio.dual.separability import in_open_half_space
 from svmstudio.kernels.algebra.sums import Constant, Sum
 from svmstudio.machines import Model, NotSeparable, Solution, Start, train_unadvised
 
@@ -61,10 +64,15 @@ class Novikoff:
     """The offset counts as one more weight, so lengths are those of the kernel K + 1."""
 
     radius: float
-    margin: float | None
-    """The largest margin of a unit vector. It is None if there is none, or if it cannot be computed."""
+    widest: Solution | None
+    """The hard-margin machine. It is None if there is none, or if it cannot be computed."""
     separable: bool | None
     """None where the solver cannot tell."""
+
+    @property
+    def margin(self) -> float | None:
+        """The largest margin of a unit vector."""
+        return self.widest.margin if self.widest else None
 
     @property
     def bound(self) -> float | None:
@@ -84,29 +92,37 @@ class Perceptron:
         """Pass through the points again and again, and add 1 to the α of each one that has yf ≤ 0."""
         size = len(self._signed_gram)
         visits = visiting_order(size, order)
-        margins, visited = np.zeros(size), 0
-        updated, passes, found, errors = list[int](), list[int](), list[float](), [size]
-        while errors[-1] and len(updated) < MOST_UPDATES:
-            progress(None)
-            wrong = np.flatnonzero(~(margins[visits] > 0))
-            visited += int(((wrong - visited) % size).min())
-            point = visits[visited % size]
-            updated.append(point)
-            passes.append(visited // size + 1)
-            found.append(margins[point])
-            margins += self._signed_gram[point]
-            errors.append(size - int(np.count_nonzero(margins > 0)))
-            visited += 1
-        return PerceptronRun(self._solution, *map(np.array, (updated, passes, found, errors)))
+        rows = self._signed_gram[np.ix_(visits, visits)]
+        margins, place, places = np.zeros((MOST_UPDATES + 1, size)), -1, list[int]()
+        progress(None)
+        for before, after in pairwise(margins):
+            # Searching bytes for the next mistake is several times quicker than any call to numpy.
+            correct = (before > 0).tobytes()
+            if (place := correct.find(0, place + 1)) < 0 and (place := correct.find(0)) < 0:
+                break
+            np.add(before, rows[place], after)
+            places.append(place)
+        passes = 1 + np.cumsum(np.diff(places, prepend=-1) <= 0)
+        errors = size - np.count_nonzero(margins[: len(places) + 1] > 0, axis=1)
+        return PerceptronRun(
+            self._solution, visits[places], passes, margins[range(len(places)), places], errors
+        )
 
-    def novikoff(self, progress: Progress = unwatched) -> Novikoff:
+    def novikoff(self, progress: Progress = unwatched, earlier: Novikoff | None = None) -> Novikoff:
+        """An `earlier` result for similar points makes it quicker."""
         solution, model = self._solution, self._solution.model
         radius = math.sqrt(max(0.0, self._signed_gram.diagonal().max()))
         kernel = Sum((model.kernel, Constant((), 1.0)), (1, 1)) if model.offset else model.kernel
         hard = Model(kernel, hard_margin=True, offset=False, scaling=model.scaling)
+        # Where the features are finite, this is quicker than waiting for the solver to fail.
+        features = kernel.features(as_seen(model, solution.points))
+        if features is not None and not in_open_half_space(features * solution.labels[:, None], progress):
+            return Novikoff(radius, None, False)
         try:
-            widest = train_unadvised(solution.points, solution.labels, hard, Start(), progress)
+            widest = train_unadvised(
+                solution.points, solution.labels, hard, Start(earlier.widest if earlier else None), progress
+            )
         except NoSolution as refusal:
             return Novikoff(radius, None, False if isinstance(refusal, NotSeparable) else None)
         assert isinstance(widest, Solution)
-        return Novikoff(radius, widest.margin, True)
+        return Novikoff(radius, widest, True)

@@ -25,8 +25,9 @@ A generator function may yield partial results before it returns the final one.
 CLOSING_PATIENCE = 5.0
 URGENT_SECONDS = 0.15
 """The processor time that an urgent job may use in a paused lane. Then it sleeps like any other."""
-URGENT_REST = 2
-"""After an urgent job a worker rests for this multiple of its processor time, to let frames through."""
+URGENT_INTERVAL, URGENT_SHARE = 0.11, 0.5
+"""A worker starts urgent jobs this many seconds apart, or further, so that they take at most this share of a
+processor and let frames through."""
 
 
 @dataclass
@@ -60,7 +61,7 @@ class Worker(QObject):
         self._waiting: _Request | None = None
         self._taken: list[_Request] = []
         """The jobs that have started but whose results are not yet delivered, oldest first."""
-        self._rested_at = -math.inf
+        self._rested_at = self._turn_ends = -math.inf
         self._thread: threading.Thread | None = None
         self._posted.connect(self._run_posted, Qt.ConnectionType.QueuedConnection)
 
@@ -76,8 +77,13 @@ class Worker(QObject):
 
     @property
     def rested(self) -> bool:
-        """Whether it is time for another urgent job."""
-        return not self.busy and time.perf_counter() > self._rested_at
+        """Whether it is time for another urgent job.
+
+        The lane's workers take turns, because two jobs that compete for the GIL need twice the time.
+        """
+        now = time.perf_counter()
+        taken = any(each.urgent and now < each._turn_ends for each in self._lane._workers)
+        return not (self.busy or taken) and now > self._rested_at
 
     @property
     def urgent(self) -> bool:
@@ -93,7 +99,7 @@ class Worker(QObject):
                 return
             for request in self._taken:
                 request.deadline = min(request.deadline, request.started + patience)
-            self._waiting = _Request(job, urgent)
+            self._waiting, self._turn_ends = _Request(job, urgent), time.perf_counter() + URGENT_INTERVAL
             self._lane.changed.notify_all()
         if self._thread is None:
             self._thread = threading.Thread(target=self._serve, name=self._lane.objectName(), daemon=True)
@@ -146,7 +152,7 @@ class Worker(QObject):
             report = partial(self.failed.emit, error)
         if request.urgent:
             used = min(time.thread_time() - began, URGENT_SECONDS)
-            self._rested_at = time.perf_counter() + URGENT_REST * used
+            self._rested_at = request.started + max(URGENT_INTERVAL, used / URGENT_SHARE)
         self._post(partial(self._conclude, request, report))
 
     def _exhaust(self, request: _Request, steps: Generator[object, None, object]) -> object:

@@ -19,10 +19,10 @@ STALE_AFTER_MS = 100
 DRAG_PATIENCE, EDIT_PATIENCE = 1.0, 0.1
 # Analysis resumes when the user has not moved anything for this long.
 REST_MS = 120
-# Up to this many points, quick analyses follow a moving hand at this interval, and are dimmed only once
-# they have fallen two steps behind.
-MOST_POINTS_FOLLOWED, FOLLOW_MS = 200, 125
-STALE_WHILE_FOLLOWING_MS = 2 * FOLLOW_MS + 50
+# Up to this many points, quick analyses follow a moving hand. Each is asked at this interval whether it is
+# ready for its next step, and is dimmed only once it has fallen about two steps behind.
+MOST_POINTS_FOLLOWED, FOLLOW_MS = 200, 25
+STALE_WHILE_FOLLOWING_MS = 300
 
 
 @dataclass(frozen=True)
@@ -92,7 +92,7 @@ class Results(QObject):
     """`shown` changed."""
     failed = Signal(Exception)
     stepped = Signal()
-    """While `following`, this is the moment to start an urgent analysis of `training`."""
+    """While `following`, a worker that has rested may now start an urgent analysis of `training`."""
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)

@@ -106,7 +106,7 @@ def test_the_test_errors_are_scikit_learns():
     for ours, theirs in (
         (contest.svm(unwatched), SVC(kernel="linear", C=2, tol=1e-8)),
         (contest.logistic(unwatched), LogisticRegression(C=2, tol=1e-10)),
-        (contest.neighbours(5, unwatched), KNeighborsClassifier(5)),
+        (contest.neighbours(unwatched)[5], KNeighborsClassifier(5)),
     ):
         assert ours.test_error == pytest.approx(1 - theirs.fit(points, y).score(fresh, truth))
         assert ours.training_error == pytest.approx(1 - theirs.score(points, y))

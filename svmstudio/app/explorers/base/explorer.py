@@ -118,6 +118,11 @@ class Explorer(Panel):
         return self.description.subject
 
     @property
+    def drafting(self) -> bool:
+        """Whether the hand is moving, so that a coarser picture will do. To use it, list it in `inputs`."""
+        return self.document.results.following
+
+    @property
     def selected(self) -> Indices:
         """The selected points, as indices into `rows`."""
         selection = self.document.selection

@@ -43,8 +43,8 @@ class Overlay:
         painter.drawImage(0, 0, self._image)
 
 
-def boundary_of(machine: SingleMachine, frame: Frame, progress: Progress) -> Curves:
-    return sample_field(machine, frame.bounds, frame.size, progress=progress).curves(0)
+def boundary_of(machine: SingleMachine, frame: Frame, progress: Progress, rough: bool = False) -> Curves:
+    return sample_field(machine, frame.bounds, frame.size, progress=progress, rough=rough).curves(0)
 
 
 def paint_boundaries(

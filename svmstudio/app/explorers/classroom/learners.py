@@ -50,8 +50,6 @@ class Standings:
 
 
 class LearnersExplorer(LabExplorer):
-    follows_hand = False
-
     def __init__(self, document: Document, canvas: Canvas) -> None:
         super().__init__(document, canvas)
         self.learner = DropDown(TITLES, self.changed)
@@ -68,34 +66,33 @@ class LearnersExplorer(LabExplorer):
         return _line(self.learner.currentData()).keys
 
     def inputs(self, scene: Scene) -> tuple:
-        shown = self.learner.currentData(), self.k.currentData(), self.canvas.drawing.frame
+        shown = self.learner.currentData(), self.k.currentData(), self.canvas.drawing.frame, self.drafting
         return *super().inputs(scene), scene.test, scene.recipe, *shown
 
     def job(self, scene: Scene) -> Job:
-        solution, (*_, chosen, wanted, frame) = self.solution, self.inputs(scene)
+        solution, (*_, chosen, wanted, frame, rough) = self.solution, self.inputs(scene)
 
         def job(progress: Progress) -> Standings:
             key = scene, scene.test, scene.recipe
             contest = self.kept("contest", key, lambda: Contest(solution, data_to_test_on(scene)))
-            counts = neighbour_counts(len(solution.points))
-            k, variants, fit = min(wanted, counts[-1]), {}, None
+            neighbours, fit = contest.neighbours(progress), None
+            perceptrons = contest.perceptrons(
+                range(1, 1 + (ORDERS if chosen == "perceptron" else 1)), progress
+            )
+            k, variants = min(wanted, max(neighbours)), neighbours if chosen == "neighbours" else perceptrons
             entrants = {
                 "svm": contest.svm(progress),
-                "neighbours": contest.neighbours(k, progress),
-                "perceptron": contest.perceptron(1, progress),
+                "neighbours": neighbours[k],
+                "perceptron": perceptrons[1],
             }
             try:
                 entrants["logistic"], fit = contest.logistic(progress), contest.logistic_fit(progress)
             except Refusal:
                 if chosen == "logistic":
                     raise
-            if chosen == "neighbours":
-                variants = {each: contest.neighbours(each, progress) for each in counts}
-            elif chosen == "perceptron":
-                variants = {each: contest.perceptron(each, progress) for each in range(1, ORDERS + 1)}
             f, finished = entrants[chosen].f, contest.perceptron_run(1, progress).converged
             assert f is not None
-            boundary = level_curves(f.on_grid, frame, progress)
+            boundary = level_curves(f.on_grid, frame, progress, rough=rough)
             return Standings(contest, chosen, k, entrants, boundary, variants, fit, finished)
 
         return job

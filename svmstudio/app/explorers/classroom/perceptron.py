@@ -35,7 +35,9 @@ OTHERS = Stroked(colour=RIVAL, label="end of each order", weight=0.55, opacity=0
 
 @dataclass(frozen=True, eq=False)
 class PerceptronFrame:
+    run: PerceptronRun
     runs: list[PerceptronRun]
+    """Those of every order, or none where they are not shown."""
     novikoff: Novikoff
     order: int
     updates: int
@@ -43,10 +45,6 @@ class PerceptronFrame:
     faint: list[Curves]
     """The last boundary of every order, or else the boundary before this update."""
     faint_style: Stroked
-
-    @property
-    def run(self) -> PerceptronRun:
-        return self.runs[self.order - 1]
 
     def paint(self, painter: QPainter, drawing: Drawing) -> None:
         paint_boundaries(painter, drawing, self.faint, self.faint_style)
@@ -57,8 +55,6 @@ class PerceptronFrame:
 
 
 class PerceptronExplorer(LabExplorer):
-    follows_hand = False
-
     def __init__(self, document: Document, canvas: Canvas) -> None:
         super().__init__(document, canvas)
         self.stepper, self.order = Stepper(self, "Update", first=1), Dial(self, "Order", 1, ORDERS, least=1)
@@ -82,30 +78,48 @@ class PerceptronExplorer(LabExplorer):
         return lambda theme: BOUNDARY.keys(theme) + faint.keys(theme)
 
     def inputs(self, scene: Scene) -> tuple:
-        shown = self.order.wanted, self.stepper.dial.wanted, self.all_orders.isChecked()
-        return *super().inputs(scene), self.bound.isChecked(), *shown, self.canvas.drawing.frame
+        shown = (
+            self.order.wanted,
+            self.stepper.dial.wanted,
+            self.all_orders.isChecked(),
+            self.bound.isChecked(),
+        )
+        return *super().inputs(scene), *shown, self.canvas.drawing.frame, self.drafting
 
     def job(self, scene: Scene) -> Job:
-        solution, (*_, order, wanted, all_orders, frame) = self.solution, self.inputs(scene)
-
-        def train(progress: Progress) -> tuple[list[PerceptronRun], Novikoff]:
-            learner = Perceptron(solution)
-            return [learner.run(each + 1, progress) for each in range(ORDERS)], learner.novikoff(progress)
+        solution, (*_, order, wanted, all_orders, with_bound, frame, rough) = (
+            self.solution,
+            self.inputs(scene),
+        )
+        earlier = self.result.novikoff if self.result and rough else None
+        # A draft never brings up the second plot, which takes eleven more runs and moves the first.
+        with_bound = with_bound and (self.lengths.isVisible() or not rough)
 
         def still(progress: Progress) -> PerceptronFrame:
-            runs, novikoff = self.kept("runs", scene, lambda: train(progress))
-            run = runs[order - 1]
-            updates = min(wanted, len(run))
+            learner = self.kept("learner", scene, lambda: Perceptron(solution))
+            novikoff = self.kept("novikoff", scene, lambda: learner.novikoff(progress, earlier))
+
+            def run_in(order: int) -> PerceptronRun:
+                return self.kept(f"order {order}", scene, lambda: learner.run(order, progress))
 
             def boundary(run: PerceptronRun, updates: int) -> list[Curves]:
-                return level_curves(run.after(updates).on_grid, frame, progress) if updates > 0 else []
+                return (
+                    level_curves(run.after(updates).on_grid, frame, progress, rough=rough)
+                    if updates > 0
+                    else []
+                )
 
+            run, compared = run_in(order), all_orders or (with_bound and novikoff.bound)
+            runs = [run_in(each + 1) for each in range(ORDERS)] if compared else []
+            updates = min(wanted, len(run))
             if all_orders:
-                faint = self.kept("ends", (scene, frame), lambda: [boundary(r, len(r))[0] for r in runs])
+                faint = self.kept(
+                    "ends", (scene, frame, rough), lambda: [boundary(r, len(r))[0] for r in runs]
+                )
             else:
                 faint = boundary(run, updates - 1)
             style = OTHERS if all_orders else BEFORE
-            return PerceptronFrame(runs, novikoff, order, updates, boundary(run, updates), faint, style)
+            return PerceptronFrame(run, runs, novikoff, order, updates, boundary(run, updates), faint, style)
 
         return still
 
@@ -137,7 +151,9 @@ class PerceptronExplorer(LabExplorer):
             np.array([run.converged for run in still.runs]),
             self.bound.isChecked() and still.novikoff.bound,
         )
-        self.lengths.setVisible(bool(ended.any() and (bound or self.all_orders.isChecked())))
+        self.lengths.setVisible(bool(ended.any()))
+        if not ended.any():
+            return
         marks: list[Mark] = [Dots(orders[ended], lengths[ended], RIVAL, "updates needed")]
         if not ended.all():
             marks.append(Dots(orders[~ended], lengths[~ended], "muted", "not finished"))

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from PySide6.QtGui import QPainter
 
 from svmstudio.analysis.field.contours import Curves
-from svmstudio.analysis.field.sampling import sample_function
+from svmstudio.analysis.field.sampling import ROUGH_CELL, sample_function
 from svmstudio.common.arrays import Floats
 from svmstudio.common.progress import Progress
 from svmstudio.figure.charts.marks import Colour, colour_in
@@ -21,8 +21,11 @@ def level_curves(
     frame: Frame,
     progress: Progress,
     levels: Sequence[float] = (0,),
+    rough: bool = False,
 ) -> list[Curves]:
-    field = sample_function(lambda xs, ys: on_grid(xs, ys, progress), frame.bounds, frame.size)
+    coarseness = ROUGH_CELL if rough else 1
+    size = frame.width / coarseness, frame.height / coarseness
+    field = sample_function(lambda xs, ys: on_grid(xs, ys, progress), frame.bounds, size)
     return [field.curves(level) for level in levels]
 
 

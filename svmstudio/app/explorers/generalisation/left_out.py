@@ -1,6 +1,6 @@
 """Shows the boundary that is trained without a point, and whether it misclassifies that point."""
 
-from collections.abc import Generator
+from collections.abc import Generator, Iterator
 from functools import partial
 
 import numpy as np
@@ -17,7 +17,7 @@ from svmstudio.app.explorers.base.marks import shown_classes
 from svmstudio.app.explorers.base.overlay import boundary_of, paint_boundaries
 from svmstudio.app.widgets.text import set_help
 from svmstudio.common.arrays import Indices, Mask, frozen
-from svmstudio.common.progress import Progress, at_share
+from svmstudio.common.progress import Progress, at_share, within
 from svmstudio.common.wording import counted, number
 from svmstudio.figure.canvas.canvas import Canvas
 from svmstudio.figure.charts.chart import Chart
@@ -25,10 +25,11 @@ from svmstudio.figure.charts.marks import Band, Curve, Dots, Mark, Stroked
 from svmstudio.figure.charts.scale import AxisScale
 from svmstudio.figure.paint.drawing import Drawing
 from svmstudio.figure.paint.frame import Frame
-from svmstudio.machines import NU, Description, LeaveOneOut, left_out, machine_of
+from svmstudio.machines import NU, Description, LeaveOneOut, clearances_left_out, left_out, machine_of
 from svmstudio.scene import Scene
 
-MOST_GHOSTS = 150
+MOST_GHOSTS, MOST_DRAFT_GHOSTS = 150, 6
+FOLDS_PER_STEP = 256
 GHOST = Stroked(colour="purple", label="without the point", weight=1.2, dashed=True)
 ALL_GHOSTS = Stroked(colour="purple", label="ghosts", weight=0.5, opacity=0.45)
 
@@ -50,26 +51,35 @@ class LeftOut:
         self._begun = False
         self.ghosts: dict[int, Curves | None] = {}
         self._frame: Frame | None = None
+        self.draft = False
 
     def study(
-        self, chosen: list[int], overlaid: bool, frame: Frame, progress: Progress
+        self, chosen: list[int], overlaid: bool, frame: Frame, draft: bool, progress: Progress
     ) -> Generator["LeftOut", None, "LeftOut"]:
         if not self._begun:
             self.trained_margins = frozen(self.solution.clearances(self.solution.points, self.solution.signs))
             self.margins, self._begun = self.trained_margins.copy(), True
             self.margins[self.influential] = np.nan
-        if frame != self._frame:
-            self.ghosts, self._frame = {}, frame
-        drawn = {*chosen, *(self.overlaid if overlaid else ())}
-        for done, index in enumerate(order := [*chosen, *self.influential.tolist()]):
-            needs_ghost = index in drawn and index not in self.ghosts
-            report = at_share(progress, done / len(order))
-            if needs_ghost or np.isnan(self.margins[index]):
-                machine, self.margins[index] = left_out(self.solution, index, report, self.others)
-                if needs_ghost:
-                    self.ghosts[index] = boundary_of(machine, frame, report) if machine else None
-                yield snapshot(self)
+        if (frame, draft) != (self._frame, self.draft):
+            self.ghosts, self._frame, self.draft = {}, frame, draft
+        yield from self._trace(chosen, frame, at_share(progress, 0))
+        unknown = np.flatnonzero(np.isnan(self.margins))
+        measuring = within(progress, 0, 0.5 if overlaid else 1)
+        for first in range(0, len(unknown), FOLDS_PER_STEP):
+            part = unknown[first : first + FOLDS_PER_STEP]
+            report = within(measuring, first / len(unknown), (first + len(part)) / len(unknown))
+            self.margins[part] = clearances_left_out(self.solution, part, report, self.others)
+            yield snapshot(self)
+        yield from self._trace(self.overlaid if overlaid else [], frame, within(progress, 0.5, 1))
         return snapshot(self)
+
+    def _trace(self, indices: list[int], frame: Frame, progress: Progress) -> Iterator["LeftOut"]:
+        for done, index in enumerate(indices):
+            if index not in self.ghosts:
+                report = at_share(progress, done / len(indices))
+                machine, self.margins[index] = left_out(self.solution, index, report, self.others)
+                self.ghosts[index] = boundary_of(machine, frame, report, self.draft) if machine else None
+                yield snapshot(self)
 
     @property
     def missed(self) -> Mask:
@@ -82,7 +92,13 @@ class LeftOut:
 
     @property
     def overlaid(self) -> list[int]:
-        """The points whose boundaries are drawn together. If there are too many, they are thinned evenly."""
+        """The points whose boundaries are drawn together. If there are too many, they are thinned evenly.
+
+        A draft has only the few whose margins fall the most, since theirs differ most from the boundary.
+        """
+        if self.draft:
+            falls = (self.margins - self.trained_margins)[self.influential]
+            return self.influential[falls.argsort(kind="stable")[:MOST_DRAFT_GHOSTS]].tolist()
         return self.influential[:: 1 + max(0, len(self.influential) - 1) // MOST_GHOSTS].tolist()
 
 
@@ -108,12 +124,12 @@ class LeftOutExplorer(Explorer):
 
     def inputs(self, scene: Scene) -> tuple:
         first, frame = self.document.selection[:1], self.canvas.drawing.frame
-        return *super().inputs(scene), first, self.all_ghosts.isChecked(), frame
+        return *super().inputs(scene), first, self.all_ghosts.isChecked(), frame, self.drafting
 
     def plan(self, scene: Scene) -> Job:
         description = self.description
         work = self.computation.kept(super().inputs(scene), lambda: LeftOut(scene, description, self.rows))
-        return partial(work.study, self._chosen, self.all_ghosts.isChecked(), self.canvas.drawing.frame)
+        return partial(work.study, self._chosen, *self.inputs(scene)[-3:])
 
     def present(self, result: LeftOut) -> None:
         seen = result.trained_margins
@@ -162,8 +178,10 @@ class LeftOutExplorer(Explorer):
         self.summary.show_text(f"{story}\n{self._totals(result)}")
 
     def _loo(self, result: LeftOut) -> LeaveOneOut | None:
-        found = self.document.results.shown.diagnostics
-        return found.loo if found and found.solution is result.description.trained else None
+        """Beside a draft it may be a step of the drag ahead or behind, as in the panels."""
+        shown = self.document.results.shown
+        own = shown.diagnostics and shown.diagnostics.solution is result.description.trained
+        return shown.loo_by_point if own or result.draft else None
 
     def _errors(self, result: LeftOut) -> Indices:
         """Return the missed points. For one pair of a vote, they become known only as they are refitted."""
@@ -176,7 +194,7 @@ class LeftOutExplorer(Explorer):
             return "Counting the LOO errors…"
         size, text = len(result.scene), _count(result, loo)
         if loo.bound is not None:
-            text += f" ≤ support vectors {result.solution.n_support:,}/{size:,} = {loo.bound:.1%}"
+            text += f" ≤ support vectors {round(loo.bound * size):,}/{size:,} = {loo.bound:.1%}"
         if loo.majority_flips:
             text += ", high because leaving a point out flips the majority"
         if self.all_ghosts.isChecked() and len(result.overlaid) < len(result.influential):
