@@ -28,7 +28,7 @@ from svmstudio.figure.paint.frame import Frame
 from svmstudio.machines import NU, Description, LeaveOneOut, clearances_left_out, left_out, machine_of
 from svmstudio.scene import Scene
 
-MOST_GHOSTS, MOST_DRAFT_GHOSTS = 150, 6
+MOST_GHOSTS, MOST_DRAFT_GHOSTS = 150, 3
 FOLDS_PER_STEP = 256
 GHOST = Stroked(colour="purple", label="without the point", weight=1.2, dashed=True)
 ALL_GHOSTS = Stroked(colour="purple", label="ghosts", weight=0.5, opacity=0.45)
