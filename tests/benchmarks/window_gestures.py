@@ -5,6 +5,7 @@ Each gesture yields pairs of an act and the condition that ends it. None means t
 
 import tempfile
 import threading
+from collections import deque
 from functools import partial
 from pathlib import Path
 from unittest import mock
@@ -72,11 +73,26 @@ def slide_gamma(window):
 
 
 def _slide(slider):
-    """To the right and back, a pixel at a time."""
+    """To the right and back, a pixel at a time. A step ends at the first pixel that changes the value.
+
+    A slider may have fewer values than pixels, and a move that changes nothing has no frame to time.
+    """
     span = slider.width() - HANDLE_PIXELS
     x = QStyle.sliderPositionFromValue(slider.minimum(), slider.maximum(), slider.value(), span)
     start, far = QPoint(x + HANDLE_PIXELS // 2, slider.height() // 2), STEPS // 2
-    yield from _trace(slider, start, [start + QPoint(far - abs(far - step), 0) for step in range(1, STEPS)])
+    path = deque(start + QPoint(far - abs(far - step), 0) for step in range(1, STEPS + 1))
+
+    def step():
+        value = slider.value()
+        while slider.value() == value:
+            QTest.mouseMove(slider, path.popleft())
+
+    QTest.mousePress(slider, LEFT, PLAIN, start)
+    first = slider.value()
+    yield step, None
+    while slider.value() > first and len(path) > 1:
+        yield step, None
+    QTest.mouseRelease(slider, LEFT, PLAIN, start)
 
 
 def change_kernel(window):

@@ -2,17 +2,16 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import Any, Self, cast
 
 import numpy as np
-from contourpy import ContourGenerator, LineType, contour_generator
+from contourpy import FillType, LineType, SerialContourGenerator, ZInterp
 
 from svmstudio.common.arrays import Floats, Mask
 
-# The grid is ringed with a value below every level, which closes each curve. One tracing then gives both
-# the curve and the region inside it. Values that overflowed are treated like that ring.
-LARGEST, BELOW_ALL, OUTSIDE = 1e100, -1e150, -1e200
+LARGEST = 1e100
+"""Values are clipped to this, so that their differences cannot overflow."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,20 +37,28 @@ class Curves:
         return replace(self, points=transform(self.points))
 
 
-NO_RINGS = Curves(np.empty((0, 2)), np.empty(0, bool)), np.empty(0, bool)
+def _polylines(traced: Any) -> Curves:
+    """Convert what contourpy returns for a grid of one chunk."""
+    (points,), (offsets,) = traced
+    if points is None:
+        return Curves(np.empty((0, 2)), np.empty(0, bool))
+    joined = np.ones(len(points), bool)
+    joined[offsets[1:] - 1] = False
+    return Curves(points, joined)
 
 
-@lru_cache(maxsize=1)
-def _node_numbers(shape: tuple[int, int]) -> Floats:
-    return np.indices(shape, float)[::-1]
+def _straightened(rings: Curves) -> Curves:
+    """Leave out the points inside a run along the grid's edge, which add nothing."""
+    x, y = rings.points.T
+    kept = np.ones(len(rings), bool)
+    straight = (x[:-2] == x[1:-1]) & (x[2:] == x[1:-1]) | (y[:-2] == y[1:-1]) & (y[2:] == y[1:-1])
+    kept[1:-1] = ~(straight & rings.joined[:-2] & rings.joined[1:-1])
+    return Curves(rings.points.compress(kept, axis=0), rings.joined[kept])
 
 
 @dataclass(frozen=True, eq=False)
 class Field:
-    """A function's value at every (xs[j], ys[i]), indexed [i, j]; NaN or infinite where it is unknown.
-
-    Curves stop up to half a cell short of the grid's edge, so sample a little more than is shown.
-    """
+    """A function's value at every (xs[j], ys[i]), indexed [i, j]; NaN or infinite where it is unknown."""
 
     xs: Floats
     ys: Floats
@@ -59,16 +66,17 @@ class Field:
 
     def curves(self, level: float) -> Curves:
         """Return the curves along which the function equals `level`."""
-        rings, on_rim = self._rings(level)
-        joined = rings.joined.copy()
-        joined[:-1] &= ~(on_rim[:-1] & on_rim[1:])
-        used = joined.copy()
-        used[1:] |= joined[:-1]
-        return Curves(rings.points[used], joined[used])
+        if level not in self._traced:
+            self._traced[level] = _polylines(self._tracer.lines(level))
+        return self._traced[level]
 
     def region(self, low: float, high: float) -> Curves:
         """Closed rings whose even-odd filling is where low < value ≤ high. Either end may be infinite."""
-        return Curves.together([self._rings(low)[0], self._rings(high)[0]])
+        if (low, high) not in self._traced:
+            ends = max(low, -2 * LARGEST), min(high, 2 * LARGEST)
+            rings = _polylines(self._tracer.filled(*ends) if low < high else ([None], [None]))
+            self._traced[low, high] = _straightened(rings)
+        return self._traced[low, high]
 
     def tiles(self, cells: int) -> Iterator["Field"]:
         """Split the field into adjoining squares with `cells` cells on each side."""
@@ -78,60 +86,22 @@ class Field:
                 yield Field(self.xs[columns], self.ys[rows], self.values[rows, columns])
 
     @cached_property
-    def _all_known(self) -> bool:
-        return bool(np.isfinite(self.values).all())
+    def _traced(self) -> dict[float | tuple[float, float], Curves]:
+        return {}
 
     @cached_property
-    def _padded(self) -> Floats:
-        padded = np.full((len(self.ys) + 2, len(self.xs) + 2), OUTSIDE)
-        inner = padded[1:-1, 1:-1]
-        self.values.clip(-LARGEST, LARGEST, out=inner)
-        if not self._all_known:
-            inner[~np.isfinite(self.values)] = OUTSIDE
-        return padded
-
-    @cached_property
-    def _tracer(self) -> ContourGenerator:
-        columns, rows = _node_numbers(self._padded.shape)
-        return contour_generator(
-            columns, rows, self._padded, line_type=LineType.ChunkCombinedOffset, corner_mask=False
+    def _tracer(self) -> SerialContourGenerator:
+        """`contour_generator` would spend longer on a masked array than the tracing takes."""
+        known, (x, y) = np.isfinite(self.values), np.empty((2, *self.values.shape))
+        x[:], y[:] = self.xs, self.ys[:, None]
+        return SerialContourGenerator(
+            x,
+            y,
+            self.values.clip(-LARGEST, LARGEST),
+            cast(Any, None if known.all() else ~known),
+            corner_mask=False,
+            line_type=LineType.ChunkCombinedOffset,
+            fill_type=FillType.ChunkCombinedOffset,
+            quad_as_tri=False,
+            z_interp=ZInterp.Linear,
         )
-
-    @cached_property
-    def _traced(self) -> dict[float, tuple[Curves, Mask]]:
-        return {np.inf: NO_RINGS}
-
-    def _rings(self, level: float) -> tuple[Curves, Mask]:
-        """Return the outline of value > level, and a mask of its points that only follow the grid's edge."""
-        if level not in self._traced:
-            self._traced[level] = self._trace(level)
-        return self._traced[level]
-
-    def _trace(self, level: float) -> tuple[Curves, Mask]:
-        if level == -np.inf and self._all_known:
-            corners = np.column_stack([self.xs[[0, -1, -1, 0, 0]], self.ys[[0, 0, -1, -1, 0]]])
-            return Curves(corners, np.arange(5) < 4), np.ones(5, bool)
-        (traced,), (offsets,) = cast(Any, self._tracer.lines(max(level, BELOW_ALL)))
-        if traced is None or offsets is None:
-            return NO_RINGS
-        nodes, joined = np.asarray(traced, float), np.ones(len(traced), bool)
-        joined[np.asarray(offsets[1:], int) - 1] = False
-
-        # The rim is straight, so most of its points add nothing.
-        flat = nodes[1:] == nodes[:-1]
-        flat &= ~flat[:, ::-1]  # A corner comes twice, and must stay.
-        straight = flat[1:] & flat[:-1]
-        width = self._padded.shape[1]
-        nearest = np.rint(nodes).astype(int) @ (1, width)
-        on_rim = (
-            self._padded.take(nearest + np.array([[-1], [1], [-width], [width]]), mode="clip") == OUTSIDE
-        ).any(0)
-        kept = np.ones(len(nodes), bool)
-        kept[1:-1] = ~(
-            (straight[:, 0] | straight[:, 1]) & joined[1:-1] & joined[:-2] & on_rim[:-2] & on_rim[2:]
-        )
-
-        nodes = nodes[kept]
-        for axis, ticks in enumerate((self.xs, self.ys)):
-            nodes[:, axis] = np.interp(nodes[:, axis], np.arange(1.0, len(ticks) + 1), ticks)
-        return Curves(nodes, joined[kept]), on_rim[kept]
