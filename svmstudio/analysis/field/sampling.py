@@ -126,9 +126,10 @@ def sample_fields(
 
 def _cell_for(terms: Expansion, pixel: Floats) -> float:
     """Choose the cell size in pixels for the tightest likely bend. A chord c strays c²/8r from a circle."""
-    extent = (np.ptp(terms.centres, axis=0) / pixel).max() or math.inf
+    (x, y), (across, up) = terms.centres.T, pixel.tolist()
+    extent = max((x.max() - x.min()) / across, (y.max() - y.min()) / up) or math.inf
     # A Gaussian's reach is 9σ, and its curves bend with radii down to about 0.6σ.
-    radius = min(terms.kernel.grain / pixel.max() / 15, extent / 6)
+    radius = min(terms.kernel.grain / max(across, up) / 15, extent / 6)
     return max(1.0, math.sqrt(8 * CHORD_ERROR * radius))
 
 

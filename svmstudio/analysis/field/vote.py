@@ -37,34 +37,30 @@ class VoteField:
     def values(self) -> Floats:
         """The values are indexed [pair, i, j], and are positive where the pair votes for its later class."""
         # As in `Vote.sides`, an f within rounding of 0 votes for the later class.
-        return np.array([field.values + machine.optimum.rounding for machine, field in self.fields.items()])
-
-    @cached_property
-    def winners(self) -> Indices:
-        """The position of the winning class in the list of classes, at each node."""
-        return self._winners(self.values > 0)
+        values = np.empty((len(self.fields), len(self.ys), len(self.xs)))
+        for shifted, (machine, field) in zip(values, self.fields.items(), strict=True):
+            np.add(field.values, machine.optimum.rounding, out=shifted)
+        return values
 
     @cached_property
     def regions(self) -> dict[int, Field]:
         """Map the position of each class that wins somewhere to a field that is positive where it wins."""
-        depth = np.where(np.isfinite(self.values).all(axis=0), 1.0, np.nan)
-        rows, columns = self._beside_borders()
-        values = self.values[:, rows, columns]
-        with np.errstate(all="ignore"):
-            # Measure in cells, not in units of f, or a flat f would pull its neighbours' borders into steps.
-            distances = np.abs(values) / self._slopes(rows, columns)
-        deciding = distances < 1
-        pairs, nodes = np.nonzero(deciding)
-        deciding[pairs, nodes] = self._decides((values > 0)[:, nodes], pairs)
-        depth[rows, columns] *= np.where(deciding, distances, 1).min(axis=0).clip(1e-9)
-        present = np.flatnonzero(np.bincount(self.winners.ravel())).tolist()
-        return {p: Field(self.xs, self.ys, np.where(self.winners == p, depth, -depth)) for p in present}
+        sides = self.values > 0
+        winners = self._winners(sides)
+        depths, regions = self._depths(sides, winners), {}
+        for place in range(len(self.vote.classes)):
+            if (won := winners == place).any():
+                rows, columns = _around(won.any(axis=1)), _around(won.any(axis=0))
+                inside = depths[rows, columns]
+                signed = np.where(won[rows, columns], inside, -inside)
+                regions[place] = Field(self.xs[columns], self.ys[rows], signed)
+        return regions
 
     @cached_property
     def borders(self) -> Curves:
         """Each pair's boundary, but only where crossing it changes the winner."""
         if self.rough:
-            return Curves.together([region.curves(0) for region in self.regions.values()])
+            return self._once(Curves.together([region.curves(0) for region in self.regions.values()]))
         parts = [Field(self.xs, self.ys, values).curves(0) for values in self.values]
         boundaries = Curves.together(parts)
         points, joined = boundaries.points, boundaries.joined
@@ -85,17 +81,50 @@ class VoteField:
         used = joined | np.roll(joined, 1)
         return Curves(points[used], joined[used])
 
-    def _beside_borders(self) -> tuple[Indices, ...]:
-        """The rows and columns of the nodes whose neighbour has another winner."""
-        beside = np.zeros(self.winners.shape, bool)
-        for winners, marks in ((self.winners, beside), (self.winners.T, beside.T)):
-            changes = winners[1:] != winners[:-1]
-            marks[1:] |= changes
-            marks[:-1] |= changes
-        return np.nonzero(beside)
+    def _once(self, outlines: Curves) -> Curves:
+        """Keep one of the two chords that neighbouring regions have in common."""
+        chords = np.flatnonzero(outlines.joined)
+        x, y = (
+            np.rint((along[chords] + along[chords + 1] - 2 * ticks[0]) / (ticks[1] - ticks[0]) * 256)
+            for along, ticks in zip(outlines.points.T, (self.xs, self.ys), strict=True)
+        )
+        joined = np.zeros(len(outlines), bool)
+        joined[chords[np.unique(x + 2**24 * y, return_index=True)[1]]] = True
+        used = joined | np.roll(joined, 1)
+        return Curves(outlines.points.compress(used, axis=0), joined[used])
+
+    @np.errstate(all="ignore")
+    def _depths(self, sides: Mask, winners: Indices) -> Floats:
+        """Each node's distance from a border, up to 1.
+
+        It is measured in cells, not in units of f, or a flat f would pull its neighbours' borders into steps.
+        """
+        height, width = winners.shape
+        across = np.flatnonzero(winners[:, 1:] != winners[:, :-1])
+        across += across // (width - 1)
+        up = np.flatnonzero(winners[1:] != winners[:-1])
+        ends = np.array([np.concatenate([across, up]), np.concatenate([across + 1, up + width])])
+        # Among the pairs whose vote changes along an edge, that of its two winners decides, or one of theirs.
+        sides, (one, other) = sides.reshape(len(sides), -1), winners.take(ends)
+        members = np.zeros((len(sides), len(self.vote.classes)), np.int8)
+        for row, pair in zip(members, self.vote.pairs, strict=True):
+            row[pair.negative] = row[pair.positive] = 1
+        changed = sides.take(ends[0], axis=1) != sides.take(ends[1], axis=1)
+        pairs = (changed * (members.take(one, axis=1) + members.take(other, axis=1))).argmax(axis=0)
+        first, (rows, columns) = pairs * winners.size, np.divmod(ends, width)
+        inner, f = first + rows.clip(1, height - 2) * width + columns.clip(1, width - 2), self.values.take
+        slopes = np.hypot(f(inner + 1) - f(inner - 1), f(inner + width) - f(inner - width)) / 2
+        depths = np.where(np.isfinite(self.values).all(axis=0), 1.0, np.nan)
+        distances = np.fmin(np.abs(f(first + ends)) / slopes, 1).clip(1e-9)
+        np.minimum.at(depths.ravel(), ends.ravel(), distances.ravel())
+        return depths
 
     def _winners(self, sides: Mask) -> Indices:
-        return tally(self.vote.pairs, sides, len(self.vote.classes)).argmax(axis=0)
+        """The position of the winning class in the list of classes. A tie goes to the first."""
+        count = len(self.vote.classes)
+        votes = tally(self.vote.pairs, sides, count)
+        # Folding the position into the count is several times quicker than `argmax` along the first axis.
+        return (np.arange(count, dtype=np.int8) - count * votes.T).T.min(axis=0) % count
 
     def _own(self, pairs: Indices) -> Mask:
         return np.arange(len(self.values))[:, None] == pairs
@@ -104,11 +133,6 @@ class VoteField:
         """For each column of `sides`, tell whether the winner depends on the matching pair in `pairs`."""
         own = self._own(pairs)
         return self._winners(sides | own) != self._winners(sides & ~own)
-
-    def _slopes(self, rows: Indices, columns: Indices) -> Floats:
-        rows, columns, values = rows.clip(1, len(self.ys) - 2), columns.clip(1, len(self.xs) - 2), self.values
-        up = values[:, rows + 1, columns] - values[:, rows - 1, columns]
-        return np.hypot(up, values[:, rows, columns + 1] - values[:, rows, columns - 1]) / 2
 
     @np.errstate(all="ignore")
     def _sides_at(self, points: Floats) -> Mask:
@@ -121,6 +145,11 @@ class VoteField:
         corner = (row * width + column).astype(np.intp)
         low, high = ((1 - right) * flat[:, at] + right * flat[:, at + 1] for at in (corner, corner + width))
         return (1 - up) * low + up * high > 0
+
+
+def _around(present: Mask) -> slice:
+    """The shortest run that holds all that is `present`, and one more at each end."""
+    return slice(max(0, int(present.argmax()) - 1), len(present) - int(present[::-1].argmax()) + 1)
 
 
 def sample_vote(

@@ -33,6 +33,8 @@ class Training:
     asked: float
     description: Description | None = None
     error: Exception | None = None
+    effort: float = 0.0
+    """The processor time that the solution took, in seconds."""
 
     @property
     def solution(self) -> Trained | None:
@@ -54,13 +56,14 @@ def train_scene(
     scene: Scene, start: Trained | None, asked: float, moving: bool, progress: Progress
 ) -> Training:
     """Runs on the solve lane."""
+    began = time.thread_time()
     try:
         description = scene.describe(scene.retrain(start, moving, progress))
     except NoSolution as refusal:
         # Drop the traceback, which would keep the solver's arrays alive.
         return Training(scene, asked, error=refusal.with_traceback(None))
     description.prepare()
-    return Training(scene, asked, description)
+    return Training(scene, asked, description, effort=time.thread_time() - began)
 
 
 class Overdue(QTimer):

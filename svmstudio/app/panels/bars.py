@@ -89,8 +89,10 @@ class BarsChart(Chart):
                 self._document.select(np.setxor1d(kept, peaks[bar]))
 
     def _show_selection(self) -> None:
-        places = np.unique(self._place(np.flatnonzero(np.isin(self._order, self._selection))))
-        self.highlight(SelectionArrows(places, 1.17))
+        selected = np.zeros(len(self._order), bool)
+        selected[self._selection[self._selection < len(selected)]] = True
+        places = np.unique(self._place(np.flatnonzero(selected[self._order])))
+        self.highlight(*[SelectionArrows(places, 1.17)] * bool(len(places)))
 
     def _place(self, slots: Indices) -> Floats:
         """Return the centre of the bar that holds each position in the order. The first point is at 1."""

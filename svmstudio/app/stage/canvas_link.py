@@ -7,16 +7,18 @@ from functools import partial
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
 from svmstudio.app.document.document import Document
-from svmstudio.app.document.results import DRAG_PATIENCE, EDIT_PATIENCE, Overdue
+from svmstudio.app.document.results import DRAG_PATIENCE, EDIT_PATIENCE, STALE_AFTER_MS, Overdue
+from svmstudio.common.progress import Progress
 from svmstudio.figure.canvas.backdrop import Backdrop
 from svmstudio.figure.canvas.canvas import Canvas
 from svmstudio.figure.canvas.point_layers import paint_weights
 from svmstudio.kernels.gram.definiteness import Indefinite
 from svmstudio.machines import Description
 
-# If a boundary takes less time than this, edited points wait for it, and both are painted in one frame.
-QUICK_SECONDS = 0.015
-HOLD_MS = 25
+# If a boundary takes less processor time than this, edited points wait for it, and both are painted in one
+# frame. The clock would mislead, because a paint that does not wait slows the solve.
+QUICK_SECONDS = 0.025
+HOLD_MS = 35
 # A hand that has been still for this long gets the exact picture, even if the button is still down.
 STILL_MS = 300
 
@@ -33,8 +35,8 @@ class CanvasLink(QObject):
         self._requested: Description | None = None
         """The newest solution that was handed to the renderer."""
         self._error: Exception | None = None
-        self._quick = False
-        self._hold = QTimer(self, singleShot=True, interval=HOLD_MS, timerType=Qt.TimerType.PreciseTimer)
+        self._quick = True
+        self._hold = QTimer(self, singleShot=True, timerType=Qt.TimerType.PreciseTimer)
         self._hold.timeout.connect(self._release)
         self._still = QTimer(self, singleShot=True, interval=STILL_MS)
         self._still.timeout.connect(self._refine)
@@ -70,7 +72,7 @@ class CanvasLink(QObject):
         self._store_bounds()
 
     def _clear(self) -> None:
-        self._requested, self._quick = None, False
+        self._requested, self._quick = None, True
         self._renderer.cancel()
         self._backdrop_due.arrive()
         self._canvas.show_solution(None)
@@ -90,10 +92,13 @@ class CanvasLink(QObject):
             self.refined.emit()
 
     def _scene_changed(self) -> None:
-        if not (self._quick and self._results.pending):
+        scene, before = self._document.scene, self._canvas.drawing.scene
+        # A slider moves no point, so there is nothing to paint until its solution comes or is late.
+        sliding = self._document.in_gesture and scene.points is before.points
+        if not (self._requested and self._results.pending and (self._quick or sliding)):
             self._release()
         elif not self._hold.isActive():
-            self._hold.start()
+            self._hold.start(STALE_AFTER_MS if sliding else HOLD_MS)
             self._canvas.hold_paint(True)
         if not self._document.in_gesture:
             self._refine()
@@ -129,7 +134,8 @@ class CanvasLink(QObject):
                 self._clear()
         elif shown.description is not self._requested:
             self._requested = shown.description
-            self._backdrop_due.expect()
+            # A picture that is dimmed stays so until it is replaced.
+            self._backdrop_due.expect(waited=STALE_AFTER_MS / 1000 if self._canvas.stale else 0)
             self._render(DRAG_PATIENCE if self._document.in_gesture else EDIT_PATIENCE)
         self._show_counterexample(shown.error)
         self._dim()
@@ -148,13 +154,18 @@ class CanvasLink(QObject):
     def _render(self, patience: float) -> None:
         if description := self._requested:
             request, asked = self._canvas.field_request(), time.perf_counter()
-            render = partial(request.render, description, earlier=self._canvas.backdrop)
-            self._renderer.submit(lambda progress: (render(progress), asked), patience)
+            earlier, training = self._canvas.backdrop, self._results.training
 
-    def _rendered(self, rendered: tuple[Backdrop, float]) -> None:
-        backdrop, asked = rendered
+            def render(progress: Progress) -> tuple[Backdrop, float, float]:
+                began = time.thread_time() - (training.effort if training else 0)
+                return request.render(description, progress, earlier), asked, time.thread_time() - began
+
+            self._renderer.submit(render, patience)
+
+    def _rendered(self, rendered: tuple[Backdrop, float, float]) -> None:
+        backdrop, asked, effort = rendered
         description, waited = backdrop.description, time.perf_counter() - asked
-        self._quick = description.trained.seconds + waited < QUICK_SECONDS
+        self._quick = effort < QUICK_SECONDS or not backdrop.request.draft
         self._backdrop_due.arrive()
         if description is not self._requested:
             self._backdrop_due.expect(waited)

@@ -1,11 +1,15 @@
 """Regions and curves, traced on a worker. It rasterises them too, unless they make a simple draft."""
 
 import math
+import weakref
+from collections import deque
+from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from typing import cast
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtCore import QPointF, QRectF, QSize
 from PySide6.QtGui import QImage, QPainter
 
 from svmstudio.analysis.field.sampling import sample_field
@@ -16,14 +20,16 @@ from svmstudio.figure.canvas.layers import Depth, paint_depth
 from svmstudio.figure.paint.drawing import Drawing
 from svmstudio.figure.paint.frame import Frame
 from svmstudio.figure.paint.theme import Theme, tint
-from svmstudio.machines import Description, Vote
+from svmstudio.machines import ClassPair, Description, Vote
 from svmstudio.scene import Scene, View
 
 MAX_STRETCH = 50
 # Filling and copying two images takes twice as long as painting a draft with this many vertices on the
-# screen itself. Anything more, or one of the slow layers, would keep the points from following the hand.
+# screen itself. Anything more would keep the points from following the hand.
 FEW_VERTICES = 5000
-SLOW_LAYERS = frozenset({"field", "slack"})
+
+# On a dense screen, fresh memory for an image takes longer to touch than the picture takes to paint.
+_spare_images: dict[Depth, deque[QImage]] = {depth: deque(maxlen=1) for depth in (Depth.GROUND, Depth.CURVES)}
 
 
 def sampled(drawing: Drawing, detail: float, earlier: VoteField | None = None) -> Drawing:
@@ -58,7 +64,7 @@ class FieldRequest:
         self, description: Description, progress: Progress = unwatched, earlier: "Backdrop | None" = None
     ) -> "Backdrop":
         """Draw the backdrop, with what still serves of an `earlier` one. Any thread may call this."""
-        scene = Scene(class_names=description.class_names, view=View(pair=description.pair))
+        scene = _scene_without_points(description.class_names, description.pair)
         drawing = Drawing(
             self.frame, self.theme, self.layers, scene, description, draft=self.draft, progress=progress
         )
@@ -66,15 +72,21 @@ class FieldRequest:
         drawing = sampled(drawing, detail, earlier.drawing.votes if earlier else None)
         if self.draft and _simple(drawing):
             return Backdrop(self, description, {}, replace(drawing, progress=unwatched))
-        images = {depth: self._image(drawing, depth) for depth in (Depth.GROUND, Depth.CURVES)}
-        return Backdrop(self, description, images, drawing)
+        images = {depth: self._image(drawing, depth) for depth in _spare_images}
+        backdrop = Backdrop(self, description, images, drawing)
+        for depth, image in images.items():
+            # The copy shares its pixels, and Qt would part the two if the image were still in use.
+            weakref.finalize(backdrop, _spare_images[depth].append, QImage(image))
+        return backdrop
 
     def _image(self, drawing: Drawing, depth: Depth) -> QImage:
-        width, height = (math.ceil(side * self.pixel_ratio) for side in self.frame.size)
-        opaque = depth is Depth.GROUND
-        image = QImage(
-            width, height, QImage.Format.Format_RGB32 if opaque else QImage.Format.Format_ARGB32_Premultiplied
-        )
+        size = QSize(*(math.ceil(side * self.pixel_ratio) for side in self.frame.size))
+        image, opaque = QImage(), depth is Depth.GROUND
+        with suppress(IndexError):
+            image = _spare_images[depth].pop()
+        if image.size() != size:
+            formats = QImage.Format
+            image = QImage(size, formats.Format_RGB32 if opaque else formats.Format_ARGB32_Premultiplied)
         image.setDevicePixelRatio(self.pixel_ratio)
         image.fill(tint(self.theme.paper, opaque))
         with QPainter(image) as painter:
@@ -91,8 +103,15 @@ class FieldRequest:
             painter.restore()
 
 
+@lru_cache(maxsize=1)
+def _scene_without_points(class_names: tuple[str, ...], pair: ClassPair | None) -> Scene:
+    return Scene(class_names=class_names, view=View(pair=pair))
+
+
 def _simple(drawing: Drawing) -> bool:
-    return not drawing.drawn & SLOW_LAYERS and sum(map(len, curves_of(drawing))) <= FEW_VERTICES
+    # Slack to a curved margin needs a search for the nearest place on it.
+    searching = "slack" in drawing.drawn and drawing.description and drawing.description.rise is None
+    return not (searching or "field" in drawing.drawn) and sum(map(len, curves_of(drawing))) <= FEW_VERTICES
 
 
 @dataclass(frozen=True, eq=False)

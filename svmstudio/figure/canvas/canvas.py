@@ -114,6 +114,10 @@ class Canvas(Plot):
             self._picture.held = held
             self._picture.update()
 
+    @property
+    def stale(self) -> bool:
+        return self._picture.stale
+
     def set_stale(self, stale: bool) -> None:
         if stale != self._picture.stale:
             self._picture.stale = stale

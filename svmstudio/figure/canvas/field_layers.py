@@ -10,7 +10,7 @@ from PySide6.QtGui import QColor, QPainter
 from svmstudio.analysis.field.contours import Curves, Field
 from svmstudio.figure.paint.drawing import Drawing
 from svmstudio.figure.paint.strokes import Line, fill_zones, shade, stroke
-from svmstudio.figure.paint.theme import Theme, tint
+from svmstudio.figure.paint.theme import Theme, blend, tint
 from svmstudio.machines import NEGATIVE, POSITIVE, ClassPair, Description
 
 BAND_OPACITY, VEIL_OPACITY = 0.1, 0.3
@@ -26,18 +26,16 @@ def margin_line(theme: Theme, class_index: int) -> Line:
     return Line(theme.class_inks[class_index], theme.line_width, dashed=True)
 
 
-def _tints(description: Description, theme: Theme, opacities: tuple[float, ...]) -> list[QColor]:
+def _tints(drawing: Drawing, description: Description, opacities: tuple[float, ...]) -> list[QColor]:
     """Return the tints of the negative side and of the positive side."""
     sides = zip(description.sides, description.tinted, strict=True)
-    return [tint(theme.classes[side], opacities[side] * tinted) for side, tinted in sides]
+    return [_tint(drawing, side, opacities[side] * tinted) for side, tinted in sides]
 
 
-def _on_paper(drawing: Drawing, colours: list[QColor]) -> list[QColor]:
-    """On screen nothing lies under the tints, so mix them with the background and paint them opaque."""
-    if drawing.vector:
-        return colours
-    paper, *tints = np.array([colour.getRgbF() for colour in (QColor(drawing.theme.paper), *colours)])
-    return [QColor.fromRgbF(*(paper + rgba[3] * (rgba - paper))[:3]) for rgba in tints]
+def _tint(drawing: Drawing, class_index: int, opacity: float) -> QColor:
+    """On screen nothing lies under a tint, so mix it with the background and paint it opaque."""
+    colour = drawing.theme.classes[class_index]
+    return tint(colour, opacity) if drawing.vector else QColor(blend(drawing.theme.paper, colour, opacity))
 
 
 def paint_regions(painter: QPainter, drawing: Drawing) -> None:
@@ -46,12 +44,12 @@ def paint_regions(painter: QPainter, drawing: Drawing) -> None:
         return
     if drawing.field:
         edge = description.edge if "band" in drawing.drawn else 0
-        negative, positive = _on_paper(drawing, _tints(description, theme, theme.region_opacities))
+        negative, positive = _tints(drawing, description, theme.region_opacities)
         fill_zones(painter, drawing, drawing.field, [(-np.inf, -edge, negative), (edge, np.inf, positive)])
     elif drawing.votes:
         for place, region in drawing.votes.regions.items():
             winner = description.present[place]
-            colour = tint(theme.classes[winner], theme.region_opacities[winner])
+            colour = _tint(drawing, winner, theme.region_opacities[winner])
             fill_zones(painter, drawing, region, [(0, np.inf, colour)])
 
 
@@ -63,7 +61,7 @@ def paint_band(painter: QPainter, drawing: Drawing) -> None:
     if "field" in drawing.drawn:
         zones = [(-edge, edge, tint(theme.paper, VEIL_OPACITY))]
     elif "regions" in drawing.drawn:
-        negative, positive = _on_paper(drawing, _tints(description, theme, theme.band_opacities))
+        negative, positive = _tints(drawing, description, theme.band_opacities)
         zones = [(-edge, 0, negative), (0, edge, positive)]
     else:
         zones = [(-edge, edge, tint(theme.muted, BAND_OPACITY))]

@@ -233,6 +233,11 @@ def legend_keys(drawing: Drawing) -> list[Key]:
     for layer in LAYERS:
         words = look.words.get(layer.name)
         if layer.key and layer.name in drawn and (not words or words.key) and layer.applies(scene):
-            key = layer.key(theme)
-            keys.append(replace(key, text=words.key if words else key.text, drawn=layer.has_marks(drawing)))
+            keys.append(_worded(layer.key, theme, words.key if words else "", layer.has_marks(drawing)))
     return keys
+
+
+@lru_cache(maxsize=64)  # The legend is listed several times a frame.
+def _worded(usual: Callable[[Theme], Key], theme: Theme, text: str, drawn: bool) -> Key:
+    key = usual(theme)
+    return replace(key, text=text or key.text, drawn=drawn)

@@ -18,6 +18,8 @@ from svmstudio.figure.paint.plot import EDGE, Plot
 from svmstudio.figure.paint.pyqtgraph_private import export_recorder
 from svmstudio.scene import Bounds, Scene
 
+NO_POINTS = Scene()
+
 
 class _Marks(pg.GraphicsObject):
     def __init__(self, view: pg.ViewBox, depth: int) -> None:
@@ -167,7 +169,7 @@ class Chart(Plot):
     def _reframe(self) -> None:
         width, height = (max(1.0, side) for side in self._box.size().toTuple())
         frame = Frame(Bounds(*self.across.ends, *self.up.ends), width, height)
-        self._area = ChartArea(Drawing(frame, self.theme, frozenset(), Scene()), self.across, self.up)
+        self._area = ChartArea(Drawing(frame, self.theme, frozenset(), NO_POINTS), self.across, self.up)
         for item in (self._marks, self._highlights):
             item.lay_out(self._area)
         self._place_colour_bar()

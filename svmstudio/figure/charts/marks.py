@@ -43,7 +43,10 @@ class ChartArea:
     up: AxisScale
 
     def places(self, xs: ArrayLike, ys: ArrayLike) -> Floats:
-        return np.stack(np.broadcast_arrays(self.across.place(xs), self.up.place(ys)), axis=-1).reshape(-1, 2)
+        xs, ys = self.across.place(xs), self.up.place(ys)
+        places = np.empty((*np.broadcast(xs, ys).shape, 2))
+        places[..., 0], places[..., 1] = xs, ys
+        return places.reshape(-1, 2)
 
     def pixels(self, xs: ArrayLike, ys: ArrayLike) -> Floats:
         return self.drawing.frame.to_pixels(self.places(xs, ys))
@@ -145,12 +148,13 @@ class Bars:
     opacity: float = 1.0
 
     def paint(self, painter: QPainter, area: ChartArea) -> None:
-        corners = area.pixels(self.xs - self.width / 2, self.heights.clip(min=0))
-        sizes = area.pixels(self.xs + self.width / 2, self.heights.clip(max=0)) - corners
+        ends = np.column_stack([np.maximum(self.heights, 0), np.minimum(self.heights, 0)])
+        rects = area.pixels(self.xs[:, None] + (-self.width / 2, self.width / 2), ends).reshape(-1, 4)
+        rects[:, 2:] -= rects[:, :2]
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)  # Smoothing leaves seams between bars.
         painter.setPen(Qt.PenStyle.NoPen)
         painter.setBrush(tint(colour_in(area.drawing.theme, self.colour), self.opacity))
-        draw_all(painter.drawRects, QRectF, np.hstack([corners, sizes]))
+        draw_all(painter.drawRects, QRectF, rects)
 
     def keys(self, theme: Theme) -> list[Key]:
         return []

@@ -2,13 +2,12 @@
 
 from dataclasses import dataclass, replace
 from functools import lru_cache
-from typing import Self
 
 from PySide6.QtGui import QColor
 
 from svmstudio.figure.paint.theme import Theme, contrast, standing_out
 from svmstudio.scene import Scene
-from svmstudio.scene.style import CLASS_SHAPES
+from svmstudio.scene.style import CLASS_SHAPES, Style
 
 NAMED_COLOURS = {
     "red": "#d62728",
@@ -40,12 +39,16 @@ class Looks:
     marker_size: float = 1.0
     serif: bool = False
 
-    @classmethod
-    def of(cls, scene: Scene) -> Self:
-        style = scene.style
-        looks = [style.look(index) for index in range(len(scene.class_names))]
-        colours = (look.colour or _named(name) for look, name in zip(looks, scene.class_names, strict=True))
-        return cls(tuple(colours), tuple(look.shape for look in looks), style.marker_size, style.serif)
+    @staticmethod
+    def of(scene: Scene) -> "Looks":
+        return _looks(scene.style, scene.class_names)
+
+
+@lru_cache(maxsize=4)  # Several parts of the window ask at every edit.
+def _looks(style: Style, class_names: tuple[str, ...]) -> Looks:
+    looks = [style.look(index) for index in range(len(class_names))]
+    colours = (look.colour or _named(name) for look, name in zip(looks, class_names, strict=True))
+    return Looks(tuple(colours), tuple(look.shape for look in looks), style.marker_size, style.serif)
 
 
 def _named(name: str) -> str:

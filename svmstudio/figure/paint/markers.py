@@ -81,6 +81,7 @@ class Glyph:
         painter.drawPath(self.path().translated(centre))
 
 
+@lru_cache(maxsize=256)
 def class_glyph(class_index: int, theme: Theme, scale: float = 1.0) -> Glyph:
     fill, edge = theme.marker_fills[class_index], theme.marker_edges[class_index]
     width = theme.hairline_width * min(scale, 1)

@@ -1,6 +1,7 @@
 """Every colour, line width and type size of a figure as one value, and the themes that a user can choose."""
 
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
 from PySide6.QtGui import QColor, QFont
 
@@ -116,6 +117,7 @@ GREYSCALE = replace(
 )
 
 
+@lru_cache(maxsize=256)
 def blend(under: str, over: str, share: float) -> str:
     pairs = zip(QColor(under).getRgbF(), QColor(over).getRgbF(), strict=True)  # type: ignore[call-overload]
     return QColor.fromRgbF(*(a + share * (b - a) for a, b in pairs)).name()
