@@ -99,28 +99,37 @@ def certify(dual: Dual, beta: Floats, offsets: Floats, earlier: Optimum | None =
     return Optimum(dual, beta, offsets, sums, frozen(residual), violation, tolerance, _SEAL)
 
 
-def certify_folds(dual: Dual, left_out: Indices, betas: Floats, offsets: Floats) -> Floats:
-    """The tests of `certify` for many folds, with a row of `betas` and `offsets` for each row of `left_out`.
+def certify_many(dual: Dual, caps: Floats, betas: Floats, offsets: Floats) -> Floats:
+    """The tests of `certify` for many problems, each of which has a row of `caps` in place of C.
 
-    Such a row has the variables of one point. The result is Kβ at that point, or NaN where the fold fails or
-    leaves an offset loose. The tolerance is never raised to the rounding floor here, and the noise is an
-    upper bound.
+    The result is a row of Kβ for each, or of NaN where it fails. The tolerance is never raised to the
+    rounding floor here, and the noise is an upper bound.
     """
-    own, alphas = (np.arange(len(left_out))[:, None], left_out), betas * dual.y
+    alphas, signed = betas * dual.y, caps * dual.y
     totals, missed = alphas.sum(axis=1), np.abs(betas @ dual.groups.T - dual.totals).sum(axis=1)
-    passed = (betas[own] == 0).all(axis=1) & ((alphas >= 0) & (alphas <= dual.C)).all(axis=1)
+    passed = ((alphas >= 0) & (alphas <= caps)).all(axis=1)
     passed &= (missed <= EQUALITY_TOLERANCE * totals) & (missed * dual.largest_value <= TOLERANCE)
-    clearly_free = np.minimum(alphas, dual.C - alphas) > TOLERANCE * totals[:, None]
-    passed &= (clearly_free @ dual.groups.T).all(axis=1)
 
     expansions = many_kernel_sums(dual, betas)
     residuals = dual.residual(betas, offsets, expansions)
-    violations = kkt_violations(betas, residuals, dual.lower, dual.upper)
-    violations[own] = 0.0
+    violations = kkt_violations(betas, residuals, np.minimum(signed, 0.0), np.maximum(signed, 0.0))
     noise = NOISE_SHARE * FLOOR_FACTOR * (alphas @ dual.row_bounds)
-    passed &= violations.max(axis=1) <= TOLERANCE - 2 * noise
+    passed &= violations.max(axis=1, initial=0.0) <= TOLERANCE - 2 * noise
     passed &= _duality_gap(dual, betas, offsets, expansions, residuals) <= 2 * TOLERANCE * totals
-    return np.where(passed, expansions[own][:, 0], np.nan)
+    expansions[~passed] = np.nan
+    return expansions
+
+
+def certify_folds(dual: Dual, left_out: Indices, betas: Floats, offsets: Floats) -> Floats:
+    """`certify_many` for the folds that each lack one row of `left_out`, which has one point's variables.
+
+    The result is Kβ at that point, or NaN where the fold fails or leaves an offset loose.
+    """
+    own, caps = (np.arange(len(left_out))[:, None], left_out), dual.C[None].repeat(len(left_out), 0)
+    caps[own], alphas = 0.0, betas * dual.y
+    clearly_free = np.minimum(alphas, caps - alphas) > TOLERANCE * alphas.sum(axis=1, keepdims=True)
+    pinned = (clearly_free @ dual.groups.T).all(axis=1)
+    return np.where(pinned, certify_many(dual, caps, betas, offsets)[own][:, 0], np.nan)
 
 
 def _duality_gap(dual: Dual, beta: Floats, offsets: Floats, expansion: Floats, residual: Floats) -> Floats:

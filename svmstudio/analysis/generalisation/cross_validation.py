@@ -1,12 +1,11 @@
 """The n-fold error over C (or ν) and one parameter of the kernel."""
 
 import math
-from collections.abc import Iterable, Iterator
-from typing import Any
+from collections.abc import Iterator
 
 import numpy as np
 
-from svmstudio.analysis.generalisation.cost_refits import cost_refits
+from svmstudio.analysis.generalisation.fold_losses import fold_losses
 from svmstudio.analysis.generalisation.refits import subset
 from svmstudio.analysis.generalisation.scores import Score, ScoreName
 from svmstudio.analysis.parameters import price_of, spread_over, with_setting
@@ -15,7 +14,7 @@ from svmstudio.common.errors import Refusal
 from svmstudio.common.progress import Progress
 from svmstudio.common.wording import counted
 from svmstudio.kernels import Kernel, Parameter
-from svmstudio.machines import NU, Model, Trained, machine_of
+from svmstudio.machines import NU, Model, machine_of
 from svmstudio.scene import Scene
 
 STEPS = 15
@@ -132,8 +131,7 @@ class ErrorMap:
         """Fill in one cell per step, warm-started from the previous C. It resumes after a cancellation."""
         scene, rows = self.scene, len(self.costs)
         held = [self.folds == fold for fold in range(self.folds.max() + 1)]
-        trained = [subset(scene, ~part) for part in held]
-        tested = [(scene.points[part], scene.classes[part]) for part in held]
+        splits = [(subset(scene, ~part), subset(scene, part)) for part in held]
 
         def report(_: float | None) -> None:
             progress(self._done / self.errors.size)
@@ -141,10 +139,7 @@ class ErrorMap:
         while not self.complete:
             column, first = divmod(self._done, rows)
             models = [self.model_at(row, column) for row in range(first, rows)]
-            chains = [
-                self._losses(cost_refits(part, models, report), *test)
-                for part, test in zip(trained, tested, strict=True)
-            ]
+            chains = [fold_losses(part, models, tested, self.score, report) for part, tested in splits]
             for row, losses in enumerate(zip(*chains, strict=True), first):
                 self.errors[row, column] = sum(losses)
                 self._done += 1
@@ -153,10 +148,3 @@ class ErrorMap:
             raise Refusal(
                 "No setting has a solution on every fold. Standardize the data, or change the kernel."
             )
-
-    def _losses(self, machines: Iterable[Trained | None], points: Floats, classes: Any) -> Iterator[float]:
-        scored, loss = None, math.nan
-        for machine in machines:
-            if machine is not scored:
-                scored, loss = machine, self.score.on_fold(machine, points, classes) if machine else math.nan
-            yield loss

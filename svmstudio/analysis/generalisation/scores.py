@@ -54,8 +54,15 @@ class Score:
 
     def on_fold(self, trained: Trained, points: Floats, classes: Any) -> float:
         if self.kind == "auc":
-            return 1 - float(np.mean([_auc(pair, points, classes) for pair, _ in trained.parts]))
-        errors = trained.errors_at(points, classes)
+            return self.of_values({pair.classes: pair.scores(points) for pair, _ in trained.parts}, classes)
+        return self.of_errors(trained.errors_at(points, classes), classes)
+
+    def of_values(self, values: dict[tuple[int, int], Floats], classes: Any) -> float:
+        """1 − AUC on a fold, from the f of each pair of classes."""
+        return 1 - float(np.mean([_auc(pair, f, classes) for pair, f in values.items()]))
+
+    def of_errors(self, errors: Floats, classes: Any) -> float:
+        """Any other loss on a fold, from each point's error."""
         if self.kind == "errors":
             return float(errors @ self.costs[classes])
         sizes = np.bincount(classes)
@@ -90,9 +97,9 @@ class Score:
         return self.measure.summed(total, round(self.whole))
 
 
-def _auc(pair: Any, points: Floats, classes: Any) -> float:
+def _auc(pair: tuple[int, int], f: Floats, classes: Any) -> float:
     """The AUC of a two-class machine on the points of its own two classes."""
-    own = np.isin(classes, pair.classes)
-    roc = roc_curve(pair.scores(points[own]), classes[own] == pair.classes[1])
+    own = np.isin(classes, pair)
+    roc = roc_curve(f[own], classes[own] == pair[1])
     assert roc is not None  # Stratified folds hold every class.
     return area_under(roc)
