@@ -20,6 +20,16 @@ def frozen(array: AnyArray) -> AnyArray:
     return array
 
 
+def greatest(values: Floats) -> float:
+    """`values.max()` with a third of its overhead. It too is NaN if any value is."""
+    return values.item(values.argmax())
+
+
+def picked(points: Floats, indices: Indices) -> Floats:
+    """`points[indices]`, stored column by column. It is several times quicker if `points` are stored so."""
+    return points.T.take(indices, axis=1).T
+
+
 def differing_rows(points: Floats, others: Floats) -> Indices:
     """The indices at which two equally long arrays of points differ."""
     differs = points != others

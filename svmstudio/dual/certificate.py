@@ -8,8 +8,8 @@ from dataclasses import InitVar, dataclass
 
 import numpy as np
 
-from svmstudio.common.arrays import MACHINE_EPSILON, Floats, Indices, Mask, frozen
-from svmstudio.dual.kernel_sums import KernelSums, kernel_sums, many_kernel_sums
+from svmstudio.common.arrays import MACHINE_EPSILON, Floats, Indices, Mask, frozen, greatest
+from svmstudio.dual.kernel_sums import Earlier, KernelSums, kernel_sums, many_kernel_sums
 from svmstudio.dual.problem import FLOOR_FACTOR, NOISE_SHARE, WORST_FLOOR, Dual, PrecisionLost, kkt_violations
 
 TOLERANCE = 1e-8
@@ -68,16 +68,15 @@ class Optimum:
         return float(self.offsets[group] + down), float(self.offsets[group] + up)
 
 
-def certify(dual: Dual, beta: Floats, offsets: Floats, earlier: Optimum | None = None) -> Optimum | None:
+def certify(dual: Dual, beta: Floats, offsets: Floats, earlier: Earlier | None = None) -> Optimum | None:
     """The answer as an `Optimum`, or None where it is not one. It raises `PrecisionLost` where no test can
     tell.
 
-    Given an `earlier` optimum of a similar problem, it may update that one's Kβ to save time.
+    Given its own `earlier` sums, it may update those to save time.
     """
     beta, offsets = frozen(beta.copy()), frozen(offsets.copy())
-    alpha = beta * dual.y
-    total = float(alpha.sum())
-    if not (total < math.inf and alpha.min() >= 0 and (alpha <= dual.C).all()):
+    total = float(beta.dot(dual.y))
+    if not total < math.inf or np.count_nonzero((beta < dual.lower) | (beta > dual.upper)):
         return None
     if not (floor := dual.rounding_floor(beta)) <= WORST_FLOOR:
         raise PrecisionLost
@@ -87,10 +86,10 @@ def certify(dual: Dual, beta: Floats, offsets: Floats, earlier: Optimum | None =
     ):
         return None
 
-    sums = kernel_sums(dual, beta, NOISE_SHARE * floor, earlier.sums if earlier else None)
+    sums = kernel_sums(dual, beta, NOISE_SHARE * floor, earlier)
     expansion = sums.values
     residual = dual.residual(beta, offsets, expansion)
-    violation = float(kkt_violations(beta, residual, dual.lower, dual.upper).max(initial=0.0))
+    violation = greatest(kkt_violations(beta, residual, dual.lower, dual.upper)) + 0.0
     if not violation <= tolerance - 2 * sums.noise:
         return None
 

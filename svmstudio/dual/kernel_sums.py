@@ -1,7 +1,8 @@
 """Kβ for the certificate, from the kernel and the points alone.
 
 After a small edit it is the certificate's own earlier Kβ plus the terms that changed. The rounding that
-gathers is bounded, and a few points are checked from nothing at every step.
+gathers is bounded, and a few points are checked from nothing at every step. The optimiser may read these
+sums, but it never supplies one.
 """
 
 import math
@@ -9,22 +10,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from svmstudio.common.arrays import MACHINE_EPSILON, Floats, Indices, differing_rows, frozen
-from svmstudio.dual.problem import Dual
+from svmstudio.common.arrays import MACHINE_EPSILON, Floats, Indices, frozen, greatest, picked
+from svmstudio.dual.edit import Edit
+from svmstudio.dual.problem import NOISE_SHARE, Dual
+from svmstudio.dual.rows import Rows
 
-LEAST_VALUES = 10_000
+LEAST_VALUES = 4_000
 """A sum of fewer kernel values than this is always computed in full."""
-MOST_KEPT_VALUES = 2_000_000
 SPOT_CHECKS = 3
 STRIP = 256
-
-
-class _Rows(NamedTuple):
-    """Rows of K, kept through a drag. They hold for every point that is not among the `moved`."""
-
-    variables: Indices
-    values: Floats
-    moved: Indices
+NONE = np.empty(0, np.intp)
 
 
 class KernelSums(NamedTuple):
@@ -35,13 +30,47 @@ class KernelSums(NamedTuple):
     """An estimate of the rounding error in `values`."""
     updates: int = 0
     """How often they have been updated since they were last computed in full."""
-    kept: _Rows | None = None
+    moved: Indices = NONE
+    """The points that have changed since the last check."""
 
 
-def kernel_sums(dual: Dual, beta: Floats, noise: float, earlier: KernelSums | None) -> KernelSums:
+class Earlier(NamedTuple):
+    """Sums for another β on the same points, and the rows of K that can bring them up to date."""
+
+    sums: KernelSums
+    rows: Rows
+
+
+def kernel_sums(dual: Dual, beta: Floats, noise: float, earlier: Earlier | None) -> KernelSums:
     """`noise` is the rounding error of a sum that is computed in full."""
-    updated = _updated(earlier, dual, beta, noise) if earlier else None
+    updated = _updated(*earlier, dual, beta, noise) if earlier else None
     return updated or KernelSums(dual, beta, frozen(dual.expansion(beta)), noise)
+
+
+def carried_sums(old: KernelSums, edit: Edit, rows: Rows, beta: Floats, scale: float) -> KernelSums:
+    """The sums for `beta` in the edited problem. They cost least where it is mostly `scale` times the old β."""
+    dual, beta, changed = edit.new, frozen(beta.copy()), edit.changed
+    if edit.rows is None or old.dual is not edit.old:
+        support = beta.nonzero()[0]
+        values = rows.times_once(support, beta[support])
+        return KernelSums(dual, beta, frozen(values), NOISE_SHARE * dual.rounding_floor(beta), 1)
+    values, before, noise = edit.carried(old.values), edit.carried(old.beta), old.noise
+    weights = np.concatenate((beta[changed], -scale * old.beta[edit.lost]))
+    terms = sum(map(abs, weights.tolist()))
+    if scale != 1:
+        values, before = scale * values, scale * before
+        # What is left where the two differ by rounding alone counts as noise.
+        before = np.where(np.abs(beta - before) <= 4 * MACHINE_EPSILON * np.abs(beta), beta, before)
+        noise *= 1.15 * scale
+    values += weights.dot(edit.rows)
+    before[changed] = weights[: len(changed)]
+    if len(others := (beta != before).nonzero()[0]):
+        change = beta[others] - before[others]
+        values += rows.times_once(others, change)
+        terms += float(np.abs(change).sum())
+    values[changed] = edit.rows[: len(changed)].dot(beta)
+    noise = math.hypot(noise, MACHINE_EPSILON * terms * max(dual.largest_value, edit.old.largest_value))
+    return KernelSums(dual, beta, frozen(values), noise, old.updates, changed)
 
 
 def many_kernel_sums(dual: Dual, betas: Floats) -> Floats:
@@ -55,70 +84,21 @@ def many_kernel_sums(dual: Dual, betas: Floats) -> Floats:
     return sums
 
 
-def _updated(earlier: KernelSums, dual: Dual, beta: Floats, fresh_noise: float) -> KernelSums | None:
-    """None where it would save no time. The sums are computed in full if they fail a check or get noisy."""
-    old, size, support = earlier.dual, len(dual), np.count_nonzero(beta)
-    if support * size < LEAST_VALUES or abs(len(old) - size) > 1 or old.kernel != dual.kernel:
+def _updated(old: KernelSums, rows: Rows, dual: Dual, beta: Floats, fresh_noise: float) -> KernelSums | None:
+    """None where it would save no time, and where the sums have grown noisy or fail their check."""
+    size, support = len(dual), beta.nonzero()[0]
+    if len(support) * size < LEAST_VALUES or not (dual.same_gram(old.dual) and dual.same_gram(rows.dual)):
         return None
-    # A point that has moved loses its old term and gains a new one. Its own sum is computed in full.
-    source, moved, lost = _matched(old.points, dual.points)
-    kept = earlier.kept
-    if not (kept and len(old) == size and set(moved.tolist()) <= set(kept.moved.tolist())):
-        kept = _Rows(moved[:0], np.empty((0, size)), moved)
-    elif len(moved) < len(kept.moved):
-        moved = lost = kept.moved
-    change = beta - earlier.beta[source]
-    change[moved] = 0.0
-    kept_change = change[kept.variables]
-    change[kept.variables] = 0.0
-    missing = change.nonzero()[0]
-    count = len(missing) + len(moved) + len(kept.variables)
-    # Rows for most of the support vectors save no time now, but they do in the next steps of a drag.
-    dragged = len(old) == size and len(moved) and dual.dimensions > support
-    if (2 * count > support and not dragged) or count * size > MOST_KEPT_VALUES:
+    change = beta - old.beta
+    variables = change.nonzero()[0]
+    change = change.take(variables)
+    terms = MACHINE_EPSILON * float(np.abs(change).dot(dual.row_bounds.take(variables)))
+    noise = max(fresh_noise, math.hypot(old.noise, terms, fresh_noise / 4))
+    if not noise <= 2 * fresh_noise:
         return None
-
-    afresh = np.concatenate(
-        (moved, np.arange(earlier.updates % (size // SPOT_CHECKS), size, size // SPOT_CHECKS + 1))
-    )
-    centres = np.concatenate((old.points[lost], dual.points[missing], dual.points[afresh]))
-    weights = np.concatenate((-earlier.beta[lost], change[missing], beta[moved]))
-    if len(missing) > SPOT_CHECKS:
-        made = dual.kernel.fill(np.empty((len(centres), size)), centres, dual.points)
-    else:
-        made = dual.kernel.matrix(centres, dual.points)
-    values = earlier.values[source] + weights.dot(made[: len(weights)]) + kept_change.dot(kept.values)
-    fresh = made[-len(afresh) :].dot(beta)
-    values[moved] = fresh[: len(moved)]
-    if len(missing):
-        rows = np.concatenate((kept.values, made[len(lost) : len(lost) + len(missing)]))
-        kept = _Rows(np.concatenate((kept.variables, missing)), rows, moved)
-
-    terms = sum(map(abs, weights.tolist() + kept_change.tolist())) * max(
-        dual.largest_value, old.largest_value
-    )
-    noise = max(fresh_noise, math.hypot(earlier.noise, MACHINE_EPSILON * terms, fresh_noise / 4))
-    agrees = np.abs(values[afresh] - fresh).max() <= 4 * noise
-    if agrees and noise <= 2 * fresh_noise:
-        return KernelSums(dual, beta, frozen(values), noise, earlier.updates + 1, kept)
-    return KernelSums(dual, beta, frozen(dual.expansion(beta)), fresh_noise, 0, kept if agrees else None)
-
-
-def _matched(old: Floats, new: Floats) -> tuple[Indices | slice, Indices, Indices]:
-    """Each new point's old index, the new points with no match, and the old ones with none.
-
-    At most one point has been added or removed.
-    """
-    if len(old) == len(new):
-        moved = differing_rows(old, new)
-        return slice(None), moved, moved
-    shared = min(len(old), len(new))
-    first = differing_rows(old[:shared], new[:shared]).min(initial=shared)
-    source = np.arange(len(new))
-    source[first:] += len(old) - len(new)
-    differs = old[source] != new
-    unmatched, lost = differs[:, 0] | differs[:, 1], np.ones(len(old), bool)
-    if len(new) > len(old):
-        unmatched[first] = True
-    lost[source[~unmatched]] = False
-    return source, unmatched.nonzero()[0], lost.nonzero()[0]
+    values, spacing = old.values + rows.times_once(variables, change), size // SPOT_CHECKS + 1
+    checked = np.array([*old.moved[:SPOT_CHECKS].tolist(), *range(old.updates % spacing, size, spacing)])
+    made = dual.kernel.matrix(picked(dual.points, checked), picked(dual.points, support))
+    if not greatest(np.abs(made.dot(beta.take(support)) - values.take(checked))) <= 4 * noise:
+        return None
+    return KernelSums(dual, beta, frozen(values), noise, old.updates + 1)

@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from svmstudio.common.arrays import Floats, Indices
+from svmstudio.common.arrays import Floats, Indices, greatest, picked
 from svmstudio.kernels import Kernel
 
 FLOOR_FACTOR = 1e-14
@@ -74,14 +74,23 @@ class Dual:
             object.__setattr__(held, name, bounds)
         return held
 
+    def same_gram(self, other: "Dual") -> bool:
+        return self.points is other.points and self.kernel is other.kernel
+
     def expansion(self, beta: Floats, rows: Indices | slice = slice(None)) -> Floats:
         """Kβ at the given rows, computed from the kernel and the points."""
         support = beta.nonzero()[0]
-        centres, points = self.points[support], self.points[rows]
+        return self.weighted_sum(support, beta.take(support), rows)
+
+    def weighted_sum(
+        self, variables: Indices, weights: Floats, rows: Indices | slice = slice(None)
+    ) -> Floats:
+        """`expansion` for the β that is `weights` at `variables`."""
+        centres, points = picked(self.points, variables), self.points[rows]
         # Too few for the quick sums of `expand`, and too many for an exponential of each far pair.
         if VALUES_AT_ONCE / 10 < len(centres) * len(points) < VALUES_AT_ONCE and self.kernel.reach < np.inf:
-            return beta[support] @ self.kernel.truncated_matrix(centres, points)
-        return self.kernel.expand(centres, beta[support], points)
+            return weights.dot(self.kernel.truncated_matrix(centres, points))
+        return self.kernel.expand(centres, weights, points)
 
     def residual(self, beta: Floats, offsets: Floats, expansion: Floats) -> Floats:
         residual = self.target - offsets.dot(self.groups) - expansion
@@ -125,7 +134,7 @@ class Dual:
     @cached_property
     def largest_value(self) -> float:
         """The largest K(x, x), which bounds every |K(x, z)|."""
-        return float(self.diagonal.max())
+        return greatest(self.diagonal)
 
     @cached_property
     def dimensions(self) -> float:
@@ -135,7 +144,7 @@ class Dual:
 
     @cached_property
     def largest_target(self) -> float:
-        return float(np.abs(self.target).max())
+        return greatest(np.abs(self.target))
 
     @cached_property
     def typical(self) -> float:
@@ -158,5 +167,5 @@ class Dual:
 
 
 def kkt_violations(beta: Floats, residual: Floats, lower: Floats, upper: Floats) -> Floats:
-    """How much each variable could gain by moving. It is negative for one that presses on its bound."""
-    return np.maximum(np.where(beta < upper, residual, -np.inf), np.where(beta > lower, -residual, -np.inf))
+    """How much each variable could gain by moving. It is 0 for one that presses on its bound."""
+    return np.maximum(residual * (beta < upper), -residual * (beta > lower))

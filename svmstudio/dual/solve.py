@@ -6,7 +6,8 @@ it.
 
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -20,9 +21,9 @@ from svmstudio.dual.fast.warm_start import Basis, carry_over
 from svmstudio.dual.fast.working_sets import FIRST_SET, is_near_optimum, working_set_rounds
 from svmstudio.dual.finish.finish import Finish
 from svmstudio.dual.finish.iterate import Iterate
-from svmstudio.dual.finish.rows import Rows
 from svmstudio.dual.problem import Dual, PrecisionLost
 from svmstudio.dual.qp import solve_qp
+from svmstudio.dual.rows import Rows, Shelf
 
 TEXTBOOK_POINTS = 100
 """Up to this many points, a fit from nothing is one call to cvxopt on the whole dual."""
@@ -32,7 +33,7 @@ PATIENT = 50
 SPREAD_EFFORT = 3
 LARGEST_KERNEL_VALUE = 1e80
 KEPT_VALUES = 2_000_000
-"""How many values of rows, and of a factor, an answer may keep for the next warm start."""
+"""How many values of a factor an answer may keep for the next warm start."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,6 +51,12 @@ class Solved:
         return f"{self.route}, {counted(self.pivots, 'pivot')}"
 
 
+class _Reached(NamedTuple):
+    optimum: Optimum
+    route: str
+    iterate: Iterate
+
+
 def solve(
     dual: Dual,
     progress: Progress,
@@ -65,18 +72,25 @@ def solve(
     """
     if not dual.largest_value < LARGEST_KERNEL_VALUE:
         raise PrecisionLost
-    rows = Rows(dual)
-    iterate = carry_over(start.optimum, start.basis, rows) if start else None
-    earlier = start.optimum if start and not full_test else None
-    return solve_from(dual, iterate, Finish(rows, progress, earlier), textbook)
+    warm = carry_over(start.optimum, start.basis, dual) if start else None
+    iterate, rows, sums, shelf = warm or (None, Rows(dual), None, Shelf())
+    finish = Finish(rows, progress, None if full_test else sums)
+    optimum, route, iterate = _reached(dual, iterate, finish, textbook)
+    shelf.put(rows)
+    factor = iterate.factor if iterate.factor and iterate.factor.values <= KEPT_VALUES else None
+    return Solved(optimum, route, finish.pivots, Basis(iterate.basis, shelf, factor))
 
 
-def solve_from(dual: Dual, start: Iterate | None, finish: Finish, textbook: bool = False) -> Solved:
-    """`solve` for a start that has been prepared already."""
+def solve_from(start: Iterate, finish: Finish) -> Optimum:
+    """The optimum alone, for a start that has been prepared already."""
+    return _reached(start.dual, start, finish, False).optimum
+
+
+def _reached(dual: Dual, start: Iterate | None, finish: Finish, textbook: bool) -> _Reached:
     if start is not None:
         try:
             if optimum := finish(start, effort=1):
-                return _solved(optimum, "warm start", start, finish)
+                return _Reached(optimum, "warm start", start)
         except PrecisionLost:
             start = None
     return _by_textbook(dual, finish) if textbook else _by_working_sets(dual, start, finish)
@@ -89,33 +103,34 @@ def restated(solved: Solved, dual: Dual, beta: Floats, offsets: Floats, progress
     """
     if optimum := certify(dual, beta, offsets):
         return Solved(optimum, solved.route, solved.pivots, Basis(np.flatnonzero(optimum.free)))
-    mended = solve_from(dual, Iterate.at(dual, beta, offsets), Finish(Rows(dual), progress))
-    return replace(mended, route=solved.route, pivots=solved.pivots + mended.pivots)
+    finish = Finish(Rows(dual), progress)
+    optimum, _, iterate = _reached(dual, Iterate.at(dual, beta, offsets), finish, False)
+    return Solved(optimum, solved.route, solved.pivots + finish.pivots, Basis(iterate.basis))
 
 
-def _by_textbook(dual: Dual, finish: Finish) -> Solved:
+def _by_textbook(dual: Dual, finish: Finish) -> _Reached:
     finish.progress(None)
     if answer := solve_qp(dual):
         alpha, offsets = answer
         iterate = Iterate.at(dual, alpha * dual.y + 0.0, offsets)
         with suppress(PrecisionLost):
             if optimum := finish(iterate, PATIENT):
-                return _solved(optimum, "cvxopt on the whole dual", iterate, finish)
+                return _Reached(optimum, "cvxopt on the whole dual", iterate)
     iterate, finish.pivots = Iterate.smallest(dual), 0
     if optimum := finish(iterate, PATIENT):
-        return _solved(optimum, "active-set method alone", iterate, finish)
+        return _Reached(optimum, "active-set method alone", iterate)
     raise PrecisionLost
 
 
-def _by_working_sets(dual: Dual, start: Iterate | None, finish: Finish) -> Solved:
+def _by_working_sets(dual: Dual, start: Iterate | None, finish: Finish) -> _Reached:
     for route, iterate, first_effort in _beginnings(dual, start, finish.progress):
         try:
             if first_effort and (optimum := finish(iterate, first_effort)):
-                return _solved(optimum, route, iterate, finish)
+                return _Reached(optimum, route, iterate)
             for effort, size in working_set_rounds(iterate, finish.progress):
                 route = f"cvxopt on a working set of {size:,}" if size else route
                 if optimum := finish(iterate, effort):
-                    return _solved(optimum, route, iterate, finish)
+                    return _Reached(optimum, route, iterate)
         except PrecisionLost:
             if iterate.bounds_the_optimum():
                 raise
@@ -137,9 +152,3 @@ def _beginnings(dual: Dual, start: Iterate | None, progress: Progress) -> Iterat
             yield "active-set method alone", spread, SPREAD_EFFORT
         yield "first guess", first_guess(dual, progress), 0
     yield "active-set method alone", Iterate.smallest(dual), 0
-
-
-def _solved(optimum: Optimum, route: str, iterate: Iterate, finish: Finish) -> Solved:
-    rows = finish.rows if len(iterate.basis) * len(iterate.dual) <= KEPT_VALUES else None
-    factor = iterate.factor if iterate.factor and iterate.factor.values <= KEPT_VALUES else None
-    return Solved(optimum, route, finish.pivots, Basis(iterate.basis, rows, factor))

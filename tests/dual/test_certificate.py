@@ -7,7 +7,7 @@ import pytest
 
 import svmstudio
 from svmstudio.dual.certificate import certify
-from svmstudio.dual.finish.iterate import Iterate
+from svmstudio.dual.fast.warm_start import carry_over
 from svmstudio.scene import Recipe
 from svmstudio.scene.generators import generate
 from tests.machines.oracle import assert_optimal
@@ -52,10 +52,10 @@ def test_an_optimiser_that_loses_its_residual_still_gives_no_wrong_answer(monkey
     start = svmstudio.fit(X, y, C=10)
     X[start.support[0]] += 0.2
 
-    def forgetful(old, basis, rows):
-        return Iterate(
-            rows.dual, old.beta.copy(), old.offsets.copy(), old.residual.copy(), old.noise, basis.variables
-        )
+    def forgetful(old, basis, dual):
+        warm = carry_over(old, basis, dual)
+        warm.iterate.residual[:] = old.residual
+        return warm
 
     monkeypatch.setattr("svmstudio.dual.solve.carry_over", forgetful)
     assert_optimal(svmstudio.fit(X, y, C=10, start=start), X, "rbf", 10)

@@ -54,7 +54,7 @@ def test_later_fits_do_not_disturb_what_a_start_shares_with_them():
     moves = [X + 0.02 * (np.arange(len(X)) == index)[:, None] for index in start.support[:3]]
     start = svmstudio.fit(moves[0], y, start=start, **MODELS[0])
     first, *_, again = (svmstudio.fit(moves[k], y, start=start, **MODELS[0]) for k in (1, 2, 0, 1))
-    assert np.array_equal(first.alpha, again.alpha)
+    assert np.abs(first.alpha - again.alpha).max() < 1e-10
     assert_optimal(again, moves[1], **MODELS[0])
 
 

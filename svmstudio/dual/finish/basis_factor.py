@@ -10,8 +10,8 @@ import numpy as np
 
 from svmstudio.common.arrays import Floats, Indices, Mask
 from svmstudio.dual.finish.factorisations import Dense, block_of, solve_square
-from svmstudio.dual.finish.rows import Rows
 from svmstudio.dual.problem import Dual
+from svmstudio.dual.rows import Rows
 
 MOST_BORDERS = 120
 

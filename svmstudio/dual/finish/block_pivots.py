@@ -13,8 +13,8 @@ from svmstudio.common.arrays import Floats, Indices, Mask
 from svmstudio.common.progress import Progress
 from svmstudio.dual.finish.basis_factor import BasisFactor
 from svmstudio.dual.finish.iterate import Iterate
-from svmstudio.dual.finish.rows import Rows
 from svmstudio.dual.problem import WORST_FLOOR, Dual
+from svmstudio.dual.rows import Rows
 
 ALIKE = 0.8
 """Points are alike where the cosine of the angle between them in feature space is above this."""

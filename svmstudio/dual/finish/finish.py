@@ -13,9 +13,10 @@ from svmstudio.common.progress import Progress
 from svmstudio.dual.certificate import Optimum, certify
 from svmstudio.dual.finish.block_pivots import FEW_FREE, block_pivots
 from svmstudio.dual.finish.iterate import AIM, Iterate
-from svmstudio.dual.finish.rows import Rows
 from svmstudio.dual.finish.single_pivots import SinglePivots
+from svmstudio.dual.kernel_sums import Earlier, KernelSums
 from svmstudio.dual.problem import WORST_FLOOR, PrecisionLost
+from svmstudio.dual.rows import Rows
 
 MANY_FREE = 80
 """With more free variables than this, block pivots are quicker than single ones."""
@@ -30,8 +31,9 @@ FIRST_SNAP, LATER_SNAP = 1e-10, 1e-13
 class Finish:
     """The finish for one problem. It counts its pivots over all its attempts."""
 
-    def __init__(self, rows: Rows, progress: Progress, earlier: Optimum | None = None) -> None:
-        self.rows, self._earlier = rows, earlier
+    def __init__(self, rows: Rows, progress: Progress, sums: KernelSums | None = None) -> None:
+        """The certificate may update its earlier `sums`, where they are given."""
+        self.rows, self._earlier = rows, Earlier(sums, rows) if sums else None
         self.progress = progress
         self.pivots = 0
 

@@ -6,10 +6,10 @@ from typing import Self
 
 import numpy as np
 
-from svmstudio.common.arrays import MACHINE_EPSILON, Floats, Indices, Mask
+from svmstudio.common.arrays import MACHINE_EPSILON, Floats, Indices, Mask, greatest
 from svmstudio.dual.finish.basis_factor import BasisFactor
-from svmstudio.dual.finish.rows import Rows
 from svmstudio.dual.problem import NOISE_SHARE, Dual, kkt_violations
+from svmstudio.dual.rows import Rows
 
 AIM = 1e-12
 """The finish goes on until no violation is above this share of the largest target, or above the noise."""
@@ -52,14 +52,16 @@ class Iterate:
 
     def imbalance(self) -> Floats:
         """By how much each equality is missed."""
-        return self.dual.totals - self.dual.groups @ self.beta
+        return self.dual.totals - self.dual.groups.dot(self.beta)
 
     def violations(self) -> Floats:
         return kkt_violations(self.beta, self.residual, self.dual.lower, self.dual.upper)
 
     def most_urgent(self, size: int) -> Indices:
         """The free variables, then the worst violators, and then those that are nearest to violating."""
-        urgency = np.where(self.interior(), np.inf, self.violations())
+        violations = self.violations()
+        urgency = np.where(violations > 0, violations, -np.abs(self.residual))
+        urgency[self.interior()] = np.inf
         return np.argpartition(-urgency, size - 1)[:size]
 
     @property
@@ -79,31 +81,25 @@ class Iterate:
         linear = dual.target - dual.ridge * self.beta - self.offsets @ dual.groups
         return linear[members] - dual.expansion(self.beta, members)
 
-    def refresh(self, rows: Rows | None = None) -> None:
-        """Compute the whole residual afresh, which sheds the noise that has gathered.
-
-        Give the `rows` where pivots will follow, since they need those of the basis anyway.
-        """
-        dual, basis = self.dual, self.basis
-        if rows and 4 * len(basis) > np.count_nonzero(self.beta):
-            held, expansion = self.beta.copy(), rows.combined(basis, self.beta[basis])
-            held[basis] = 0.0
-            expansion += dual.expansion(held) - dual.ridge * (self.beta - held)
-        else:
-            expansion = dual.expansion(self.beta)
+    def refresh(self) -> None:
+        """Compute the whole residual afresh, which sheds the noise that has gathered."""
+        dual, expansion = self.dual, self.dual.expansion(self.beta)
         # Where no variable is free, cvxopt's multiplier can run off to 1e23, and Kβ would vanish beside it.
-        largest = 2 * (dual.largest_target + np.abs(expansion).max())
+        largest = 2 * (dual.largest_target + greatest(np.abs(expansion)))
         self.offsets = np.clip(self.offsets, -largest, largest)
         self.residual = dual.residual(self.beta, self.offsets, expansion)
         self.noise = NOISE_SHARE * dual.rounding_floor(self.beta) + MACHINE_EPSILON * largest / 2
 
     def move(self, members: Indices, values: Floats, rows: Rows, shifts: Floats | None = None) -> None:
         """Set β at `members` to `values`, and add any `shifts` to the offsets."""
-        step = values - self.beta[members]
+        step = values - self.beta.take(members)
         self.beta[members] = values
-        if size := float(abs(step).dot(self.dual.row_bounds[members] + self.dual.ridge[members])):
-            self.residual -= rows.combined(members, step)
-            self.add_noise(size)
+        if size := float(abs(step).dot(self.dual.row_bounds.take(members))):
+            self.residual -= rows.times(members, step)
+        if self.dual.has_ridge:
+            self.residual[members] -= (own := self.dual.ridge.take(members) * step)
+            size += float(abs(own).sum())
+        self.add_noise(size)
         if shifts is not None:
             self.move_offsets(shifts)
 

@@ -14,8 +14,8 @@ from svmstudio.common.progress import Progress
 from svmstudio.dual.certificate import TOLERANCE
 from svmstudio.dual.finish.factorisations import solve_square
 from svmstudio.dual.finish.iterate import Iterate
-from svmstudio.dual.finish.rows import Rows
 from svmstudio.dual.problem import WORST_FLOOR
+from svmstudio.dual.rows import Rows
 
 SPARE = 6
 """Room for this many more rows is made at once."""
@@ -76,8 +76,6 @@ class SinglePivots:
         iterate.beta, iterate.offsets = self._values[: self._size], self._values[self._size :]
         iterate.residual = self._residual[: self._size]
         iterate.basis = np.array(self._basis[self._groups :], np.intp)
-        if not iterate.dual.has_ridge:
-            self._rows.keep_only(iterate.basis, self._table[self._groups : len(self._basis), : self._size])
         iterate.add_noise(math.sqrt(squared_noise) / MACHINE_EPSILON)
         return settled
 

@@ -7,7 +7,7 @@ from svmstudio.common.progress import Progress
 from svmstudio.dual.certificate import Optimum
 from svmstudio.dual.finish.finish import Finish
 from svmstudio.dual.finish.iterate import Iterate
-from svmstudio.dual.finish.rows import Rows
+from svmstudio.dual.rows import Rows
 from svmstudio.dual.solve import Solved, solve_from
 
 
@@ -36,4 +36,4 @@ class Refits:
         free = start.interior()
         all_basic = len(self._basis) == np.count_nonzero(optimum.free)
         start.basis = np.flatnonzero(free) if all_basic else start.basis[free[start.basis]]
-        return solve_from(start.dual, start, Finish(self._rows, progress, optimum)).optimum
+        return solve_from(start, Finish(self._rows, progress, optimum.sums))
