@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from svmstudio.common.arrays import MACHINE_EPSILON, Floats
+from svmstudio.common.arrays import MACHINE_EPSILON, Floats, greatest
 from svmstudio.dual.certificate import Optimum
 from svmstudio.dual.problem import FLOOR_FACTOR, NOISE_SHARE, Dual
 
@@ -23,9 +23,9 @@ class Norm(NamedTuple):
 def weight_norm(optimum: Optimum) -> Norm:
     """√(βᵀKβ). It is exactly 0 where the terms of w cancel as nearly as the optimum is known."""
     dual, beta = optimum.dual, optimum.beta
-    size, terms = float(np.abs(optimum.expansion).max()), optimum.noise / NOISE_SHARE / FLOOR_FACTOR
+    size, terms = greatest(np.abs(optimum.expansion)), optimum.noise / NOISE_SHARE / FLOOR_FACTOR
     # α is only as good as the f that decided it, unless every α presses on a bound.
-    tied = np.abs(optimum.residual).min() <= optimum.rounding
+    tied = bool(np.count_nonzero(np.abs(optimum.residual) <= optimum.rounding))
     blur = optimum.uncertainty * (min(1.0, terms) if dual.has_ridge else tied)
     if size <= min(max(blur, optimum.noise) / NOISE_SHARE, CANCELLED * terms):
         # w lies in the span of the points, so it is 0 where it is 0 on all of them.
@@ -33,7 +33,7 @@ def weight_norm(optimum: Optimum) -> Norm:
             not dual.kernel.independent or np.abs(_merged(dual, beta)).max() <= CANCELLED * np.abs(beta).max()
         )
         return Norm(0.0, 0.0 if vanishes else math.inf)
-    norm = _from_squared(float(beta @ optimum.expansion), beta, optimum.noise)
+    norm = _from_squared(float(beta.dot(optimum.expansion)), beta, optimum.noise)
     if norm.relative_error > SMALL_ERROR:
         norm = _carefully(dual, beta) or norm
     return Norm(norm.value, max(norm.relative_error, blur / size if size else math.inf))
@@ -42,7 +42,7 @@ def weight_norm(optimum: Optimum) -> Norm:
 def _from_squared(squared: float, beta: Floats, noise: float) -> Norm:
     if not squared > 0:
         return Norm(0.0, math.inf)
-    return Norm(math.sqrt(squared), math.sqrt(beta @ beta) * noise / squared / 2)
+    return Norm(math.sqrt(squared), math.sqrt(beta.dot(beta)) * noise / squared / 2)
 
 
 def _carefully(dual: Dual, beta: Floats) -> Norm | None:

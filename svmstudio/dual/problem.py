@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from svmstudio.common.arrays import Floats, Indices, greatest, picked
+from svmstudio.common.arrays import Floats, Indices, greatest, picked, same
 from svmstudio.kernels import Kernel
 
 FLOOR_FACTOR = 1e-14
@@ -20,6 +20,7 @@ WORST_FLOOR = 1e-3
 VALUES_AT_ONCE = 100_000
 JITTER = 1e-14
 """The share of K(x, x) that is added to a block's diagonal so that it can be factorised."""
+FROM_DIAGONAL = "largest_value", "dimensions", "typical", "row_bounds", "jitter"
 
 
 class PrecisionLost(ArithmeticError):
@@ -63,7 +64,7 @@ class Dual:
 
     @property
     def has_ridge(self) -> bool:
-        return bool(self.ridge[0])
+        return self.ridge.item(0) != 0
 
     def holding_at_zero(self, variables: Indices) -> "Dual":
         """This problem without `variables`. They keep their places, so that rows of K can be shared."""
@@ -73,6 +74,12 @@ class Dual:
             bounds[variables] = 0.0
             object.__setattr__(held, name, bounds)
         return held
+
+    def take_scales(self, other: "Dual") -> None:
+        """Save computing what follows from K's diagonal, if `other` has the same one."""
+        if other.kernel is self.kernel and same(self.diagonal, other.diagonal):
+            known = vars(other)
+            vars(self).update({name: known[name] for name in FROM_DIAGONAL if name in known})
 
     def same_gram(self, other: "Dual") -> bool:
         return self.points is other.points and self.kernel is other.kernel

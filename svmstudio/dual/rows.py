@@ -117,7 +117,7 @@ class Rows:
         return total + self._product(variables[known], slots[known], weights[known])
 
     def _product(self, variables: Indices, slots: Indices, weights: Floats) -> Floats:
-        if len(slots) <= FEW_ROWS:
+        if len(slots) <= FEW_ROWS or 5 * len(slots) <= self._count:
             return weights.dot(self._values.take(slots, axis=0))
         slots, rows = self._front(variables, slots)
         return np.bincount(slots, weights, len(rows)).dot(rows)

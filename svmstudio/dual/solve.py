@@ -70,6 +70,8 @@ def solve(
     A `start` is tried first. Without one, `textbook` asks for cvxopt on the whole dual in place of working
     sets. `full_test` keeps the certificate from updating the start's f.
     """
+    if start:
+        dual.take_scales(start.optimum.dual)
     if not dual.largest_value < LARGEST_KERNEL_VALUE:
         raise PrecisionLost
     warm = carry_over(start.optimum, start.basis, dual) if start else None

@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from svmstudio.common.arrays import Floats, Indices, frozen
 from svmstudio.common.errors import Refusal
-from svmstudio.machines.array_likes import Axes, as_numbers, column_names
+from svmstudio.machines.array_likes import NO_AXES, Axes, as_numbers, column_names
 from svmstudio.machines.refusals import NoPoints, OneClass
 
 MAX_POINTS = 20_000
@@ -23,7 +23,7 @@ def as_coordinates(values: ArrayLike, names: Sequence[str] = ()) -> Floats:
         points = np.empty((0, 2))
     if points.ndim != 2 or points.shape[1] != 2:
         raise Refusal(f"Points need one row each and two columns; these have the shape {points.shape}.")
-    if not np.isfinite(points).all():
+    if np.count_nonzero(np.isfinite(points)) < points.size:
         row, column = np.argwhere(~np.isfinite(points))[0]
         kind = "NaN" if np.isnan(points[row, column]) else "infinite"
         raise Refusal(f"Coordinate {column + 1} of point {row + 1} is {kind}; coordinates must be finite.")
@@ -79,7 +79,7 @@ def classes_of(labels: NDArray[Any]) -> tuple[Indices, tuple[Any, ...]]:
         first, other = labels[0], labels[is_first.argmin()]
         if first == other:
             raise OneClass("Every point is in one class. An SVM needs points of both classes.")
-        if (is_first | (labels == other)).all():  # The usual case needs no sorting.
+        if np.count_nonzero(is_first | (labels == other)) == len(labels):  # Two classes need no sorting.
             return (is_first == (first > other)).astype(np.intp), tuple(sorted((first, other)))
         classes, places = np.unique(labels, return_inverse=True)
     except TypeError:
@@ -95,6 +95,8 @@ def training_data(X: Any, y: Any, machine: object) -> tuple[Floats, Any, Axes]:
 
     `y` may be the name of a column of X. For a regression, X may be one column with its heights in `y`.
     """
+    if type(X) is np.ndarray and X.dtype == float and machine != "svr" and not isinstance(y, str):
+        return as_points(X), y, NO_AXES  # Plain numbers say nothing about the axes.
     names = list(column_names(X))
     if isinstance(y, str):
         if y not in names:

@@ -3,7 +3,6 @@
 import math
 import re
 from collections.abc import Callable, Mapping
-from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -61,12 +60,10 @@ class Settings(NamedTuple):
             given["class_weights"] = _weights_by_key(given["class_weights"], classes())
         if self.standardize is not None and bool(self.standardize) != (model.scaling is not None):
             given["scaling"] = Scaling.standardizing(points) if self.standardize else None
-        model = Model(**vars(model) | given)
-        return (
-            replace(model, kernel=read_kernel(self.kernel, points, model))
-            if isinstance(self.kernel, str)
-            else model
-        )
+        if isinstance(self.kernel, str):
+            measured_by = Model(**vars(model) | given) if _is_measured(self.kernel) else model
+            given["kernel"] = read_kernel(self.kernel, points, measured_by)
+        return Model(**vars(model) | given)
 
     def _as_fields(self) -> dict[str, Any]:
         """Those that are given, as the fields of a `Model`. A kernel's text is read later."""
@@ -97,12 +94,16 @@ def read_kernel(text: str, points: Floats, model: Model) -> Kernel:
 
     That is scikit-learn's rule: 1/(d·v), where v is the variance of all d coordinates taken together.
     """
-    if "scale" not in text.lower() or not len(points):
+    if not _is_measured(text) or not len(points):
         return parse_kernel(text)
     dimensions = 1 if machine_of(model).predicts_heights else 2
     with np.errstate(all="ignore"):
         seen = model.scaled(points)[:, :dimensions]
         return parse_kernel(text, float(1 / (dimensions * seen.var())) if np.ptp(seen) else 1.0)
+
+
+def _is_measured(kernel_text: str) -> bool:
+    return "scale" in kernel_text.lower()
 
 
 def _weights_by_name(given: Any) -> ClassWeights:

@@ -19,7 +19,7 @@ from svmstudio.kernels.algebra.composite import Composite
 from svmstudio.kernels.gram.definiteness import Indefinite, counterexample
 from svmstudio.kernels.gram.spectrum import Overflow
 from svmstudio.machines.advice import advised
-from svmstudio.machines.array_likes import Axes
+from svmstudio.machines.array_likes import NO_AXES
 from svmstudio.machines.c_svm.classifier import Classifier
 from svmstudio.machines.c_svm.solution import Solution
 from svmstudio.machines.catalogue import MACHINES, machine_of
@@ -129,7 +129,7 @@ def fit(  # type: ignore[misc]  # The last three overloads pass these same setti
 
     trained = train(points, y, settings.applied_to(DEFAULT_MODEL, points, classes), Start(start))
     # A warm start can hand on the pairs of an earlier vote, with that one's column names.
-    return trained.with_axes(axes) if axes != Axes() or (start and start.axes != axes) else trained
+    return trained.with_axes(axes) if axes != NO_AXES or (start and start.axes != axes) else trained
 
 
 def train(

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from svmstudio.common.arrays import MACHINE_EPSILON, Floats, Indices
+from svmstudio.common.arrays import MACHINE_EPSILON, Floats, Indices, same
 from svmstudio.dual.certificate import Optimum
 from svmstudio.dual.edit import Edit, edit_between
 from svmstudio.dual.finish.basis_factor import BasisFactor
@@ -47,7 +47,7 @@ def carry_over(old: Optimum, old_basis: Basis, dual: Dual) -> WarmStart | None:
     factor = None
     if edit.rows is None:
         rows.make(basis)  # The pivots will need these, so the sums may as well use them.
-    elif old_basis.factor and edit.source is None and _same(dual.ridge, old.dual.ridge):
+    elif old_basis.factor and edit.source is None and same(dual.ridge, old.dual.ridge):
         factor = old_basis.factor.after_moving(edit.changed)
     sums, offsets = carried_sums(old.sums, edit, rows, beta, scale), scale * old.offsets
     residual, noise = (
@@ -64,7 +64,7 @@ def _fitted_to_box(old: Optimum, edit: Edit) -> tuple[float, Floats]:
     When C changes, scaling all of β with it keeps the partition, the balance and the shape of Kβ.
     """
     dual, beta = edit.new, edit.carried(old.beta)
-    if edit.source is None and _same(dual.upper, old.dual.upper) and _same(dual.lower, old.dual.lower):
+    if edit.source is None and same(dual.upper, old.dual.upper) and same(dual.lower, old.dual.lower):
         return 1.0, beta
     lower, upper = edit.carried(old.dual.lower), edit.carried(old.dual.upper)
     if edit.source is not None:
@@ -79,8 +79,3 @@ def _fitted_to_box(old: Optimum, edit: Edit) -> tuple[float, Floats]:
     scale = float(ratios.min(initial=math.inf if capped.any() else 1.0))
     scale = scale if math.isfinite(scale) else 1.0
     return scale, np.where(capped, bounds, np.clip(scale * beta, dual.lower, dual.upper))
-
-
-def _same(first: Floats, second: Floats) -> bool:
-    """np.array_equal with a fifth of its overhead."""
-    return first.tobytes() == second.tobytes()

@@ -9,6 +9,7 @@ import math
 
 import numpy as np
 
+from svmstudio.common.arrays import greatest
 from svmstudio.common.progress import Progress
 from svmstudio.dual.certificate import Optimum, certify
 from svmstudio.dual.finish.block_pivots import FEW_FREE, block_pivots
@@ -73,7 +74,7 @@ class Finish:
             settled = block_pivots(
                 iterate, self.rows, (BLOCK_STEPS + len(before) // 8) * effort, self.progress
             )
-            self.pivots += len(np.setxor1d(before, iterate.basis, assume_unique=True))
+            self.pivots += len(set(before.tolist()).symmetric_difference(iterate.basis.tolist()))
             if settled or len(iterate.basis) > FEW_FREE * (2 if effort > 4 else 1):
                 return settled
         pivots = SinglePivots(iterate, self.rows)
@@ -86,12 +87,12 @@ class Finish:
 def _snap_to_bounds(iterate: Iterate, rows: Rows, share: float) -> None:
     """A basic variable that ends within rounding of a bound is at that bound, and is not free."""
     dual, basis = iterate.dual, iterate.basis
-    beta, lower, upper = iterate.beta[basis], dual.lower[basis], dual.upper[basis]
+    beta, lower, upper = iterate.beta.take(basis), dual.lower.take(basis), dual.upper.take(basis)
     room = np.minimum(beta - lower, upper - beta)
     # Where the optimum is β = 0, the largest α is itself mere rounding.
     usual = dual.largest_target / dual.largest_value if dual.largest_value else 0.0
-    near = room <= share * max(np.abs(iterate.beta).max(), min(1e-6 * usual, dual.C.item(0)))
-    if near.any():
+    near = room <= share * max(greatest(np.abs(iterate.beta)), min(1e-6 * usual, dual.C.item(0)))
+    if np.count_nonzero(near):
         # It must also be too small to move f, because kernel values can differ by many powers of ten.
         near &= room * (dual.row_bounds[basis] + dual.ridge[basis]) <= share / LATER_SNAP * iterate.aim
         iterate.move(basis[near], np.where(beta - lower < upper - beta, lower, upper)[near], rows)

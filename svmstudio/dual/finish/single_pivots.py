@@ -9,7 +9,7 @@ from itertools import count
 
 import numpy as np
 
-from svmstudio.common.arrays import MACHINE_EPSILON
+from svmstudio.common.arrays import MACHINE_EPSILON, greatest
 from svmstudio.common.progress import Progress
 from svmstudio.dual.certificate import TOLERANCE
 from svmstudio.dual.finish.factorisations import solve_square
@@ -35,25 +35,24 @@ class SinglePivots:
         self._size, self._groups = len(dual), len(dual.groups)
         self._values = np.concatenate((iterate.beta, iterate.offsets))
         self._residual = np.concatenate((iterate.residual, iterate.imbalance()))
-        # 0 where a variable has room in that direction; else an infinity that hides it from the search.
-        self._may_rise = np.where(iterate.beta < dual.upper, 0.0, -np.inf)
-        self._may_fall = np.where(iterate.beta > dual.lower, 0.0, np.inf)
-        self._overshoot = OVERSHOOT * float(np.abs(iterate.beta).max())
         basis = iterate.basis
-        self._may_rise[basis] = self._may_fall[basis] = 0.0
+        # 1 where a variable has room in that direction, and else 0, which hides it from the search.
+        self._may_rise = (iterate.beta < dual.upper).astype(float)
+        self._may_fall = (iterate.beta > dual.lower).astype(float)
+        self._may_rise[basis] = self._may_fall[basis] = 1.0
+        self._overshoot = OVERSHOOT * greatest(np.abs(iterate.beta))
         self._basis: list[int] = [*range(self._size, len(self._values)), *basis.tolist()]
-        self._lower: list[float] = [-math.inf] * self._groups + dual.lower[basis].tolist()
-        self._upper: list[float] = [math.inf] * self._groups + dual.upper[basis].tolist()
+        self._lower: list[float] = [-math.inf] * self._groups + dual.lower.take(basis).tolist()
+        self._upper: list[float] = [math.inf] * self._groups + dual.upper.take(basis).tolist()
         # The rows of the KKT matrix [[K + diag(ridge), groupsᵀ], [groups, 0]] for the offsets and the basis.
-        table = np.empty((len(self._basis) + SPARE, len(self._values)))
+        table, basic = np.empty((len(self._basis) + SPARE, len(self._values))), slice(self._groups, len(self._basis))
         table[: self._groups, : self._size], table[: self._groups, self._size :] = dual.groups, 0.0
-        own = table[self._groups : len(self._basis)]
-        own[:, : self._size], own[:, self._size :] = rows.take(basis), dual.groups.T[basis]
+        table[basic, : self._size], table[basic, self._size :] = rows.take(basis), dual.groups.take(basis, 1).T
         if dual.has_ridge:
-            own[np.arange(len(basis)), basis] += dual.ridge[basis]
+            table[basic][np.arange(len(basis)), basis] += dual.ridge[basis]
         self._table, self._jitter = table, np.zeros(len(table))
-        self._jitter[self._groups : len(self._basis)] = dual.jitter[basis]
-        self._row_bounds = np.concatenate((dual.row_bounds, np.ones(self._groups)))
+        self._jitter[basic] = dual.jitter.take(basis)
+        self._row_bounds = np.concatenate((dual.row_bounds, [1.0] * self._groups))
         self._entries: dict[int, int] = {}
         self.count = 0
         """How many variables have entered or left the basis."""
@@ -89,16 +88,16 @@ class SinglePivots:
         block = table.take(basis, axis=1)
         block.ravel()[:: len(basis) + 1] += self._jitter[: len(basis)]
         try:
-            step = solve_square(block.T, self._residual[basis])
+            step = solve_square(block.T, self._residual.take(basis))
         except ArithmeticError:  # Rounding happened to cancel the jitter.
             self._jitter[: len(basis)] *= 3
             return True, 0.0
-        values = self._values[basis]
+        values = self._values.take(basis)
         # The basis is short, and on short lists plain Python beats a dozen numpy calls.
         share, blocker, stop, slack = 1.0, -1, 0.0, self._overshoot
         ends = values + step
         for slot, end, low, high in zip(count(), ends.tolist(), self._lower, self._upper):
-            if not low - slack <= end <= high + slack and (change := step.item(slot)):
+            if not low <= end <= high and not low - slack <= end <= high + slack and (change := step.item(slot)):
                 bound = high if change > 0 else low
                 if (reached := max(0.0, (bound - values.item(slot)) / change)) < share:
                     share, blocker, stop = reached, slot, bound
@@ -107,14 +106,14 @@ class SinglePivots:
             ends = values + step
         self._values[basis] = ends
         self._residual -= step.dot(table)
-        size = float(abs(step).dot(self._row_bounds[basis]))
+        size = float(abs(step).dot(self._row_bounds.take(basis)))
         if blocker >= 0:
             self._leave(blocker, stop)
         return blocker >= 0, size
 
     def _free_worst_violator(self, aim: float) -> bool:
         residual = self._residual[: self._size]
-        rising, falling = residual + self._may_rise, residual + self._may_fall
+        rising, falling = residual * self._may_rise, residual * self._may_fall
         up, down = int(rising.argmax()), int(falling.argmin())
         violation, variable = max((rising.item(up), up), (-falling.item(down), down))
         entries = self._entries[variable] = self._entries.get(variable, 0) + 1
@@ -132,7 +131,7 @@ class SinglePivots:
             if not members[self._basis[self._groups :]].any():
                 residual = self._residual[: self._size]
                 rising = self._residual[self._size + group] > 0
-                gain = residual + self._may_rise if rising else -(residual + self._may_fall)
+                gain = np.where(self._may_rise if rising else self._may_fall, residual if rising else -residual, -np.inf)
                 if not np.isfinite(gain[members > 0]).any():
                     if abs(self._residual[self._size + group]) > self._overshoot:
                         return False
@@ -152,14 +151,14 @@ class SinglePivots:
         self._basis.append(variable)
         self._lower.append(dual.lower.item(variable))
         self._upper.append(dual.upper.item(variable))
-        self._may_rise[variable] = self._may_fall[variable] = 0.0
+        self._may_rise[variable] = self._may_fall[variable] = 1.0
         self.count += 1
 
     def _leave(self, slot: int, bound: float) -> None:
         variable, last = self._basis[slot], len(self._basis) - 1
         self._values[variable] = bound
-        self._may_rise[variable] = 0.0 if bound < self._upper[slot] else -np.inf
-        self._may_fall[variable] = 0.0 if bound > self._lower[slot] else np.inf
+        self._may_rise[variable] = bound < self._upper[slot]
+        self._may_fall[variable] = bound > self._lower[slot]
         self._table[slot], self._jitter[slot] = self._table[last], self._jitter[last]
         self._basis[slot], self._lower[slot] = self._basis[last], self._lower[last]
         self._upper[slot] = self._upper[last]
