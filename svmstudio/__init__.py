@@ -31,7 +31,8 @@ def __getattr__(name: str) -> object:
     from svmstudio import api, machines
     from svmstudio.common import errors
 
-    return next(getattr(module, name) for module in (api, machines, errors) if hasattr(module, name))
+    owner = next(module for module in (api, machines, errors) if hasattr(module, name))
+    return globals().setdefault(name, getattr(owner, name))
 
 
 def __dir__() -> list[str]:

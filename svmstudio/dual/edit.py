@@ -1,4 +1,4 @@
-"""Matches the variables of a problem with those of an earlier one, so that only what changed is recomputed."""
+"""Matches a problem's variables with those of an earlier one, so that only what changed is recomputed."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -54,7 +54,7 @@ def edit_between(old: Dual, new: Dual) -> Edit:
     rows = None
     if len(changed) + len(lost) <= FEW_CHANGES and new.kernel == old.kernel:
         points = np.concatenate((picked(new.points, changed), picked(old.points, lost)))
-        rows = new.kernel.matrix(points, new.points) if len(points) else np.empty((0, len(new)))
+        rows = new.kernel.truncated_matrix(points, new.points) if len(points) else np.empty((0, len(new)))
     return Edit(old, new, source, changed, lost, rows)
 
 

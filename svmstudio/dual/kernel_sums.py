@@ -48,7 +48,7 @@ def kernel_sums(dual: Dual, beta: Floats, noise: float, earlier: Earlier | None)
 
 
 def carried_sums(old: KernelSums, edit: Edit, rows: Rows, beta: Floats, scale: float) -> KernelSums:
-    """The sums for `beta` in the edited problem. They cost least where it is mostly `scale` times the old β."""
+    """The sums for `beta` in the edited problem. They cost least where it is mostly `scale` × the old β."""
     dual, beta, changed = edit.new, frozen(beta.copy()), edit.changed
     if edit.rows is None or old.dual is not edit.old:
         support = beta.nonzero()[0]

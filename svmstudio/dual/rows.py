@@ -76,7 +76,7 @@ class Rows:
         if (slot := self._slots.item(variable)) >= 0:
             return self._values[slot]
         points = self.dual.points
-        row = self.dual.kernel.matrix(points[variable : variable + 1], points)[0]
+        row = self.dual.kernel.truncated_matrix(points[variable : variable + 1], points)[0]
         if (slot := self._count) < len(self._values):
             self._values[slot], self._variables[slot], self._slots[variable] = row, variable, slot
             self._count += 1
@@ -89,6 +89,11 @@ class Rows:
     def take(self, variables: Indices) -> Floats:
         slots = self._made(variables)
         return self._values.take(slots, axis=0)
+
+    def crossing(self, variables: Indices, columns: Indices) -> Floats:
+        """The values of K in a few rows and the given columns."""
+        slots = self._made(variables)
+        return self._values.take(slots[:, None] * len(self._slots) + columns)
 
     def block(self, variables: Indices) -> Floats | None:
         """K among `variables`, or None where the kernel would give it more quickly than the rows."""

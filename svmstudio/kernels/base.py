@@ -7,7 +7,7 @@ from typing import ClassVar, Self
 
 import numpy as np
 
-from svmstudio.common.arrays import Floats, grid_points
+from svmstudio.common.arrays import Floats, Mask, grid_points, picked
 from svmstudio.common.errors import Refusal
 from svmstudio.common.wording import exact_text
 from svmstudio.kernels.notation import PLAIN, Notation
@@ -148,6 +148,12 @@ class Kernel(ABC):
             values[np.abs(values) < SUBNORMAL_RISK] = 0.0
         return values
 
+    def alike(self, points: Floats, cosine: float, gram: Floats | None = None) -> Mask:
+        """For each two of `points`, whether the cosine of their angle in feature space is at least this."""
+        gram = self.truncated_matrix(points, points) if gram is None else gram
+        lengths = np.sqrt(cosine * gram.diagonal())
+        return np.abs(gram) >= lengths[:, None] * lengths
+
     def fill(self, values: Floats, left: Floats, right: Floats) -> Floats:
         """Writes a large `truncated_matrix` into `values`, a few rows at a time."""
         step = max(1, CHUNK // max(1, len(right)))
@@ -183,7 +189,8 @@ class Kernel(ABC):
             low, high = points[tile].min(axis=0) - self.reach, points[tile].max(axis=0) + self.reach
             inside = (centres >= low) & (centres <= high)
             near = inside[:, 0] & inside[:, 1]
-            total[tile] = self._expand_all(centres[near], weights[near], points[tile])
+            own, their = picked(points, tile), picked(centres, near.nonzero()[0])
+            total[tile] = self.fill(np.empty((len(own), len(their))), own, their) @ weights[near]
         return total
 
     def _expand_all(self, centres: Floats, weights: Floats, points: Floats) -> Floats:

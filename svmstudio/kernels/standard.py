@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from svmstudio.common.arrays import Floats
+from svmstudio.common.arrays import Floats, Mask
 from svmstudio.kernels.base import Kernel, Parameter
 from svmstudio.kernels.notation import PLAIN, Notation
 from svmstudio.kernels.quick_sums.gauss_transform import gauss_transform
@@ -15,6 +15,7 @@ from svmstudio.kernels.quick_sums.separable import FLAT, Separable
 NEGLIGIBLE_EXPONENT = 40.0
 # Products of two smaller factors would be subnormal numbers, which are many times slower.
 LEAST_EXPONENT = -300.0
+FEW_VALUES = 1500
 
 NARROWNESS = Parameter(
     "gamma",
@@ -125,8 +126,10 @@ class RBF(Kernel):
     def truncated_matrix(self, left: Floats, right: Floats) -> Floats:
         exponent = np.ascontiguousarray(squared_distances(left, right))
         exponent *= -self.gamma
-        near = exponent > -NEGLIGIBLE_EXPONENT
-        if 2 * np.count_nonzero(near) > near.size:
+        if (
+            exponent.size < FEW_VALUES
+            or 2 * np.count_nonzero(near := exponent > -NEGLIGIBLE_EXPONENT) > near.size
+        ):
             return np.exp(np.maximum(exponent, -2 * NEGLIGIBLE_EXPONENT, out=exponent), out=exponent)
         # Picking out the few near pairs costs less than an exponential for each pair.
         places, flat = np.flatnonzero(near), exponent.ravel()
@@ -137,6 +140,11 @@ class RBF(Kernel):
 
     def diagonal(self, points: Floats) -> Floats:
         return np.ones(len(points))
+
+    def alike(self, points: Floats, cosine: float, gram: Floats | None = None) -> Mask:
+        if gram is not None:
+            return gram >= cosine
+        return squared_distances(points, points) <= -math.log(cosine) / self.gamma
 
     def expand(self, centres: Floats, weights: Floats, points: Floats) -> Floats:
         values = gauss_transform(self.gamma, centres, weights, points)

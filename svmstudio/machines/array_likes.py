@@ -37,7 +37,11 @@ NO_AXES = Axes()
 def column_names(values: Any) -> tuple[str, ...]:
     """A data frame's column names. As in scikit-learn, they count only if they are all text."""
     names = tuple(getattr(values, "columns", ()))
-    return names if names and all(isinstance(name, str) for name in names) and len(set(names)) == len(names) else ()
+    return (
+        names
+        if names and all(isinstance(name, str) for name in names) and len(set(names)) == len(names)
+        else ()
+    )
 
 
 def as_numbers(values: Any, names: Sequence[str] = ()) -> Floats:

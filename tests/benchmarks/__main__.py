@@ -26,6 +26,7 @@ COMPARISONS = {
 # Over a wide range of C the peer needs minutes, so these run only when named, and on fewer problems.
 SWEEPS = {
     "grid": ("analysis", {200: 2, 1000: 2}),
+    "modest_grid": ("analysis", {200: 2, 1000: 2}),
     "path": ("analysis", {200: 2, 1000: 2}),
 }
 # The benchmark "wide" has these rows, for the Gaussian kernel over a wide range of γ and C.
@@ -44,7 +45,7 @@ SURVEYS = ("gestures", "models", "panels", "following", "explorers", "extremes",
 def problems_for(name, from_file, sizes, seed):
     problems = list(from_file or generated_problems(sizes, seed))
     if name in SWEEPS:
-        kernels = ("rbf",) if name == "grid" else ("linear", "rbf")
+        kernels = ("rbf",) if name.endswith("grid") else ("linear", "rbf")
         return [
             problem for problem in problems if problem.kernel in kernels and problem.data == problems[0].data
         ]
@@ -113,15 +114,18 @@ def main(argv=None):
     )
     parser.add_argument("--json", action="store_true", help="print the rows as JSON, and nothing else")
     parser.add_argument("--data", metavar="FILE", help="a data file to use instead of the generated sets")
+    for axis in "xy":
+        parser.add_argument(f"--{axis}", metavar="COLUMN", help="a column of that file, as in svmstudio fit")
     parser.add_argument("--sizes", metavar="M", type=int, nargs="+", help="other numbers of points")
     parser.add_argument("--seed", type=int, default=0, help="of the generated sets")
     arguments = parser.parse_args(argv)
     os.environ["QT_QPA_PLATFORM"] = "offscreen"
     try:
-        scene = svmstudio.load(arguments.data) if arguments.data else None
+        scene = svmstudio.load(arguments.data, x=arguments.x, y=arguments.y) if arguments.data else None
     except svmstudio.Refusal as refusal:
         parser.exit(1, f"{refusal}\n")
-    from_file = scene and problems_on(os.path.basename(arguments.data), scene.points, scene.labels)
+    labels = scene and (scene.labels if len(scene.class_names) == 2 else scene.classes)
+    from_file = scene and problems_on(os.path.basename(arguments.data), scene.points, labels)
     rows = []
     for name in [arguments.name] if arguments.name else COMPARISONS:
         if name in SURVEYS:

@@ -11,7 +11,7 @@ import pytest
 LIMITED_FROM_TWO_THREADS = """
 import json
 from concurrent.futures import ThreadPoolExecutor
-from svmstudio.common.blas_threads import _set_threads, blas_libraries, one_blas_thread
+from svmstudio.common.blas_threads import blas_libraries, one_blas_thread
 
 def counts():
     return {library.filepath: library.get_num_threads() for library in blas_libraries()}
@@ -20,7 +20,8 @@ def limited_counts():
     with one_blas_thread():
         return counts()
 
-_set_threads([2] * len(counts()))
+for library in blas_libraries():
+    library.set_num_threads(2)
 before = counts()
 with ThreadPoolExecutor(1) as first, ThreadPoolExecutor(1) as second:
     inside = [pool.submit(limited_counts).result() for pool in (first, second)]

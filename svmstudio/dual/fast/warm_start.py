@@ -12,7 +12,7 @@ from svmstudio.dual.edit import Edit, edit_between
 from svmstudio.dual.finish.basis_factor import BasisFactor
 from svmstudio.dual.finish.iterate import Iterate
 from svmstudio.dual.kernel_sums import KernelSums, carried_sums
-from svmstudio.dual.problem import Dual
+from svmstudio.dual.problem import VALUES_AT_ONCE, Dual
 from svmstudio.dual.rows import Rows, Shelf
 
 FEW_CHANGES = 24
@@ -46,7 +46,9 @@ def carry_over(old: Optimum, old_basis: Basis, dual: Dual) -> WarmStart | None:
     rows, shelf = old_basis.shelf.rows_for(edit, basis)
     factor = None
     if edit.rows is None:
-        rows.make(basis)  # The pivots will need these, so the sums may as well use them.
+        # The pivots will need the rows of the basis, so the sums may as well use them.
+        support = beta.nonzero()[0]
+        rows.make(support if len(support) * len(dual) < VALUES_AT_ONCE else basis)
     elif old_basis.factor and edit.source is None and same(dual.ridge, old.dual.ridge):
         factor = old_basis.factor.after_moving(edit.changed)
     sums, offsets = carried_sums(old.sums, edit, rows, beta, scale), scale * old.offsets

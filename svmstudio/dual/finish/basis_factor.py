@@ -14,6 +14,8 @@ from svmstudio.dual.problem import Dual
 from svmstudio.dual.rows import Rows
 
 MOST_BORDERS = 120
+LEAST_TO_BORDER = 130
+"""A smaller block is factorised again more quickly than it is bordered."""
 
 
 class BasisFactor:
@@ -26,15 +28,16 @@ class BasisFactor:
         self._intact = np.zeros(len(dual), bool)
         """The variables that are in the block, and have not moved since it was factorised."""
         self._intact[variables] = True
-        self._groups = dual.groups[:, self._variables]
+        self._groups = dual.groups.take(self._variables, axis=1)
         self._solved_groups = self._solve(self._groups) if len(self._groups) else self._groups
-        self._points = np.asfortranarray(dual.points[self._variables])
         self._borders: dict[int, tuple[Floats, Floats]] = {}
         """Each border with its solution. The key is a variable that enters, or ~place of one that leaves."""
         self.values = block.values
 
-    def after_moving(self, moved: Indices) -> "BasisFactor":
+    def after_moving(self, moved: Indices) -> "BasisFactor | None":
         """This factor for a problem in which the `moved` variables have other points or groups."""
+        if len(self._variables) < LEAST_TO_BORDER:
+            return None
         factor = copy.copy(self)
         factor._intact, factor._borders = self._intact.copy(), self._borders.copy()
         factor._intact[moved] = False
@@ -46,48 +49,53 @@ class BasisFactor:
         """Whether its borders would be quicker than a new factor."""
         kept = int(np.count_nonzero(free & self._intact))
         borders = len(self._variables) + int(np.count_nonzero(free)) - 2 * kept
-        return borders <= min(kept // 5, MOST_BORDERS, len(self._borders) + MOST_BORDERS // 4)
+        most = min((kept - LEAST_TO_BORDER // 2) // 5, MOST_BORDERS, len(self._borders) + MOST_BORDERS // 4)
+        return borders <= (most if kept >= LEAST_TO_BORDER else 0)
 
-    def step(self, dual: Dual, free: Mask, residual: Floats, imbalance: Floats) -> tuple[Floats, Floats]:
+    def step(self, rows: Rows, free: Mask, residual: Floats, imbalance: Floats) -> tuple[Floats, Floats]:
         """The changes of β and of the offsets that end the imbalance and the free variables' residuals."""
-        variables, groups = self._variables, len(imbalance)
-        staying = (free & self._intact)[variables]
+        dual, variables, groups = rows.dual, self._variables, len(imbalance)
+        staying = (free & self._intact).take(variables)
         left, entered = (~staying).nonzero()[0], (free > self._intact).nonzero()[0]
-        inner, shifts = self._solve(residual[variables] * staying), imbalance
+        inner, shifts = self._solve(residual.take(variables) * staying), imbalance
         step = np.zeros(len(free))
         if size := groups + len(left) + len(entered):
-            borders, solved = self._bordered_by(dual, left, entered)
-            schur, wanted, last = -(borders @ solved.T), -(borders @ inner), size - len(entered)
-            wanted[:groups] += imbalance
+            borders, solved = self._bordered_by(rows, left, entered)
+            schur, wanted, last = borders.dot(solved.T), borders.dot(inner), size - len(entered)
+            wanted[:groups] -= imbalance
             if len(entered):
-                points, members = dual.points[entered], dual.groups[:, entered]
-                schur[last:, last:] += dual.kernel.matrix(points, points) + np.diag(_diagonal(dual, entered))
-                schur[:groups, last:] += members
-                schur[last:, :groups] += members.T
-                wanted[last:] += residual[entered]
+                corner, members = rows.crossing(entered, entered), dual.groups.take(entered, axis=1)
+                corner.ravel()[:: len(entered) + 1] += _diagonal(dual, entered)
+                schur[last:, last:] -= corner
+                schur[:groups, last:] -= members
+                schur[last:, :groups] -= members.T
+                wanted[last:] -= residual.take(entered)
             answer = solve_square(schur, wanted)
-            inner, shifts = inner - answer @ solved, answer[:groups]
+            inner, shifts = inner - answer.dot(solved), answer[:groups]
         step[variables] = inner * staying
         if len(entered):
             step[entered] = answer[last:]
         return step, shifts
 
-    def _bordered_by(self, dual: Dual, left: Indices, entered: Indices) -> tuple[Floats, Floats]:
-        if not (keys := [*(~left).tolist(), *entered.tolist()]):
+    def _bordered_by(self, rows: Rows, left: Indices, entered: Indices) -> tuple[Floats, Floats]:
+        if not len(left) + len(entered):
             return self._groups, self._solved_groups
         if len(self._borders) > 2 * MOST_BORDERS:
             self._borders = {}
+        keys = [*(~left).tolist(), *entered.tolist()]
         if missing := [key for key in keys if key not in self._borders]:
             units = [~key for key in missing if key < 0]
             columns = np.zeros((len(missing), len(self._variables)))
-            columns[range(len(units)), units] = 1.0
+            for column, place in zip(columns, units, strict=False):
+                column[place] = 1.0
             if len(units) < len(missing):
-                points = dual.points[missing[len(units) :]]
-                columns[len(units) :] = dual.kernel.truncated_matrix(points, self._points)
+                # A value for a point that has since moved does no harm, because that variable has left.
+                columns[len(units) :] = rows.crossing(np.array(missing[len(units) :]), self._variables)
             self._borders.update(zip(missing, zip(columns, self._solve(columns), strict=True), strict=True))
         borders, solved = zip(*map(self._borders.__getitem__, keys), strict=True)
         return np.array((*self._groups, *borders)), np.array((*self._solved_groups, *solved))
 
 
 def _diagonal(dual: Dual, variables: Indices) -> Floats:
-    return dual.ridge[variables] + 10 * dual.jitter[variables]
+    jitter = 10 * dual.jitter.take(variables)
+    return jitter + dual.ridge.take(variables) if dual.has_ridge else jitter

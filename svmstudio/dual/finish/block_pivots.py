@@ -9,7 +9,7 @@ import math
 
 import numpy as np
 
-from svmstudio.common.arrays import Floats, Indices, Mask
+from svmstudio.common.arrays import Floats, Indices, Mask, greatest, picked
 from svmstudio.common.progress import Progress
 from svmstudio.dual.finish.basis_factor import BasisFactor
 from svmstudio.dual.finish.iterate import Iterate
@@ -43,18 +43,24 @@ def block_pivots(iterate: Iterate, rows: Rows, steps: int, progress: Progress) -
     for count in range(steps):
         progress(None)
         basis = free.nonzero()[0]
-        if not (len(basis) and (dual.groups @ free).all() and iterate.noise < WORST_FLOOR):
+        if not (
+            len(basis)
+            and (len(dual.groups) < 2 or dual.groups.dot(free).all())
+            and iterate.noise < WORST_FLOOR
+        ):
             break
         try:
             step, shifts = _step_over(free, basis, iterate, rows)
         except ArithmeticError:
             iterate.factor = None
             break
-        before, wanted = inside[basis], beta[basis] + step
-        allowed = np.minimum(np.maximum(wanted, dual.lower[basis]), dual.upper[basis])
+        wanted = beta.take(basis) + step
+        allowed = np.minimum(np.maximum(wanted, dual.lower.take(basis)), dual.upper.take(basis))
         if len(outside := (allowed != wanted).nonzero()[0]):
-            shares = (allowed - before)[outside] / (wanted - before)[outside]
-            outside, wild = outside[shares.argsort()], np.abs(step).max() > WILD * np.abs(before).max() > 0
+            before = inside.take(basis)
+            shares = (allowed - before).take(outside) / (wanted - before).take(outside)
+            outside = outside.take(shares.argsort())
+            wild = greatest(np.abs(step)) > WILD * greatest(np.abs(before)) > 0
             if wild and len(basis) <= FEW_FREE:
                 break
             if wild or singly:  # Stop at the first bound.
@@ -66,25 +72,25 @@ def block_pivots(iterate: Iterate, rows: Rows, steps: int, progress: Progress) -
                 inside[basis] = stop
                 continue
         iterate.move(basis, wanted, rows, shifts)
-        inside[basis], error = allowed, np.abs(iterate.residual[basis]).max()
+        inside[basis], error = allowed, greatest(np.abs(iterate.residual.take(basis)))
         if error > INACCURATE:
             iterate.factor = None
 
         violations = iterate.violations()
         entering = ((violations > iterate.aim) > free).nonzero()[0]
-        urgent = np.concatenate((basis[outside], entering[(-violations[entering]).argsort()]))
-        if not len(urgent):
+        if not len(outside) + len(entering):
             if settled := bool(error <= iterate.aim):
                 break
             continue
+        urgent = np.concatenate((basis.take(outside), entering.take((-violations.take(entering)).argsort())))
         partition = hash((free.tobytes(), (inside == 0).tobytes()))
         singly = singly or count >= BLOCK_STEPS or partition in met
         met.add(partition)
         if singly or not (dual.has_ridge and count < PLAIN_STEPS):
             compared = min(max(FEWEST_COMPARED, len(basis) * 2 // 3), MOST_COMPARED)
             urgent = leaders(dual, urgent[: 1 if singly else compared])
-        if len(leaving := urgent[free[urgent]]):
-            iterate.move(leaving, inside[leaving], rows)
+        if len(leaving := urgent[free.take(urgent)]):
+            iterate.move(leaving, inside.take(leaving), rows)
         free[urgent] ^= True
     if len(astray := (beta != inside).nonzero()[0]):
         iterate.move(astray, inside[astray], rows)
@@ -97,22 +103,15 @@ def _step_over(free: Mask, basis: Indices, iterate: Iterate, rows: Rows) -> tupl
     if not (iterate.factor and iterate.factor.serves(free)):
         iterate.factor = None  # The old one must not add to the memory that the new one needs.
         iterate.factor = BasisFactor(rows, basis)
-    step, shifts = iterate.factor.step(iterate.dual, free, iterate.residual, iterate.imbalance())
-    if not math.isfinite(step @ step + shifts @ shifts):
+    step, shifts = iterate.factor.step(rows, free, iterate.residual, iterate.imbalance())
+    if not math.isfinite(step.dot(step) + shifts.dot(shifts)):
         raise ArithmeticError
-    return step[basis], shifts
+    return step.take(basis), shifts
 
 
 def leaders(dual: Dual, variables: Indices) -> Indices:
     """Those of `variables` that are not alike to an earlier one."""
     if len(variables) < 2:
         return variables
-    points = dual.points[variables]
-    alike = are_alike(dual, variables, dual.kernel.truncated_matrix(points, points))
+    alike = dual.kernel.alike(picked(dual.points, variables), ALIKE)
     return variables[alike.argmax(axis=1) == np.arange(len(variables))]
-
-
-def are_alike(dual: Dual, variables: Indices, block: Floats) -> Mask:
-    """For each two of `variables`, given their block of K."""
-    lengths = np.sqrt(ALIKE * dual.diagonal[variables])
-    return np.abs(block) >= lengths[:, None] * lengths

@@ -7,7 +7,7 @@ from typing import Protocol
 import numpy as np
 from cvxopt import blas, lapack, matrix
 
-from svmstudio.common.arrays import Floats, Indices
+from svmstudio.common.arrays import Floats, Indices, picked
 from svmstudio.common.errors import NoSolution
 from svmstudio.dual.problem import Dual
 from svmstudio.kernels import Kernel
@@ -44,6 +44,14 @@ def _solved(routine: Callable[[matrix, matrix], None], factor: matrix, vectors: 
     return np.asarray(columns).T.reshape(vectors.shape)
 
 
+def _substitute(factor: matrix, columns: matrix) -> None:
+    if columns.size[1] == 1:  # For one column, this is twice as quick.
+        blas.trsv(factor, columns)
+        blas.trsv(factor, columns, trans="T")
+    else:
+        lapack.potrs(factor, columns)
+
+
 def solve_definite(values: Floats, vector: Floats) -> Floats:
     """Solves a symmetric positive definite system, or raises ArithmeticError."""
     return _solved(lapack.posv, matrix(values.T), vector)
@@ -58,7 +66,8 @@ def solve_square(values: Floats, vector: Floats) -> Floats:
 
 class Dense:
     def __init__(self, values: Floats) -> None:
-        self._values, self._factor, self.values = values, matrix(0.0, values.shape), values.size
+        self._values, self.values = values, values.size
+        self._factor: matrix | None = None
 
     @classmethod
     def on(cls, kernel: Kernel, points: Floats) -> "Dense":
@@ -73,11 +82,13 @@ class Dense:
         return vectors @ self._values
 
     def factorise(self, diagonal: Floats) -> Solve:
-        factor = np.asarray(self._factor).T
-        factor[:] = self._values
-        factor.ravel()[:: len(factor) + 1] += diagonal
+        if self._factor is None:
+            self._factor = matrix(self._values.T)
+        else:
+            np.asarray(self._factor).T[:] = self._values
+        np.asarray(self._factor).T.ravel()[:: len(diagonal) + 1] += diagonal
         lapack.potrf(self._factor)
-        return partial(_solved, lapack.potrs, self._factor)
+        return partial(_solved, _substitute, self._factor)
 
 
 class Banded:
@@ -134,7 +145,7 @@ class Thin:
 
 def block_of(dual: Dual, members: Indices) -> tuple[Block, Indices]:
     """The block for `members`, and `members` in the block's order."""
-    kernel, points, size = dual.kernel, dual.points[members], len(members)
+    kernel, points, size = dual.kernel, picked(dual.points, members), len(members)
     if (
         size > LEAST_FOR_FEATURES
         and (features := kernel.features(points)) is not None

@@ -19,7 +19,7 @@ from svmstudio.dual.kernel_sums import Earlier, KernelSums
 from svmstudio.dual.problem import WORST_FLOOR, PrecisionLost
 from svmstudio.dual.rows import Rows
 
-MANY_FREE = 80
+MANY_FREE = 45
 """With more free variables than this, block pivots are quicker than single ones."""
 MANY_FREE_WITH_RIDGE = 8
 ATTEMPTS = 8

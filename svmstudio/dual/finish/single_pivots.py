@@ -45,9 +45,15 @@ class SinglePivots:
         self._lower: list[float] = [-math.inf] * self._groups + dual.lower.take(basis).tolist()
         self._upper: list[float] = [math.inf] * self._groups + dual.upper.take(basis).tolist()
         # The rows of the KKT matrix [[K + diag(ridge), groupsᵀ], [groups, 0]] for the offsets and the basis.
-        table, basic = np.empty((len(self._basis) + SPARE, len(self._values))), slice(self._groups, len(self._basis))
+        table, basic = (
+            np.empty((len(self._basis) + SPARE, len(self._values))),
+            slice(self._groups, len(self._basis)),
+        )
         table[: self._groups, : self._size], table[: self._groups, self._size :] = dual.groups, 0.0
-        table[basic, : self._size], table[basic, self._size :] = rows.take(basis), dual.groups.take(basis, 1).T
+        table[basic, : self._size], table[basic, self._size :] = (
+            rows.take(basis),
+            dual.groups.take(basis, 1).T,
+        )
         if dual.has_ridge:
             table[basic][np.arange(len(basis)), basis] += dual.ridge[basis]
         self._table, self._jitter = table, np.zeros(len(table))
@@ -97,7 +103,11 @@ class SinglePivots:
         share, blocker, stop, slack = 1.0, -1, 0.0, self._overshoot
         ends = values + step
         for slot, end, low, high in zip(count(), ends.tolist(), self._lower, self._upper):
-            if not low <= end <= high and not low - slack <= end <= high + slack and (change := step.item(slot)):
+            if (
+                not low <= end <= high
+                and not low - slack <= end <= high + slack
+                and (change := step.item(slot))
+            ):
                 bound = high if change > 0 else low
                 if (reached := max(0.0, (bound - values.item(slot)) / change)) < share:
                     share, blocker, stop = reached, slot, bound
@@ -131,7 +141,9 @@ class SinglePivots:
             if not members[self._basis[self._groups :]].any():
                 residual = self._residual[: self._size]
                 rising = self._residual[self._size + group] > 0
-                gain = np.where(self._may_rise if rising else self._may_fall, residual if rising else -residual, -np.inf)
+                gain = np.where(
+                    self._may_rise if rising else self._may_fall, residual if rising else -residual, -np.inf
+                )
                 if not np.isfinite(gain[members > 0]).any():
                     if abs(self._residual[self._size + group]) > self._overshoot:
                         return False

@@ -10,7 +10,7 @@ import numpy as np
 from svmstudio.common.arrays import Floats, Indices, Mask
 from svmstudio.common.progress import Progress
 from svmstudio.dual.certificate import Optimum
-from svmstudio.dual.finish.block_pivots import are_alike
+from svmstudio.dual.finish.block_pivots import ALIKE
 from svmstudio.dual.problem import JITTER
 
 BLOCK_STEPS, MOST_STEPS = 45, 70
@@ -39,7 +39,9 @@ class Tableau:
             np.asfortranarray(dual.points[pool]),
             groups + basic,
         )
-        self._alike = are_alike(dual, pool, dual.kernel.fill(table[groups:, groups:], points, points))
+        self._alike = dual.kernel.alike(
+            points, ALIKE, dual.kernel.fill(table[groups:, groups:], points, points)
+        )
         table[:groups, groups:], table[groups:, :groups] = dual.groups[:, pool], dual.groups.T[pool]
         diagonal = np.einsum("ii->i", table)[groups:]
         diagonal += dual.ridge[pool] + dual.jitter[pool]
