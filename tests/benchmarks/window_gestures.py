@@ -49,7 +49,8 @@ def drag(window, steps=STEPS):
     canvas, solution = window.canvas, window.document.results.solution
     # A free one where there is any: every move of it moves the boundary.
     free = solution.support[~solution.outliers[solution.support]]
-    candidates = [pixel(window, window.document.scene.points[index]) for index in [*free, *solution.support]]
+    # Lazily, or the search among thousands would count as a stall of the window.
+    candidates = (pixel(window, window.document.scene.points[index]) for index in [*free, *solution.support])
     room = canvas.plot_rect.adjusted(45, 45, -45, -45)
     start = next(
         place

@@ -50,6 +50,7 @@ class ModelPanel(Panel):
         self.editor = KernelEditor(edits.write_kernel, edits.read_kernel)
         self.formula = Formula(document, most_lines=4)
         self._sliders = KernelParameters(document, edits.set_parameter)
+        self._sliders.grown.connect(self._align_labels)
         self.cost = ParameterControl(COST, document, edits.set_cost)
         self.nu, self.epsilon = (
             ParameterControl(each, document, partial(edits.set_number, each)) for each in (NU, EPSILON)

@@ -16,7 +16,6 @@ from svmstudio.app.widgets.text import tooltip
 from svmstudio.common.dates import date_text, read_date
 from svmstudio.common.errors import Refusal
 from svmstudio.common.wording import exact_text, short
-from svmstudio.figure.paint.looks import Looks
 from svmstudio.figure.paint.names import without_latex
 from svmstudio.machines import Description, PointColumn
 from svmstudio.scene import Scene
@@ -136,15 +135,6 @@ class PointRows(QAbstractTableModel):
             index = self.class_at(point, column)
             return "" if index is None else without_latex(self.scene.class_names[index])
         return "" if values is None else self.columns[column].text(values[point].item())
-
-    def content(self, rows: range) -> list[object]:
-        """For each column, a value that differs whenever the look of its cells in `rows` does."""
-        points = self.order[rows.start : rows.stop]
-        shared = points.tobytes(), self.selected[points].tobytes(), Looks.of(self.scene)
-        return [
-            (shared, stale, None if values is None else values[points].tobytes())
-            for values, stale in zip(self._values, self.stale, strict=True)
-        ]
 
     def class_at(self, point: int, column: int) -> int | None:
         """Return the class that a cell shows, if its column holds classes."""

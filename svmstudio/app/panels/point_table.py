@@ -17,7 +17,7 @@ from svmstudio.figure.paint.looks import Looks
 from svmstudio.machines import MAX_CLASSES
 
 Modifier = Qt.KeyboardModifier
-PADDING, OVERHANG = 3, 3
+PADDING = 3
 CELL_FLAGS = int(RIGHT) | int(Qt.TextFlag.TextDontClip)
 
 
@@ -65,7 +65,6 @@ class PointTable(QTableView):
         self.rows.modelReset.connect(self._fit_columns)
 
     def refresh(self) -> None:
-        before = dict(enumerate(self.rows.content(self._visible_rows())))
         # Rows keep their order while the user types in them or drags their point.
         self.rows.refresh(keep_order=self._document.in_gesture or self.state() == self.State.EditingState)
         selection = self._document.selection
@@ -77,16 +76,7 @@ class PointTable(QTableView):
                 self.updateGeometries()
                 self.scrollTo(self.rows.index(int(shown.argmax()), 0), self.ScrollHint.PositionAtCenter)
         self.executeDelayedItemsLayout()  # Otherwise a change in the number of rows is painted twice.
-        for column, content in enumerate(self.rows.content(self._visible_rows())):
-            if content != before.get(column):
-                self.viewport().update(self._strip(column))
-
-    def _strip(self, column: int) -> QRect:
-        """The column, with the room on its left into which a long number reaches."""
-        left = self.columnViewportPosition(column)
-        return QRect(
-            left - OVERHANG, 0, self.columnWidth(column) + OVERHANG - PADDING, self.viewport().height()
-        )
+        self.viewport().update()
 
     def changeEvent(self, event: QEvent) -> None:
         super().changeEvent(event)
@@ -118,8 +108,6 @@ class PointTable(QTableView):
                 if rows.selected[point]:
                     painter.fillRect(0, top, width, height, palette.midlight())
             for index, column in enumerate(rows.columns):
-                if not event.region().intersects(self._strip(index)):
-                    continue
                 left, span = self.columnViewportPosition(index), self.columnWidth(index) - PADDING
                 painter.setPen(text_colour(palette, muted=index == 0, dimmed=rows.stale[index]))
                 for top, point in lines:

@@ -84,10 +84,17 @@ class Drawing:
     @cached_property
     def _matches(self) -> tuple[Indices, Mask]:
         assert self.solution is not None
-        solved, shown = (p[:, 0] + 1j * p[:, 1] for p in (self.solution.points, self.scene.points))
-        order = np.argsort(solved)
-        index = order[np.searchsorted(solved[order], shown).clip(max=len(solved) - 1)]
+        solved, shown = _fingerprints(self.solution.points), _fingerprints(self.scene.points)
+        order, asked = np.argsort(solved), np.argsort(shown)  # A search is quickest for sorted keys.
+        index = np.empty(len(shown), np.intp)
+        index[asked] = order[np.searchsorted(solved[order], shown[asked]).clip(max=len(solved) - 1)]
         return index, solved[index] == shown
+
+
+def _fingerprints(points: Floats) -> NDArray[np.uint64]:
+    """One number for each place, which sorts several times faster than a pair of coordinates."""
+    x, y = (np.ascontiguousarray(along).view(np.uint64) for along in points.T)
+    return (x ^ x >> np.uint64(32)) * np.uint64(0x9E3779B97F4A7C15) + y
 
 
 Paint = Callable[[QPainter, Drawing], None]

@@ -21,7 +21,10 @@ DASH, GAP = 4.5, 3.0
 SEGMENTS_PER_CALL, VERTICES_PER_PATH, VERTICES_PER_FILL = 2000, 500, 12_000
 TILE_CELLS = 96
 OVERLAP = 0.2
-"""Segments overlap by this many pixels, because segments that only touch leave a pale seam."""
+"""Segments overlap by this many pixels, because segments that only touch leave a pale seam.
+
+Dimmed ones do not, because each overlap would be a dark bead.
+"""
 
 
 @dataclass(frozen=True)
@@ -53,13 +56,13 @@ def stroke(painter: QPainter, drawing: Drawing, curves: Curves, line: Line) -> N
         pen.setStyle(Qt.PenStyle.SolidLine)
         pen.setCapStyle(Qt.PenCapStyle.FlatCap)
         painter.setPen(pen)
-        segments = _segments(curves, line)
+        segments = _segments(curves, line, OVERLAP if painter.opacity() == 1 else 0)
         for first in range(0, len(segments), SEGMENTS_PER_CALL):
             drawing.progress(None)
             draw_all(painter.drawLines, QLineF, segments[first : first + SEGMENTS_PER_CALL])
 
 
-def _segments(curves: Curves, line: Line) -> Floats:
+def _segments(curves: Curves, line: Line, overlap: float) -> Floats:
     """Return the segments to draw, as rows of x₁, y₁, x₂, y₂."""
     points = curves.points[:, 0] + 1j * curves.points[:, 1]
     steps = np.diff(points)
@@ -76,7 +79,7 @@ def _segments(curves: Curves, line: Line) -> Floats:
         index = np.searchsorted(along, begins, "right") - 1
         directions = directions[index]
         starts = starts[index] + directions * (begins - along[index])
-    ends = np.column_stack([starts - OVERLAP * directions, starts + (lengths + OVERLAP) * directions])
+    ends = np.column_stack([starts - overlap * directions, starts + (lengths + overlap) * directions])
     return ends.view(float)
 
 

@@ -59,7 +59,8 @@ def test_sigmoid_shows_its_counterexample_and_trains_after_one_click(window):
 def test_the_longest_kernel_leaves_the_panel_within_the_window(window):
     window.resize(1280, 720)
     panel = compose(window, " + ".join(["poly(degree=1)"] * 24))
-    assert len(panel.parameters) == 72
+    wait_until(lambda: len(panel.parameters) == 72)
+    assert [control.field.text() for control in panel.parameters.values()] == ["1"] * 72
     assert window.minimumSizeHint().height() <= 720 and panel.width() < 260
 
 
