@@ -112,6 +112,8 @@ def opened(scene, display=PROJECTOR):
         with smooth_interpreter():
             try:
                 wait_until(lambda: window.workspace.stage.settled and window.isActiveWindow(), 600)
+                # Until the formula is first typeset, a slider would be spared the cost of following it.
+                wait_until(lambda: window.workspace.model.formula.is_typeset, 600)
                 assert Display(*window.size().toTuple(), window.devicePixelRatioF()) == display
                 yield window
             finally:

@@ -26,6 +26,7 @@ from svmstudio.app.widgets.formula import Formula
 from svmstudio.app.widgets.kernel_editor import KernelEditor
 from svmstudio.app.widgets.parameter_control import ParameterControl, align_labels
 from svmstudio.app.widgets.text import set_help
+from svmstudio.figure.paint.typesetting import typeset_around_numbers
 from svmstudio.kernels import Kernel
 from svmstudio.kernels.latex import latex_pieces
 from svmstudio.machines import COST, EPSILON, NU
@@ -48,7 +49,7 @@ class ModelPanel(Panel):
         set_help(self.machine, "Machine", MACHINE_TIP)
         self.kernel = DropDown(KERNEL_TITLES, edits.choose_kernel)
         self.editor = KernelEditor(edits.write_kernel, edits.read_kernel)
-        self.formula = Formula(document, most_lines=4)
+        self.formula = Formula(document, most_lines=4, typeset=typeset_around_numbers)
         self._sliders = KernelParameters(document, edits.set_parameter)
         self._sliders.grown.connect(self._align_labels)
         self.cost = ParameterControl(COST, document, edits.set_cost)

@@ -1,6 +1,6 @@
 """A typeset formula whose numbers can change at the pace of a slider."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from PySide6.QtCore import QByteArray, QEvent, QRectF, Qt, QTimer
 from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
@@ -29,14 +29,19 @@ class Formula(QWidget):
     """Shows plain text until the formula is typeset. Screen readers always get the plain text."""
 
     def __init__(
-        self, document: Document, most_lines: int = 1, zoom: float = 1.1, delay_ms: int = FIRST_DELAY_MS
+        self,
+        document: Document,
+        most_lines: int = 1,
+        zoom: float = 1.1,
+        delay_ms: int = FIRST_DELAY_MS,
+        typeset: Callable[[str], typesetting.Layout] = typesetting.typeset,
     ) -> None:
         super().__init__()
         self._document, self._most_lines, self._zoom = document, most_lines, zoom
         self._text, self._lines = "", 1.0
         self._pieces: tuple[str, ...] = ()
         self._drawn: list[tuple[typesetting.Layout, QSvgRenderer]] = []
-        self._delay_ms = delay_ms
+        self._delay_ms, self._typeset = delay_ms, typeset
         self._worker = document.chores.worker()
         self._worker.finished.connect(self._show_layouts)
         self._worker.failed.connect(document.report)
@@ -108,7 +113,7 @@ class Formula(QWidget):
             layouts = []
             for piece in pieces:
                 progress(None)
-                layouts.append(typesetting.typeset(piece))
+                layouts.append(self._typeset(piece))
             return layouts
 
         self._delay.stop()

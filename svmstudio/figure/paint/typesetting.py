@@ -4,6 +4,7 @@ import re
 import threading
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
+from itertools import pairwise
 
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QPainterPath
@@ -56,3 +57,26 @@ def typeset(latex: str, inline: bool = False) -> Layout:
             reason = f"The formula “{latex[:60]}” cannot be typeset, so it is shown as plain text."
             raise Refusal(reason) from None
     return Layout(svg.encode(), *map(float, svg.partition('viewBox="')[2].partition('"')[0].split()))
+
+
+def typeset_around_numbers(latex: str) -> Layout:
+    """Typeset each number on the baseline by itself, so that changing one takes a sixth of the time.
+
+    The formula must have no stretching brackets. Draw the result from its `svg`, not its `outline`.
+    """
+    cuts = [
+        end
+        for number in re.finditer(r"(?<![\d.])[\d.]+(?![\d.^_])", latex)
+        if latex.count("{", 0, number.start()) == latex.count("}", 0, number.start())
+        for end in number.span()
+    ]
+    parts = [typeset(latex[start:end]) for start, end in pairwise([0, *cuts, len(latex)]) if start < end]
+    shapes, right = [], 0.0
+    for part in parts:
+        inner = part.svg.partition(b">")[2].removesuffix(b"</svg>")
+        shapes.append(b'<g transform="translate(%f)">%s</g>' % (right, inner))
+        right += part.left + part.width
+    left, top = parts[0].left, min(part.top for part in parts)
+    box = left, top, right - left, max(part.top + part.height for part in parts) - top
+    svg = b'<svg xmlns="http://www.w3.org/2000/svg" viewBox="%f %f %f %f">%s</svg>' % (*box, b"".join(shapes))
+    return Layout(svg, *box)

@@ -1,5 +1,6 @@
 import re
 
+import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 
@@ -68,7 +69,10 @@ def test_every_symbol_of_a_formula_is_typeset():
     kernel = parse_kernel(
         "2*rotate(scale(rbf, x=3), angle=-30) - clip(sigmoid(coef0=-1))*polar(linear + 1)**2"
     )
-    drawn = sum(typesetting.typeset(piece).svg.count(b"<path") for piece in latex_pieces(kernel))
+    layouts = [typesetting.typeset_around_numbers(piece) for piece in latex_pieces(kernel)]
+    for layout, whole in zip(layouts, map(typesetting.typeset, latex_pieces(kernel)), strict=True):
+        assert (layout.width, layout.height) == pytest.approx((whole.width, whole.height), abs=10)
+    drawn = sum(layout.svg.count(b"<path") for layout in layouts)
     assert drawn == len(re.sub(r"[] []", "", f"K(x, z) = {kernel.formula()}"))
 
 
