@@ -36,6 +36,14 @@ class Curves:
     def mapped(self, transform: Callable[[Floats], Floats]) -> Self:
         return replace(self, points=transform(self.points))
 
+    def straightened(self) -> "Curves":
+        """Leave out the points inside a level or upright run, such as one along the edge of a grid."""
+        x, y = self.points.T
+        kept = np.ones(len(self), bool)
+        straight = (x[:-2] == x[1:-1]) & (x[2:] == x[1:-1]) | (y[:-2] == y[1:-1]) & (y[2:] == y[1:-1])
+        kept[1:-1] = ~(straight & self.joined[:-2] & self.joined[1:-1])
+        return Curves(self.points[kept], self.joined[kept])
+
 
 def _polylines(traced: Any) -> Curves:
     """Convert what contourpy returns for a grid of one chunk."""
@@ -45,15 +53,6 @@ def _polylines(traced: Any) -> Curves:
     joined = np.ones(len(points), bool)
     joined[offsets[1:] - 1] = False
     return Curves(points, joined)
-
-
-def _straightened(rings: Curves) -> Curves:
-    """Leave out the points inside a run along the grid's edge, which add nothing."""
-    x, y = rings.points.T
-    kept = np.ones(len(rings), bool)
-    straight = (x[:-2] == x[1:-1]) & (x[2:] == x[1:-1]) | (y[:-2] == y[1:-1]) & (y[2:] == y[1:-1])
-    kept[1:-1] = ~(straight & rings.joined[:-2] & rings.joined[1:-1])
-    return Curves(rings.points.compress(kept, axis=0), rings.joined[kept])
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,8 +73,9 @@ class Field:
         """Closed rings whose even-odd filling is where low < value ≤ high. Either end may be infinite."""
         if (low, high) not in self._traced:
             ends = max(low, -2 * LARGEST), min(high, 2 * LARGEST)
-            rings = _polylines(self._tracer.filled(*ends) if low < high else ([None], [None]))
-            self._traced[low, high] = _straightened(rings)
+            self._traced[low, high] = _polylines(
+                self._tracer.filled(*ends) if low < high else ([None], [None])
+            )
         return self._traced[low, high]
 
     def tiles(self, cells: int) -> Iterator["Field"]:

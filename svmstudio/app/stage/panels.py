@@ -42,6 +42,7 @@ class PanelsLink(QObject):
         self._loo: dict[Trained, LeaveOneOut | None] = {}
         self._on_show: Scene | None = None
         self._hidden = False
+        self._stale: frozenset[int] = frozenset()
         self._trainer, self._diagnoser = self._results.solving.worker(), self._results.analysis.worker()
         self._trainer.advanced.connect(self._show)
         self._trainer.finished.connect(self._finish)
@@ -194,11 +195,18 @@ class PanelsLink(QObject):
             canvas.set_stale(index in stale)
             if (loo := self._loo.get(drawing.solution) if drawing.solution else None) is not drawing.loo:
                 canvas.show_loo(loo)
-        grid.show_headings(frozenset(stale))
+        self._stale = frozenset(stale)
+        if self._document.in_gesture:
+            self._document.pacer.request(self._show_headings)
+        else:
+            self._show_headings()
         if "loo" in grid.canvas.layers and self.settled:
             solutions = [each for canvas in others.values() if (each := canvas.drawing.solution)]
             if not self._loo.keys() >= set(solutions):
                 self._diagnoser.submit(partial(_leave_out, solutions, self._loo))
+
+    def _show_headings(self) -> None:
+        self._grid.show_headings(self._stale)
 
     def _diagnosed(self, loo: dict[Trained, LeaveOneOut | None]) -> None:
         self._loo = loo

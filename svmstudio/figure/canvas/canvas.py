@@ -105,8 +105,11 @@ class Canvas(Plot):
 
     def show_loo(self, loo: LeaveOneOut | None) -> None:
         """Show the leave-one-out result of the solution that is shown or, in a drag, of a recent one."""
-        self._picture.change(loo=loo)
-        self._show_legend()
+        if "loo" in self.layers:
+            self._picture.change(loo=loo)
+            self._show_legend()
+        else:  # Only a caption reads it, so a repaint would show nothing new.
+            self._picture.drawing = replace(self.drawing, loo=loo)
 
     def hold_paint(self, held: bool) -> None:
         """Collect the changes from now on, or paint them all in one frame."""

@@ -112,10 +112,15 @@ class Frame:
 
     @np.errstate(over="ignore")
     def to_pixels(self, points: Floats) -> Floats:
-        pixels = np.empty(points.shape, order="F")
-        pixels[:, 0] = (points[:, 0] - self.bounds.left) / self.pixel_size[0]
-        pixels[:, 1] = (self.bounds.top - points[:, 1]) / self.pixel_size[1]
-        return pixels.clip(-OFF_SCREEN, OFF_SCREEN, out=pixels)
+        corner, step = self._corner_and_step
+        pixels = np.subtract(points.T, corner, order="C")
+        pixels /= step
+        return np.maximum(np.minimum(pixels, OFF_SCREEN, out=pixels), -OFF_SCREEN, out=pixels).T
+
+    @cached_property
+    def _corner_and_step(self) -> tuple[Floats, Floats]:
+        across, up = self.pixel_size
+        return np.array([[self.bounds.left], [self.bounds.top]], float), np.array([[across], [-up]])
 
     def to_data(self, pixels: ArrayLike) -> Floats:
         return np.multiply(pixels, self.pixel_size * (1, -1)) + np.array([self.bounds.left, self.bounds.top])

@@ -65,10 +65,11 @@ def stroke(painter: QPainter, drawing: Drawing, curves: Curves, line: Line) -> N
 def _segments(curves: Curves, line: Line, overlap: float) -> Floats:
     """Return the segments to draw, as rows of x₁, y₁, x₂, y₂."""
     points = curves.points[:, 0] + 1j * curves.points[:, 1]
-    steps = np.diff(points)
+    steps = points[1:] - points[:-1]
     drawn = curves.joined[:-1] & (steps != 0)
-    starts, lengths = points[:-1][drawn], np.abs(steps[drawn])
-    directions = steps[drawn] / lengths
+    starts, steps = points[:-1][drawn], steps[drawn]
+    lengths = np.abs(steps)
+    directions = steps / lengths
     if line.dashed and len(starts):
         dash, period = DASH * line.width, (DASH + GAP) * line.width
         along = np.concatenate([[0], np.cumsum(lengths)])
@@ -79,7 +80,8 @@ def _segments(curves: Curves, line: Line, overlap: float) -> Floats:
         index = np.searchsorted(along, begins, "right") - 1
         directions = directions[index]
         starts = starts[index] + directions * (begins - along[index])
-    ends = np.column_stack([starts - overlap * directions, starts + (lengths + overlap) * directions])
+    ends = np.empty((len(starts), 2), complex)
+    ends[:, 0], ends[:, 1] = starts - overlap * directions, starts + (lengths + overlap) * directions
     return ends.view(float)
 
 
@@ -103,7 +105,8 @@ def fill_zones(
     painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
     for region, colour in regions:
         if len(region):
-            painter.fillPath(_path(region.mapped(drawing.frame.to_pixels)), colour)
+            outline = region.straightened() if drawing.vector else region
+            painter.fillPath(_path(outline.mapped(drawing.frame.to_pixels)), colour)
     painter.setRenderHint(QPainter.RenderHint.Antialiasing, smooth)
 
 

@@ -64,3 +64,15 @@ def test_a_region_holds_the_places_where_its_class_wins(sampled):
 def test_a_view_inside_one_region_has_no_border():
     field = sample_vote(ring(3, 30).solve(), Bounds(1.9, 2.1, -0.1, 0.1), SIZE)
     assert len(field.borders) == 0 and list(field.regions) == [0]
+
+
+def test_a_draft_draws_each_border_once_and_close_to_its_place(sampled):
+    vote, field = sampled
+    draft = sample_vote(vote, VIEW, SIZE, rough=True).borders
+    in_view = Path([(-4, -3), (4, -3), (4, 3), (-4, 3)]).contains_points
+    exact, rough = (
+        np.hypot(*(ends - starts).T)[in_view(starts)].sum()
+        for starts, ends in map(chords, (field.borders, draft))
+    )
+    assert rough == pytest.approx(exact, rel=0.25)
+    assert np.percentile(along(field.borders).query(draft.points[in_view(draft.points)])[0], 90) < 1.5 * PIXEL

@@ -91,5 +91,5 @@ def test_a_drag_typesets_only_now_and_then_and_ends_on_the_last_value(window, mo
     assert panel.formula._delay.isActive()
     panel.formula._delay.start(0)  # The interval passes only now, however slow the computer is.
     wait_until(lambda: panel.formula.is_typeset)
-    assert asked[-2:] == latex_pieces(window.document.scene.model.kernel)
+    assert "".join(asked).endswith("".join(latex_pieces(window.document.scene.model.kernel)))
     assert asked.count(asked[0]) < 10

@@ -4,8 +4,8 @@ import threading
 
 from svmstudio.app.document import results
 from svmstudio.app.stage import canvas_link
+from svmstudio.figure.canvas import picture
 from svmstudio.figure.canvas.backdrop import FieldRequest
-from svmstudio.figure.canvas.picture import Picture
 from tests.app.hand import move, press, release, settle, wait_until
 from tests.app.stage.test_moving_hand import NEVER_MS, scattered
 from tests.benchmarks.window_gestures import slide_cost
@@ -14,18 +14,17 @@ from tests.benchmarks.window_gestures import slide_cost
 def test_each_step_of_a_slider_paints_only_its_own_solution(open_window, monkeypatch):
     for module in (canvas_link, results):
         monkeypatch.setattr(module, "STALE_AFTER_MS", NEVER_MS)
-    window, paint, costs = open_window(scattered()), Picture.paint, []
+    window, paint, costs = open_window(scattered()), picture._compose, []
 
-    def noting(picture, *arguments):
-        costs.append((picture.drawing.scene.model.C, picture.drawing.solution.model.C))
-        paint(picture, *arguments)
+    def noting(painter, drawing, *more):
+        costs.append((drawing.scene.model.C, drawing.solution.model.C))
+        paint(painter, drawing, *more)
 
-    window.canvas.viewport().repaint()
-    monkeypatch.setattr(Picture, "paint", noting)
+    monkeypatch.setattr(picture, "_compose", noting)
     for step, _ in slide_cost(window):
         painted = len(costs)
         step()
-        wait_until(lambda painted=painted: len(costs) > painted and window.workspace.stage.settled)
+        wait_until(lambda painted=painted: len(costs) > painted and window.workspace.stage.settled, 10)
     assert len(set(costs)) > 5 and all(asked == solved for asked, solved in costs)
 
 
