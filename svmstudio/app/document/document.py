@@ -48,6 +48,10 @@ class Document(QObject):
         self.chores = Lane("chores", self)
         """Runs the background work that an edit must not cancel, such as reading a file."""
         self.notice: Notice | None = None
+        self.overlay_lags: Callable[[], bool] = lambda: False
+        """Whether an explorer has a drawing on the canvas that it is still bringing up to date."""
+        self.lesson_work: Callable[[], list[HistoryEntry]] = list
+        """The unsaved scenes that the user made in lessons. They last until the window closes."""
         self._in_gesture = False
         self._before_gesture: list[HistoryEntry] | None = None
         """The redo steps that this gesture's first edit discarded, or None before that edit."""

@@ -16,9 +16,9 @@ from svmstudio.scene import Scene, View
 UNDO_STEPS = 500
 
 
-def same_content(one: Scene, other: Scene) -> bool:
-    """Whether two scenes differ in nothing but their views."""
-    pairs = ((getattr(one, f.name), getattr(other, f.name)) for f in fields(Scene) if f.name != "view")
+def same_content(one: Scene, other: Scene, but: tuple[str, ...] = ("view",)) -> bool:
+    """Whether two scenes differ in nothing but the fields named."""
+    pairs = ((getattr(one, f.name), getattr(other, f.name)) for f in fields(Scene) if f.name not in but)
     return all(a is b or (np.array_equal(a, b) if isinstance(a, np.ndarray) else a == b) for a, b in pairs)
 
 

@@ -33,8 +33,10 @@ class Explorers(QObject):
         self._last = next(iter(EXPLORERS))
         self._due: dict[str, Settings] = {}
         """The settings that each explorer takes when it is next shown. A hidden one must not draw."""
+        self._concealed = self._arranged = self._beside = False
 
-    def open(self, name: str) -> Explorer:
+    def open(self, name: str, arranged: bool = False) -> Explorer:
+        """One that a lesson has `arranged` takes no room while it is concealed. Any other says why it is."""
         from svmstudio.app.explorers.pane import Pane
 
         if self.pane is None:
@@ -44,9 +46,8 @@ class Explorers(QObject):
         self._keep_keys_on_canvas()
         # The order matters: otherwise the old explorer would start a job, and the new one be laid out twice.
         explorer = self.pane.show_explorer(name)
-        if self.name is None:
-            self._workspace.show_beside(self.pane, True)
-        self.name = self._last = name
+        self.name, self._last, self._arranged = name, name, arranged
+        self._place()
         self._catch_up()
         self.changed.emit()
         return explorer
@@ -55,8 +56,14 @@ class Explorers(QObject):
         if self.pane and self.name:
             self.name = None
             self._keep_keys_on_canvas()
-            self._workspace.show_beside(self.pane, False)
+            self._place()
             self.changed.emit()
+
+    def _place(self) -> None:
+        wanted = self.name is not None and not (self._arranged and self._concealed)
+        if self.pane and wanted != self._beside:
+            self._beside = wanted
+            self._workspace.show_beside(self.pane, wanted)
 
     @property
     def settings(self) -> dict[str, Settings]:
@@ -71,11 +78,13 @@ class Explorers(QObject):
     def arrange(self, name: str | None, settings: Mapping[Any, Settings]) -> None:
         """Open this explorer or none. Every explorer takes its entry in `settings`, or else its defaults."""
         self._due = {each: settings.get(each, {}) for each in EXPLORERS}
-        self.choose(name)
+        self.choose(name, arranged=True)
 
     def conceal(self, hidden: Collection[str]) -> None:
+        self._concealed = "explorer" in hidden
         if self.pane:
             self.pane.conceal(hidden)
+            self._place()
             self._catch_up()
 
     def _catch_up(self) -> None:
@@ -90,15 +99,15 @@ class Explorers(QObject):
             "explore",
             "Learn",
             "S&how the Last Explorer",
-            lambda: self.choose(None if self.name else self._last),
+            lambda: self.choose(None if self._beside else self._last),
             "Ctrl+L",
             section=-1,
-            checked=lambda: self.name is not None,
+            checked=lambda: self._beside,
         )
 
-    def choose(self, name: str | None) -> None:
+    def choose(self, name: str | None, arranged: bool = False) -> None:
         if name:
-            self.open(name)
+            self.open(name, arranged)
         else:
             self.close()
 

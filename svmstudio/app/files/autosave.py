@@ -10,7 +10,7 @@ from pathlib import Path
 from PySide6.QtCore import QLockFile, QObject, QTimer
 
 from svmstudio.app.document.document import UNTITLED, Document
-from svmstudio.app.document.history import Source
+from svmstudio.app.document.history import HistoryEntry, Source
 from svmstudio.app.files.profile import data_folder
 from svmstudio.files.atomic import write_atomically
 from svmstudio.files.scene_file import SUFFIX, save_scene
@@ -107,10 +107,15 @@ class Autosave(QObject):
         self._timer.stop()
         self.save_now()
 
+    @property
+    def _unsaved(self) -> list[HistoryEntry]:
+        return self._document.unsaved + self._document.lesson_work()
+
     def _on_changed(self) -> None:
-        if self._wanted and not self._document.modified:
+        unsaved = self._unsaved
+        if self._wanted and not unsaved:
             self._save_later()
-        elif self._document.modified and not self._timer.isActive():  # Restarting would delay the save.
+        elif unsaved and not self._timer.isActive():  # Restarting would delay the save.
             self._timer.start()
 
     def _save_later(self) -> None:
@@ -118,7 +123,7 @@ class Autosave(QObject):
         self._worker.submit(lambda progress: self._sync())
 
     def _note_unsaved(self) -> None:
-        self._wanted = {} if self._closed else {step.source: step.scene for step in self._document.unsaved}
+        self._wanted = {} if self._closed else {step.source: step.scene for step in self._unsaved}
 
     def _sync(self) -> None:
         with self._disk:

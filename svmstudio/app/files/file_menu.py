@@ -53,7 +53,7 @@ class FileMenu(QObject):
             self.recovery.offer_once()
 
     def may_close(self) -> bool:
-        return self.saver.may_discard() and self.exports.may_abandon()
+        return self.saver.may_discard(closing=True) and self.exports.may_abandon()
 
     def accepts(self, mime: QMimeData) -> bool:
         return any(url.isLocalFile() for url in mime.urls()) or (mime.hasText() and not mime.hasUrls())

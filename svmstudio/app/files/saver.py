@@ -30,10 +30,12 @@ class Saver:
     def save_as(self) -> bool:
         return self._save_as(self._document.present)
 
-    def may_discard(self) -> bool:
+    def may_discard(self, closing: bool = False) -> bool:
         commit_typing(self._window)
-        self._document.give_back()  # The question is about the user's own scene, never a lesson's.
-        if not (steps := self._document.unsaved):
+        steps = self._document.unsaved
+        if steps or not closing:
+            self._document.give_back()  # The user should see the scene that the question is about.
+        if not (steps := steps + (self._document.lesson_work() if closing else [])):
             return True
         *first, last = (f"“{step.source.name}”" for step in steps)
         question = f"Save the changes to {', '.join(first)}{' and ' * bool(first)}{last}?"

@@ -82,7 +82,7 @@ class Lessons(QObject):
         self.starting.emit()
         self._step_layout = self._step_layout or StepLayout(self._workspace, self._explorers)
         self.pane = self.pane or self._make_pane()
-        self.player.start(lesson, index)
+        self.player.start(lesson, path, index)
 
     def open(self, path: Path, index: int | None = None) -> None:
         """Start a built-in lesson. These are small enough to read on the GUI thread."""
@@ -119,7 +119,8 @@ class Lessons(QObject):
             self.editor.hide()
 
     def take_scene(self) -> None:
-        self._document.adopt("Take the Lesson's Scene", self._document.scene, self._document.name)
+        self.player.attempt.expendable.append(self._document.scene)
+        self._document.adopt("Take the Lesson's Scene", self._document.scene, self.player.lesson.title)
 
     def may_close(self) -> bool:
         return self.editor is None or self.editor.draft.may_discard()
@@ -181,4 +182,9 @@ class Lessons(QObject):
             self.pane.hide()
             step_layout.restore()
             self._workspace.stage.canvas.setFocus()
+            if steps := self.player.steps_with_work:
+                which = f"step{'s' * (len(steps) > 1)} {', '.join(map(str, steps))}"
+                self._document.notify(
+                    f"Your changes to {which} are kept. Choose the lesson again to see them."
+                )
             self.changed.emit()

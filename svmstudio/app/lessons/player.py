@@ -3,11 +3,12 @@
 import math
 from dataclasses import dataclass, field, replace
 from functools import partial
+from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
 
 from svmstudio.app.document.document import Document, layers_on
-from svmstudio.app.document.history import History
+from svmstudio.app.document.history import History, HistoryEntry, fingerprint, same_content
 from svmstudio.app.explorers.area import Explorers
 from svmstudio.app.lessons.progress import LessonProgress
 from svmstudio.app.lessons.step_numbers import StepNumbers
@@ -16,6 +17,7 @@ from svmstudio.common.typed_number import read_number
 from svmstudio.lessons.controls import check_edit
 from svmstudio.lessons.lesson import Lesson, Step, value_of
 from svmstudio.lessons.quantities import Values
+from svmstudio.scene import Scene
 
 # A step also hides the solution if it has none of these layers or panels, and no explorer.
 ANSWER_LAYERS = frozenset(
@@ -42,7 +44,7 @@ NEARLY = 0.03
 
 @dataclass
 class StepState:
-    """What the user has done in a step. It is kept until the lesson is left."""
+    """What the user has done in a step. It is kept until the lesson is left, or longer if it has `work`."""
 
     history: History | None = None
     answered: bool = False
@@ -55,6 +57,17 @@ class StepState:
     hinted: bool = False
     final_values: Values | None = None
     """The numbers at the moment when the task was answered, so that its explanation stays true."""
+    expendable: list[Scene] = field(default_factory=list)
+    """The scenes that only answer the task, or that the user has taken out of the lesson."""
+
+    @property
+    def work(self) -> HistoryEntry | None:
+        """The step's scene, if the user has put more into it than settings and the task's answer."""
+        if not (self.history and (present := self.history.present).unsaved):
+            return None
+        known = filter(None, (present.source.saved, *self.expendable))
+        trivial = any(same_content(present.scene, scene, but=("view", "model")) for scene in known)
+        return None if trivial else present
 
 
 class LessonPlayer(QObject):
@@ -71,12 +84,17 @@ class LessonPlayer(QObject):
         self.numbers = StepNumbers(document, explorers, self)
         self.numbers.changed.connect(self._judge)
         self._playing = False
+        self._kept: dict[tuple[Path, int, str], StepState] = {}
+        """The steps of every lesson file so far, by the file, the place in it and the starting scene."""
+        document.lesson_work = lambda: [work for each in self._kept.values() if (work := each.work)]
         document.view_changed.connect(self._hide_or_show_answer)
         document.reframed.connect(self._hide_or_show_answer)
         explorers.changed.connect(self._hide_or_show_answer)
 
-    def start(self, lesson: Lesson, index: int | None = None) -> None:
-        self.lesson, self._attempts = lesson, [StepState() for _ in lesson.steps]
+    def start(self, lesson: Lesson, path: Path | None, index: int | None = None) -> None:
+        """A lesson without a `path` is on trial in the editor, and nothing of it is kept."""
+        self.lesson, self._path, self._attempts = lesson, path, dict[int, StepState]()
+        self._kept = {key: attempt for key, attempt in self._kept.items() if attempt.work}
         self.record = LessonProgress(lesson.outline)
         self.go(self.record.place if index is None else index)
 
@@ -97,11 +115,12 @@ class LessonPlayer(QObject):
 
     def go(self, index: int) -> None:
         self.index, self._playing = index, True
+        if index not in self._attempts:
+            self._begin_attempt(afresh=False)
         step, attempt = self.step, self.attempt
         self.numbers.follow(step)
-        attempt.history = attempt.history or History.of(
-            step.setup.scene, self.lesson.title, step.setup.selection
-        )
+        name = f"{self.lesson.title}, step {index + 1}"
+        attempt.history = attempt.history or History.of(step.setup.scene, name, step.setup.selection)
         self._document.borrow(attempt.history, partial(check_edit, step.controls))
         self.record.arrive(index)
         if not step.task:
@@ -116,8 +135,20 @@ class LessonPlayer(QObject):
         self._hide_or_show_answer()
 
     def restart_step(self) -> None:
-        self._attempts[self.index] = StepState()
+        self._begin_attempt(afresh=True)
         self.go(self.index)
+
+    def _begin_attempt(self, afresh: bool) -> None:
+        attempt = StepState()
+        if self._path:
+            key = self._path, self.index, fingerprint(self.step.setup.scene)
+            attempt = self._kept[key] = attempt if afresh else self._kept.get(key, attempt)
+        self._attempts[self.index] = attempt
+
+    @property
+    def steps_with_work(self) -> list[int]:
+        """The numbers, counted from 1, of those that have been visited and whose scenes will be kept."""
+        return sorted(index + 1 for index, attempt in self._attempts.items() if self._path and attempt.work)
 
     def choose(self, choice: int) -> None:
         task = self.step.task
@@ -176,6 +207,7 @@ class LessonPlayer(QObject):
                 outcome = outcome or start
                 view = outcome.scene.view
                 moves = view.bounds != start.scene.view.bounds
+                self.attempt.expendable.append(outcome.scene)
                 with document.unguarded():
                     document.edit("Show the Answer", lambda _: outcome.scene, reframe=moves)
                 document.select(outcome.selection)
@@ -214,6 +246,8 @@ class LessonPlayer(QObject):
             met = all(goal.holds(values) for goal in task.goals)
             if attempt.answered if task.is_question else met:
                 attempt.final_values = values
+                if task.goals:
+                    attempt.expendable.append(self._document.scene)
                 self.record.complete(self.index)
                 self._hide_or_show_answer()
         self.changed.emit()

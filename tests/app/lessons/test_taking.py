@@ -92,8 +92,8 @@ def test_the_users_scene_history_and_draft_outlast_a_lesson(window):
     calm(window)
     drag(window, document.scene.points[7], (-1, -1), (-1.2, -1.2))
     window.file_menu.autosave.save_now()
-    [draft] = autosave.drafts_folder().glob("*.svmscene")
-    assert np.array_equal(svmstudio.load(draft).points, mine.points)
+    drafts = {svmstudio.load(draft).points.tobytes() for draft in autosave.drafts_folder().glob("*.svmscene")}
+    assert drafts == {mine.points.tobytes(), document.scene.points.tobytes()}
     push(pane.leave_button)
     assert document.scene.points is mine.points and document.modified
     assert document.undo_label and document.redo_label

@@ -175,6 +175,7 @@ class Explorer(Panel):
         self._overlay = Overlay(paint) if paint else None
         self.canvas.set_overlay("explorer", self._overlay)
         self.canvas.set_overlay_keys(keys)
+        self.document.overlay_lags = lambda: self._overlay is not None and not self._finished
 
     def add_setting(self, name: str, read: Callable[[], Any], write: Callable[[Any], object]) -> None:
         """Let lessons set a state that no control holds, such as an angle. Call `changed` when it changes."""
@@ -225,8 +226,11 @@ class Explorer(Panel):
     @property
     def settled(self) -> bool:
         """Whether the result that is shown is final and belongs to the present scene."""
-        computation, inputs = self.computation, self.inputs(self.document.scene)
-        return computation.complete and computation.follows(inputs) and self.document.pacer.idle
+        return self._finished and self.document.pacer.idle
+
+    @property
+    def _finished(self) -> bool:
+        return self.computation.complete and self.computation.follows(self.inputs(self.document.scene))
 
     def refresh(self) -> None:
         if self.isVisible():

@@ -26,8 +26,7 @@ class Overlay:
 
     def __call__(self, painter: QPainter, drawing: Drawing) -> None:
         if drawing.vector:
-            if not self.stale:  # An export cannot say that something is outdated.
-                self._paint(painter, drawing)
+            self._paint(painter, drawing)
             return
         ratio = painter.device().devicePixelRatioF()
         if (needed := (drawing.frame, drawing.theme, drawing.layers, ratio)) != self._made_for:

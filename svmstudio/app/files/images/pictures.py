@@ -68,6 +68,8 @@ def _is_current(plot: Plot, document: Document) -> bool:
         document.notify("The solution is still being computed. Try again when it is shown.")
     elif (grid := grid_around(plot)) and not grid.is_current():
         document.notify("A panel or a pinned boundary is still being computed. Try again when it is shown.")
+    elif isinstance(plot, Canvas) and document.overlay_lags():
+        document.notify("The explorer is still drawing on the canvas. Try again when it has finished.")
     elif results.diagnosing and "loo" in layers_on(document):
         document.notify("The LOO errors are still being computed. Wait for them, or switch their layer off.")
     else:
