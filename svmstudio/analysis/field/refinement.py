@@ -14,11 +14,13 @@ def refine(
     levels: Sequence[float],
     seeds: Floats,
     stride: int,
+    spared: int = 0,
 ) -> Floats:
     """Sample `function` on the grid, exactly in each cell that a contour at one of `levels` crosses.
 
     It starts from every `stride`-th node; `stride` is a power of 2 that divides both numbers of cells.
     An island smaller than that is found only where it holds one of the `seeds`.
+    Up to `spared` nodes beside the curves may stay interpolated, which saves many small calls.
     """
     values = np.zeros((len(ys[::stride]), len(xs[::stride])))
     exact = np.zeros(values.shape, bool)
@@ -27,11 +29,14 @@ def refine(
         if stride == 1:
             wanted |= _nearest_nodes(seeds, xs, ys)
         # New values can move a curve into cells that were only interpolated, so repeat until it stops.
-        while (missing := np.flatnonzero(wanted & ~exact)).size:
+        missing = np.flatnonzero(wanted & ~exact)
+        while missing.size:
             row, column = np.divmod(missing, values.shape[1])
             values.flat[missing] = function(np.array([xs[column * stride], ys[row * stride]]).T)
             exact.flat[missing] = True
-            wanted = _beside_curves(values, levels)
+            missing = np.flatnonzero(_beside_curves(values, levels) & ~exact)
+            if missing.size <= spared:
+                break
         if stride == 1:
             return values
         stride //= 2

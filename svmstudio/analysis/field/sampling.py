@@ -23,6 +23,8 @@ CHORD_ERROR = 0.15
 """How far a curve's chords may stray from it, in pixels."""
 ROUGH_CELL, ROUGH_CURVE_CELL = 2.2, 4.0
 """A rough field's cells are this many times as wide. Its chords stray by less than a pixel."""
+ROUGH_SPARED = 24
+"""A rough field may leave this many of the nodes beside its curves interpolated."""
 MAX_NODES = 1_500_000
 NEGLIGIBLE = 1e-13
 """An f below this fraction of the largest α is only a kernel's far tail, so its sign is not drawn."""
@@ -116,7 +118,9 @@ def sample_fields(
                 continue
             levels = [level - machine.constant for level in (LEVELS if alone else [0])]
             across, up = seen[0] - machine.origin[0], seen[1] - machine.origin[1]
-            values = terms.on_grid(across, up) if factors else _refined(terms, across, up, levels, stride)
+            values = (
+                terms.on_grid(across, up) if factors else _refined(terms, across, up, levels, stride, rough)
+            )
             values += machine.constant
             fields.append(Field(xs, ys, values))
             if spiky:
@@ -133,7 +137,9 @@ def _cell_for(terms: Expansion, pixel: Floats) -> float:
     return max(1.0, math.sqrt(8 * CHORD_ERROR * radius))
 
 
-def _refined(terms: Expansion, xs: Floats, ys: Floats, levels: Sequence[float], stride: int) -> Floats:
+def _refined(
+    terms: Expansion, xs: Floats, ys: Floats, levels: Sequence[float], stride: int, rough: bool
+) -> Floats:
     probes = np.array(np.meshgrid(np.linspace(xs[0], xs[-1], 5), np.linspace(ys[0], ys[-1], 5)))
     probed = terms.at(probes.reshape(2, -1).T)
     # Single precision is used only where its rounding moves no curve by a tenth of a pixel.
@@ -141,7 +147,7 @@ def _refined(terms: Expansion, xs: Floats, ys: Floats, levels: Sequence[float], 
     quiet = 3e-7 * np.linalg.norm(terms.weights) < 1e-4 * np.ptp(probed)
     if quiet and 1e-12 < farthest < min(1e12, 100 * extent) and 1e-12 < terms.kernel.reach < 1e12:
         terms = terms.in_single_precision()
-    return refine(terms.at, xs, ys, levels, seeds, stride)
+    return refine(terms.at, xs, ys, levels, seeds, stride, ROUGH_SPARED if rough else 0)
 
 
 def _blank_plateaus(values: Floats, faintest: float) -> None:

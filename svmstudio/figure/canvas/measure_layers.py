@@ -1,6 +1,7 @@
 """The layer that shows the slack, as a line from each point to its margin."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 from PySide6.QtGui import QPainter
@@ -19,7 +20,10 @@ def slack_line(theme: Theme, class_index: int) -> Line:
 
 def paint_slack(painter: QPainter, drawing: Drawing) -> None:
     for side, segments in slack_segments(drawing):
-        stroke(painter, drawing, segments, slack_line(drawing.theme, side))
+        line = slack_line(drawing.theme, side)
+        if drawing.draft:  # Qt has a quicker way for lines one pixel wide. They get the same amount of ink.
+            line = replace(line, width=1, opacity=min(1, line.width * line.opacity))
+        stroke(painter, drawing, segments, line)
 
 
 def slack_segments(drawing: Drawing) -> Iterator[tuple[int, Curves]]:
