@@ -18,6 +18,8 @@ from svmstudio.dual.rows import Rows
 LEAST_VALUES = 4_000
 """A sum of fewer kernel values than this is always computed in full."""
 SPOT_CHECKS = 3
+SCALING_NOISE = 1.15
+"""Scaling β and the sums rounds each of them, which makes the noise this many times larger."""
 STRIP = 256
 NONE = np.empty(0, np.intp)
 
@@ -32,6 +34,10 @@ class KernelSums(NamedTuple):
     """How often they have been updated since they were last computed in full."""
     moved: Indices = NONE
     """The points that have changed since the last check."""
+
+    def divided(self, divisor: float) -> "KernelSums":
+        noise = SCALING_NOISE * self.noise / divisor
+        return self._replace(beta=self.beta / divisor, values=self.values / divisor, noise=noise)
 
 
 class Earlier(NamedTuple):
@@ -56,20 +62,20 @@ def carried_sums(old: KernelSums, edit: Edit, rows: Rows, beta: Floats, scale: f
         return KernelSums(dual, beta, frozen(values), NOISE_SHARE * dual.rounding_floor(beta), 1)
     values, before, noise = edit.carried(old.values), edit.carried(old.beta), old.noise
     weights = np.concatenate((beta[changed], -scale * old.beta[edit.lost]))
-    terms = sum(map(abs, weights.tolist()))
+    terms = greatest(np.abs(weights).dot(np.abs(edit.rows))) if len(weights) else 0.0
     if scale != 1:
         values, before = scale * values, scale * before
         # What is left where the two differ by rounding alone counts as noise.
         before = np.where(np.abs(beta - before) <= 4 * MACHINE_EPSILON * np.abs(beta), beta, before)
-        noise *= 1.15 * scale
+        noise *= SCALING_NOISE * scale
     values += weights.dot(edit.rows)
     before[changed] = weights[: len(changed)]
     if len(others := (beta != before).nonzero()[0]):
         change = beta[others] - before[others]
         values += rows.times_once(others, change)
-        terms += float(np.abs(change).sum())
+        terms += float(np.abs(change).dot(dual.row_bounds[others]))
     values[changed] = edit.rows[: len(changed)].dot(beta)
-    noise = math.hypot(noise, MACHINE_EPSILON * terms * max(dual.largest_value, edit.old.largest_value))
+    noise = math.hypot(noise, MACHINE_EPSILON * terms)
     return KernelSums(dual, beta, frozen(values), noise, old.updates, changed)
 
 

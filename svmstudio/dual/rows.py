@@ -17,7 +17,7 @@ LARGE = 2_000_000
 """Of the caches that have more values than this, only the one that was used last is kept between solves."""
 FEW_ROWS = 24
 """Copying this many rows is quicker than moving them to the front of the cache."""
-MOST_IN_BLOCK = 700
+MOST_IN_BLOCK = 1100
 
 
 class Rows:

@@ -21,6 +21,7 @@ from svmstudio.dual.fast.warm_start import Basis, carry_over
 from svmstudio.dual.fast.working_sets import FIRST_SET, is_near_optimum, working_set_rounds
 from svmstudio.dual.finish.finish import Finish
 from svmstudio.dual.finish.iterate import Iterate
+from svmstudio.dual.kernel_sums import Earlier
 from svmstudio.dual.problem import Dual, PrecisionLost
 from svmstudio.dual.qp import solve_qp
 from svmstudio.dual.rows import Rows, Shelf
@@ -98,12 +99,16 @@ def _reached(dual: Dual, start: Iterate | None, finish: Finish, textbook: bool) 
     return _by_textbook(dual, finish) if textbook else _by_working_sets(dual, start, finish)
 
 
-def restated(solved: Solved, dual: Dual, beta: Floats, offsets: Floats, progress: Progress) -> Solved:
+def restated(
+    solved: Solved, dual: Dual, beta: Floats, offsets: Floats, progress: Progress, divisor: float = 1.0
+) -> Solved:
     """`solved` as the answer to an equivalent dual, with its own certificate.
 
-    The finish mends any rounding.
+    `beta` is about the old β over `divisor`. The finish mends any rounding.
     """
-    if optimum := certify(dual, beta, offsets):
+    sums = solved.optimum.sums
+    earlier = Earlier(sums.divided(divisor), Rows(dual)) if sums.updates else None
+    if optimum := certify(dual, beta, offsets, earlier):
         return Solved(optimum, solved.route, solved.pivots, Basis(np.flatnonzero(optimum.free)))
     finish = Finish(Rows(dual), progress)
     optimum, _, iterate = _reached(dual, Iterate.at(dual, beta, offsets), finish, False)
@@ -152,5 +157,8 @@ def _beginnings(dual: Dual, start: Iterate | None, progress: Progress) -> Iterat
     if len(dual) > FIRST_SET:
         if spread := spread_start(dual):
             yield "active-set method alone", spread, SPREAD_EFFORT
-        yield "first guess", first_guess(dual, progress), 0
+        guess = first_guess(dual, progress)
+        if dual.has_ridge:  # A ridge smooths the hinge itself, so the guess is nearly right.
+            guess.refresh()
+        yield "first guess", guess, int(dual.has_ridge)
     yield "active-set method alone", Iterate.smallest(dual), 0

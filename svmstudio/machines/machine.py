@@ -15,7 +15,6 @@ from svmstudio.dual.certificate import Optimum
 from svmstudio.dual.norm import Norm, weight_norm
 from svmstudio.dual.problem import Dual, PrecisionLost
 from svmstudio.dual.solve import TEXTBOOK_POINTS, Solved, solve
-from svmstudio.kernels import Kernel
 from svmstudio.machines.model import Model
 from svmstudio.machines.refusals import UnsuitableSettings, ValuesTooSmall
 from svmstudio.machines.single_machine import SingleMachine
@@ -219,11 +218,10 @@ def unit_near(size: float) -> float:
     return 16.0 ** round(math.log(size, 16)) if 1e-100 < size < 1e100 else 1.0
 
 
-def smallest_values(kernel: Kernel, points: Floats, count: float) -> float:
+def smallest_values(diagonal: Floats, count: float) -> float:
     """The `count`-th smallest K(x, x), or the next above 0.
 
     It sets the size of f for a machine that spreads a fixed total of α over that many points.
     """
-    values = kernel.diagonal(points)
-    rank = min(len(values) - 1, max(math.ceil(count) - 1, int((values <= 0).sum())))
-    return float(np.partition(values, rank)[rank])
+    rank = min(len(diagonal) - 1, max(math.ceil(count) - 1, int(np.count_nonzero(diagonal <= 0))))
+    return float(np.partition(diagonal, rank)[rank])

@@ -16,7 +16,7 @@ from svmstudio.kernels.gram.low_rank import LowRankFactor
 MOST_VALUES = 32_000_000
 """The most values in a block. With its factor that is 512 MB, which keeps the whole program under 1 GB."""
 STRIP = 64
-LEAST_FOR_FEATURES, LEAST_FOR_BAND, LEAST_FOR_FACTOR = 64, 200, 500
+LEAST_FOR_FEATURES, LEAST_FOR_BAND, LEAST_FOR_FACTOR = 64, 200, 1100
 """The sizes from which each form can be cheaper than the dense one."""
 MOST_RANK = 600
 

@@ -19,11 +19,11 @@ from svmstudio.dual.kernel_sums import Earlier, KernelSums
 from svmstudio.dual.problem import WORST_FLOOR, PrecisionLost
 from svmstudio.dual.rows import Rows
 
-MANY_FREE = 45
+MANY_FREE = 60
 """With more free variables than this, block pivots are quicker than single ones."""
 MANY_FREE_WITH_RIDGE = 8
 ATTEMPTS = 8
-BLOCK_STEPS, SINGLE_STEPS = 30, 60
+BLOCK_STEPS, SINGLE_STEPS = 30, 200
 """About as many steps as one round of cvxopt costs."""
 FIRST_SNAP, LATER_SNAP = 1e-10, 1e-13
 """A variable this near to a bound, as a share of the largest α, may be put on it."""

@@ -1,7 +1,7 @@
-"""The primal active-set method, which changes one variable's side at a time.
+"""The primal active-set method, which changes a variable's side only where it meets a bound or violates most.
 
 Each step solves the linear system of the free variables. If a bound is in the way, the step stops there and
-that variable leaves the basis. Otherwise the worst violator of the KKT conditions enters it.
+that variable leaves the basis. The worst violator of the KKT conditions in each direction then enters it.
 """
 
 import math
@@ -21,6 +21,10 @@ SPARE = 6
 """Room for this many more rows is made at once."""
 OVERSHOOT = 1e-13
 """A step may pass a bound by this share of the largest α, which is rounding."""
+LARGE_VIOLATION = 1e-4
+"""Below this, variables enter one at a time and only at the optimum of the basis, which rounding cannot upset."""
+COMPARABLE = 0.3
+"""The worst violator in the other direction enters too, if its violation is at least this share."""
 STEPS_PER_REPORT = 8
 ENTRIES_IN_A_CYCLE = 8
 """A variable that enters the basis this often is taken to be cycling on rounding errors."""
@@ -76,7 +80,9 @@ class SinglePivots:
             blocked, size = self._step() if self._basis else (False, 0.0)
             squared_noise += (MACHINE_EPSILON * size) ** 2
             if not blocked:
-                settled = not self._free_worst_violator(aim + math.sqrt(squared_noise))
+                settled = not self._free_worst_violators(aim + math.sqrt(squared_noise))
+            elif size:  # The objective has fallen, so there can be no cycle in entering early.
+                self._free_worst_violators(aim + LARGE_VIOLATION)
         iterate = self._iterate
         iterate.beta, iterate.offsets = self._values[: self._size], self._values[self._size :]
         iterate.residual = self._residual[: self._size]
@@ -121,16 +127,19 @@ class SinglePivots:
             self._leave(blocker, stop)
         return blocker >= 0, size
 
-    def _free_worst_violator(self, aim: float) -> bool:
+    def _free_worst_violators(self, aim: float) -> bool:
+        """Say whether there was any."""
         residual = self._residual[: self._size]
         rising, falling = residual * self._may_rise, residual * self._may_fall
         up, down = int(rising.argmax()), int(falling.argmin())
-        violation, variable = max((rising.item(up), up), (-falling.item(down), down))
+        (lesser, other), (violation, variable) = sorted(((rising.item(up), up), (-falling.item(down), down)))
         entries = self._entries[variable] = self._entries.get(variable, 0) + 1
         if violation <= aim or (entries > ENTRIES_IN_A_CYCLE and violation < TOLERANCE / 4):
             return False
         if variable not in self._basis:  # A basic one only needs the step refined.
             self._enter(variable)
+            if entries <= ENTRIES_IN_A_CYCLE // 2 and lesser > max(COMPARABLE * violation, aim + LARGE_VIOLATION) and other not in self._basis:
+                self._enter(other)
         return True
 
     def _cover_groups(self) -> bool:

@@ -40,10 +40,12 @@ def nu_svc_dual(points: Floats, y: Floats, kernel: Kernel, total: float) -> Dual
 
     The problem has no scale of its own, so α is divided by a unit that brings f near 1.
     """
-    groups, zeros = np.array([y > 0, y < 0], float), np.zeros(len(y))
-    half = min(total / 2, groups.sum(axis=1).min())
-    cap = 1 / unit_near(max(smallest_values(kernel, points[side], half) for side in (y > 0, y < 0)))
-    return Dual(kernel, points, y, zeros + cap, zeros, zeros, groups, cap * np.array([half, -half]))
+    sides, zeros, diagonal = np.array([y > 0, y < 0]), np.zeros(len(y)), kernel.diagonal(points)
+    half = min(total / 2, *map(np.count_nonzero, sides))
+    cap = 1 / unit_near(max(smallest_values(diagonal[side], half) for side in sides))
+    return Dual(
+        kernel, points, y, zeros + cap, zeros, zeros, sides.astype(float), cap * np.array([half, -half])
+    )
 
 
 def largest_nu(sizes: ArrayLike) -> float:
@@ -135,7 +137,7 @@ def _as_c_svm(unscaled: Solved, model: Model, progress: Progress) -> Solved:
     if not rho > CLEAR_OF_ROUNDING * optimum.rounding:
         raise PrecisionLost
     scaled = c_svm_dual(dual.points, dual.y, dual.C / rho, model)
-    return restated(unscaled, scaled, optimum.beta / rho, np.array([b / rho]), progress)
+    return restated(unscaled, scaled, optimum.beta / rho, np.array([b / rho]), progress, rho)
 
 
 def _round_and_inside(nu: float, least: float, most: float) -> float:

@@ -92,9 +92,10 @@ def _with_total_of_a_fold(trained: OneClassSolution, progress: Progress) -> Solv
 
 def _unit(kernel: Kernel, points: Floats, total: float) -> float:
     """The problem has no scale of its own, so f is measured by how much the kernel's values differ."""
-    size = smallest_values(kernel, points, total)
+    diagonal = kernel.diagonal(points)
+    size = smallest_values(diagonal, total)
     rows = kernel.matrix(points[:: 1 + len(points) // SAMPLE], points)
-    spread = float(max(np.ptp(rows), np.ptp(kernel.diagonal(points))))
+    spread = float(max(np.ptp(rows), np.ptp(diagonal)))
     if spread < ALIKE * size and np.ptp(kernel.places(points), axis=0).any():
         raise too_small()
     return unit_near(min(size, spread or size) * min(1.0, total))
