@@ -32,7 +32,7 @@ def first_guess(dual: Dual, progress: Progress) -> Iterate:
         dual.kernel, dual.points, min(len(dual) // 3, MOST_RANK, MOST_VALUES // 2 // len(dual))
     )
     width = float(dual.C.max())
-    smoothing = max(1.4 / width, dual.typical / 50)
+    smoothing = max(0.4 / width, dual.typical / 50)
     least = max(1e-4 / width, 1e-11 * dual.typical, dual.ridge.min() / 50)
     # With a small C, what the factor misses hardly matters to one point, but many points add it up.
     fineness = min(0.5, width * dual.typical / 10)
