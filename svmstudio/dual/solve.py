@@ -29,6 +29,8 @@ from svmstudio.dual.rows import Rows, Shelf
 TEXTBOOK_POINTS = 100
 """Up to this many points, a fit from nothing is one call to cvxopt on the whole dual."""
 LAST_RESORT_SIZE = 500
+FEW_UNDECIDED = 36
+"""A first guess that leaves at most so many variables undecided is finished without cvxopt."""
 PATIENT = 50
 """The finish's effort where no further round of cvxopt will follow."""
 SPREAD_EFFORT = 3
@@ -158,7 +160,9 @@ def _beginnings(dual: Dual, start: Iterate | None, progress: Progress) -> Iterat
         if spread := spread_start(dual):
             yield "active-set method alone", spread, SPREAD_EFFORT
         guess = first_guess(dual, progress)
-        if dual.has_ridge:  # A ridge smooths the hinge itself, so the guess is nearly right.
+        if (
+            near := dual.has_ridge or len(guess.basis) <= FEW_UNDECIDED
+        ):  # A ridge smooths the hinge itself, so the guess is nearly right.
             guess.refresh()
-        yield "first guess", guess, int(dual.has_ridge)
+        yield "first guess", guess, int(near)
     yield "active-set method alone", Iterate.smallest(dual), 0

@@ -138,7 +138,11 @@ class SinglePivots:
             return False
         if variable not in self._basis:  # A basic one only needs the step refined.
             self._enter(variable)
-            if entries <= ENTRIES_IN_A_CYCLE // 2 and lesser > max(COMPARABLE * violation, aim + LARGE_VIOLATION) and other not in self._basis:
+            if (
+                entries <= ENTRIES_IN_A_CYCLE // 2
+                and lesser > max(COMPARABLE * violation, aim + LARGE_VIOLATION)
+                and other not in self._basis
+            ):
                 self._enter(other)
         return True
 
