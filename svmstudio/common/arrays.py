@@ -16,7 +16,7 @@ AnyArray = TypeVar("AnyArray", bound=NDArray[Any])
 
 def frozen(array: AnyArray) -> AnyArray:
     """Make `array` read-only, so that threads and undo steps can share it."""
-    array.setflags(write=False)
+    array.setflags(False)
     return array
 
 
@@ -26,7 +26,7 @@ def greatest(values: Floats) -> float:
 
 
 def same(first: Floats, second: Floats) -> bool:
-    """Whether two rows of numbers are identical. It has a fifth of the overhead of np.array_equal."""
+    """Whether two arrays hold the same numbers. It has a fifth of the overhead of np.array_equal."""
     return first.tobytes() == second.tobytes()
 
 

@@ -94,9 +94,12 @@ class Dual:
     ) -> Floats:
         """`expansion` for the β that is `weights` at `variables`."""
         centres, points = picked(self.points, variables), self.points[rows]
-        # Too few for the quick sums of `expand`, and too many for an exponential of each far pair.
-        if VALUES_AT_ONCE / 10 < len(centres) * len(points) < VALUES_AT_ONCE and self.kernel.reach < np.inf:
+        # These are too few for the quick sums of `expand`.
+        if len(centres) * len(points) < VALUES_AT_ONCE / 3 and self.kernel.reach < np.inf:
             return weights.dot(self.kernel.truncated_matrix(centres, points))
+        if len(centres) * len(points) > VALUES_AT_ONCE and same(points[::2].T, points[1::2].T):
+            # A regression has two variables at each point.
+            return self.kernel.expand(centres, weights, points[::2]).repeat(2)
         return self.kernel.expand(centres, weights, points)
 
     def residual(self, beta: Floats, offsets: Floats, expansion: Floats) -> Floats:

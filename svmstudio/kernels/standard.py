@@ -36,12 +36,9 @@ SHIFT = Parameter("coef0", "coef0", "Added to γ x·z before the tanh.", slider=
 
 def squared_distances(left: Floats, right: Floats) -> Floats:
     # Differences are taken first, because ‖x‖² − 2x·z + ‖z‖² loses digits far from the origin.
-    across = right[:, 0] - left[:, :1]
-    up = right[:, 1] - left[:, 1:]
-    across *= across
-    up *= up
-    across += up
-    return across
+    squares = np.subtract(right.T[:, None], left.T[:, :, None], order="C")
+    squares *= squares
+    return np.add(squares[0], squares[1])
 
 
 def squared_norms(points: Floats) -> Floats:
@@ -124,7 +121,7 @@ class RBF(Kernel):
         return np.exp(exponent, out=exponent)
 
     def truncated_matrix(self, left: Floats, right: Floats) -> Floats:
-        exponent = np.ascontiguousarray(squared_distances(left, right))
+        exponent = squared_distances(left, right)
         exponent *= -self.gamma
         if (
             exponent.size < FEW_VALUES

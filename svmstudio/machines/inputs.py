@@ -79,8 +79,10 @@ def classes_of(labels: NDArray[Any]) -> tuple[Indices, tuple[Any, ...]]:
         first, other = labels[0], labels[is_first.argmin()]
         if first == other:
             raise OneClass("Every point is in one class. An SVM needs points of both classes.")
-        if np.count_nonzero(is_first | (labels == other)) == len(labels):  # Two classes need no sorting.
-            return (is_first == (first > other)).astype(np.intp), tuple(sorted((first, other)))
+        is_other = labels == other
+        if np.count_nonzero(is_first | is_other) == len(labels):  # Two classes need no sorting.
+            low, high, places = (other, first, is_first) if first > other else (first, other, is_other)
+            return places.astype(np.intp), (low, high)
         classes, places = np.unique(labels, return_inverse=True)
     except TypeError:
         raise Refusal("The labels mix numbers and text.") from None

@@ -51,7 +51,10 @@ class CSVM(Classifier):
         negative, positive = (factor * model.cost for factor in data.factors)
         check_cost(min(negative, positive))
         origin = origin_for(seen, model)
-        dual = c_svm_dual(seen - origin, data.y, np.where(data.y > 0, positive, negative), model)
+        costs = (
+            np.full(len(seen), positive) if negative == positive else np.where(data.y > 0, positive, negative)
+        )
+        dual = c_svm_dual(seen - origin, data.y, costs, model)
         earlier = start.of_kind(Solution)
         try:
             solved = solve_for(dual, len(seen), start, earlier.solved if earlier else None, progress)

@@ -19,6 +19,7 @@ from svmstudio.machines.vote.solution import Pair, Vote, tally
 
 HISTORY_FREE_POINTS = 150
 """In a larger scene even small pairs start warm, because one edit retrains up to seven of them."""
+SIGNS = np.array([-1.0, 1.0])
 
 
 def train_classifier(
@@ -31,10 +32,10 @@ def train_classifier(
 ) -> Solution | Vote:
     """`labels` are each point's place among the classes, and the classes. Just two of them need no vote."""
     began, (places, classes) = time.perf_counter(), labels
-    factors = model.class_factors(classes, np.bincount(places).tolist())
+    factors = model.class_factors(classes, np.bincount(places).tolist() if model.class_weights else ())
     if len(classes) == 2:
         return classifier.train_pair(
-            TwoClasses(points, frozen(2.0 * places - 1), classes, factors), model, start, progress
+            TwoClasses(points, frozen(SIGNS.take(places)), classes, factors), model, start, progress
         )
     if len(points) > HISTORY_FREE_POINTS:
         start = start._replace(only_if_large=False)
