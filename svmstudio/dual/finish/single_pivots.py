@@ -22,7 +22,7 @@ SPARE = 6
 OVERSHOOT = 1e-13
 """A step may pass a bound by this share of the largest α, which is rounding."""
 LARGE_VIOLATION = 1e-4
-"""Below this, variables enter one at a time and only at the optimum of the basis, to be safe from rounding."""
+"""Below this, rounding matters, so variables enter one at a time and only at the optimum of the basis."""
 COMPARABLE = 0.3
 """The worst violator in the other direction enters too, if its violation is at least this share."""
 STEPS_PER_REPORT = 8
