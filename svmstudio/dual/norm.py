@@ -35,7 +35,7 @@ def weight_norm(optimum: Optimum) -> Norm:
         return Norm(0.0, 0.0 if vanishes else math.inf)
     norm = _from_squared(float(beta.dot(optimum.expansion)), beta, optimum.noise)
     if norm.relative_error > SMALL_ERROR:
-        norm = _carefully(dual, beta) or norm
+        norm = _carefully(dual, beta, blur) or norm
     return Norm(norm.value, max(norm.relative_error, blur / size if size else math.inf))
 
 
@@ -45,8 +45,8 @@ def _from_squared(squared: float, beta: Floats, noise: float) -> Norm:
     return Norm(math.sqrt(squared), math.sqrt(beta.dot(beta)) * noise / squared / 2)
 
 
-def _carefully(dual: Dual, beta: Floats) -> Norm | None:
-    """The norm with less cancellation, where there is a way to compute it so."""
+def _carefully(dual: Dual, beta: Floats, blur: float) -> Norm | None:
+    """The norm with less cancellation, where there is a way to compute it so. f is uncertain by `blur`."""
     merged = _merged(dual, beta)
     support = merged.nonzero()[0]
     weights, features = merged[support], dual.kernel.features(dual.points[support])
@@ -57,7 +57,8 @@ def _carefully(dual: Dual, beta: Floats) -> Norm | None:
         return Norm(value, MACHINE_EPSILON * terms / value if value else math.inf)
     if len(support) == np.count_nonzero(beta):
         return None
-    noise = NOISE_SHARE * dual.rounding_floor(merged)
+    # Merging spares this sum some rounding, but the weights were decided by an f that had all of it.
+    noise = max(blur, NOISE_SHARE * dual.rounding_floor(merged))
     return _from_squared(float(weights @ dual.expansion(merged, support)), weights, noise)
 
 

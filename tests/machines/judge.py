@@ -166,7 +166,7 @@ def judge_refusal(refusal, X, labels, settings):
         assert not K.diagonal().max() < min(largest, 1e6 * min(*K.diagonal(), *uncentred)), message
     elif "underflow" in message:
         assert costs.min() < 1e-99 * (np.abs(X[:, 1]).max() + 100 if machine == "svr" else 1), message
-    elif cause == "ValuesTooSmall" and machine == "svr" and _flat_is_optimal(X, settings):
+    elif cause == "ValuesTooSmall" and machine == "svr" and flat_is_optimal(X, settings):
         assert "varies so little" in message, message
     elif cause == "ValuesTooSmall" and capped:
         scale = max(np.abs(X[:, 1]).max(), settings["epsilon"]) if machine == "svr" else 1.0
@@ -187,7 +187,7 @@ def judge_refusal(refusal, X, labels, settings):
         assert cause == "BeyondPrecision" and settings["C"] == np.inf, message
 
 
-def _flat_is_optimal(X, settings):
+def flat_is_optimal(X, settings):
     """Whether some constant f has the least loss at every x at once, so that the optimal f does not vary."""
     heights, epsilon = X[:, 1], settings["epsilon"]
     constants = np.append(heights - epsilon, heights + epsilon) if settings["offset"] else np.zeros(1)

@@ -9,7 +9,7 @@ from svmstudio.common.progress import unwatched
 from svmstudio.machines import QUANTITIES
 from svmstudio.scene import Scene
 from svmstudio.scene.edits import with_settings
-from tests.machines import survey
+from tests.machines import judge, survey
 
 IRIS, SPECIES = load_iris(return_X_y=True)
 NINE = (
@@ -119,3 +119,11 @@ def test_fit_and_a_scene_give_one_verdict_on_settings(settings):
     assert verdict(lambda: svmstudio.fit(X, y, **settings)) == verdict(
         lambda: with_settings(scene, **settings).solve()
     )
+
+
+def test_a_flat_regression_on_repeated_points_never_reports_a_length_of_w():
+    X, labels, settings = next(survey.problems(14675))
+    assert judge.flat_is_optimal(X, settings)
+    for standardize in (False, True):
+        outcome, result, _ = survey.verdict(X, labels, settings | {"standardize": standardize}, None)
+        assert outcome == "refused" or (outcome == "right" and result.w_norm == 0)
