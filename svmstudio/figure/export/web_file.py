@@ -7,6 +7,7 @@ import io
 import json
 import re
 from base64 import b64decode, b64encode
+from functools import lru_cache
 from string import Template
 from typing import Any
 
@@ -24,6 +25,8 @@ NUMBER = r"-?[\d.]+(?:e[-+]\d+)?"
 POLYLINE = rf"(?<=M){NUMBER},{NUMBER} (?:L{NUMBER},{NUMBER} ){{12,}}"
 PNG = r"data:image/png;base64,([\w+/=]+)"
 LONG_NUMBER = r"(?<![\d.])\d{2,}\.\d{2,}(?![\de])"
+MOST_REMEMBERED = 100_000
+"""So many paths are shortened only once. That covers every point's marker and rings."""
 THINNINGS, STRAIGHT = 3, 0.06
 """Curves come with a corner every pixel or so. Each thinning moves them by at most `STRAIGHT` pixels."""
 
@@ -34,25 +37,25 @@ class SharedLines:
     def __init__(self) -> None:
         self.numbers: dict[str, int] = {}
         self.size = 0
+        self._short_path = lru_cache(MOST_REMEMBERED)(_short_path)
 
     def add(self, svg: str) -> list[int]:
         """Return the numbers of the lines of `svg`, each as a step from the last, since most steps are 1."""
-        lines = _shortened(svg).split("\n")
+        lines = self._shortened(svg).split("\n")
         for line in lines:
             if line not in self.numbers:
                 self.numbers[line] = len(self.numbers)
                 self.size += len(line)
         return np.diff([self.numbers[line] for line in lines], prepend=0).tolist()
 
+    def _shortened(self, svg: str) -> str:
+        """The same picture, to within a quarter of a pixel, in a form that compresses far better."""
+        svg = re.sub(r"<image [^>]*>", lambda tag: re.sub(PNG, _as_webp, tag[0]), svg[svg.index("<svg") :])
+        return re.sub(r"<path [^>]*>", lambda tag: self._short_path(tag[0]), svg)
 
-def _shortened(svg: str) -> str:
-    """The same picture, to within a quarter of a pixel, in a form that compresses far better."""
-    svg = re.sub(r"<image [^>]*>", lambda tag: re.sub(PNG, _as_webp, tag[0]), svg[svg.index("<svg") :])
-    return re.sub(r"<path [^>]*>", _short_path, svg)
 
-
-def _short_path(tag: re.Match[str]) -> str:
-    return re.sub(LONG_NUMBER, lambda value: f"{float(value[0]):.1f}", re.sub(POLYLINE, _as_steps, tag[0]))
+def _short_path(tag: str) -> str:
+    return re.sub(LONG_NUMBER, lambda value: f"{float(value[0]):.1f}", re.sub(POLYLINE, _as_steps, tag))
 
 
 def _as_steps(polyline: re.Match[str]) -> str:
