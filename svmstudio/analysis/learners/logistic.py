@@ -3,8 +3,6 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.optimize import minimize
-from scipy.special import expit
 
 from svmstudio.analysis.classroom.dual_sum import dual_sum
 from svmstudio.analysis.classroom.limits import check_size
@@ -42,7 +40,7 @@ def fit_logistic(solution: Solution, progress: Progress = unwatched) -> Logistic
     features = vectors[:, kept] * roots
     w, b = _minimise(features, y, costs, solution.model.offset, progress)
     margins = y * (features @ w + b)
-    alpha = costs * expit(-margins)
+    alpha = costs * _sigmoid(-margins)
     # The duality gap is ½‖w − Σ αᵢyᵢΦ(xᵢ)‖² + bΣ αᵢyᵢ. It also counts the directions that were left out.
     missed = np.sqrt(values.clip(0)) * (vectors.T @ (alpha * y))
     missed[kept] -= w
@@ -55,10 +53,16 @@ def fit_logistic(solution: Solution, progress: Progress = unwatched) -> Logistic
     return LogisticFit(dual_sum(solution, vectors[:, kept] @ (w / roots), b), margins, alpha)
 
 
+def _sigmoid(values: Floats) -> Floats:
+    return np.exp(-np.logaddexp(0, -values))
+
+
 def _minimise(
     features: Floats, y: Floats, costs: Floats, offset: bool, progress: Progress
 ) -> tuple[Floats, float]:
     """Find w and b by Newton's method within a trust region."""
+    from scipy.optimize import minimize  # It loads slowly, which should happen on the worker.
+
     count = features.shape[1]
     columns = np.column_stack([features, np.ones(len(y))]) if offset or not count else features
     # Each variable is scaled to unit curvature at 0, so that one trust region suits them all.
@@ -70,11 +74,11 @@ def _minimise(
         progress(None)
         margins, pull = signed @ variables, penalties * variables
         value = pull @ variables / 2 + costs @ np.logaddexp(0, -margins)
-        return value, pull - (costs * expit(-margins)) @ signed
+        return value, pull - (costs * _sigmoid(-margins)) @ signed
 
     def hessian(variables: Floats) -> Floats:
         margins = signed @ variables
-        weighted = signed * np.sqrt(costs * expit(margins) * expit(-margins))[:, None]
+        weighted = signed * np.sqrt(costs * _sigmoid(margins) * _sigmoid(-margins))[:, None]
         return weighted.T @ weighted + np.diag(penalties)
 
     reach = np.sqrt(costs.sum())

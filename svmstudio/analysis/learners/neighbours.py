@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.spatial.distance import cdist
 
 from svmstudio.common.arrays import Floats, grid_points
 from svmstudio.common.progress import Progress, unwatched
@@ -25,6 +24,8 @@ def vote_margins(solution: Solution, points: Floats, progress: Progress = unwatc
     difference between the two classes' distances to that neighbour. Unlike a count it is continuous, which
     lets the boundary be traced exactly.
     """
+    from scipy.spatial.distance import cdist  # It loads slowly, which should happen on the worker.
+
     model, count = solution.model, len(neighbour_counts(len(solution.points)))
     seen, asked = model.scaled(solution.points), model.scaled(points)
     squares, step = np.full((2, len(points), count), np.inf), 1 + DISTANCES_PER_STEP // len(seen)
