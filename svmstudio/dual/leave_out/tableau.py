@@ -62,8 +62,10 @@ class Tableau:
         folds, own = np.arange(count), self._places[variables]
         inside, free = np.tile(self._beta, (count, 1)), np.tile(self._basic, (count, 1))
         inside[folds[:, None], own], free[folds[:, None], own] = 0.0, False
-        # With few dimensions, the free block has no room for several variables to enter at once.
-        block_steps = BLOCK_STEPS if dual.has_ridge or dual.dimensions == np.inf else 0
+        # With few dimensions, or with points on a line as in a regression, the free block has no room for
+        # several variables to enter at once.
+        roomy = dual.dimensions == np.inf and np.ptp(dual.points, axis=0).all()
+        block_steps = BLOCK_STEPS if dual.has_ridge or roomy else 0
         for step in range(MOST_STEPS):
             progress(None)
             changed = (free != self._basic) | ((inside != self._beta) > free)
