@@ -1,11 +1,11 @@
 """Matches a problem's variables with those of an earlier one, so that only what changed is recomputed."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 import numpy as np
 
-from svmstudio.common.arrays import Floats, Indices, picked
+from svmstudio.common.arrays import AnyArray, Floats, Indices, picked
 from svmstudio.dual.problem import Dual
 
 FEW_CHANGES = 64
@@ -29,17 +29,23 @@ class Edit(NamedTuple):
     It is None where the kernel or too many points have changed.
     """
 
-    def carried(self, values: Floats) -> Floats:
+    def carried(self, values: AnyArray) -> AnyArray:
         """A copy of the old variables' `values` in the new order. Those of added variables mean nothing."""
-        return values.copy() if self.source is None else values.take(self.source)
+        return values.copy() if self.source is None else cast(AnyArray, values.take(self.source))
+
+    def places(self) -> Indices:
+        """Each old variable's new index, or −1. One more entry lets −1 stand for itself."""
+        places = np.full(len(self.old) + 1, -1)
+        places[slice(-1) if self.source is None else self.source] = np.arange(len(self.new))
+        places[-1] = -1
+        return places
 
     def survivors(self, variables: Indices) -> Indices:
         """The new indices of those old `variables` that still have a place."""
         if self.source is None:
             return variables
-        wanted = np.zeros(len(self.old) + 1, bool)
-        wanted[variables] = True
-        return wanted.take(self.source).nonzero()[0]
+        found = self.places().take(variables)
+        return found[found >= 0]
 
 
 def edit_between(old: Dual, new: Dual) -> Edit:

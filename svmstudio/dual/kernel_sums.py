@@ -97,12 +97,11 @@ def _updated(old: KernelSums, rows: Rows, dual: Dual, beta: Floats, fresh_noise:
         return None
     change = beta - old.beta
     variables = change.nonzero()[0]
-    change = change.take(variables)
-    terms = MACHINE_EPSILON * float(np.abs(change).dot(dual.row_bounds.take(variables)))
-    noise = max(fresh_noise, math.hypot(old.noise, terms, fresh_noise / 4))
+    added = NOISE_SHARE * dual.rounding_floor(change)
+    noise = max(fresh_noise, math.hypot(old.noise, added, fresh_noise / 4))
     if not noise <= 2 * fresh_noise:
         return None
-    values, spacing = old.values + rows.times_once(variables, change), size // SPOT_CHECKS + 1
+    values, spacing = old.values + rows.times_once(variables, change.take(variables)), size // SPOT_CHECKS + 1
     checked = np.array([*old.moved[:SPOT_CHECKS].tolist(), *range(old.updates % spacing, size, spacing)])
     made = dual.kernel.matrix(picked(dual.points, checked), picked(dual.points, support))
     if not greatest(np.abs(made.dot(beta.take(support)) - values.take(checked))) <= 4 * noise:

@@ -90,17 +90,18 @@ class Rows:
         slots = self._made(variables)
         return self._values.take(slots, axis=0)
 
-    def crossing(self, variables: Indices, columns: Indices) -> Floats:
-        """The values of K in a few rows and the given columns."""
+    def columns(self, variables: Indices, columns: Indices) -> Floats:
+        """The values of K in the rows of `variables` and the given `columns`."""
         slots = self._made(variables)
-        return self._values.take(slots[:, None] * len(self._slots) + columns)
+        if self._are_few(slots):
+            return self._values.take(slots[:, None] * len(self._slots) + columns)
+        slots, rows = self._front(variables, slots)
+        return rows.take(columns, axis=1).take(slots, axis=0)
 
     def block(self, variables: Indices) -> Floats | None:
         """K among `variables`, or None where the kernel would give it more quickly than the rows."""
-        if len(variables) > MOST_IN_BLOCK or not self.suits(variables):
-            return None
-        slots, rows = self._front(variables, self._made(variables))
-        return rows.take(variables, axis=1).take(slots, axis=0)
+        quicker = len(variables) <= MOST_IN_BLOCK and self.suits(variables)
+        return self.columns(variables, variables) if quicker else None
 
     def suits(self, variables: Indices) -> bool:
         """Whether these rows fit, and are fewer than the dimensions of the feature space."""
@@ -122,10 +123,13 @@ class Rows:
         return total + self._product(variables[known], slots[known], weights[known])
 
     def _product(self, variables: Indices, slots: Indices, weights: Floats) -> Floats:
-        if len(slots) <= FEW_ROWS or 5 * len(slots) <= self._count:
+        if self._are_few(slots):
             return weights.dot(self._values.take(slots, axis=0))
         slots, rows = self._front(variables, slots)
         return np.bincount(slots, weights, len(rows)).dot(rows)
+
+    def _are_few(self, slots: Indices) -> bool:
+        return len(slots) <= FEW_ROWS or 5 * len(slots) <= self._count
 
     def _front(self, variables: Indices, slots: Indices, slack: float = 1.25) -> tuple[Indices, Floats]:
         """The slots of `variables`, and a stretch of rows that holds theirs and few others."""

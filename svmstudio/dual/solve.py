@@ -33,7 +33,7 @@ FEW_UNDECIDED = 36
 """A first guess that leaves at most so many variables undecided is finished without cvxopt."""
 PATIENT = 50
 """The finish's effort where no further round of cvxopt will follow."""
-SPREAD_EFFORT = 3
+SPREAD_EFFORT = 4
 LARGEST_KERNEL_VALUE = 1e80
 KEPT_VALUES = 2_000_000
 """How many values of a factor an answer may keep for the next warm start."""

@@ -139,6 +139,7 @@ def test_progress_cancels_a_solve():
 
 def test_a_solve_past_the_memory_limit_is_refused(monkeypatch):
     monkeypatch.setattr(blocks, "MOST_VALUES", 100_000)
+    monkeypatch.setattr("svmstudio.dual.rows.MOST_VALUES", 50_000)
     with pytest.raises(TooMuchMemory, match="free support vectors"):
         svmstudio.fit(*moons(900), kernel="laplacian", loss="squared-hinge")
 

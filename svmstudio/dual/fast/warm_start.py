@@ -49,8 +49,8 @@ def carry_over(old: Optimum, old_basis: Basis, dual: Dual) -> WarmStart | None:
         # The pivots will need the rows of the basis, so the sums may as well use them.
         support = beta.nonzero()[0]
         rows.make(support if len(support) * len(dual) < VALUES_AT_ONCE else basis)
-    elif old_basis.factor and edit.source is None and same(dual.ridge, old.dual.ridge):
-        factor = old_basis.factor.after_moving(edit.changed)
+    elif old_basis.factor:
+        factor = old_basis.factor.after(edit)
     sums, offsets = carried_sums(old.sums, edit, rows, beta, scale), scale * old.offsets
     residual, noise = (
         dual.residual(beta, offsets, sums.values),

@@ -8,7 +8,8 @@ import copy
 
 import numpy as np
 
-from svmstudio.common.arrays import Floats, Indices, Mask
+from svmstudio.common.arrays import Floats, Indices, Mask, same
+from svmstudio.dual.edit import Edit
 from svmstudio.dual.finish.factorisations import Dense, block_of, solve_square
 from svmstudio.dual.problem import Dual
 from svmstudio.dual.rows import Rows
@@ -34,15 +35,20 @@ class BasisFactor:
         """Each border with its solution. The key is a variable that enters, or ~place of one that leaves."""
         self.values = block.values
 
-    def after_moving(self, moved: Indices) -> "BasisFactor | None":
-        """This factor for a problem in which the `moved` variables have other points or groups."""
-        if len(self._variables) < LEAST_TO_BORDER:
+    def after(self, edit: Edit) -> "BasisFactor | None":
+        """This factor for the edited problem, which must have the same kernel. None where it is of no use."""
+        if len(self._variables) < LEAST_TO_BORDER or not same(edit.carried(edit.old.ridge), edit.new.ridge):
             return None
-        factor = copy.copy(self)
-        factor._intact, factor._borders = self._intact.copy(), self._borders.copy()
-        factor._intact[moved] = False
-        for variable in moved.tolist():
-            factor._borders.pop(variable, None)
+        factor, lost = copy.copy(self), set(edit.lost.tolist())
+        factor._intact = edit.carried(self._intact)
+        factor._intact[edit.changed] = False
+        factor._borders = {key: border for key, border in self._borders.items() if key not in lost}
+        if edit.source is not None:
+            places = edit.places()
+            factor._variables = places.take(self._variables)
+            factor._borders = {
+                key if key < 0 else places.item(key): each for key, each in factor._borders.items()
+            }
         return factor
 
     def serves(self, free: Mask) -> bool:
@@ -55,7 +61,7 @@ class BasisFactor:
     def step(self, rows: Rows, free: Mask, residual: Floats, imbalance: Floats) -> tuple[Floats, Floats]:
         """The changes of β and of the offsets that end the imbalance and the free variables' residuals."""
         dual, variables, groups = rows.dual, self._variables, len(imbalance)
-        staying = (free & self._intact).take(variables)
+        staying = (free & self._intact).take(variables) & (variables >= 0)  # A removed variable is −1.
         left, entered = (~staying).nonzero()[0], (free > self._intact).nonzero()[0]
         inner, shifts = self._solve(residual.take(variables) * staying), imbalance
         step = np.zeros(len(free))
@@ -64,7 +70,7 @@ class BasisFactor:
             schur, wanted, last = borders.dot(solved.T), borders.dot(inner), size - len(entered)
             wanted[:groups] -= imbalance
             if len(entered):
-                corner, members = rows.crossing(entered, entered), dual.groups.take(entered, axis=1)
+                corner, members = rows.columns(entered, entered), dual.groups.take(entered, axis=1)
                 corner.ravel()[:: len(entered) + 1] += _diagonal(dual, entered)
                 schur[last:, last:] -= corner
                 schur[:groups, last:] -= members
@@ -72,7 +78,7 @@ class BasisFactor:
                 wanted[last:] -= residual.take(entered)
             answer = solve_square(schur, wanted)
             inner, shifts = inner - answer.dot(solved), answer[:groups]
-        step[variables] = inner * staying
+        step[variables[staying]] = inner[staying]
         if len(entered):
             step[entered] = answer[last:]
         return step, shifts
@@ -89,8 +95,8 @@ class BasisFactor:
             for column, place in zip(columns, units, strict=False):
                 column[place] = 1.0
             if len(units) < len(missing):
-                # A value for a point that has since moved does no harm, because that variable has left.
-                columns[len(units) :] = rows.crossing(np.array(missing[len(units) :]), self._variables)
+                # A value for a point that has since moved or gone does no harm, as its variable has left.
+                columns[len(units) :] = rows.columns(np.array(missing[len(units) :]), self._variables)
             self._borders.update(zip(missing, zip(columns, self._solve(columns), strict=True), strict=True))
         borders, solved = zip(*map(self._borders.__getitem__, keys), strict=True)
         return np.array((*self._groups, *borders)), np.array((*self._solved_groups, *solved))

@@ -2,7 +2,7 @@
 
 It is also known as the primal-dual active-set method, and it suits problems with many free variables. Left to
 itself it cycles, because alike points break their conditions together and each then overshoots to mend the
-same fault. So of any alike points, only the most urgent changes sides in one step.
+same fault. So of any alike points, only the most urgent one enters in a step, and only one leaves.
 """
 
 import math
@@ -16,17 +16,19 @@ from svmstudio.dual.finish.iterate import Iterate
 from svmstudio.dual.problem import WORST_FLOOR, Dual
 from svmstudio.dual.rows import Rows
 
-ALIKE = 0.8
+ALIKE = 0.75
 """Points are alike where the cosine of the angle between them in feature space is above this."""
+UNPRICED_STEPS = 3
+"""Most warm starts end within so many steps, which are not worth the cost of `_apart`."""
 PLAIN_STEPS = 8
 """A ridge keeps alike points from overshooting, so with one the first steps switch every violator."""
-BLOCK_STEPS = 100
+BLOCK_STEPS = 300
 """After so many steps, or once a partition comes back, only one variable changes sides in each step."""
 FEWEST_COMPARED, MOST_COMPARED = 100, 1000
-"""How many of the most urgent variables are compared in one step. It grows with the number of free ones."""
+"""How many of the most urgent variables are compared in one step. It grows with the size of the problem."""
 INACCURATE = 1e-8
 """A bordered solve that leaves a larger residual calls for a new factor."""
-WILD = 1e3
+WILD = 1e6
 """A step that is so many times larger than α shows that the block is nearly singular."""
 FEW_FREE = 128
 """Up to this many free variables, a nearly singular block is left to single pivots."""
@@ -43,11 +45,8 @@ def block_pivots(iterate: Iterate, rows: Rows, steps: int, progress: Progress) -
     for count in range(steps):
         progress(None)
         basis = free.nonzero()[0]
-        if not (
-            len(basis)
-            and (len(dual.groups) < 2 or dual.groups.dot(free).all())
-            and iterate.noise < WORST_FLOOR
-        ):
+        pinned = len(basis) and (len(dual.groups) < 2 or dual.groups.dot(free).all())
+        if not (pinned and iterate.noise < WORST_FLOOR):
             break
         try:
             step, shifts = _step_over(free, basis, iterate, rows)
@@ -58,14 +57,13 @@ def block_pivots(iterate: Iterate, rows: Rows, steps: int, progress: Progress) -
         allowed = np.minimum(np.maximum(wanted, dual.lower.take(basis)), dual.upper.take(basis))
         if len(outside := (allowed != wanted).nonzero()[0]):
             before = inside.take(basis)
-            shares = (allowed - before).take(outside) / (wanted - before).take(outside)
-            outside = outside.take(shares.argsort())
             wild = greatest(np.abs(step)) > WILD * greatest(np.abs(before)) > 0
             if wild and len(basis) <= FEW_FREE:
                 break
             if wild or singly:  # Stop at the first bound.
+                shares = (allowed - before)[outside] / (wanted - before)[outside]
                 share = shares.min()
-                first = outside[: np.count_nonzero(shares == share) if wild else 1]
+                first = outside[shares == share][: None if wild else 1]
                 stop = np.clip(before + share * (wanted - before), dual.lower[basis], dual.upper[basis])
                 stop[first], free[basis[first]] = allowed[first], False
                 iterate.move(basis, stop, rows, share * shifts)
@@ -77,21 +75,28 @@ def block_pivots(iterate: Iterate, rows: Rows, steps: int, progress: Progress) -
             iterate.factor = None
 
         violations = iterate.violations()
-        entering = ((violations > iterate.aim) > free).nonzero()[0]
-        if not len(outside) + len(entering):
+        leaving, entering = basis.take(outside), ((violations > iterate.aim) > free).nonzero()[0]
+        if not len(leaving) + len(entering):
             if settled := bool(error <= iterate.aim):
                 break
             continue
-        urgent = np.concatenate((basis.take(outside), entering.take((-violations.take(entering)).argsort())))
         partition = hash((free.tobytes(), (inside == 0).tobytes()))
         singly = singly or count >= BLOCK_STEPS or partition in met
         met.add(partition)
-        if singly or not (dual.has_ridge and count < PLAIN_STEPS):
-            compared = min(max(FEWEST_COMPARED, len(basis) * 2 // 3), MOST_COMPARED)
-            urgent = leaders(dual, urgent[: 1 if singly else compared])
-        if len(leaving := urgent[free.take(urgent)]):
+        if singly:
+            entering = _most_urgent(entering, violations.take(entering), 1)
+        elif not (dual.has_ridge and count < PLAIN_STEPS):
+            most = min(max(FEWEST_COMPARED, len(basis) * 2 // 3, len(dual) // 8), MOST_COMPARED)
+            entering = _most_urgent(entering, violations.take(entering), most)
+            if count >= UNPRICED_STEPS and len(entering) > 1 and rows.suits(basis):
+                entering = _most_urgent(
+                    entering, violations.take(entering) / _apart(rows, basis, entering), most
+                )
+            leaving = leaders(dual, _most_urgent(leaving, np.abs(wanted - allowed).take(outside), most))
+            entering = leaders(dual, entering)
+        if len(leaving):
             iterate.move(leaving, inside.take(leaving), rows)
-        free[urgent] ^= True
+        free[leaving], free[entering] = False, True
     if len(astray := (beta != inside).nonzero()[0]):
         iterate.move(astray, inside[astray], rows)
     iterate.basis = free.nonzero()[0]
@@ -107,6 +112,20 @@ def _step_over(free: Mask, basis: Indices, iterate: Iterate, rows: Rows) -> tupl
     if not math.isfinite(step.dot(step) + shifts.dot(shifts)):
         raise ArithmeticError
     return step.take(basis), shifts
+
+
+def _most_urgent(variables: Indices, urgency: Floats, most: int) -> Indices:
+    return variables.take((-urgency).argsort()[:most]) if len(variables) > 1 else variables
+
+
+def _apart(rows: Rows, basis: Indices, variables: Indices) -> Floats:
+    """Roughly how far each of `variables` is from the span of the basis in feature space.
+
+    A violation over this distance measures what freeing the variable gains, as in steepest-edge pricing.
+    """
+    diagonal = rows.dual.diagonal + rows.dual.jitter
+    cosines = (np.abs(rows.columns(basis, variables)) * diagonal[basis, None] ** -0.5).max(axis=0)
+    return np.maximum(1 - cosines / np.sqrt(diagonal[variables]), 1e-4) ** 0.5
 
 
 def leaders(dual: Dual, variables: Indices) -> Indices:

@@ -19,6 +19,8 @@ STRIP = 64
 LEAST_FOR_FEATURES, LEAST_FOR_BAND, LEAST_FOR_FACTOR = 64, 200, 1100
 """The sizes from which each form can be cheaper than the dense one."""
 MOST_RANK = 600
+FEW_COLUMNS = 3
+"""Up to this many right-hand sides are solved more quickly one by one."""
 
 Solve = Callable[[Floats], Floats]
 
@@ -45,11 +47,13 @@ def _solved(routine: Callable[[matrix, matrix], None], factor: matrix, vectors: 
 
 
 def _substitute(factor: matrix, columns: matrix) -> None:
-    if columns.size[1] == 1:  # For one column, this is twice as quick.
-        blas.trsv(factor, columns)
-        blas.trsv(factor, columns, trans="T")
-    else:
+    size, count = columns.size
+    if count > FEW_COLUMNS:
         lapack.potrs(factor, columns)
+        return
+    for first in range(0, size * count, size):
+        blas.trsv(factor, columns, offsetx=first)
+        blas.trsv(factor, columns, trans="T", offsetx=first)
 
 
 def solve_definite(values: Floats, vector: Floats) -> Floats:

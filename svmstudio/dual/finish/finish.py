@@ -71,9 +71,8 @@ class Finish:
         dual, before = iterate.dual, iterate.basis
         many = len(before) > (MANY_FREE_WITH_RIDGE if dual.has_ridge else MANY_FREE)
         if many or (len(before) and not iterate.beta[before[0]] and not iterate.beta.any()):
-            settled = block_pivots(
-                iterate, self.rows, (BLOCK_STEPS + len(before) // 8) * effort, self.progress
-            )
+            steps = (BLOCK_STEPS + len(before) // 8) * effort
+            settled = block_pivots(iterate, self.rows, steps, self.progress)
             self.pivots += len(set(before.tolist()).symmetric_difference(iterate.basis.tolist()))
             if settled or len(iterate.basis) > FEW_FREE * (2 if effort > 4 else 1):
                 return settled

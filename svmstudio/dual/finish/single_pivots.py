@@ -25,6 +25,8 @@ LARGE_VIOLATION = 1e-4
 """Below this, rounding matters, so variables enter one at a time and only at the optimum of the basis."""
 COMPARABLE = 0.3
 """The worst violator in the other direction enters too, if its violation is at least this share."""
+USUAL_BASIS = 64
+"""A step on a larger basis takes longer, and so counts as several."""
 STEPS_PER_REPORT = 8
 ENTRIES_IN_A_CYCLE = 8
 """A variable that enters the basis this often is taken to be cycling on rounding errors."""
@@ -69,10 +71,10 @@ class SinglePivots:
 
     def run(self, budget: int, progress: Progress) -> bool:
         """Walk for at most `budget` steps, and say whether no violator is left."""
-        settled, aim, steps = False, self._iterate.aim, 0
+        settled, aim, steps, spent = False, self._iterate.aim, 0, 0.0
         squared_noise = 0.0
-        while steps < budget and not settled and squared_noise < WORST_FLOOR**2:
-            steps += 1
+        while spent < budget and not settled and squared_noise < WORST_FLOOR**2:
+            steps, spent = steps + 1, spent + max(1.0, len(self._basis) / USUAL_BASIS) ** 2
             if steps % STEPS_PER_REPORT == 0:
                 progress(None)
             if not self._cover_groups():
