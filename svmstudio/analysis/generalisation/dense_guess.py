@@ -29,6 +29,8 @@ NEARBY = 0.65
 """Two points are neighbours where their kernel value is above this share of the largest."""
 MOST_FLIPS = 48
 ROUNDS_PER_POINT = 3
+BORDER = np.array([-1])
+"""The index of the equality in a bordered system."""
 
 
 class DenseGuess:
@@ -37,6 +39,11 @@ class DenseGuess:
     def __init__(self, gram: Floats, y: Floats, factors: Floats) -> None:
         """`factors` multiply C for each point."""
         self._gram, self._y = gram, y
+        self._bordered = np.ones((len(y) + 1,) * 2)
+        """K with a last row and column for the equality, so that one `take` gives a Newton system."""
+        self._bordered[:-1, :-1], self._bordered[-1, -1] = gram, 0.0
+        self._right = np.zeros(len(y) + 1)
+        """The right side of those systems: the gradient, and then 0."""
         self._largest = float(gram.diagonal().max())
         self._unit_lower, self._unit_upper = np.minimum(y * factors, 0), np.maximum(y * factors, 0)
         # As C tends to 0, the lighter class is all at its bound, and the other matches its total.
@@ -45,7 +52,7 @@ class DenseGuess:
         self._beta, self._cost = y * np.clip(total - before, 0, factors), 1.0
         self._lower, self._upper = self._unit_lower, self._unit_upper
         self._free = self._interior()
-        self._gradient = y.copy()
+        self._gradient = self._right[:-1]
         """y − Kβ, which equals b at each free variable once they are at their optimum."""
 
     def at(self, cost: float) -> tuple[Floats, float] | None:
@@ -57,7 +64,7 @@ class DenseGuess:
             np.where(at_lower, self._lower, np.where(at_upper, self._upper, scaled)),
             cost,
         )
-        self._gradient = self._y - self._gram @ self._beta
+        self._gradient[:] = self._y - self._gram @ self._beta
         if not self._optimise():
             return None
         beta, near = self._beta, SNAP * np.abs(self._beta).max()
@@ -113,46 +120,44 @@ class DenseGuess:
 
     def _descend(self) -> None:
         """Move to the optimum over the free variables. One that meets a bound on the way stays there."""
-        beta = self._beta
-        while len(free := self._free) > 1:
-            rows = self._gram.take(free, axis=0)
-            step, values = self._newton_step(rows.take(free, axis=1), self._gradient[free], 0.0), beta[free]
-            bounds = np.where(step > 0, self._upper[free], self._lower[free])
-            reach = np.abs(bounds - values) / (np.abs(step) + 1e-300)
-            blocker = reach.argmin()
-            if blocked := reach[blocker] < 1:
-                step *= reach[blocker]
-            beta[free] = values + step
-            self._gradient -= step @ rows
-            if not blocked:
-                return
-            beta[free[blocker]] = bounds[blocker]
-            self._free = free[free != free[blocker]]
+        beta, indices = self._beta, np.concatenate((self._free, BORDER))
+        while len(free := indices[:-1]) > 1:
+            rows, values = self._bordered.take(indices, 0), beta[free]
+            step = self._newton_step(rows.take(indices, 1), self._right[indices])
+            wanted = values + step
+            allowed = np.minimum(np.maximum(wanted, self._lower[free]), self._upper[free])
+            if not len(outside := (allowed != wanted).nonzero()[0]):
+                beta[free] = wanted
+                self._gradient -= step.dot(rows[:-1])[:-1]
+                break
+            reach = (allowed - values)[outside] / step[outside]
+            first = reach.argmin()
+            step *= reach[first]
+            beta[free], blocker = values + step, outside[first]
+            beta[free[blocker]] = allowed[blocker]
+            self._gradient -= step.dot(rows[:-1])[:-1]
+            indices = indices[indices != free[blocker]]
+        self._free = free
 
     def _block_step(self, variables: Indices) -> bool:
         """Solve for `variables`, pin all that overshoot, and repeat. Keep the result only if it is better."""
-        rows = self._gram.take(variables, axis=0)
-        block, start, gradient = (
-            rows.take(variables, axis=1),
-            self._beta[variables],
-            self._gradient[variables],
-        )
+        indices = np.concatenate((variables, BORDER))
+        rows, whole_right = self._bordered.take(indices, 0), self._right[indices]
+        block, start = rows.take(indices, 1), self._beta[variables]
         lower, upper = self._lower[variables], self._upper[variables]
-        values, free = start.copy(), np.arange(len(variables))
-        while len(free):
-            moved = values - start
-            wanted = values[free] + self._newton_step(
-                block.take(free, axis=0).take(free, axis=1), (gradient - block @ moved)[free], -moved.sum()
-            )
-            values[free] = np.minimum(np.maximum(wanted, lower[free]), upper[free])
-            if (inside := values[free] == wanted).all():
-                moved = values - start
-                if not moved @ (gradient - block @ moved / 2) > 0:
+        values, kept, right = start.copy(), np.arange(len(indices)), whole_right
+        while len(free := kept[:-1]):
+            wanted = values[free] + self._newton_step(block.take(kept, 0).take(kept, 1), right[kept])
+            values[free] = allowed = np.minimum(np.maximum(wanted, lower[free]), upper[free])
+            moved, inside = values - start, (allowed == wanted).nonzero()[0]
+            right = whole_right - moved.dot(block[:-1])
+            if len(inside) == len(free):
+                if not moved.dot((whole_right + right)[:-1]) > 0:
                     return False
                 self._beta[variables], self._free = values, variables[free]
-                self._gradient -= moved @ rows
+                self._gradient -= moved.dot(rows[:-1])[:-1]
                 return True
-            free = free[inside]
+            kept = kept[np.concatenate((inside, BORDER))]
         return False
 
     def _flip(self, rising: Floats, falling: Floats) -> bool:
@@ -183,15 +188,10 @@ class DenseGuess:
         self._gradient -= changes[last]
         return True
 
-    def _newton_step(self, block: Floats, gradient: Floats, imbalance: float) -> Floats:
-        """The change in the block's variables that equalises their gradients and sums to `imbalance`."""
-        size = len(block)
-        system, right = np.empty((size + 1, size + 1)), np.empty(size + 1)
-        system[size] = system[:, size] = 1.0
-        system[:size, :size], right[:size], right[size] = block, gradient, imbalance
-        system.ravel()[:: size + 2] += JITTER * self._largest
-        system[size, size] = 0.0
-        return solve_square(system.T, right)[:size]
+    def _newton_step(self, system: Floats, right: Floats) -> Floats:
+        """The change in a bordered block's variables that equalises their gradients. It alters `system`."""
+        system.ravel()[: -1 : len(system) + 1] += JITTER * self._largest
+        return solve_square(system.T, right)[:-1]
 
     def _movable(self) -> tuple[Floats, Floats]:
         """The gradient where a variable can rise, and where it can fall. Elsewhere it is out of reach."""
