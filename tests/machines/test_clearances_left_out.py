@@ -35,3 +35,16 @@ def test_they_equal_fits_from_nothing(model, kernel):
     assert clearances_left_out(whole, everyone, unwatched) == pytest.approx(expected, abs=1e-6)
     assert clearances_left_out(whole, everyone[7:9], unwatched) == pytest.approx(expected[7:9], abs=1e-6)
     assert (leave_one_out(whole).errors == whole.is_missed(expected)).all()
+
+
+@pytest.mark.parametrize("class_weight", [None, "balanced"])
+def test_a_votes_errors_after_a_move_are_those_of_a_fresh_fit(class_weight):
+    random = np.random.default_rng(5)
+    y = random.integers(4, size=60)
+    points, model = random.normal(size=(60, 2)) + y[:, None], {"C": 3, "class_weight": class_weight}
+    vote = svmstudio.fit(points, y, **model)
+    before = leave_one_out(vote).errors
+    moved = points.copy()
+    moved[before.argmin()] *= -3
+    after = leave_one_out(svmstudio.fit(moved, y, start=vote, **model)).errors
+    assert (after == leave_one_out(svmstudio.fit(moved, y, **model)).errors).all() and (after != before).any()

@@ -4,10 +4,11 @@ import time
 from collections import Counter
 from itertools import combinations
 from typing import Any
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from svmstudio.common.arrays import Floats, Indices, differing_rows, frozen
+from svmstudio.common.arrays import Floats, Indices, Mask, differing_rows, frozen
 from svmstudio.common.progress import Progress, within
 from svmstudio.common.wording import counted
 from svmstudio.machines.c_svm.classifier import Classifier, TwoClasses
@@ -20,6 +21,8 @@ from svmstudio.machines.vote.solution import Pair, Vote, tally
 HISTORY_FREE_POINTS = 150
 """In a larger scene even small pairs start warm, because one edit retrains up to seven of them."""
 SIGNS = np.array([-1.0, 1.0])
+_WRONG_WHEN_LEFT_OUT: WeakKeyDictionary[Solution, Mask] = WeakKeyDictionary()
+"""A drag keeps the machines of most pairs, and so their leave-one-out errors too."""
 
 
 def train_classifier(
@@ -63,7 +66,9 @@ def vote_leave_one_out(classifier: Classifier, vote: Vote, progress: Progress) -
             if solution is not pair.solution:  # Leaving out a point of any class changes balanced weights.
                 side[left_out] = solution.clearances(vote.points[left_out]) >= 0
             if (asked := left_out[pair.members]).any():
-                wrong = classifier.wrong_when_left_out(solution, asked, report)
+                if (wrong := _WRONG_WHEN_LEFT_OUT.get(solution)) is None:
+                    wrong = classifier.wrong_when_left_out(solution, asked, report)
+                    _WRONG_WHEN_LEFT_OUT[solution] = wrong
                 side[pair.members[asked]] = ((solution.labels > 0) ^ wrong)[asked]
     # A point that is alone in its class leaves a fold that cannot predict that class.
     alone = np.bincount(places)[places] == 1
