@@ -45,6 +45,7 @@ def test_a_votes_errors_after_a_move_are_those_of_a_fresh_fit(class_weight):
     vote = svmstudio.fit(points, y, **model)
     before = leave_one_out(vote).errors
     moved = points.copy()
-    moved[before.argmin()] *= -3
+    moved[before.argmin()] = (y[before.argmin()] + 2) % 4
     after = leave_one_out(svmstudio.fit(moved, y, start=vote, **model)).errors
-    assert (after == leave_one_out(svmstudio.fit(moved, y, **model)).errors).all() and (after != before).any()
+    assert (after == leave_one_out(svmstudio.fit(moved, y, **model)).errors).all()
+    assert (after != before).any()
