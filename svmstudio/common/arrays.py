@@ -16,7 +16,7 @@ AnyArray = TypeVar("AnyArray", bound=NDArray[Any])
 
 def frozen(array: AnyArray) -> AnyArray:
     """Make `array` read-only, so that threads and undo steps can share it."""
-    array.setflags(False)
+    array.setflags(write=False)
     return array
 
 

@@ -13,6 +13,8 @@ from svmstudio.dual.problem import Dual
 LEAST_SAMPLE, SAMPLED_VALUES = 12, 5000
 NARROW, FAIRLY_NARROW = 300, 120
 """A kernel is narrow where a typical point has at most one point in so many as a close neighbour."""
+MOST_CLOSE = 5
+"""Close neighbours reach C one after another, which takes too many steps where a point has more of them."""
 MIXED, SMALL_COST = 0.03, 0.2
 """Fairly narrow is enough unless many α will reach C: where classes are mixed, or where C·K is small."""
 
@@ -27,7 +29,7 @@ def spread_start(dual: Dual) -> Iterate | None:
     nearness[nearness >= 1] = 0.0
     # A high power reads the kernel near its peak, where a cusp makes even a wide kernel act as a narrow one.
     close = np.square(np.square(np.square(np.maximum(nearness, 1e-9)))).mean()
-    if not close <= 1 / NARROW:
+    if not close <= min(1 / NARROW, MOST_CLOSE / len(dual)):
         mixed = nearness[dual.y[sample, None] != dual.y].sum() > MIXED * nearness.sum()
         if (
             not close <= 1 / FAIRLY_NARROW

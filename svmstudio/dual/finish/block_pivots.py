@@ -30,8 +30,11 @@ INACCURATE = 1e-8
 """A bordered solve that leaves a larger residual calls for a new factor."""
 WILD = 1e6
 """A step that is so many times larger than α shows that the block is nearly singular."""
-FEW_FREE = 128
-"""Up to this many free variables, a nearly singular block is left to single pivots."""
+FEW_FREE, UNRULY = 128, 100
+"""Up to this many free variables, single pivots take over from a step that is so many times larger than α.
+
+On the way from β = 0 such steps are usual, so only a wild one counts there.
+"""
 
 
 def block_pivots(iterate: Iterate, rows: Rows, steps: int, progress: Progress) -> bool:
@@ -41,7 +44,7 @@ def block_pivots(iterate: Iterate, rows: Rows, steps: int, progress: Progress) -
     """
     dual, inside, beta = iterate.dual, iterate.beta, iterate.beta.copy()
     free, settled, singly, met = np.zeros(len(dual), bool), False, False, set[int]()
-    free[iterate.basis], iterate.beta = True, beta
+    free[iterate.basis], iterate.beta, warm = True, beta, np.count_nonzero(beta)
     for count in range(steps):
         progress(None)
         basis = free.nonzero()[0]
@@ -57,8 +60,9 @@ def block_pivots(iterate: Iterate, rows: Rows, steps: int, progress: Progress) -
         allowed = np.minimum(np.maximum(wanted, dual.lower.take(basis)), dual.upper.take(basis))
         if len(outside := (allowed != wanted).nonzero()[0]):
             before = inside.take(basis)
-            wild = greatest(np.abs(step)) > WILD * greatest(np.abs(before)) > 0
-            if wild and len(basis) <= FEW_FREE:
+            overshoot = greatest(np.abs(step)) / (greatest(np.abs(before)) or math.inf)
+            wild = overshoot > WILD
+            if len(basis) <= FEW_FREE and overshoot > (UNRULY if warm else WILD):
                 break
             if wild or singly:  # Stop at the first bound.
                 shares = (allowed - before)[outside] / (wanted - before)[outside]

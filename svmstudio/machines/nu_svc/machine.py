@@ -41,7 +41,7 @@ def nu_svc_dual(points: Floats, y: Floats, kernel: Kernel, total: float) -> Dual
     The problem has no scale of its own, so α is divided by a unit that brings f near 1.
     """
     sides, zeros, diagonal = np.array([y > 0, y < 0]), np.zeros(len(y)), kernel.diagonal(points)
-    half = min(total / 2, *map(np.count_nonzero, sides))
+    half = min(total / 2, *(int(np.count_nonzero(side)) for side in sides))
     cap = 1 / unit_near(max(smallest_values(diagonal[side], half) for side in sides))
     return Dual(
         kernel, points, y, zeros + cap, zeros, zeros, sides.astype(float), cap * np.array([half, -half])
