@@ -3,8 +3,10 @@
 It holds nothing but kernel values, and only this file writes to it.
 """
 
-import weakref
+import threading
 from collections import deque
+from typing import ClassVar
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -13,8 +15,8 @@ from svmstudio.dual.edit import Edit, edit_between
 from svmstudio.dual.problem import Dual
 
 MOST_VALUES = 16_000_000
-LARGE = 2_000_000
-"""Of the caches that have more values than this, only the one that was used last is kept between solves."""
+"""In one cache, and in all the large ones together while they lie between solves."""
+LARGE = 100_000
 FEW_ROWS = 24
 """Copying this many rows is quicker than moving them to the front of the cache."""
 MOST_IN_BLOCK = 1100
@@ -37,7 +39,7 @@ class Rows:
 
     @property
     def size(self) -> int:
-        return self._values.size
+        return self._count * len(self._slots)
 
     def follow(self, edit: Edit) -> None:
         """Become the cache of the edited problem, which has as many variables."""
@@ -177,7 +179,9 @@ class Shelf:
     A solve takes the cache away and changes it in place. One that finds the shelf empty makes its own.
     """
 
-    _last_large: "weakref.ref[Shelf] | None" = None
+    _large: ClassVar["WeakKeyDictionary[Shelf, int]"] = WeakKeyDictionary()
+    """The size of each large cache, the least recently used first."""
+    _lock = threading.Lock()
 
     def __init__(self) -> None:
         self._held: deque[Rows] = deque(maxlen=1)
@@ -187,9 +191,14 @@ class Shelf:
 
     def put(self, rows: Rows) -> None:
         if rows.size > LARGE:
-            if Shelf._last_large and (other := Shelf._last_large()):
-                other._held.clear()
-            Shelf._last_large = weakref.ref(self)
+            with self._lock:
+                self._large.pop(self, None)
+                excess = sum(self._large.values()) + rows.size - MOST_VALUES
+                for other in list(self._large) if excess > 0 else ():
+                    if excess > 0:
+                        other._held.clear()
+                        excess -= self._large.pop(other)
+                self._large[self] = rows.size
         self._held.append(rows)
 
     def rows_for(self, edit: Edit, wanted: Indices) -> tuple[Rows, "Shelf"]:

@@ -88,8 +88,9 @@ def test_a_cache_that_misses_a_move_still_gives_no_wrong_answer(monkeypatch):
         result = judged_fit(X, y, settings, result)[-1]
 
 
-def test_results_that_are_kept_hold_one_large_cache_between_them(monkeypatch):
+def test_results_that_are_kept_share_one_allowance_for_their_caches(monkeypatch):
     monkeypatch.setattr(rows, "LARGE", 10_000)
+    monkeypatch.setattr(rows, "MOST_VALUES", 150_000)
     X, y = generate(Recipe("moons", 700, noise=0.1))
     tracemalloc.start()
     try:

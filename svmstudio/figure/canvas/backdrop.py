@@ -70,10 +70,10 @@ class FieldRequest:
         )
         detail = 1 if self.draft else math.sqrt(self.pixel_ratio)
         drawing = sampled(drawing, detail, earlier.drawing.votes if earlier else None)
-        if self.draft and _simple(drawing):
-            return Backdrop(self, description, {}, replace(drawing, progress=unwatched))
-        images = {depth: self._image(drawing, depth) for depth in _spare_images}
-        backdrop = Backdrop(self, description, images, drawing)
+        depths = () if self.draft and _simple(drawing) else _spare_images
+        images = {depth: self._image(drawing, depth) for depth in depths}
+        # The progress belongs to the job, which holds the earlier backdrop, and so all before that one.
+        backdrop = Backdrop(self, description, images, replace(drawing, progress=unwatched))
         for depth, image in images.items():
             # The copy shares its pixels, and Qt would part the two if the image were still in use.
             weakref.finalize(backdrop, _spare_images[depth].append, QImage(image))

@@ -4,15 +4,19 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, NamedTuple, Self
+from weakref import WeakKeyDictionary
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from svmstudio.common.arrays import Floats, Indices, Mask, frozen
+from svmstudio.common.arrays import Floats, Indices, Mask, differing_rows, frozen, picked
 from svmstudio.machines.array_likes import Axes
 from svmstudio.machines.c_svm.solution import Solution
 from svmstudio.machines.inputs import as_coordinates
 from svmstudio.machines.trained import Trained
+
+_KNOWN_VALUES: WeakKeyDictionary[Solution, tuple[Floats, Floats]] = WeakKeyDictionary()
+"""All the points of a vote, and one pair's f at them or NaN. A drag keeps most pairs and moves few points."""
 
 
 class Pair(NamedTuple):
@@ -79,7 +83,7 @@ class Vote(Trained):
     @cached_property
     def pair_decisions(self) -> Floats:
         """Each pair's f (a row) at every training point."""
-        return frozen(self.pair_values(self.points))
+        return frozen(self._training_values(np.ones(len(self.points), bool)))
 
     @cached_property
     def decision(self) -> Floats:
@@ -105,8 +109,22 @@ class Vote(Trained):
             side[pair.members] = pair.solution.labels > 0
             doubtful[pair.members] |= pair.solution.misclassified
         if doubtful.any():
-            sides[:, doubtful] = self.sides(self.pair_values(self.points[doubtful]))
+            sides[:, doubtful] = self.sides(self._training_values(doubtful))
         return frozen(sides)
+
+    def _training_values(self, wanted: Mask) -> Floats:
+        """Each pair's f (a row) at the `wanted` training points."""
+        seen, values = self.model.scaled(self.points), np.full((len(self.pairs), len(self.points)), np.nan)
+        for f, (_, _, members, solution) in zip(values, self.pairs, strict=True):
+            if known := _KNOWN_VALUES.get(solution):
+                points, f[:] = known
+                f[differing_rows(points, self.points)] = np.nan
+            else:
+                f[members] = solution.decision
+            if len(missing := (np.isnan(f) & wanted).nonzero()[0]):
+                f[missing] = solution.decision_where_seen(picked(seen, missing))
+            _KNOWN_VALUES[solution] = self.points, f.copy()
+        return values.compress(wanted, axis=1)
 
     @cached_property
     def misclassified(self) -> Mask:

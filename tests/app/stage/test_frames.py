@@ -1,12 +1,13 @@
 """A step of a gesture costs one paint, and an old picture never passes for a new one."""
 
 import threading
+import weakref
 
 from svmstudio.app.document import results
 from svmstudio.app.stage import canvas_link
 from svmstudio.figure.canvas import picture
 from svmstudio.figure.canvas.backdrop import FieldRequest
-from tests.app.hand import move, press, release, settle, wait_until
+from tests.app.hand import keys, move, press, release, settle, wait_until
 from tests.app.stage.test_moving_hand import NEVER_MS, scattered
 from tests.benchmarks.window_gestures import slide_cost
 
@@ -54,3 +55,13 @@ def test_an_image_that_is_still_held_is_not_painted_over(open_window):
     other = scattered(3)
     assert list(request.render(other.describe(other.solve())).images.values()) != copies
     assert held == copies
+
+
+def test_an_edit_frees_the_pictures_before_it(open_window):
+    window, pictures = open_window(scattered()), []
+    window.document.select(window.document.results.solution.support[:1])
+    for key in ("Right", "Up") * 3:
+        pictures.append(weakref.ref(window.canvas.backdrop))
+        keys(window, key)
+        settle(window)
+    assert [picture() for picture in pictures[:-1]] == [None] * 5
