@@ -181,7 +181,7 @@ class Kernel(ABC):
 
     def expand(self, centres: Floats, weights: Floats, points: Floats) -> Floats:
         """Σⱼ weights[j] K(centres[j], x) at each of `points`."""
-        if len(centres) * len(points) < 8 * CHUNK or self.reach > np.ptp(points[:, 0]) / 3:
+        if len(centres) * len(points) < 3 * CHUNK or self.reach > np.ptp(points[:, 0]) / 3:
             return self._expand_all(centres, weights, points)
         # The kernel is narrow, so each tile of points needs only the centres within reach of it.
         total = np.empty(len(points))

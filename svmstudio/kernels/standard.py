@@ -13,8 +13,9 @@ from svmstudio.kernels.quick_sums.separable import FLAT, Separable
 
 # exp(−40) is 4e-18, which is lost when added to 1.
 NEGLIGIBLE_EXPONENT = 40.0
-# Products of two smaller factors would be subnormal numbers, which are many times slower.
-LEAST_EXPONENT = -300.0
+# Products of two smaller factors would be subnormal numbers, which are many times slower. The keys
+# are the bytes of single and of double precision.
+LEAST_EXPONENTS = {4: -40.0, 8: -300.0}
 FEW_VALUES = 1500
 
 NARROWNESS = Parameter(
@@ -148,11 +149,13 @@ class RBF(Kernel):
         return super().expand(centres, weights, points) if values is None else values
 
     def expand_on_grid(self, centres: Floats, weights: Floats, xs: Floats, ys: Floats) -> Floats:
-        across, up = (
-            np.exp(np.maximum(-self.gamma * (ticks - places[:, None]) ** 2, LEAST_EXPONENT))
-            for ticks, places in zip((xs, ys), centres.T, strict=True)
-        )
-        return (up.T * weights) @ across
+        return (self._bumps(centres[:, 1], ys).T * weights) @ self._bumps(centres[:, 0], xs)
+
+    def _bumps(self, places: Floats, ticks: Floats) -> Floats:
+        exponent = ticks - places[:, None]
+        exponent *= exponent
+        exponent *= -self.gamma
+        return np.exp(np.maximum(exponent, LEAST_EXPONENTS[exponent.itemsize], out=exponent), out=exponent)
 
 
 @dataclass(frozen=True)

@@ -36,6 +36,7 @@ class Expansion:
             if len(ys) >= 32 and ys[-1] - ys[0] > 2 * self.kernel.reach:
                 return np.vstack([near.on_grid(xs, half) for half in np.array_split(ys, 2)])
         step = max(1, BATCH // (len(xs) + len(ys)))
+        xs, ys = xs.astype(self.centres.dtype), ys.astype(self.centres.dtype)
         total = self.kernel.expand_on_grid(near.centres[:step], near.weights[:step], xs, ys)
         for first in range(step, len(near.centres), step):
             self.progress(None)

@@ -8,7 +8,7 @@ import numpy as np
 from svmstudio.analysis.field.contours import Field
 from svmstudio.analysis.field.expansion import Expansion
 from svmstudio.analysis.field.refinement import nearest_index, refine
-from svmstudio.common.arrays import Floats
+from svmstudio.common.arrays import Floats, grid_points
 from svmstudio.common.blas_threads import one_blas_thread
 from svmstudio.common.progress import Progress, unwatched
 from svmstudio.machines import UNSCALED, SingleMachine
@@ -25,6 +25,8 @@ ROUGH_CELL, ROUGH_CURVE_CELL = 2.2, 4.0
 """A rough field's cells are this many times as wide. Its chords stray by less than a pixel."""
 ROUGH_SPARED = 24
 """A rough field may leave this many of the nodes beside its curves interpolated."""
+MANY_CENTRES = 150
+"""With more, single precision saves a rough field more time than it takes to find out if it will do."""
 MAX_NODES = 1_500_000
 NEGLIGIBLE = 1e-13
 """An f below this fraction of the largest α is only a kernel's far tail, so its sign is not drawn."""
@@ -118,11 +120,13 @@ def sample_fields(
                 continue
             levels = [level - machine.constant for level in (LEVELS if alone else [0])]
             across, up = seen[0] - machine.origin[0], seen[1] - machine.origin[1]
-            values = (
-                terms.on_grid(across, up) if factors else _refined(terms, across, up, levels, stride, rough)
-            )
-            values += machine.constant
-            fields.append(Field(xs, ys, values))
+            if not factors or (rough and len(terms.centres) > MANY_CENTRES):
+                terms = _as_precise_as_needed(terms, across, up)
+            if factors:
+                values = terms.on_grid(across, up)
+            else:
+                values = refine(terms.at, across, up, levels, terms.centres, stride, ROUGH_SPARED * rough)
+            fields.append(Field(xs, ys, np.add(values, machine.constant, dtype=float)))
             if spiky:
                 _keep_peaks(fields[-1], machine.points[support], machine.decision[support], machine.b)
     return fields
@@ -137,17 +141,15 @@ def _cell_for(terms: Expansion, pixel: Floats) -> float:
     return max(1.0, math.sqrt(8 * CHORD_ERROR * radius))
 
 
-def _refined(
-    terms: Expansion, xs: Floats, ys: Floats, levels: Sequence[float], stride: int, rough: bool
-) -> Floats:
-    probes = np.array(np.meshgrid(np.linspace(xs[0], xs[-1], 5), np.linspace(ys[0], ys[-1], 5)))
-    probed = terms.at(probes.reshape(2, -1).T)
-    # Single precision is used only where its rounding moves no curve by a tenth of a pixel.
-    seeds, extent, farthest = terms.centres, min(np.ptp(xs), np.ptp(ys)), np.abs(probes).max()
-    quiet = 3e-7 * np.linalg.norm(terms.weights) < 1e-4 * np.ptp(probed)
-    if quiet and 1e-12 < farthest < min(1e12, 100 * extent) and 1e-12 < terms.kernel.reach < 1e12:
-        terms = terms.in_single_precision()
-    return refine(terms.at, xs, ys, levels, seeds, stride, ROUGH_SPARED if rough else 0)
+def _as_precise_as_needed(terms: Expansion, xs: Floats, ys: Floats) -> Expansion:
+    """Use single precision where its rounding moves no curve by a tenth of a pixel."""
+    if not 1e-12 < terms.kernel.reach < 1e12:
+        return terms
+    probes = grid_points(np.linspace(xs[0], xs[-1], 5), np.linspace(ys[0], ys[-1], 5))
+    rounding = 3e-7 * np.linalg.norm(terms.weights * terms.kernel.diagonal(terms.centres))
+    quiet = rounding < 1e-4 * np.ptp(terms.at(probes))
+    near = 1e-12 < np.abs(probes).max() < min(1e12, 100 * np.ptp(xs), 100 * np.ptp(ys))
+    return terms.in_single_precision() if quiet and near else terms
 
 
 def _blank_plateaus(values: Floats, faintest: float) -> None:

@@ -30,7 +30,7 @@ INACCURATE = 1e-8
 """A bordered solve that leaves a larger residual calls for a new factor."""
 WILD = 1e6
 """A step that is so many times larger than α shows that the block is nearly singular."""
-FEW_FREE, UNRULY = 128, 100
+FEW_FREE, UNRULY = 128, 300
 """Up to this many free variables, single pivots take over from a step that is so many times larger than α.
 
 On the way from β = 0 such steps are usual, so only a wild one counts there.

@@ -23,8 +23,8 @@ MANY_FREE = 60
 """With more free variables than this, block pivots are quicker than single ones."""
 MANY_FREE_WITH_RIDGE = 8
 ATTEMPTS = 8
-BLOCK_STEPS, SINGLE_STEPS = 30, 200
-"""About as many steps as one round of cvxopt costs."""
+BLOCK_STEPS, SINGLE_STEPS = 30, 450
+"""About as many steps as a first guess and a round of cvxopt cost."""
 FIRST_SNAP, LATER_SNAP = 1e-10, 1e-13
 """A variable this near to a bound, as a share of the largest α, may be put on it."""
 
