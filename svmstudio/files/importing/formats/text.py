@@ -13,9 +13,6 @@ ENCODINGS = (
     *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
     *("cp1250", "cp1251", "cp1252", "cp1253", "cp932", "cp949", "gb18030", "big5"),
 )
-NUMBERS = re.compile(rb"[-+.,;0-9 \t\r\n]{6,}")
-"""UTF-16 and UTF-32 have no such run of bytes."""
-AS_TABS = bytes.maketrans(b",;", b"\t\t")
 BLOCK = 1 << 16
 LINE_END = re.compile(r"\r\n?|\n")
 
@@ -23,9 +20,7 @@ LINE_END = re.compile(r"\r\n?|\n")
 def decode(data: bytes) -> str:
     import chardet
 
-    # chardet's models are of prose. Numbers, commas and repeated labels would outvote a table's few letters.
-    words = b"\t\t".join(dict.fromkeys(NUMBERS.split(data))).translate(AS_TABS)
-    found = chardet.detect(words, include_encodings=ENCODINGS, max_bytes=len(words) + 1)
+    found = chardet.detect(data, include_encodings=ENCODINGS, max_bytes=len(data) + 1)
     return data.decode(found["encoding"] or "utf-8", "replace")
 
 
