@@ -59,3 +59,19 @@ def test_the_bound_is_withheld_where_w_is_zero():
 def test_a_flipped_majority_is_told(C, flips):
     result = svmstudio.leave_one_out(svmstudio.fit(*generate(Recipe("separable", 20)), kernel="linear", C=C))
     assert (result.majority_flips, result.rate) == (flips, float(flips))
+
+
+@pytest.mark.parametrize("settings", [{}, {"class_weight": "balanced"}, {"machine": "nu"}], ids=str)
+def test_a_vote_that_is_dragged_agrees_with_one_trained_afresh(settings):
+    random = np.random.default_rng(0)
+    X, y = random.normal(size=(170, 2)), np.arange(170) % 5
+    X[:, 0] += y
+    vote = svmstudio.fit(X, y, **settings)
+    for index in (0, 0, 1, 7):
+        svmstudio.leave_one_out(vote)
+        X[index] += random.normal(size=2)
+        vote, afresh = svmstudio.fit(X, y, start=vote, **settings), svmstudio.fit(X, y, **settings)
+        assert "6 pairs unchanged" in vote.method
+        assert vote.training_errors == np.count_nonzero(afresh.predict(X) != y)
+        assert vote.decision == pytest.approx(afresh.decision_function(X), abs=1e-7)
+        assert np.array_equal(svmstudio.leave_one_out(vote).errors, svmstudio.leave_one_out(afresh).errors)

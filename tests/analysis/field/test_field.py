@@ -93,3 +93,17 @@ def test_sampling_can_be_cancelled():
 
     with pytest.raises(Cancelled):
         sample_field(solved("laplacian"), VIEW, SIZE, progress=cancel)
+
+
+@pytest.mark.parametrize("offset", [True, False])
+@pytest.mark.parametrize("shift", [0, 1e6])
+@pytest.mark.parametrize("kernel", ["rbf(gamma=30)", "1000*rbf(gamma=30)", "rbf + rbf(gamma=100)"])
+def test_a_draft_of_many_bumps_has_the_values_and_signs_of_f(kernel, shift, offset):
+    near = solved(kernel, count=700, offset=offset)
+    solution = train(near.points + shift, near.labels, near.model)
+    field = sample_field(solution, Bounds(shift - 5, shift + 5, shift - 5, shift + 5), SIZE, rough=True)
+    exact, drawn = solution.decision_on_grid(field.xs, field.ys), np.isfinite(field.values)
+    # The node nearest to a support vector may hold that bump's peak.
+    assert np.mean(np.abs(field.values - exact)[drawn] > 1e-3) < len(solution.support) / drawn.sum()
+    assert np.mean((field.values * exact < 0)[drawn & (np.abs(exact) > 1e-12)]) < 0.002
+    assert np.median(np.abs(field.values - exact)[drawn]) < 1e-6
