@@ -68,6 +68,13 @@ def solve_square(values: Floats, vector: Floats) -> Floats:
     return np.frombuffer(solution)
 
 
+def factorise_square(values: Floats) -> Solve:
+    """`solve_square` for each row of any later vectors."""
+    factor, pivots = matrix(values), matrix(0, (len(values), 1))
+    lapack.getrf(factor, pivots)
+    return partial(_solved, lambda factor, columns: lapack.getrs(factor, pivots, columns), factor)
+
+
 class Dense:
     def __init__(self, values: Floats) -> None:
         self._values, self.values = values, values.size

@@ -10,11 +10,11 @@ from svmstudio.common.arrays import Floats, Indices
 from svmstudio.common.progress import Progress, at_share
 from svmstudio.dual.certificate import TOLERANCE, Optimum, certify_folds
 from svmstudio.dual.leave_out.refit import Refits
-from svmstudio.dual.leave_out.tableau import Tableau
+from svmstudio.dual.leave_out.tableau import SINGULAR, Tableau
 from svmstudio.dual.solve import Solved
 from svmstudio.kernels.quick_sums.tiles import tiles
 
-LEAST_TABLEAU, MOST_TABLEAU = 300, 3200
+LEAST_TABLEAU, MOST_TABLEAU = 300, 5000
 """A tableau holds the free variables and at least so many more, and at most so many in all."""
 FEWEST_FOLDS = 6
 """Fewer folds are refitted more quickly one by one."""
@@ -47,12 +47,12 @@ def folds_without(
     matters = refits.matters()[variables].any(axis=1)
     f[~matters] = _f_at(optimum, variables[~matters, 0], b_of)
     rows = np.flatnonzero(matters)
-    tableau, done = _tableau(solved, variables[rows]), 0
+    tableau, done = _tableau(solved, variables[rows], at_share(progress, 0.0)), 0
     for tile in tiles(dual.points[variables[rows, 0]], BATCH) if len(rows) else ():
         part, betas = rows[tile], None
         own, unclear = variables[part], np.ones(len(part), bool)
         if tableau:
-            with suppress(np.linalg.LinAlgError):
+            with suppress(*SINGULAR):
                 betas, offsets[part] = tableau.without_each(own, at_share(progress, done / len(rows)))
                 expansions = certify_folds(dual, own, betas, offsets[part])
                 f[part] = expansions + offsets[part].sum(axis=1) / max(1, len(dual.groups))
@@ -72,14 +72,14 @@ def suits_a_tableau(solved: Solved, variables: Indices) -> bool:
     return len(variables) >= FEWEST_FOLDS and len(basis) > 0 and size <= MOST_TABLEAU
 
 
-def _tableau(solved: Solved, variables: Indices) -> Tableau | None:
+def _tableau(solved: Solved, variables: Indices, progress: Progress) -> Tableau | None:
     """The tableau of `variables`, the basis, and the others that are nearest to entering it."""
     if suits_a_tableau(solved, variables):
         basis, distances = solved.basis.variables, np.abs(solved.optimum.residual)
         distances[variables] = distances[basis] = -1.0
         size = min(variables.size + 8 * len(basis) + LEAST_TABLEAU, MOST_TABLEAU)
-        with suppress(np.linalg.LinAlgError):
-            return Tableau(solved.optimum, basis, np.setdiff1d(np.argsort(distances)[:size], basis))
+        with suppress(*SINGULAR):
+            return Tableau(solved.optimum, basis, np.setdiff1d(np.argsort(distances)[:size], basis), progress)
     return None
 
 

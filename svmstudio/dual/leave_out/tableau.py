@@ -11,6 +11,7 @@ from svmstudio.common.arrays import Floats, Indices, Mask
 from svmstudio.common.progress import Progress
 from svmstudio.dual.certificate import Optimum
 from svmstudio.dual.finish.block_pivots import ALIKE
+from svmstudio.dual.finish.factorisations import factorise_square
 from svmstudio.dual.problem import JITTER
 
 BLOCK_STEPS, MOST_STEPS = 45, 70
@@ -19,12 +20,15 @@ MOST_SWITCHES = 24
 MOST_CHANGED = 160
 """A fold in which more variables than this have changed sides is given up."""
 AIM = 1e-10
+STRIP = 512
+"""The tableau is made so many rows at a time, which needs little memory beside it."""
+SINGULAR = ArithmeticError, np.linalg.LinAlgError
 
 
 class Tableau:
-    """Only the `basis` and the `others` may change. It raises LinAlgError where a system is singular."""
+    """Only the `basis` and the `others` may change. A singular system raises one of `SINGULAR`."""
 
-    def __init__(self, optimum: Optimum, basis: Indices, others: Indices) -> None:
+    def __init__(self, optimum: Optimum, basis: Indices, others: Indices, progress: Progress) -> None:
         dual, basic, groups = optimum.dual, len(basis), len(optimum.offsets)
         self._optimum, self._pool = optimum, np.concatenate((basis, others))
         pool, size = self._pool, len(self._pool)
@@ -46,10 +50,13 @@ class Tableau:
         diagonal = np.einsum("ii->i", table)[groups:]
         diagonal += dual.ridge[pool] + dual.jitter[pool]
         # A product with the inverse would lose the digits that this solve keeps.
-        both = np.linalg.solve(table[:cut, :cut], np.hstack((np.eye(cut), table[:cut, cut:]))).T
-        inverse, coupling = both[:cut], both[cut:]
-        table[cut:, cut:] -= coupling @ table[:cut, cut:]
-        table[:cut, :cut], table[cut:, :cut], table[:cut, cut:] = inverse, coupling, -coupling.T
+        solve, table[:cut, :cut] = factorise_square(table[:cut, :cut]), np.eye(cut)
+        for first in range(0, len(table), STRIP):
+            progress(None)
+            strip, coupled = table[first : first + STRIP], table[max(first, cut) : first + STRIP]
+            strip[:, :cut] = solve(strip[:, :cut])
+            coupled[:, cut:] -= coupled[:, :cut] @ table[:cut, cut:]
+        np.negative(table[cut:, :cut].T, out=table[:cut, cut:])
         diagonal[:basic] += JITTER / dual.typical
         table *= -1
         self._table, self._offsets = table[groups:, groups:], table[groups:, :groups]
