@@ -16,6 +16,7 @@ from svmstudio.kernels import KERNELS, parse_kernel
 from svmstudio.scene import Recipe
 from svmstudio.scene.comparing import compared
 from tests.benchmarks import window
+from tests.benchmarks.frame import in_eight_classes, scene_of
 from tests.benchmarks.problems import NOISE, WIDE_GAMMAS, generated_problems, timed
 from tests.benchmarks.solver import DRAG_STEP
 
@@ -70,15 +71,30 @@ def models(sizes):
 
 
 def following(sizes):
-    """Each explorer, with test data, at three values of γ or with the linear kernel where it needs that."""
+    for problem in _moons(sizes or (200,)):
+        for what, scene, name, settings in _followed(problem):
+            boundary, loo, explorer = window.following_rates(scene, name)
+            rates = {"boundary_hz": boundary, "loo_hz": loo, "explorer_hz": explorer}
+            yield _row("following", len(scene), what, **settings, **rates)
+
+
+def _followed(problem):
+    """Each explorer, with test data, at three values of γ or with the linear kernel where it needs that.
+
+    Then come the other machines beside Leave one out, and eight classes.
+    """
     names = [name for name in EXPLORERS if name != "beat-the-machine"]  # The game hides the boundary.
-    for problem, name in product(_moons(sizes or (200,)), (None, *names)):
+    for name in (None, *names):
         for gamma in [None] if name == "hulls" else WIDE_GAMMAS:
             varied = replace(problem, gamma=gamma) if gamma else replace(problem, kernel="linear")
             scene = replace(varied.scene(), recipe=Recipe("moons", len(problem.y), NOISE["moons"]))
-            boundary, loo, explorer = window.following_rates(scene, name)
-            rates = {"gamma": gamma, "boundary_hz": boundary, "loo_hz": loo, "explorer_hz": explorer}
-            yield _row("following", len(scene), name or "none", kernel=varied.kernel, **rates)
+            yield name or "none", scene, name, {"kernel": varied.kernel, "gamma": gamma}
+    for machine, settings in list(MODELS.items())[1:]:
+        scene = replace(problem.scene(), model=replace(problem.scene().model, **settings))
+        yield "leave-one-out", scene, "leave-one-out", {"machine": machine}
+    for gamma in WIDE_GAMMAS:
+        scene = scene_of(in_eight_classes(replace(problem, gamma=gamma)))
+        yield "eight classes", scene, None, {"gamma": gamma}
 
 
 def panels(sizes):
