@@ -13,6 +13,7 @@ from functools import partial
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
+from svmstudio.app.document.turns import Turns
 from svmstudio.common.errors import Refusal
 from svmstudio.common.progress import Cancelled, Progress
 
@@ -53,11 +54,11 @@ class Worker(QObject):
     failed = Signal(Exception)
     _posted = Signal(object)
 
-    def __init__(self, lane: "Lane") -> None:
+    def __init__(self, lane: "Lane", turns: Turns) -> None:
         super().__init__(lane)
         self.share: float | None = None
         """How much of the running job is done, where that is known."""
-        self._lane = lane
+        self._lane, self._turns = lane, turns
         self._waiting: _Request | None = None
         self._taken: list[_Request] = []
         """The jobs that have started but whose results are not yet delivered, oldest first."""
@@ -140,9 +141,10 @@ class Worker(QObject):
         report: Callable[[], None] | None = None
         began = time.thread_time()
         try:
-            result = request.job(partial(self._progress, request))
-            if isinstance(result, Generator):
-                result = self._exhaust(request, result)
+            with self._turns.next():
+                result = request.job(partial(self._progress, request))
+                if isinstance(result, Generator):
+                    result = self._exhaust(request, result)
             report = partial(self.finished.emit, result)
         except Cancelled:
             pass
@@ -207,8 +209,9 @@ class Lane(QObject):
         self.closed = False
         self._workers: list[Worker] = []
 
-    def worker(self) -> Worker:
-        self._workers.append(Worker(self))
+    def worker(self, turns: Turns | None = None) -> Worker:
+        """Its jobs take turns with those of the other workers, in any lane, that are given these `turns`."""
+        self._workers.append(Worker(self, turns or Turns()))
         return self._workers[-1]
 
     def set_paused(self, paused: bool) -> None:

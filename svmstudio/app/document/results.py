@@ -9,6 +9,7 @@ from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
 from svmstudio.app.document.lanes import Lane
 from svmstudio.app.document.shown import Diagnostics, Shown
+from svmstudio.app.document.turns import Turns
 from svmstudio.common.errors import NoSolution
 from svmstudio.common.progress import Progress
 from svmstudio.machines import Description, LeaveOneOut, Trained, describe, leave_one_out
@@ -23,6 +24,8 @@ REST_MS = 120
 # ready for its next step, and is dimmed only once it has fallen about two steps behind.
 MOST_POINTS_FOLLOWED, FOLLOW_MS = 200, 25
 STALE_WHILE_FOLLOWING_MS = 300
+# With fewer classes a frame is so light that leave-one-out delays it less by running beside it.
+CLASSES_TAKING_TURNS = 6
 
 
 @dataclass(frozen=True)
@@ -105,6 +108,8 @@ class Results(QObject):
 
         While `following`, its urgent jobs go on.
         """
+        self.turns = Turns()
+        """While `following` a vote of many classes, training, drawing and leave-one-out take these."""
         self.training: Training | None = None
         """The newest result of training. During a drag it can be a step behind the scene."""
         self._diagnostics: Diagnostics | None = None
@@ -115,7 +120,7 @@ class Results(QObject):
         self._start: Trained | None = None
         self._streaming = False
         self._pair: tuple[int, int] | None = None
-        self._solver, self._diagnoser = self.solving.worker(), self.analysis.worker()
+        self._solver, self._diagnoser = self.solving.worker(self.turns), self.analysis.worker(self.turns)
         self._solver.finished.connect(self._trained)
         self._solver.failed.connect(self._crashed)
         self._diagnoser.advanced.connect(self._diagnostics_advanced)
@@ -200,6 +205,7 @@ class Results(QObject):
             self._stop_following(resume=unchanged)
         elif not (unchanged or self.following):
             self._steps.start()
+            self.turns.wanted = len(scene.present_classes) >= CLASSES_TAKING_TURNS
         self._scene, self._streaming = scene, streaming
         self._pair = scene.view.pair
         if unchanged:
@@ -228,6 +234,7 @@ class Results(QObject):
         """With `resume`, no solve will follow, so the analyses must catch up by themselves."""
         if self.following:
             self._steps.stop()
+            self.turns.wanted = False
             if resume and self._undiagnosed and not self.pending:
                 self._submit_diagnosis()
 

@@ -41,7 +41,7 @@ class CanvasLink(QObject):
         self._still = QTimer(self, singleShot=True, interval=STILL_MS)
         self._still.timeout.connect(self._refine)
         self._backdrop_due = Overdue(self, self._dim)
-        self._renderer = self._results.solving.worker()
+        self._renderer = self._results.solving.worker(self._results.turns)
         self._renderer.finished.connect(self._rendered)
         self._renderer.failed.connect(document.report)
         self._reframe()

@@ -43,7 +43,8 @@ class PanelsLink(QObject):
         self._on_show: Scene | None = None
         self._hidden = False
         self._stale: frozenset[int] = frozenset()
-        self._trainer, self._diagnoser = self._results.solving.worker(), self._results.analysis.worker()
+        self._trainer = self._results.solving.worker(self._results.turns)
+        self._diagnoser = self._results.analysis.worker()
         self._trainer.advanced.connect(self._show)
         self._trainer.finished.connect(self._finish)
         self._diagnoser.finished.connect(self._diagnosed)

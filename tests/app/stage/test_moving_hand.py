@@ -1,6 +1,7 @@
 """What the window shows while the hand moves, and that it ends exact."""
 
 import threading
+from itertools import count
 
 import numpy as np
 import pytest
@@ -8,6 +9,7 @@ from PySide6.QtCore import QPoint
 from PySide6.QtTest import QTest
 
 from svmstudio.app.document import results as results_module
+from svmstudio.app.document import turns
 from svmstudio.app.stage import canvas_link
 from svmstudio.kernels import parse_kernel
 from svmstudio.machines import Model, leave_one_out
@@ -22,7 +24,7 @@ def scattered(classes=2):
     points = np.random.default_rng(3).uniform(-2, 2, (24, 2))
     points[0] = 0, 0
     model = Model(parse_kernel("rbf(gamma=2)"), 10.0)
-    return Scene(points, np.arange(24) % classes, model, class_names=tuple("abcd"[:classes]))
+    return Scene(points, np.arange(24) % classes, model, class_names=tuple("abcdefgh"[:classes]))
 
 
 @pytest.fixture
@@ -110,6 +112,47 @@ def test_the_loo_error_and_the_explorer_follow_a_hand_that_never_rests(open_wind
     # The last position is caught up with as well.
     wait_until(lambda: results.loo and explorer.settled and not explorer.computation.stale)
     assert window.document.in_gesture and not results.shown.diagnostics_stale
+
+
+def test_a_large_vote_is_not_redrawn_while_its_loo_error_is_counted(open_window, restless, monkeypatch):
+    window, counting, may_count = open_window(scattered(8)), threading.Event(), threading.Event()
+    results = window.document.results
+    results.analysis.set_paused(False)
+    settle(window)
+    monkeypatch.setattr(turns, "LONGEST_WAIT", 60)
+    monkeypatch.setattr(
+        results_module,
+        "leave_one_out",
+        lambda *given: counting.set() or (may_count.wait(20) and leave_one_out(*given)),
+    )
+    press(window, (0, 0))
+    keep_moving_until(window, counting.is_set)
+    moves = count()
+    keep_moving_until(window, lambda: next(moves) > 5)
+    held = results.training
+    keep_moving_until(window, lambda: next(moves) > 40)
+    unchanged = results.training is held
+    may_count.set()
+    assert unchanged
+    wait_until(lambda: results.loo)
+    assert np.array_equal(results.loo.errors, leave_one_out(window.document.scene.solve()).errors)
+
+
+def test_a_slow_count_does_not_stop_a_large_vote(open_window, restless, monkeypatch):
+    window, counting, may_count = open_window(scattered(8)), threading.Event(), threading.Event()
+    window.document.results.analysis.set_paused(False)
+    settle(window)
+    monkeypatch.setattr(
+        results_module, "leave_one_out", lambda *_: counting.set() or (may_count.wait(120) and None)
+    )
+    press(window, (0, 0))
+    keep_moving_until(window, counting.is_set)
+    move(window, (-0.5, -0.5))
+    try:
+        wait_until(lambda: window.workspace.stage.settled, 30)
+    finally:
+        may_count.set()
+    assert window.canvas.drawing.solution.points[0] == pytest.approx((-0.5, -0.5), abs=0.05)
 
 
 def test_an_explorer_that_falls_behind_the_hand_is_dimmed_and_catches_up(open_window, monkeypatch):
