@@ -23,16 +23,13 @@ def is_image(data: bytes) -> bool:
     return data.startswith(PNG_SIGNATURE) or bool(SVG_START.match(data, 0, 4096))
 
 
-def png_chunk(body: bytes) -> bytes:
-    """`body` starts with the chunk's name of four letters."""
-    return struct.pack(">I", len(body) - 4) + body + struct.pack(">I", zlib.crc32(body))
-
-
 def embed_scene(image: bytes, scene: Scene) -> bytes:
     """`image`, a PNG or an SVG, with `scene` added where viewers ignore it."""
     packed = zlib.compress(encode_scene(scene))
     if image.startswith(PNG_SIGNATURE):
-        return image[:PNG_HEADER_END] + png_chunk(PNG_CHUNK_START + packed) + image[PNG_HEADER_END:]
+        body = PNG_CHUNK_START + packed
+        chunk = struct.pack(">I", len(body) - 4) + body + struct.pack(">I", zlib.crc32(body))
+        return image[:PNG_HEADER_END] + chunk + image[PNG_HEADER_END:]
     drawing, end, rest = image.rpartition(b"</svg>")
     if not end:
         raise Refusal("Only PNG and SVG images can carry a scene.")

@@ -235,7 +235,7 @@ class Lane(QObject):
             worker.join()
 
     def close_later(self) -> None:
-        """Cancel now and wait on another thread, since steps such as compressing a PDF cannot stop."""
+        """Cancel now and wait on another thread, since steps such as compressing a PNG cannot stop."""
         self.cancel()
         threading.Thread(target=self.close, daemon=True).start()
 

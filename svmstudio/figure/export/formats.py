@@ -1,15 +1,12 @@
 """Paints a figure into each file format. Any thread may call these."""
 
 import re
-import struct
-import zlib
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable
 
 import numpy as np
 import shiboken6
-from numpy.typing import NDArray
 from PySide6.QtCore import QBuffer, QIODevice, QMarginsF, QRect, QSize, QSizeF
-from PySide6.QtGui import QFont, QFontInfo, QImage, QPageSize, QPainter, QPdfWriter
+from PySide6.QtGui import QFont, QFontInfo, QImage, QImageWriter, QPageSize, QPainter, QPdfWriter
 from PySide6.QtSvg import QSvgGenerator
 
 from svmstudio.common.errors import Refusal
@@ -18,71 +15,46 @@ from svmstudio.common.wording import one_line
 from svmstudio.figure.export.options import ExportOptions
 from svmstudio.figure.paint.names import without_latex
 from svmstudio.figure.paint.theme import SERIF_FAMILIES
-from svmstudio.files.embedding import PNG_SIGNATURE, png_chunk
 
 Painting = Callable[[QPainter, QSize, Progress], None]
 """Paints a whole figure of the given size."""
 
 BAND_PIXELS = 12_000_000
-"""A larger image is painted in bands, to save memory, and because a fill holds the GIL until it is done."""
+"""A larger image is painted in bands, because a single fill holds the GIL until it is done."""
 INCHES_PER_METRE = 1 / 0.0254
-PNG_COMPRESSION = 3
-PNG_RGB, PNG_RGBA, PNG_FILTER_UP = 2, 6, 2
+PNG_COMPRESSION = 35
 
 
 def raster(paint: Painting, size: QSize, options: ExportOptions, progress: Progress) -> QImage:
-    image, top = _blank(size, options), 0
-    for band in _bands(paint, size, options, progress):
-        _bytes_of(image)[top : top + band.height()] = _bytes_of(band)
-        top += band.height()
+    layout = QImage.Format.Format_ARGB32_Premultiplied if options.transparent else QImage.Format.Format_RGB32
+    image, width, height = QImage(size, layout), size.width(), size.height()
+    if image.isNull():
+        raise Refusal(f"There is not enough memory for an image of {width}×{height} pixels.")
+    pixels = np.frombuffer(image.bits(), np.uint32).reshape(height, width)
+    rows = BAND_PIXELS // width
+    for top in range(0, height, rows):
+        band = pixels[top : top + rows]
+        band[:] = 0
+        part = QImage(band.data, width, len(band), layout)
+        with QPainter(part) as painter:
+            painter.translate(0, -top)
+            paint(painter, size, progress)
     image.setDotsPerMeterX(round(options.dpi * INCHES_PER_METRE))
     image.setDotsPerMeterY(image.dotsPerMeterX())
     return image
 
 
-def _blank(size: QSize, options: ExportOptions) -> QImage:
-    layout = QImage.Format.Format_ARGB32_Premultiplied if options.transparent else QImage.Format.Format_RGB32
-    if (image := QImage(size, layout)).isNull():
-        raise Refusal(f"There is not enough memory for an image of {size.width()}×{size.height()} pixels.")
-    return image
-
-
-def _bytes_of(image: QImage) -> NDArray[np.uint8]:
-    return np.frombuffer(image.bits(), np.uint8).reshape(image.height(), -1)
-
-
-def _bands(paint: Painting, size: QSize, options: ExportOptions, progress: Progress) -> Iterator[QImage]:
-    rows = BAND_PIXELS // size.width()
-    for top in range(0, size.height(), rows):
-        band = _blank(QSize(size.width(), min(rows, size.height() - top)), options)
-        _bytes_of(band)[:] = 0
-        with QPainter(band) as painter:
-            painter.translate(0, -top)
-            paint(painter, size, progress)
-        yield band
-
-
 def _png(paint: Painting, options: ExportOptions, progress: Progress) -> bytes:
-    return png_of(_bands(paint, QSize(options.width, options.height), options, progress), options)
+    return png_of(raster(paint, QSize(options.width, options.height), options, progress))
 
 
-def png_of(bands: Iterable[QImage], options: ExportOptions) -> bytes:
-    """Compress the bands one by one. Qt and Pillow need the whole image, which can take a gigabyte."""
-    layout = QImage.Format.Format_RGBA8888 if options.transparent else QImage.Format.Format_RGB888
-    packer, chunks, width, height = zlib.compressobj(PNG_COMPRESSION), [], 0, 0
-    for band in bands:
-        band, width, height = band.convertToFormat(layout), band.width(), height + band.height()
-        pixels = _bytes_of(band)[:, : width * band.depth() // 8]
-        # Each row begins with its filter. A band's first row has none, and the others are differences.
-        rows = np.empty((len(pixels), 1 + pixels.shape[1]), np.uint8)
-        rows[0, 0], rows[0, 1:], rows[1:, 0] = 0, pixels[0], PNG_FILTER_UP
-        np.subtract(pixels[1:], pixels[:-1], out=rows[1:, 1:])
-        chunks.append(b"IDAT" + packer.compress(rows.data))
-    chunks[-1] += packer.flush()
-    kind, density = PNG_RGBA if options.transparent else PNG_RGB, round(options.dpi * INCHES_PER_METRE)
-    header = b"IHDR" + struct.pack(">IIBB3x", width, height, 8, kind)
-    physical = b"pHYs" + struct.pack(">IIB", density, density, 1)
-    return PNG_SIGNATURE + b"".join(map(png_chunk, (header, physical, *chunks, b"IEND")))
+def png_of(image: QImage) -> bytes:
+    buffer = QBuffer()
+    writer = QImageWriter(buffer, b"png")
+    writer.setCompression(PNG_COMPRESSION)
+    if not writer.write(image):
+        raise Refusal(f"Cannot make the PNG image: {writer.errorString()}.")
+    return bytes(buffer.data().data())
 
 
 def _svg(paint: Painting, options: ExportOptions, progress: Progress) -> bytes:

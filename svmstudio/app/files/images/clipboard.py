@@ -26,7 +26,7 @@ class Clipping:
         """Paint `figure`. Any thread may call this."""
         options = figure.options
         image = figure.image(min(1.0, (MOST_PIXELS / (options.width * options.height)) ** 0.5), progress)
-        png = png_of([image], options)
+        png = png_of(image)
         # Outside macOS, programs that take the bitmap in place of the PNG show transparency as black.
         if options.transparent and sys.platform != "darwin":
             with QPainter(image) as painter:
