@@ -5,7 +5,7 @@ from typing import NamedTuple, cast
 
 import numpy as np
 
-from svmstudio.common.arrays import AnyArray, Floats, Indices, picked
+from svmstudio.common.arrays import AnyArray, Floats, Indices, differing_rows, picked
 from svmstudio.dual.problem import Dual
 
 FEW_CHANGES = 64
@@ -86,5 +86,4 @@ def _keys(dual: Dual, part: slice) -> Iterator[tuple[float, ...]]:
 
 def _agreeing(first: Floats, second: Floats) -> int:
     """How many leading rows are equal."""
-    differs = (first[:, 0] != second[:, 0]) | (first[:, 1] != second[:, 1])
-    return int(differs.argmax()) if differs.any() else len(differs)
+    return int(differing_rows(first, second).min(initial=len(first)))

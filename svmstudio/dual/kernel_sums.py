@@ -82,7 +82,7 @@ def carried_sums(old: KernelSums, edit: Edit, rows: Rows, beta: Floats, scale: f
 def many_kernel_sums(dual: Dual, betas: Floats) -> Floats:
     """Kβ for each row of `betas`, computed in full."""
     support, sums = np.flatnonzero(betas.any(axis=0)), np.empty(betas.shape)
-    weights, centres = betas[:, support], np.asfortranarray(dual.points[support])
+    weights, centres = betas[:, support], picked(dual.points, support)
     for first in range(0, len(dual), STRIP):
         points = dual.points[first : first + STRIP]
         values = dual.kernel.fill(np.empty((len(points), len(support))), points, centres)

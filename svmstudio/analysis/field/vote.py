@@ -77,9 +77,7 @@ class VoteField:
         points[cut] += (np.arange(len(cut)) % PIECES)[:, None] * steps
         sides = sides[:, chords]
         sides[:, cut] = self._sides_at(points[cut] + steps / 2)
-        joined = joined[chords] & self._decides(sides, owners[chords])
-        used = joined | np.roll(joined, 1)
-        return Curves(points[used], joined[used])
+        return _joined_only(points, joined[chords] & self._decides(sides, owners[chords]))
 
     def _once(self, outlines: Curves) -> Curves:
         """Keep one of the two chords that neighbouring regions have in common."""
@@ -90,8 +88,7 @@ class VoteField:
         )
         joined = np.zeros(len(outlines), bool)
         joined[chords[np.unique(x + 2**24 * y, return_index=True)[1]]] = True
-        used = joined | np.roll(joined, 1)
-        return Curves(outlines.points.compress(used, axis=0), joined[used])
+        return _joined_only(outlines.points, joined)
 
     @np.errstate(all="ignore")
     def _depths(self, sides: Mask, winners: Indices) -> Floats:
@@ -145,6 +142,12 @@ class VoteField:
         corner = (row * width + column).astype(np.intp)
         low, high = ((1 - right) * flat[:, at] + right * flat[:, at + 1] for at in (corner, corner + width))
         return (1 - up) * low + up * high > 0
+
+
+def _joined_only(points: Floats, joined: Mask) -> Curves:
+    """Leave out the points at which no chord begins or ends."""
+    used = joined | np.roll(joined, 1)
+    return Curves(points.compress(used, axis=0), joined[used])
 
 
 def _around(present: Mask) -> slice:

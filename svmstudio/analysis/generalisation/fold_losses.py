@@ -83,8 +83,9 @@ class _GuessedPair:
         self._points, own = frozen(scene.points[self._members]), scene.classes[self._members]
         self._y = y = frozen(np.where(own == self.classes[1], 1.0, -1.0))
         factors = np.array(first.class_factors(range(len(scene.class_names)), scene.class_sizes))[own]
-        self._origin = origin_for(scene.machine.seen(self._points, first), first)
-        self._seen = seen = scene.machine.seen(self._points, first) - self._origin
+        seen = scene.machine.seen(self._points, first)
+        self._origin = origin_for(seen, first)
+        self._seen = seen = seen - self._origin
         if not first.kernel.diagonal(seen).max() < LARGEST_KERNEL_VALUE:
             raise PrecisionLost
         self._caps = np.outer([model.C for model in models], factors)

@@ -31,6 +31,8 @@ class LogisticFit:
 
 def fit_logistic(solution: Solution, progress: Progress = unwatched) -> LogisticFit:
     """Fit the points of `solution` with its kernel and C. Under a hard margin, C is the last finite one."""
+    from scipy.special import expit  # scipy loads slowly, which should happen on the worker.
+
     check_size(solution)
     primal, dual, y = Primal.of(solution), solution.optimum.dual, solution.labels
     costs = np.full(len(y), solution.model.C) if primal.hard else primal.costs
@@ -40,7 +42,7 @@ def fit_logistic(solution: Solution, progress: Progress = unwatched) -> Logistic
     features = vectors[:, kept] * roots
     w, b = _minimise(features, y, costs, solution.model.offset, progress)
     margins = y * (features @ w + b)
-    alpha = costs * _sigmoid(-margins)
+    alpha = costs * expit(-margins)
     # The duality gap is ½‖w − Σ αᵢyᵢΦ(xᵢ)‖² + bΣ αᵢyᵢ. It also counts the directions that were left out.
     missed = np.sqrt(values.clip(0)) * (vectors.T @ (alpha * y))
     missed[kept] -= w
@@ -53,15 +55,12 @@ def fit_logistic(solution: Solution, progress: Progress = unwatched) -> Logistic
     return LogisticFit(dual_sum(solution, vectors[:, kept] @ (w / roots), b), margins, alpha)
 
 
-def _sigmoid(values: Floats) -> Floats:
-    return np.exp(-np.logaddexp(0, -values))
-
-
 def _minimise(
     features: Floats, y: Floats, costs: Floats, offset: bool, progress: Progress
 ) -> tuple[Floats, float]:
     """Find w and b by Newton's method within a trust region."""
-    from scipy.optimize import minimize  # It loads slowly, which should happen on the worker.
+    from scipy.optimize import minimize
+    from scipy.special import expit
 
     count = features.shape[1]
     columns = np.column_stack([features, np.ones(len(y))]) if offset or not count else features
@@ -74,11 +73,11 @@ def _minimise(
         progress(None)
         margins, pull = signed @ variables, penalties * variables
         value = pull @ variables / 2 + costs @ np.logaddexp(0, -margins)
-        return value, pull - (costs * _sigmoid(-margins)) @ signed
+        return value, pull - (costs * expit(-margins)) @ signed
 
     def hessian(variables: Floats) -> Floats:
         margins = signed @ variables
-        weighted = signed * np.sqrt(costs * _sigmoid(margins) * _sigmoid(-margins))[:, None]
+        weighted = signed * np.sqrt(costs * expit(margins) * expit(-margins))[:, None]
         return weighted.T @ weighted + np.diag(penalties)
 
     reach = np.sqrt(costs.sum())

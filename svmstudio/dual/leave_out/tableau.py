@@ -7,7 +7,7 @@ system in the few variables that change sides, and block pivots find those for a
 
 import numpy as np
 
-from svmstudio.common.arrays import Floats, Indices, Mask
+from svmstudio.common.arrays import Floats, Indices, Mask, picked
 from svmstudio.common.progress import Progress
 from svmstudio.dual.certificate import Optimum
 from svmstudio.dual.finish.block_pivots import ALIKE
@@ -40,7 +40,7 @@ class Tableau:
         # The KKT matrix, with the offsets first. It is turned into the tableau where it lies.
         table, points, cut = (
             np.zeros((groups + size,) * 2),
-            np.asfortranarray(dual.points[pool]),
+            picked(dual.points, pool),
             groups + basic,
         )
         self._alike = dual.kernel.alike(

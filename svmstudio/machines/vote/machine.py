@@ -8,7 +8,7 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from svmstudio.common.arrays import Floats, Indices, Mask, differing_rows, frozen
+from svmstudio.common.arrays import Floats, Indices, Mask, differing_rows, frozen, picked
 from svmstudio.common.progress import Progress, within
 from svmstudio.common.wording import counted
 from svmstudio.machines.c_svm.classifier import Classifier, TwoClasses
@@ -20,7 +20,6 @@ from svmstudio.machines.vote.solution import Pair, Vote, tally
 
 HISTORY_FREE_POINTS = 150
 """In a larger scene even small pairs start warm, because one edit retrains up to seven of them."""
-SIGNS = np.array([-1.0, 1.0])
 _WRONG_WHEN_LEFT_OUT: WeakKeyDictionary[Solution, Mask] = WeakKeyDictionary()
 """A drag keeps the machines of most pairs, and so their leave-one-out errors too."""
 
@@ -38,7 +37,7 @@ def train_classifier(
     factors = model.class_factors(classes, np.bincount(places).tolist() if model.class_weights else ())
     if len(classes) == 2:
         return classifier.train_pair(
-            TwoClasses(points, frozen(SIGNS.take(places)), classes, factors), model, start, progress
+            TwoClasses(points, frozen(2.0 * places - 1), classes, factors), model, start, progress
         )
     if len(points) > HISTORY_FREE_POINTS:
         start = start._replace(only_if_large=False)
@@ -47,7 +46,7 @@ def train_classifier(
     kept = len(pairs)
     for low, high in sorted(set(combinations(range(len(classes)), 2)) - set(pairs)):
         members, names = np.flatnonzero((places == low) | (places == high)), (classes[low], classes[high])
-        own, y = frozen(points.T.take(members, axis=1).T), frozen(2.0 * (places[members] == high) - 1)
+        own, y = frozen(picked(points, members)), frozen(2.0 * (places[members] == high) - 1)
         data = TwoClasses(own, y, names, (factors[low], factors[high]), members)
         solution = classifier.train_pair(data, model, start._replace(trained=earlier.get(names)), progress)
         pairs[low, high] = Pair(low, high, members, solution)
